@@ -1,0 +1,1 @@
+"""Enumeration, sampling, search, shrinking and the provers. They only propose."""

@@ -1,0 +1,1 @@
+"""What a verdict trusts: confirming witnesses, checking certificates, settling the verdict."""

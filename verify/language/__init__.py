@@ -1,0 +1,1 @@
+"""Claims, domains and the loader."""

@@ -1,0 +1,1 @@
+"""Exact rationals, balls, and the functions on them."""

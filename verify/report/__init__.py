@@ -1,0 +1,1 @@
+"""Terminal, Markdown and HTML reports, from results alone."""

@@ -1,0 +1,234 @@
+"""The results file: its schema, and reading and writing it.
+
+It holds values, not seeds, and no times, dates or absolute paths, so that it diffs cleanly.
+"""
+
+import os
+from pathlib import Path
+from typing import Any, Literal
+
+import msgspec
+
+from verify.errors import UsageError
+
+FORMAT = 1
+
+Verdict = Literal["proved", "tested", "refuted", "undefined", "vacuous", "undecided", "error"]
+Outcome = Literal["holds", "refuted", "undefined", "tie", "skipped", "error"]
+Trust = Literal["enumeration", "certificate", "solver"]
+FlawKind = Literal["error", "hypothesis", "equality", "misprint", "reading"]
+Role = Literal["result", "step", "addition"]
+Effort = Literal["quick", "standard", "deep"]
+ENGINES = ("enumerate", "sample", "search", "prove")
+HOLDING = ("proved", "tested")
+
+# Each variable in its domain's stored form: sizes are integers, other numbers exact strings.
+Values = dict[str, Any]
+
+
+class Record(msgspec.Struct, omit_defaults=True):
+    """Fields at their default are left out of the file."""
+
+
+class Number(Record):
+    decimal: str
+    exact: str | None = None  # None if irrational, or too long to be worth reading
+
+
+class Place(Record):
+    file: str  # relative to the folder of the claims
+    line: int
+    source: str = ""
+
+
+class Problem(Record):
+    """An undefined operation, an error, or what stopped a trace."""
+
+    message: str
+    frames: list[Place] = []  # the user's own frames, outermost first
+
+
+class Check(Record):
+    """One hypothesis or statement at one point. Of an array, the failing or the tightest entry."""
+
+    kind: Literal["hypothesis", "statement"]
+    name: str  # "" if unnamed; a chain's links are "link 1" or "name: link 1"
+    holds: bool | None  # None is a tie
+    place: Place | None = None
+    relation: str | None = None  # "<", "<=", "==", "!=", ">=" or ">"; None for a plain bool
+    left: Number | None = None
+    right: Number | None = None
+
+
+class Evidence(Record):
+    """What the claim's own function did at one point."""
+
+    outcome: Outcome
+    checks: list[Check] = []
+    notes: dict[str, Any] = {}  # readable strings, nested in lists for arrays
+    problem: Problem | None = None
+    second_opinion: bool = False  # a side was irrational, and mpmath agreed
+
+
+class Example(Record):
+    values: Values
+    evidence: Evidence
+
+
+class SizeResult(Record):
+    """One assignment of the `Sizes` variables, summed over its cases (one per `Choice`)."""
+
+    size: dict[str, int]
+    cases: int = 1
+    instances: int = 0
+    ties: int = 0
+    proved_by: list[Trust] = []  # not empty only if every case is proved; all that the proofs trust
+    height: int | None = None  # if not proved, enumeration was complete up to this height
+    unreached: str = ""  # why nothing could be checked here
+
+
+class Slack(Record):
+    """The closest that search brought the two sides of a part at one size."""
+
+    size: dict[str, int]
+    margin: str  # the larger side less the smaller, in decimals
+    ratio: str | None = None  # the smaller side over the larger, if both are positive
+
+
+class PartResult(Record):
+    """One named part or chain link; the unnamed statements together are the part ""."""
+
+    name: str
+    verdict: Verdict
+    only_equality: bool = False  # refuted, but the non-strict form holds
+    witness: Example | None = None  # left out where it is the claim's own witness
+    tightest: Example | None = None
+    slack: list[Slack] = []
+
+
+class HypothesisResult(Record):
+    name: str
+    witness: Example | None = None  # breaks the claim once this hypothesis is dropped; None if none was found
+
+
+class Flaw(Record):
+    kind: FlawKind
+    sentence: str
+    where: list[str] = []
+    expects: Literal["refuted", "undefined"] = "refuted"
+
+
+class Proof(Record):
+    """The state of the paper's argument for a claim, apart from the claim's own verdict."""
+
+    state: Literal["holds", "slips", "gap"]
+    steps: list[str] = []  # all that it rests on, premises first
+    faults: list[str] = []  # the first faulty steps: those that rest on no other fault
+    affected: list[str] = []  # the other steps that rest on a fault, or are faulty further on
+    slips: list[str] = []
+    argued: list[str] = []  # steps, or the claim itself, with an inference that is not machine-checked
+
+
+class ClaimResult(Record):
+    id: str
+    verdict: Verdict
+    instances: int
+    witness: Values | None
+    evidence: Evidence | None = None  # at the witness
+    reason: str = ""  # why it is vacuous or undecided
+    problem: Problem | None = None  # of an error
+    mismatch: str = ""  # why this is not what the claim declares; not empty means exit status 1
+
+    label: str = ""
+    statement: str = ""
+    source: str = ""  # its place in the paper
+    role: Role = "result"
+    argued: str = ""  # the inference from what is checked to what the paper states
+    place: Place | None = None  # `source` holds the whole function
+    domains: dict[str, str] = {}
+    uses: list[str] = []
+    repairs: list[str] = []
+    flaw: Flaw | None = None
+
+    sizes: list[SizeResult] = []
+    ties: int = 0
+    unsettled: int = 0  # instances that floats could not decide, left over when the exact budget ran out
+    trusts: list[Trust] = []  # of a `proved` claim, or a `vacuous` one where that is proved
+    untraced: Problem | None = None  # what keeps it off the fast path and from the provers
+    parts: list[PartResult] = []
+    hypotheses: list[HypothesisResult] = []
+    proof: Proof | None = None  # of a claim with `uses`
+
+
+class Series(Record):
+    label: str
+    x: list[float]
+    y: list[float]
+    style: Literal["line", "dashed", "points", "faint"] = "line"
+
+
+class Plot(Record):
+    claim: str
+    title: str
+    caption: str = ""
+    x_label: str = ""
+    y_label: str = ""
+    log_y: bool = False
+    series: list[Series] = []
+
+
+class Paper(Record):
+    group: str  # the part of its claims' ids before the dot
+    title: str
+    citation: str = ""
+    note: str = ""
+    unchecked: dict[str, str] = {}  # what cannot be checked, and why
+
+
+class Settings(Record):
+    """All that decides the results. The number of workers does not."""
+
+    effort: Effort = "standard"
+    engines: tuple[str, ...] = ENGINES
+    seed: int = 0
+    samples: int | None = None
+    sizes: dict[str, tuple[int, int]] = {}
+    select: str = ""  # the -k expression; not empty means a partial run
+
+
+class Results(Record):
+    format: int
+    claims: list[ClaimResult]
+    settings: Settings = msgspec.field(default_factory=Settings)
+    papers: list[Paper] = []
+    plots: list[Plot] = []
+
+
+def write_atomically(path: Path, content: bytes) -> None:
+    """Replace `path` whole or not at all."""
+    scratch = path.with_name(f".{path.name}.{os.getpid()}.tmp")
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        try:
+            with scratch.open("wb") as file:
+                file.write(content)
+                file.flush()
+                os.fsync(file.fileno())
+            scratch.replace(path)
+        finally:
+            scratch.unlink(missing_ok=True)
+    except OSError as error:
+        raise UsageError(f"Cannot write {path}: {error.strerror}. Any earlier file is unchanged.") from error
+
+
+def write_results(path: Path, results: Results) -> None:
+    write_atomically(path, msgspec.json.format(msgspec.json.encode(results), indent=1) + b"\n")
+
+
+def read_results(path: Path) -> Results:
+    try:
+        return msgspec.json.decode(path.read_text(encoding="utf-8-sig"), type=Results)
+    except OSError as error:
+        raise UsageError(f"Cannot read {path}: {error.strerror}.") from error
+    except (msgspec.DecodeError, UnicodeDecodeError) as error:
+        raise UsageError(f"{path} is not a results file: {error}. Write it again with --json.") from error
