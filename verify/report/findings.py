@@ -1,0 +1,238 @@
+"""What is wrong with a paper: its findings in order, its numbered results and the state of their proofs."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from verify.report.scope import FAILING, listed, only_equality
+from verify.results import HOLDING, ClaimResult, Paper, Results
+
+
+@dataclass(frozen=True)
+class Kind:
+    key: str
+    name: str
+    heading: str
+    meaning: str
+    serious: bool
+
+
+# Most serious first.
+KINDS = {
+    kind.key: kind
+    for kind in [
+        Kind("error", "error", "Errors", "False as stated.", True),
+        Kind(
+            "undeclared",
+            "undeclared failure",
+            "Undeclared failures",
+            "The claim does not declare this failure. The fault may lie in the mathematics or in its encoding.",
+            True,
+        ),
+        Kind("hypothesis", "missing hypothesis", "Missing hypotheses", "Fails in a case left open.", True),
+        Kind(
+            "misprint",
+            "misprint",
+            "Misprints",
+            "A slip in the text, which may be the transcription's.",
+            False,
+        ),
+        Kind(
+            "equality",
+            "equality case",
+            "Equality cases",
+            "A strict inequality whose sides can be equal.",
+            False,
+        ),
+        Kind("reading", "one reading", "Readings", "False on one reading of ambiguous text.", False),
+        Kind(
+            "open", "not settled", "Not settled", "The check gave no answer, or not the declared one.", False
+        ),
+    ]
+}
+PROOF_STATES = {
+    "holds": "checked steps hold",
+    "slips": "harmless slips",
+    "gap": "gap",
+    "unconfirmed": "not confirmed",
+}
+
+
+def finding_kind(claim: ClaimResult) -> Kind | None:
+    """A flaw is only a declaration: it names a finding once the check has borne it out."""
+    if claim.verdict in FAILING:
+        declared = claim.flaw is not None and claim.flaw.expects == claim.verdict and not claim.mismatch
+        return KINDS[claim.flaw.kind if claim.flaw and declared else "undeclared"]
+    return KINDS["open"] if claim.verdict not in HOLDING or claim.mismatch or claim.flaw else None
+
+
+def flaw_text(claim: ClaimResult) -> str:
+    if claim.flaw is None:
+        return ""
+    borne_out = finding_kind(claim) is KINDS[claim.flaw.kind]
+    return f"{KINDS[claim.flaw.kind].name}{'' if borne_out else ' (declared, not confirmed)'}: {claim.flaw.sentence}"
+
+
+def group_of(claim: ClaimResult) -> str:
+    return claim.id.rpartition(".")[0]
+
+
+def result_name(claim: ClaimResult) -> str:
+    """The label up to a comma or a bracket. "Equation (1)" keeps its number."""
+    return re.split(r",|\[|\((?![0-9][0-9.]*[a-z]?\))", claim.label, maxsplit=1)[0].strip() or claim.label
+
+
+@dataclass
+class NumberedResult:
+    name: str
+    main: ClaimResult
+    variants: list[ClaimResult]
+
+
+class Review:
+    """Results, with the cross-references that every format needs."""
+
+    def __init__(self, results: Results) -> None:
+        self.results = results
+        self.by_id = {claim.id: claim for claim in results.claims}
+        self.groups: dict[str, list[ClaimResult]] = {}
+        self.repaired_by: dict[str, list[ClaimResult]] = {}
+        self.used_by: dict[str, list[ClaimResult]] = {}
+        for claim in results.claims:
+            self.groups.setdefault(group_of(claim), []).append(claim)
+            for target in claim.repairs:
+                self.repaired_by.setdefault(target, []).append(claim)
+            for target in claim.uses:
+                self.used_by.setdefault(target, []).append(claim)
+
+    def paper(self, group: str) -> Paper:
+        return next((p for p in self.results.papers if p.group == group), Paper(group, group or "Claims"))
+
+    def findings(self) -> list[tuple[Kind, list[ClaimResult]]]:
+        """By kind, most serious first; within a kind, results before steps, then in the paper's order."""
+        ordered = sorted(self.results.claims, key=lambda claim: claim.role != "result")
+        by_kind = [(kind, [c for c in ordered if finding_kind(c) is kind]) for kind in KINDS.values()]
+        return [(kind, claims) for kind, claims in by_kind if claims]
+
+    def numbered_results(self, group: str) -> list[NumberedResult]:
+        families: dict[str, list[ClaimResult]] = {}
+        for claim in self.groups[group]:
+            if claim.role == "result" and (claim.label or claim.proof):
+                families.setdefault(result_name(claim) or claim.id, []).append(claim)
+        numbered = []
+        for name, claims in families.items():
+            steps = {step for c in claims if c.proof and not c.repairs for step in c.proof.steps}
+            main = min(claims, key=lambda c: (c.label != name, c.id in steps, bool(c.repairs)))
+            own_steps = main.proof.steps if main.proof else []
+            numbered.append(
+                NumberedResult(name, main, [c for c in claims if c is not main and c.id not in own_steps])
+            )
+        return numbered
+
+    def name(self, claim_id: str) -> str:
+        claim = self.by_id.get(claim_id)
+        return f"{claim_id} ({claim.label})" if claim and claim.label else claim_id
+
+    def proof_state(self, claim: ClaimResult) -> str:
+        """A key of PROOF_STATES, or "". A step that merely went unsettled is no fault of the paper's."""
+        if claim.proof is None:
+            return ""
+        if claim.proof.state == "gap" and not self._failing([*claim.proof.faults, *claim.proof.affected]):
+            return "unconfirmed"
+        return claim.proof.state
+
+    def _failing(self, ids: Iterable[str]) -> list[str]:
+        return [step for step in ids if step in self.by_id and self.by_id[step].verdict in FAILING]
+
+    def proof_clause(self, claim: ClaimResult) -> str:
+        """Completes "its proof ..."."""
+        if claim.proof is None:
+            return ""
+        if claim.proof.state == "holds":
+            return "holds at every step checked"
+        if claim.proof.state == "slips":
+            return f"has only harmless slips, at {listed(claim.proof.slips)}"
+        broken = self._failing(claim.proof.faults)
+        unsettled = [step for step in claim.proof.faults if step not in broken]
+        clauses = [f"has a gap at {listed(map(self.name, broken))}"] if broken else []
+        if unsettled or not broken:
+            clauses.append("is not confirmed" + (f" at {listed(unsettled)}" if unsettled else ""))
+        return ", and ".join(clauses)
+
+    def proof_notes(self, claim: ClaimResult) -> list[str]:
+        """What rests on a gap, and the slips beside it."""
+        if claim.proof is None or claim.proof.state != "gap":
+            return []
+        notes = []
+        if claim.proof.affected:
+            notes.append(f"Resting on it, or faulty further on: {listed(claim.proof.affected)}.")
+        if claim.proof.slips:
+            notes.append(f"Harmless slips: {listed(claim.proof.slips)}.")
+        return notes
+
+    def argued(self, claim: ClaimResult) -> list[str]:
+        """The claims in its proof, itself included, with an inference that is not machine-checked."""
+        ids = claim.proof.argued if claim.proof else []
+        return [*ids, claim.id] if claim.argued and claim.id not in ids else ids
+
+    def argued_text(self, claim: ClaimResult) -> str:
+        ids = self.argued(claim)
+        return f"Argued, not machine-checked: an inference in {listed(ids)}." if ids else ""
+
+    def repair_text(self, claim: ClaimResult) -> str:
+        """A repair that does not itself hold is named, but not credited."""
+        repairs = self.repaired_by.get(claim.id, [])
+        good = [f"{c.id} ({c.verdict})" for c in repairs if c.verdict in HOLDING]
+        bad = [f"{c.id} ({c.verdict})" for c in repairs if c.verdict not in HOLDING]
+        sentences = [f"Repaired by {listed(good)}."] if good else []
+        return " ".join(
+            sentences + ([f"Offered as a repair but not confirmed: {listed(bad)}."] if bad else [])
+        )
+
+    def headline(self, name: str, claim: ClaimResult) -> str:
+        """One sentence on a statement and its proof."""
+        state = self.proof_state(claim)
+        if not state:
+            return f"{name} {standing(claim)}."
+        link = "but" if (claim.verdict in HOLDING) == (state in ("gap", "unconfirmed")) else "and"
+        return f"{name} {standing(claim)}, {link} its proof {self.proof_clause(claim)}."
+
+    def account(self, result: NumberedResult) -> list[str]:
+        """What follows the headline: the proof in more detail, each way that it fails, and the repairs."""
+        main = result.main
+        lines = [self._failure(main)] if main.verdict in FAILING and main.flaw else []
+        for variant in result.variants:
+            if variant.verdict in FAILING:
+                lines.append(self._failure(variant))
+        lines += self.proof_notes(main)
+        if main.verdict in FAILING and not main.flaw:
+            lines.append(self.repair_text(main))
+        lines.append(self.argued_text(main))
+        for variant in result.variants:
+            if variant.verdict not in FAILING:
+                lines.append(self.headline(self.name(variant.id), variant))
+        return [line for line in lines if line]
+
+    def _failure(self, claim: ClaimResult) -> str:
+        reason = f"; {flaw_text(claim).rstrip('.')}" if claim.flaw else ""
+        return f"{self.name(claim.id)} is {claim.verdict}{reason}. {self.repair_text(claim)}".strip()
+
+
+def standing(claim: ClaimResult) -> str:
+    """Completes "Lemma 1 ...". Only a confirmed, declared flaw is laid at the paper's door."""
+    if claim.verdict == "proved":
+        return "stands (proved on its declared domain)"
+    if claim.verdict == "tested":
+        return "stands (tested, not proved)"
+    if claim.verdict not in FAILING:
+        return f"is not settled ({claim.verdict})"
+    kind = finding_kind(claim)
+    manner = (
+        "as encoded"
+        if kind is KINDS["undeclared"]
+        else "on one reading"
+        if kind is KINDS["reading"]
+        else "as printed"
+    )
+    verb = "fails" if claim.verdict == "refuted" else "is undefined"
+    return f"{verb} {manner}" + (", only by equality" if only_equality(claim) else "")

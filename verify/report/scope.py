@@ -1,0 +1,274 @@
+"""What a verdict covers, in words. No sentence here may say more than the results record."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from decimal import Decimal
+from itertools import groupby
+from typing import get_args
+
+from verify.report.values import rounded
+from verify.results import (
+    ENGINES,
+    HOLDING,
+    Check,
+    ClaimResult,
+    Example,
+    HypothesisResult,
+    PartResult,
+    Settings,
+    SizeResult,
+    Slack,
+    Trust,
+    Verdict,
+)
+
+VERDICTS: tuple[Verdict, ...] = get_args(Verdict)
+FAILING = ("refuted", "undefined")
+TRUSTS = {"enumeration": "enumeration", "certificate": "a checked certificate", "solver": "a trusted solver"}
+MEANINGS = {
+    "proved": "Holds on the whole declared domain, which may be smaller than the paper's.",
+    "tested": "No counterexample was found. That is evidence, not a proof.",
+    "refuted": "A witness meets every hypothesis and breaks the conclusion, confirmed without rounding error.",
+    "undefined": "A witness meets the hypotheses so far, then divides by zero or leaves a function's range.",
+    "vacuous": "No instance met the hypotheses and stated something, so nothing was checked.",
+    "undecided": "The check ran out of time, or could not tell two sides apart.",
+    "error": "The claim's code raised or misused the language. It says nothing of the mathematics.",
+}
+
+
+def counted(count: int, noun: str, plural: str = "") -> str:
+    return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
+
+
+def listed(items: Iterable[str], last: str = "and") -> str:
+    *most, final = list(items) or [""]
+    return f"{', '.join(most)} {last} {final}" if most else final
+
+
+def sizes_text(sizes: Iterable[dict[str, int]]) -> str:
+    """Exactly these assignments, as boxes: a range is written only where every size in it is there."""
+    by_names: dict[tuple[str, ...], set[tuple[int, ...]]] = {}
+    for size in sizes:
+        if size:
+            by_names.setdefault(tuple(size), set()).add(tuple(size.values()))
+    boxes = [box for names, points in by_names.items() for box in _boxes(names, sorted(points))]
+    return boxes[0] if len(boxes) == 1 else ", ".join(f"({box})" for box in boxes)
+
+
+def _boxes(names: tuple[str, ...], points: list[tuple[int, ...]]) -> list[str]:
+    if not names:
+        return [""]
+    firsts: dict[str, list[int]] = {}
+    for first, rows in groupby(points, key=lambda point: point[0]):
+        for rest in _boxes(names[1:], [row[1:] for row in rows]):
+            firsts.setdefault(rest, []).append(first)
+    return [f"{names[0]} = {_runs(values)}" + (rest and f", {rest}") for rest, values in firsts.items()]
+
+
+def _runs(values: list[int]) -> str:
+    runs = [[v for _, v in run] for _, run in groupby(enumerate(values), key=lambda pair: pair[1] - pair[0])]
+    return " or ".join(f"{run[0]}..{run[-1]}" if run[1:] else str(run[0]) for run in runs)
+
+
+def _at(sizes: Iterable[SizeResult]) -> str:
+    text = sizes_text(size.size for size in sizes)
+    return text and f" at {text}"
+
+
+def _by(trusts: Iterable[Trust]) -> str:
+    present = set(trusts)
+    text = listed(phrase for trust, phrase in TRUSTS.items() if trust in present)
+    return text and f" by {text}"
+
+
+def _declared_domain(claim: ClaimResult) -> str:
+    if sizes := _at(claim.sizes):
+        return f"on the declared domain{sizes}"
+    domains = ", ".join(f"{name} in {domain}" for name, domain in claim.domains.items())
+    return "on the declared domain" + (domains and f" ({domains})")
+
+
+def _proved_sizes(claim: ClaimResult) -> list[str]:
+    # A size proved with no instance may be empty, so it is not presented as plainly proved.
+    proved = [size for size in claim.sizes if size.proved_by and size.size and not size.unreached]
+    return [f"proved{_at(proved)}{_by(t for size in proved for t in size.proved_by)}"] if proved else []
+
+
+def _enumerated(claim: ClaimResult) -> list[str]:
+    open_sizes = [size for size in claim.sizes if not size.proved_by]
+    heights = [size.height for size in open_sizes if size.height is not None]
+    if not heights:
+        return []
+    text = f"enumerated to height {min(heights)}" + (" or more" if len(set(heights)) > 1 else "")
+    if len(heights) < len(open_sizes):
+        text += f" at {len(heights)} of {len(open_sizes)} unproved sizes"
+    return [text]
+
+
+def _unchecked(claim: ClaimResult) -> list[str]:
+    empty = [s for s in claim.sizes if s.size and not s.instances and (s.unreached or not s.proved_by)]
+    return [f"no instance{_at(empty)}"] if empty else []
+
+
+def _open_instances(claim: ClaimResult) -> list[str]:
+    ties = [f"{counted(claim.ties, 'tie')} not counted"] if claim.ties else []
+    return ties + ([f"{counted(claim.unsettled, 'instance')} left unsettled"] if claim.unsettled else [])
+
+
+def scope_clauses(claim: ClaimResult) -> list[str]:
+    """What follows the verdict word, the main clause first."""
+    match claim.verdict:
+        case "proved":
+            return [_declared_domain(claim) + _by(claim.trusts), *_unchecked(claim)]
+        case "tested":
+            reached = _at(size for size in claim.sizes if size.instances)
+            main = f"no counterexample in {counted(claim.instances, 'instance')}{reached}"
+            return [
+                main,
+                *_proved_sizes(claim),
+                *_enumerated(claim),
+                *_unchecked(claim),
+                *_open_instances(claim),
+            ]
+        case "refuted":
+            parts = [part.name for part in claim.parts if part.name and part.verdict == "refuted"]
+            main = "fails only by equality" if only_equality(claim) else "has a counterexample"
+            if any(not part.name and part.verdict == "refuted" for part in claim.parts) and parts:
+                parts.append("its unnamed statements")
+            return [main + (f", at {listed(parts)}" if parts else "")]
+        case "undefined":
+            problem = claim.evidence and claim.evidence.problem
+            return [f"at a witness: {problem.message}" if problem else "has no value at a witness"]
+        case "vacuous":
+            basis = f"proved{_at(claim.sizes)}{_by(claim.trusts)}" if claim.trusts else "observed, not proved"
+            return [claim.reason or "no instance met the hypotheses and stated something", basis]
+        case "undecided":
+            main = claim.reason or "neither confirmed nor refuted"
+            return [main, f"{counted(claim.instances, 'instance')} decided", *_open_instances(claim)]
+    return [claim.problem.message if claim.problem else "the claim's code did not run to the end"]
+
+
+def scope(claim: ClaimResult) -> str:
+    return "; ".join(scope_clauses(claim))
+
+
+def only_equality(claim: ClaimResult) -> bool:
+    broken = [part for part in claim.parts if part.verdict not in HOLDING]
+    return claim.verdict == "refuted" and bool(broken) and all(part.only_equality for part in broken)
+
+
+# The results do not say whether the non-strict form was proved or only tested.
+EQUALITY_NOTE = (
+    "The two sides are equal at the witness, and no counterexample to the non-strict form was found."
+)
+
+
+def part_name(part: PartResult) -> str:
+    return part.name or "statement"
+
+
+def part_text(part: PartResult) -> str:
+    return f"{part.verdict}, fails only by equality" if part.only_equality else part.verdict
+
+
+def size_status(size: SizeResult) -> str:
+    if size.unreached:
+        return f"not reached: {size.unreached}"
+    if size.proved_by:
+        return "proved" + _by(size.proved_by)
+    found = "not proved" if size.instances else "no instance"
+    return found if size.height is None else f"{found}; enumerated to height {size.height}"
+
+
+def hypothesis_text(hypothesis: HypothesisResult) -> str:
+    if hypothesis.witness is None:
+        return "no witness was found that it is needed"
+    outcome = "is undefined" if hypothesis.witness.evidence.outcome == "undefined" else "fails"
+    return f"needed: without it the claim {outcome}"
+
+
+def hypotheses_text(claim: ClaimResult) -> str:
+    needed = ", ".join(h.name for h in claim.hypotheses if h.witness)
+    unshown = ", ".join(h.name for h in claim.hypotheses if not h.witness)
+    return "; ".join(
+        filter(None, [needed and f"needed: {needed}", unshown and f"not shown needed: {unshown}"])
+    )
+
+
+def ratio_text(ratio: str) -> str:
+    """Rounded, but never up to 1: that would say that the bound is attained."""
+    short = rounded(ratio)
+    return "over 0.9999" if short == "1" and Decimal(ratio) < 1 else short
+
+
+def looseness_text(slack: Sequence[Slack]) -> str:
+    """How close search brought the sides at the first size and at the last."""
+    ratios = [row for row in slack if row.ratio is not None]
+    rows = ratios or list(slack)
+    ends = [
+        (ratio_text(row.ratio) if row.ratio else rounded(row.margin))
+        + (f" at {sizes_text([row.size])}" if row.size else "")
+        for row in rows[:1] + rows[1:][-1:]
+    ]
+    return f"{'largest ratio' if ratios else 'least margin'} found {' and '.join(ends)}" if ends else ""
+
+
+def tightest_check(part: PartResult) -> Check | None:
+    """The comparison of this part at its tightest instance."""
+    checks = part.tightest.evidence.checks if part.tightest else []
+    return min(
+        (c for c in checks if c.kind == "statement" and c.name == part.name and c.left and c.right),
+        key=_gap,
+        default=None,
+    )
+
+
+def closest_part(claim: ClaimResult) -> tuple[PartResult, Example, Check] | None:
+    """The part whose sides came closest. An equation is always tight, so it comes last."""
+    found = [(p, p.tightest, check) for p in claim.parts if p.tightest and (check := tightest_check(p))]
+    return min(found, key=lambda row: (row[2].relation == "==", _gap(row[2])), default=None)
+
+
+def _gap(check: Check) -> Decimal:
+    try:
+        left, right = (Decimal(side.decimal) for side in (check.left, check.right) if side)
+        return abs(left - right) / (max(abs(left), abs(right)) or 1)
+    except ArithmeticError:
+        return Decimal("Infinity")
+
+
+def verdict_counts(claims: Iterable[ClaimResult]) -> dict[str, int]:
+    counts = Counter(claim.verdict for claim in claims)
+    return {verdict: counts[verdict] for verdict in VERDICTS if counts[verdict]}
+
+
+def is_unexpected(claim: ClaimResult) -> bool:
+    as_declared = claim.verdict == claim.flaw.expects if claim.flaw else claim.verdict in HOLDING
+    return bool(claim.mismatch) or not as_declared
+
+
+def count_line(claims: Sequence[ClaimResult]) -> str:
+    counts = ", ".join(f"{count} {verdict}" for verdict, count in verdict_counts(claims).items())
+    line = counted(len(claims), "claim") + (counts and f": {counts}") + "."
+    if declared := sum(claim.flaw is not None and not is_unexpected(claim) for claim in claims):
+        line += f" {declared} {'fails' if declared == 1 else 'fail'} as declared."
+    if unexpected := sum(map(is_unexpected, claims)):
+        line += f" {unexpected} unexpected."
+    return line
+
+
+def settings_text(settings: Settings) -> str:
+    parts = [f"{settings.effort} effort", f"seed {settings.seed}"]
+    if set(settings.engines) != set(ENGINES):
+        parts.append(f"engines limited to {listed(settings.engines) or 'none'}")
+    if settings.samples is not None:
+        parts.append(f"{counted(settings.samples, 'sample')} a claim")
+    parts += [f"{name} set to {lo}" + f"..{hi}" * (hi != lo) for name, (lo, hi) in settings.sizes.items()]
+    return ", ".join(parts)
+
+
+def partial_run_text(settings: Settings) -> str:
+    return (
+        settings.select
+        and f"This is a partial run: only claims selected by -k {settings.select} were checked."
+    )

@@ -1,0 +1,234 @@
+"""Results as lines for a terminal or a pipe. Lines are never cut, so that they can be searched."""
+
+from collections.abc import Iterable, Iterator
+
+from rich.console import Console
+from rich.text import Text
+
+from verify.report import scope, values
+from verify.report.findings import Review, flaw_text
+from verify.results import (
+    FORMAT,
+    HOLDING,
+    Check,
+    ClaimResult,
+    Evidence,
+    Example,
+    Problem,
+    Results,
+    SizeResult,
+    Values,
+)
+
+STYLES = {
+    "proved": "bold green",
+    "tested": "green",
+    "refuted": "bold red",
+    "undefined": "bold magenta",
+    "vacuous": "bold yellow",
+    "undecided": "bold yellow",
+    "error": "bold reverse red",
+}
+OUTCOMES = {
+    "holds": "the claim holds here",
+    "refuted": "the claim fails here",
+    "undefined": "the claim is undefined here",
+    "tie": "a tie: the two sides could not be told apart here",
+    "skipped": "nothing is claimed here: a hypothesis fails, or nothing was stated",
+    "error": "the claim's code raised here",
+}
+LABEL_WIDTH = 11
+ID_WIDTH = 40
+# Beyond this, a tightest instance is named by its size unless the output is verbose.
+BRIEF_VALUES = 70
+
+Lines = Iterator[Text]
+
+
+def show_results(console: Console, results: Results, verbose: bool = False) -> None:
+    """One line a claim with its evidence beneath, then the proofs, then the counts."""
+    _print(console, _results(Review(results), verbose))
+
+
+def describe_claim(result: ClaimResult) -> str:
+    """What `show_results` says of one claim, as plain text."""
+    review = Review(Results(FORMAT, [result]))
+    return "\n".join(line.plain for line in _claim(review, result, width=0, verbose=False))
+
+
+def show_example(console: Console, example: Example) -> None:
+    """One point, with every hypothesis, statement and noted value there."""
+    outcome = _row("outcome", OUTCOMES[example.evidence.outcome], STYLES.get(example.evidence.outcome, ""))
+    _print(console, [*_point("at", example.values, example.evidence, every_side=True), outcome])
+
+
+def _print(console: Console, lines: Iterable[Text]) -> None:
+    for line in lines:
+        printable = line.plain.encode(console.encoding, "backslashreplace").decode(console.encoding)
+        console.print(line if printable == line.plain else Text(printable), soft_wrap=True)
+
+
+def _line(*pieces: tuple[str, str]) -> Text:
+    return Text.assemble(*((values.visible(text).replace("\n", " "), style) for text, style in pieces))
+
+
+def _row(label: str, text: str, style: str = "") -> Text:
+    return _line((f"    {label:<{LABEL_WIDTH}} ", "dim"), (values.one_line(text), style))
+
+
+def _rows(label: str, texts: Iterable[str], style: str = "") -> Lines:
+    for index, text in enumerate(texts):
+        yield _row("" if index else label, text, style)
+
+
+def _results(review: Review, verbose: bool) -> Lines:
+    claims = review.results.claims
+    width = min(ID_WIDTH, max((len(claim.id) for claim in claims), default=0))
+    for claim in claims:
+        yield from _claim(review, claim, width, verbose)
+    for group in review.groups:
+        if lines := list(_proofs(review, group)):
+            yield Text()
+            yield _line((f"Results and proofs: {review.paper(group).title}", "bold underline"))
+            yield from lines
+    yield Text()
+    if partial := scope.partial_run_text(review.results.settings):
+        yield _line((partial, "yellow"))
+    yield _line((scope.count_line(claims), "bold red" if any(map(scope.is_unexpected, claims)) else "bold"))
+
+
+def _claim(review: Review, claim: ClaimResult, width: int, verbose: bool) -> Lines:
+    yield _line(
+        (f"{claim.id:<{width}}  ", "bold"),
+        (f"{claim.verdict:<9}" if width else claim.verdict, STYLES[claim.verdict]),
+        ("  " + values.one_line(scope.scope(claim)), ""),
+    )
+    if claim.mismatch:
+        yield _row("unexpected", claim.mismatch, "bold red")
+    if verbose:
+        yield from _rows("statement", filter(None, [claim.label, claim.statement]))
+        yield from _rows("domain", (f"{name} in {domain}" for name, domain in claim.domains.items()))
+    if claim.witness is not None:
+        yield from _point("witness", claim.witness, claim.evidence, every_side=verbose)
+    if claim.problem and not (claim.evidence and claim.evidence.problem == claim.problem):
+        yield from _frames(claim.problem)
+    yield from _parts(claim, verbose)
+    if claim.flaw:
+        yield _row("flaw", flaw_text(claim))
+    if repair := review.repair_text(claim):
+        yield _row("repair", repair)
+    if claim.verdict in HOLDING:
+        yield from _diagnosis_in_full(claim) if verbose else _diagnosis_in_brief(claim)
+    if claim.untraced and (verbose or claim.verdict not in ("proved", "error", *scope.FAILING)):
+        frames = [f"{values.place_text(p)}: {p.source.strip()}" for p in claim.untraced.frames[-1:]]
+        yield from _rows("not traced", [claim.untraced.message, *frames], "dim")
+    if verbose:
+        yield from _rows("sizes", map(_size, claim.sizes))
+        if claim.proof:
+            yield from _rows("proof", [review.proof_clause(claim), *review.proof_notes(claim)])
+        if claim.argued:
+            yield _row("argued", claim.argued)
+
+
+def _size(size: SizeResult) -> str:
+    ties = f", {scope.counted(size.ties, 'tie')}" if size.ties else ""
+    name = scope.sizes_text([size.size]) or "all"
+    return f"{name}: {scope.counted(size.instances, 'instance')}{ties}; {scope.size_status(size)}"
+
+
+def _point(label: str, point: Values, evidence: Evidence | None, every_side: bool) -> Lines:
+    together = values.values_text(point) or "(no variables)"
+    apart = [values.values_text({name: value}) for name, value in point.items()]
+    yield from _rows(label, [together] if len(together) <= 90 else apart)
+    if evidence is None:
+        return
+    yield from _rows("noted", (values.values_text({name: value}) for name, value in evidence.notes.items()))
+    checks, folded = values.folded_checks(evidence)
+    for check in checks:
+        if every_side or check.holds is not True or check.name:
+            yield from _check(check, every_side or check.holds is not True)
+    if folded:
+        yield _row("holds", f"{scope.counted(folded, 'more check')} on the same lines", "dim")
+    if evidence.problem:
+        yield _row("problem", evidence.problem.message, "red")
+        yield from _frames(evidence.problem)
+    if evidence.second_opinion:
+        yield _row("confirmed", "by interval arithmetic, and again by mpmath", "dim")
+
+
+def _check(check: Check, in_full: bool) -> Lines:
+    name, style = values.check_name(check), {True: "", False: "red", None: "yellow"}[check.holds]
+    if not in_full:
+        sides = values.comparison_text(check)
+        yield _row("holds", name + (sides and f": {sides}"), "dim")
+        return
+    source = f" at {values.place_text(check.place)}: {check.place.source.strip()}" if check.place else ""
+    yield _row(values.check_result(check), name + source.removesuffix(": "), style)
+    if check.left and check.right:
+        yield _row("  left", values.number_text(check.left))
+        yield _row(f"  {check.relation or ''} right", values.number_text(check.right))
+
+
+def _frames(problem: Problem) -> Lines:
+    frames = (f"{values.place_text(p)}: {p.source.strip()}".removesuffix(": ") for p in problem.frames)
+    return _rows("traceback", frames)
+
+
+def _parts(claim: ClaimResult, verbose: bool) -> Lines:
+    alike = all(part.verdict == claim.verdict for part in claim.parts) and claim.verdict in HOLDING
+    if len(claim.parts) > 1 and (verbose or not alike):
+        yield _row("parts", "; ".join(f"{scope.part_name(p)}: {scope.part_text(p)}" for p in claim.parts))
+    for part in claim.parts:
+        if part.witness and verbose:
+            yield _row("part", f"{scope.part_name(part)} has a witness of its own")
+            yield from _point("witness", part.witness.values, part.witness.evidence, every_side=False)
+
+
+def _diagnosis_in_brief(claim: ClaimResult) -> Lines:
+    if claim.verdict == "tested" and (closest := scope.closest_part(claim)):
+        part, example, check = closest
+        point = values.values_text(example.values)
+        if len(point) > BRIEF_VALUES:
+            names = claim.sizes[0].size if claim.sizes else {}
+            point = values.values_text(
+                {name: example.values[name] for name in names if name in example.values}
+            )
+        text = (part.name and f"{part.name}: ") + values.comparison_text(check) + (point and f" at {point}")
+        looseness = scope.looseness_text(part.slack) if len(part.slack) > 1 else ""
+        yield _row("tightest", text + (looseness and f"; {looseness}"), "dim")
+    elif part_with_slack := next((part for part in claim.parts if len(part.slack) > 1), None):
+        name = part_with_slack.name and f"{part_with_slack.name}: "
+        yield _row("looseness", name + scope.looseness_text(part_with_slack.slack), "dim")
+    if claim.hypotheses:
+        yield _row("hypotheses", scope.hypotheses_text(claim), "dim")
+
+
+def _diagnosis_in_full(claim: ClaimResult) -> Lines:
+    for part in claim.parts:
+        if part.name and (part.tightest or part.slack):
+            yield _row("part", part.name, "bold")
+        if part.tightest:
+            yield from _point("tightest", part.tightest.values, part.tightest.evidence, every_side=True)
+        yield from _rows("looseness", (scope.looseness_text([row]) for row in part.slack))
+    for hypothesis in claim.hypotheses:
+        yield _row("hypothesis", f"{hypothesis.name}: {scope.hypothesis_text(hypothesis)}")
+        if hypothesis.witness:
+            yield from _point(
+                "witness", hypothesis.witness.values, hypothesis.witness.evidence, every_side=False
+            )
+
+
+def _proofs(review: Review, group: str) -> Lines:
+    """Only results of which there is more to say than their own line did."""
+    for result in review.numbered_results(group):
+        main = result.main
+        if main.proof or result.variants or (main.verdict in scope.FAILING and main.flaw):
+            sound = main.verdict in HOLDING and review.proof_state(main) not in ("gap", "unconfirmed")
+            yield _line((values.one_line(review.headline(result.name, main)), "" if sound else "bold"))
+            for line in review.account(result):
+                yield _line(("    " + values.one_line(line), ""))
+    argued = [claim for claim in review.groups[group] if claim.argued]
+    if argued:
+        yield _line(("Argued, not machine-checked:", "bold"))
+    for claim in argued:
+        yield _line((f"    {claim.id}: {values.one_line(claim.argued)}", ""))

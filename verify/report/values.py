@@ -1,0 +1,123 @@
+"""Stored values and the evidence at one point, as text that every format shares."""
+
+import json
+import re
+from decimal import Context, Decimal
+from typing import Any
+
+from verify.results import Check, Evidence, Number, Place, Values
+
+RATIONAL = re.compile(r"(-?[0-9]+)(?:/([0-9]+))?")
+# Control characters and the marks that reorder text: either could make a line read as something else.
+HIDDEN = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
+
+
+def visible(text: str) -> str:
+    """Users' text, with what a terminal or a browser would act on spelt out instead."""
+    return HIDDEN.sub(lambda match: ascii(match[0])[1:-1], text.replace("\r\n", "\n"))
+
+
+def one_line(text: str) -> str:
+    return re.sub(r"[ \t]*\n\s*", " ", visible(text)).strip()
+
+
+def is_graph(value: Any) -> bool:
+    return (
+        isinstance(value, dict)
+        and value.keys() == {"vertices", "edges"}
+        and type(value["vertices"]) is int
+        and isinstance(value["edges"], list)
+        and all(isinstance(edge, list) and len(edge) == 2 for edge in value["edges"])
+    )
+
+
+def value_text(value: Any) -> str:
+    if isinstance(value, str):
+        return value if value.strip() == value != "" else json.dumps(value)
+    if isinstance(value, list):
+        return "[" + ", ".join(map(value_text, value)) + "]"
+    if is_graph(value):
+        edges = ", ".join(f"{a}-{b}" for a, b in value["edges"])
+        order = "1 vertex" if value["vertices"] == 1 else f"{value['vertices']} vertices"
+        return f"graph on {order} with " + (f"edges {edges}" if edges else "no edges")
+    if isinstance(value, dict):
+        return "{" + ", ".join(f"{key}: {value_text(item)}" for key, item in value.items()) + "}"
+    return str(value)
+
+
+def values_text(values: Values) -> str:
+    return ", ".join(f"{name} = {value_text(value)}" for name, value in values.items())
+
+
+def rounded(decimal: str, digits: int = 4) -> str:
+    """A stored decimal in a few digits. Decimal, not float: a ratio can be far below 1e-308."""
+    try:
+        value = Context(prec=digits).create_decimal(Decimal(decimal))
+    except ArithmeticError:
+        return decimal
+    if not value.is_finite():
+        return decimal
+    value = value.normalize()
+    return f"{value:f}" if -4 <= value.adjusted() < 6 else f"{value:e}".replace("e+", "e")
+
+
+def decimal_is_exact(number: Number) -> bool:
+    match = RATIONAL.fullmatch(number.exact or "")
+    if not match:
+        return False
+    wide = Context(prec=len(match[0]) + len(number.decimal) + 1)
+    try:
+        return wide.multiply(Decimal(number.decimal), Decimal(match[2] or 1)) == Decimal(match[1])
+    except ArithmeticError:
+        return False
+
+
+def number_text(number: Number, about: str = "~") -> str:
+    """Exactly and in decimals. `about` marks a decimal that may be rounded."""
+    if number.exact is None:
+        return f"{about} {number.decimal}"
+    exact = decimal_is_exact(number)
+    if number.exact == number.decimal or (exact and "/" not in number.exact):
+        return number.exact
+    return f"{number.exact} {'=' if exact else about} {number.decimal}"
+
+
+def check_name(check: Check) -> str:
+    if check.kind == "hypothesis":
+        return f"hypothesis {check.name}".strip()
+    return check.name or "statement"
+
+
+def check_result(check: Check) -> str:
+    return {True: "holds", False: "fails", None: "tie"}[check.holds]
+
+
+def comparison_text(check: Check) -> str:
+    """Both sides in decimals, or nothing for a plain bool."""
+    if check.left is None or check.right is None:
+        return ""
+    return f"{check.left.decimal} {check.relation} {check.right.decimal}"
+
+
+def deciding_checks(evidence: Evidence) -> list[Check]:
+    """The statements that fail, or else those that tie."""
+    statements = [check for check in evidence.checks if check.kind == "statement"]
+    return [c for c in statements if c.holds is False] or [c for c in statements if c.holds is None]
+
+
+def folded_checks(evidence: Evidence, limit: int = 12) -> tuple[list[Check], int]:
+    """The checks worth a row, and how many more hold. A loop over an orbit can state thousands."""
+    if len(evidence.checks) <= limit:
+        return evidence.checks, 0
+    seen = set()
+    kept = []
+    for check in evidence.checks:
+        key = (check.kind, check.name, check.place and check.place.line)
+        if check.holds is not True or key not in seen:
+            kept.append(check)
+        seen.add(key)
+    return kept, len(evidence.checks) - len(kept)
+
+
+def place_text(place: Place) -> str:
+    return f"{place.file}:{place.line}"
