@@ -1,1 +1,32 @@
-"""pytest for theorems."""
+"""pytest for theorems. Names load on first use, so that `verify --help` starts at once."""
+
+from importlib import import_module
+from typing import Any
+
+_EXPORTS = {
+    "api": "check",
+    "errors": "ClaimError UsageError",
+    "language.claims": "Flaw Paper Series claim forall plot",
+    "language.domains.arrays": "Array Counts Monotone Simplex Vector",
+    "language.domains.graphs": "Graphs Trees",
+    "language.domains.scalars": "Choice Integers Reals Sizes",
+    "language.loader": "load",
+    "language.recorder": "assume note",
+    "language.statements": "chain implies",
+    "numbers.eigenvalues": "eigenvalues",
+    "numbers.functions": "ceil cos exp floor log maximum minimum normalize sin sqrt tanh where xlogy",
+    "numbers.values": "Q pi",
+}
+_MODULES = {name: module for module, names in _EXPORTS.items() for name in names.split()}
+__all__ = sorted(_MODULES)
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _MODULES:
+        raise AttributeError(f"module 'verify' has no attribute {name!r}")
+    value = globals()[name] = getattr(import_module(f"verify.{_MODULES[name]}"), name)
+    return value
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -1,0 +1,187 @@
+"""Declaring claims: `claim`, `forall`, `Flaw`, and what a report shows beside them."""
+
+import inspect
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field
+from typing import Any, get_args
+
+from verify import results
+from verify.errors import UsageError
+from verify.language.rewrite import RUNTIME
+from verify.numbers.state import misuse, state
+
+DECLARED = "__verify_declared__"  # in each module: its claims, plots and uses of `forall`, in order
+
+
+@dataclass(frozen=True)
+class Flaw:
+    """Records that a claim is known to be false. It changes the exit status and the report, never the search."""
+
+    kind: Any
+    sentence: str
+    where: str | int | Sequence[str | int] = ()  # the parts or links that fail
+    undefined: bool = False
+
+    def __post_init__(self) -> None:
+        if self.kind not in get_args(results.FlawKind):
+            raise UsageError(
+                f"{self.kind!r} is no kind of flaw. Use one of: {', '.join(get_args(results.FlawKind))}."
+            )
+
+    def record(self) -> results.Flaw:
+        places = [self.where] if isinstance(self.where, str | int) else self.where
+        names = [f"link {place}" if isinstance(place, int) else place for place in places]
+        return results.Flaw(self.kind, self.sentence, names, "undefined" if self.undefined else "refuted")
+
+
+@dataclass(frozen=True)
+class Paper:
+    """Describes the paper that the claims beside it come from."""
+
+    title: str
+    citation: str = ""
+    note: str = ""
+    unchecked: dict[str, str] = field(default_factory=dict)
+
+
+def _declare(function: Any, declaration: Any) -> None:
+    inspect.unwrap(function).__globals__.setdefault(DECLARED, []).append(declaration)
+
+
+@dataclass(eq=False)
+class Quantified:
+    function: Callable[..., Any]
+    domains: dict[str, Any]
+    claimed: bool = False
+
+
+class forall:
+    """Declares a claim's variables. A domain may be a function of earlier variables, by name."""
+
+    def __init__(self, /, **domains: Any) -> None:
+        self.domains = domains
+
+    def __call__(self, target: Any) -> Quantified:
+        if isinstance(target, Claim):
+            raise UsageError(f"On {target.name}, @claim must come above @forall.")
+        if not isinstance(target, Quantified):
+            target = Quantified(target, {})
+            _declare(target.function, target)
+        if repeated := self.domains.keys() & target.domains.keys():
+            raise UsageError(f"{target.function.__name__} declares {', '.join(sorted(repeated))} twice.")
+        target.domains = self.domains | target.domains
+        return target
+
+
+def _several(references: Any) -> list[Any]:
+    return [references] if isinstance(references, str | Claim) else list(references or ())
+
+
+class Claim:
+    """A function with its variables and its place in a paper."""
+
+    def __init__(
+        self,
+        target: Any,
+        label: str = "",
+        *,
+        uses: Any = (),
+        repairs: Any = (),
+        flaw: Flaw | tuple[Any, ...] | None = None,
+        source: str = "",
+        role: results.Role = "result",
+        argued: str = "",
+    ) -> None:
+        self.domains: dict[str, Any] = {}
+        if isinstance(target, Quantified):
+            target.claimed, self.domains, target = True, target.domains, target.function
+        if not inspect.isfunction(target) or inspect.iscoroutinefunction(target):
+            raise UsageError("@claim goes on a plain function.")
+        if role not in get_args(results.Role):
+            raise UsageError(f"{role!r} is no role. Use one of: {', '.join(get_args(results.Role))}.")
+        if not isinstance(flaw, Flaw | tuple | None):
+            raise UsageError('A flaw is a kind and a sentence: flaw=Flaw("error", "The sign is wrong.").')
+        self.function, self.name = target, target.__name__
+        self.label, self.source, self.role, self.argued = label, source, role, argued
+        self.uses, self.repairs = _several(uses), _several(repairs)
+        self.flaw = Flaw(*flaw) if isinstance(flaw, tuple) else flaw
+        body = inspect.unwrap(target)
+        self.code, self.namespace = body.__code__, body.__globals__
+        self.asserts = "asserting" in self.code.co_names
+        self.parameters = self._parameters()
+        self.__doc__ = self.statement = inspect.cleandoc(target.__doc__ or "")
+        _declare(target, self)
+
+    def _parameters(self) -> list[str]:
+        names = []
+        for name, parameter in inspect.signature(self.function).parameters.items():
+            if parameter.kind not in (parameter.POSITIONAL_OR_KEYWORD, parameter.POSITIONAL_ONLY):
+                raise UsageError(
+                    f"{self.name} must take its variables as plain parameters, unlike {parameter}."
+                )
+            if name in self.domains and len(names) == list(inspect.signature(self.function).parameters).index(
+                name
+            ):
+                names.append(name)
+            elif name in self.domains or parameter.default is parameter.empty:
+                raise UsageError(
+                    f"{self.name} takes {name}, which its @forall must declare before any default."
+                )
+        return names
+
+    @property
+    def rewritten(self) -> bool:
+        return RUNTIME in self.namespace
+
+    def __call__(self, *arguments: Any, **keywords: Any) -> Any:
+        """One claim may call another, as in `yield from lemma(x)`."""
+        if not self.rewritten:
+            misuse(
+                f"{self.name} was imported without exact numbers. Use verify.check, or verify.load its file."
+            )
+        if state.recorder is not None and self.asserts:
+            misuse(f"{self.name} states things with assert, so another claim cannot call it. Use yield.")
+        return self.function(*arguments, **keywords)
+
+    def __repr__(self) -> str:
+        return f"<claim {self.name}>"
+
+
+def claim(label: Any = "", **options: Any) -> Any:
+    """Marks a function as a claim: bare, or with a label and the keywords of `Claim`."""
+    if isinstance(label, str):
+        return lambda target: Claim(target, label, **options)
+    return Claim(label, **options)
+
+
+@dataclass(frozen=True)
+class Series:
+    """One curve of a plot."""
+
+    label: str
+    x: Iterable[Any]
+    y: Iterable[Any]
+    style: Any = "line"
+
+
+@dataclass(eq=False)
+class Plot:
+    claim: Claim
+    title: str
+    options: dict[str, Any]
+    function: Callable[..., Iterable[Series]]
+
+
+def plot(about: Claim, title: str, *, x_label: str = "", y_label: str = "", log_y: bool = False) -> Any:
+    """Marks a function that yields `Series`, to be drawn with a claim. Its docstring is the caption.
+
+    It may take one argument: the results of the run, by id.
+    """
+
+    def declare(function: Any) -> Any:
+        _declare(
+            function, Plot(about, title, {"x_label": x_label, "y_label": y_label, "log_y": log_y}, function)
+        )
+        return function
+
+    return declare

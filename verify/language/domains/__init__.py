@@ -1,0 +1,1 @@
+"""The domains of variables. `base.Domain` says what a new one must provide."""

@@ -1,0 +1,201 @@
+"""Loads claim files and the helper modules beside them, always from source and always rewritten.
+
+Each root folder becomes a package with a private name, so nothing installed can take its place.
+"""
+
+import builtins
+import hashlib
+import importlib
+import importlib.abc
+import importlib.util
+import linecache
+import sys
+import traceback
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from importlib.machinery import ModuleSpec
+from pathlib import Path, PurePosixPath
+from types import ModuleType
+from typing import Any
+
+from verify.errors import UsageError
+from verify.language import runtime
+from verify.language.rewrite import RUNTIME, compile_exact
+from verify.results import Place
+
+PREFIX = "_verify_claims_"
+MAX_FILE_BYTES = 10_000_000
+
+
+@dataclass
+class Root:
+    """A folder of claims. `files` holds what has been read, so that every worker runs the same text."""
+
+    folder: str
+    name: str
+    files: dict[str, bytes] = field(default_factory=dict)
+
+    def read(self, relative: str) -> bytes | None:
+        path = Path(self.folder, relative)
+        if relative not in self.files and path.is_file():
+            if path.stat().st_size > MAX_FILE_BYTES:
+                raise UsageError(f"{relative} is past the limit of {MAX_FILE_BYTES:,} bytes. Split it.")
+            self.files[relative] = path.read_bytes()
+        return self.files.get(relative)
+
+    def has_folder(self, relative: str) -> bool:
+        return (
+            any(name.startswith(relative + "/") for name in self.files)
+            or Path(self.folder, relative).is_dir()
+        )
+
+
+_roots: dict[str, Root] = {}
+_relative: dict[str, str] = {}  # of each loaded file, by the file name in its code
+
+
+def root_folder(path: Path) -> Path:
+    """The enclosing claims/ folder, or else the outermost package, or else the folder itself."""
+    folder = path if path.is_dir() else path.parent
+    for candidate in (folder, *folder.parents[:2]):
+        if candidate.name == "claims":
+            return candidate
+    while (folder / "__init__.py").is_file() and (folder.parent / "__init__.py").is_file():
+        if folder.parent == Path(__file__).resolve().parents[1]:  # the papers, installed inside verify
+            break
+        folder = folder.parent
+    return folder
+
+
+def open_root(folder: Path) -> Root:
+    """The root for this folder: the one already loaded, unless a file has changed since."""
+    for root in reversed(_roots.values()):
+        if root.folder == str(folder) and all(_on_disk(folder / n) == text for n, text in root.files.items()):
+            return root
+    salt = f"{folder}{len(_roots)}{[root.files for root in _roots.values() if root.folder == str(folder)]}"
+    return adopt(Root(str(folder), PREFIX + hashlib.sha256(salt.encode(errors="replace")).hexdigest()[:12]))
+
+
+def _on_disk(path: Path) -> bytes | None:
+    return path.read_bytes() if path.is_file() else None
+
+
+def adopt(root: Root) -> Root:
+    if _FINDER not in sys.meta_path:
+        sys.meta_path.insert(0, _FINDER)
+    known = _roots.setdefault(root.name, root)
+    known.files = root.files | known.files
+    return known
+
+
+def root_of(module_name: str) -> Root:
+    return _roots[module_name.partition(".")[0]]
+
+
+def _module_name(root: Root, relative: str) -> str:
+    parts = PurePosixPath(relative).with_suffix("").parts
+    return ".".join([root.name, *(part.replace(".", "\x01") for part in parts if part != "__init__")])
+
+
+def load_module(root: Root, relative: str) -> ModuleType:
+    try:
+        return importlib.import_module(_module_name(root, relative))
+    except SyntaxError as error:
+        name = _relative.get(error.filename or "", relative)
+        raise UsageError(f"{name} does not load: line {error.lineno}: {error.msg}.") from error
+    except (Exception, SystemExit) as error:
+        places = "".join(f"\n  {p.file}:{p.line}: {p.source}" for p in user_frames(error))
+        cause = str(error) if isinstance(error, UsageError) else f"{type(error).__name__}: {error}"
+        raise UsageError(f"{relative} does not load: {cause.replace(root.name + '.', '')}{places}") from error
+
+
+def load(path: str | Path) -> ModuleType:
+    """Import a claim file, or a helper module, with exact numbers."""
+    file = Path(path).resolve()
+    if not file.is_file():
+        raise UsageError(f"There is no file {path}.")
+    root = open_root(root_folder(file))
+    return load_module(root, file.relative_to(root.folder).as_posix())
+
+
+def place(filename: str, line: int) -> Place:
+    return Place(
+        _relative.get(filename, Path(filename).name), line, linecache.getline(filename, line).strip()
+    )
+
+
+def is_user_file(filename: str) -> bool:
+    return filename in _relative
+
+
+def user_frames(error: BaseException) -> list[Place]:
+    frames = [(frame.f_code.co_filename, line) for frame, line in traceback.walk_tb(error.__traceback__)]
+    # The rewrite adds lambdas, which repeat a line.
+    distinct = [f for i, f in enumerate(frames) if is_user_file(f[0]) and f not in frames[:i][-4:]]
+    return [place(*frame) for frame in distinct[-10:]]
+
+
+class _Finder(importlib.abc.MetaPathFinder, importlib.abc.Loader):
+    def find_spec(self, name: str, path: Any = None, target: Any = None) -> ModuleSpec | None:
+        first, *parts = name.split(".")
+        if first not in _roots:
+            return None
+        root, stem = _roots[first], "/".join(parts).replace("\x01", ".")
+        for relative, package in ((f"{stem}/__init__.py".lstrip("/"), True), (f"{stem}.py", False)):
+            if root.read(relative) is not None:
+                return ModuleSpec(name, self, loader_state=relative, is_package=package)
+        return ModuleSpec(name, self, is_package=True) if not parts or root.has_folder(stem) else None
+
+    def exec_module(self, module: ModuleType) -> None:
+        assert module.__spec__ is not None
+        root, relative = root_of(module.__name__), module.__spec__.loader_state
+        if relative is None:
+            return
+        filename = module.__file__ = str(Path(root.folder, relative))
+        _relative[filename] = relative
+        try:
+            source = importlib.util.decode_source(root.files[relative])
+        except (UnicodeDecodeError, SyntaxError) as error:
+            raise UsageError(f"it is not UTF-8 text ({error}). Save it as UTF-8.") from None
+        linecache.cache[filename] = (
+            len(source),
+            None,
+            [line + "\n" for line in source.split("\n")],
+            filename,
+        )
+        vars(module).update({RUNTIME: runtime, "__builtins__": vars(builtins) | {"__import__": _import}})
+        exec(compile_exact(source, filename), vars(module))
+
+
+_FINDER = _Finder()
+
+
+def _neighbour(importer: dict[str, Any], name: str) -> str | None:
+    """The private name of a module beside the importing file, which must be rewritten too."""
+    if (
+        name == "verify"
+        or name in sys.stdlib_module_names
+        or importer.get("__name__", "").split(".")[0] not in _roots
+    ):
+        return None
+    root = root_of(importer["__name__"])
+    for package in dict.fromkeys((importer["__package__"], root.name)):
+        stem = "/".join([*package.split(".")[1:], name])
+        is_module = root.read(f"{stem}.py") is not None or root.read(f"{stem}/__init__.py") is not None
+        is_folder = not is_module and root.has_folder(stem) and importlib.util.find_spec(name) is None
+        if (is_module or is_folder) and f"{package}.{name}" != importer["__name__"]:
+            return f"{package}.{name}"
+    if name == Path(root.folder).name and (name == "claims" or root.read("__init__.py") is not None):
+        return root.name
+    return None
+
+
+def _import(
+    name: str, globals: Any = None, locals: Any = None, fromlist: Sequence[str] = (), level: int = 0
+) -> Any:
+    first, dot, rest = name.partition(".")
+    private = None if level or not globals else _neighbour(globals, first)
+    if private is None:
+        return builtins.__import__(name, globals, locals, fromlist, level)
+    module = builtins.__import__(private + dot + rest, globals, locals, fromlist or ("__name__",))
+    return module if fromlist else sys.modules[private]

@@ -1,0 +1,275 @@
+"""All that rewritten code calls: the operators, Python's logic made traceable, and guarded builtins."""
+
+import builtins
+import math
+import operator
+import sys
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial, reduce
+from typing import Any
+
+import numpy as np
+
+from verify.language import operators as operators
+from verify.language.operators import div, power, widen
+from verify.language.statements import Comparison, compare, is_truth, refuse_floats, truth
+from verify.language.statements import invert as invert
+from verify.language.statements import negate as negate
+from verify.numbers.functions import maximum, minimum
+from verify.numbers.state import Untraceable, misuse, state
+from verify.numbers.values import Ball, Q, Real, approximate, exact, is_rounded, is_symbolic
+
+Thunk = Callable[[], Any]
+native = operator
+integer, kind = int, type
+
+
+def asserting(condition: Any, message: Thunk | None = None) -> None:
+    """A statement in the claim's own body, and an ordinary assertion anywhere else."""
+    frame = sys._getframe(1)
+    if state.recorder is not None and frame.f_code is state.recorder.code:
+        state.recorder.assertion(condition, frame)
+    elif not condition:
+        raise AssertionError(message()) if message else AssertionError
+
+
+def plain(x: Any) -> Any:
+    """Guards the uses that no method of a value can see: `is`, `isinstance`, `type` and `match`."""
+    if is_symbolic(x):
+        x.abandon("its type or identity is tested")
+    return bool(x) if isinstance(x, Comparison) else x
+
+
+def member(x: Any, container: Any) -> bool:
+    if type(x) not in (int, str, Q):
+        refuse_floats(x)
+    return x in container
+
+
+def _speculate(thunk: Thunk, condition: Any, source: Any = None) -> Any:
+    """Evaluate, while tracing, what a run might have skipped. It must leave no mark."""
+    steps = len(state.recorder.entries)
+    try:
+        if not any(isinstance(cell.cell_contents, Iterator) for cell in (source or thunk).__closure__ or ()):
+            value = thunk()
+            if len(state.recorder.entries) == steps and state.signal is None:
+                return value
+    except Exception as error:
+        if isinstance(error, Untraceable):
+            raise
+    state.signal = None
+    return bool(condition)  # abandons the trace
+
+
+def join(conjunction: bool, *thunks: Thunk) -> Any:
+    """`and` or `or` while tracing, over operands that call nothing unknown."""
+    result = thunks[0]()
+    for thunk in thunks[1:]:
+        if is_symbolic(result) and result.boolean:
+            value = _speculate(thunk, result)
+            if not is_truth(value):
+                bool(result)
+            result = result & value if conjunction else result | value
+        elif bool(result) != conjunction:
+            break
+        else:
+            result = thunk()
+    return result
+
+
+def choose(condition: Any, if_true: Thunk, if_false: Thunk) -> Any:
+    """`a if condition else b` while tracing."""
+    if is_symbolic(condition):
+        return condition.select(_speculate(if_true, condition), _speculate(if_false, condition))
+    return if_true() if condition else if_false()
+
+
+def chained(relations: tuple[str, ...], harmless: bool, concluding: bool, left: Any, *thunks: Thunk) -> Any:
+    """`a < b < c`, which evaluates c only if a < b."""
+    result: Any = True
+    for relation, thunk in zip(relations, thunks):
+        if harmless and is_symbolic(result):
+            right = _speculate(thunk, result)
+        elif isinstance(result, np.ndarray) or result:
+            right = thunk()
+        else:
+            break
+        result = result & compare(relation, left, right, concluding)
+        left = right
+    return result
+
+
+class Harmless:
+    """A generator expression that calls nothing unknown, so a trace may run it past a short circuit."""
+
+    def __init__(self, source: Thunk) -> None:
+        self.source = source
+
+    def __iter__(self) -> Iterator[Any]:
+        return self.source()
+
+
+def harmless(source: Thunk) -> Any:
+    return Harmless(source) if state.tracing else source()
+
+
+def _fold(conjunction: bool, items: Iterable[Any]) -> Any:
+    result: Any = conjunction
+    rest = iter(items)
+    for item in rest:
+        if item is conjunction:
+            continue
+        value = truth(item)
+        result = result & value if conjunction else result | value
+        if is_symbolic(result):
+            if isinstance(items, Harmless):
+                others = _speculate(partial(list, rest), result, items.source)
+            elif isinstance(items, list | tuple | np.ndarray):
+                others = list(rest)
+            else:
+                result.abandon("all or any stops early; give it a list, [... for ...], to trace it")
+            for other in map(truth, others):
+                result = result & other if conjunction else result | other
+            break
+        if bool(value) != conjunction:
+            break
+    return result
+
+
+def _numpy_fold(conjunction: bool, function: Any, items: Any, *rest: Any, **options: Any) -> Any:
+    if isinstance(items, Iterator | Harmless | set):  # numpy calls any of these True
+        items = list(items)
+    if rest or options:
+        return function(items, *rest, **options)
+    return _fold(conjunction, np.asarray(items, dtype=object).ravel())
+
+
+def _extreme(function: Any, traceable: Any, *arguments: Any, **options: Any) -> Any:
+    if len(arguments) == 1 and isinstance(arguments[0], Iterable):
+        arguments = (list(arguments[0]),)
+        items = arguments[0]
+    else:
+        items = arguments
+    if not set(map(type, items)) <= {int, Q}:
+        refuse_floats(items)
+        inexact = any(is_symbolic(x) or isinstance(x, Ball) for x in items)
+        if inexact and not options and all(isinstance(x, Real | int | float) for x in items):
+            return traceable(items)
+    return function(*arguments, **_checked_key(options))
+
+
+def _numpy_extreme(function: Any, traceable: Any, array: Any, axis: Any = None, **options: Any) -> Any:
+    refuse_floats(array)
+    entries = np.asarray(array)
+    if options or entries.dtype != object or not (axis is None or isinstance(axis, int)):
+        return function(array, axis, **options)
+    if axis is None or entries.ndim == 1:
+        return traceable(entries)
+    return reduce(traceable, np.moveaxis(entries, axis, 0))
+
+
+def _checked_key(options: dict[str, Any]) -> dict[str, Any]:
+    key = options.get("key")
+    return options if key is None else {**options, "key": lambda x: _no_floats(key(x))}
+
+
+def _no_floats(x: Any) -> Any:
+    refuse_floats(x)
+    return x
+
+
+def _sorted(items: Any, **options: Any) -> Any:
+    return sorted(_no_floats(list(items)), **_checked_key(options))
+
+
+def _sum(items: Any, start: Any = 0) -> Any:
+    for item in items:
+        start = operators.add(start, item)
+    return start
+
+
+def _product(items: Any, start: Any = 1) -> Any:
+    for item in items:
+        start = operators.mul(start, item)
+    return start
+
+
+def _int(x: Any = 0, *rest: Any, **options: Any) -> Any:
+    if is_symbolic(x) and x.boolean:
+        return x.number()
+    return math.trunc(x) if isinstance(x, Real) else int(_no_floats(x), *rest, **options)
+
+
+def _float(x: Any = 0) -> float:
+    return approximate(plain(x)) if isinstance(x, Real) else float(x)
+
+
+def _without_wrapping(function: Any, *arguments: Any, **options: Any) -> Any:
+    """A numpy function on Python's integers, which never wrap."""
+    arrays = [list(a) if isinstance(a, Iterator) else a for a in arguments]
+    first = np.asarray(arrays[0]) if arrays else None
+    if first is None or "dtype" in options or not (first.dtype.kind in "biu" or first.size == 0):
+        return function(*arrays, **options)
+    return function(
+        first.astype(np.int64).astype(object) if first.size == 0 else widen(first), *arrays[1:], **options
+    )
+
+
+def _mean(array: Any, axis: int | None = None) -> Any:
+    entries = np.asarray(array, dtype=object)
+    return div(entries.sum(axis), entries.size if axis is None else entries.shape[axis])
+
+
+def _rounding(function: Any, x: Any, *rest: Any) -> Any:
+    return function(exact(x) if is_rounded(x) and state.recorder is not None else x, *rest)
+
+
+def _no_tolerance(*arguments: Any, **options: Any) -> Any:
+    misuse("A claim has no tolerance: compare with == or <=, which are exact.")
+
+
+_WRAPPING = (np.sum, np.prod, np.cumsum, np.cumprod, np.dot, np.trace, np.outer, np.linalg.matrix_power)
+_REPLACEMENTS: dict[Any, Any] = {
+    all: partial(_fold, True),
+    any: partial(_fold, False),
+    min: partial(_extreme, min, minimum),
+    max: partial(_extreme, max, maximum),
+    sum: _sum,
+    sorted: _sorted,
+    int: _int,
+    float: _float,
+    bool: lambda x=False: truth(x),
+    pow: lambda a, b, modulus=None: power(a, b) if modulus is None else pow(a, b, modulus),
+    divmod: lambda a, b: (operators.floordiv(a, b), operators.mod(a, b)),
+    round: partial(_rounding, round),
+    isinstance: lambda x, kinds: builtins.isinstance(plain(x), kinds),
+    type: lambda x, *rest: type(plain(x), *rest),
+    math.floor: partial(_rounding, math.floor),
+    math.ceil: partial(_rounding, math.ceil),
+    math.prod: _product,
+    np.all: partial(_numpy_fold, True, np.all),
+    np.any: partial(_numpy_fold, False, np.any),
+    np.min: partial(_numpy_extreme, np.min, minimum),
+    np.max: partial(_numpy_extreme, np.max, maximum),
+    np.mean: _mean,
+    np.minimum: minimum,
+    np.maximum: maximum,
+    **dict.fromkeys((math.isclose, np.isclose, np.allclose), _no_tolerance),
+    **{function: partial(_without_wrapping, function) for function in _WRAPPING},
+}
+_BY_IDENTITY = {id(function): replacement for function, replacement in _REPLACEMENTS.items()}
+# The rewriter sends a call through `watch` if its function goes by one of these names.
+WATCHED = frozenset(function.__name__ for function in _REPLACEMENTS)
+
+
+def watch(function: Any) -> Any:
+    """The exact, traceable form of a builtin, a numpy function or an array's method."""
+    replacement = _BY_IDENTITY.get(id(function))
+    if replacement is not None:
+        return replacement
+    owner = getattr(function, "__self__", None)
+    if type(owner) is np.ndarray:
+        replacement = _BY_IDENTITY.get(id(getattr(np, function.__name__, None)))
+        if replacement is not None:
+            return partial(replacement, owner)
+    return function

@@ -1,0 +1,220 @@
+"""Comparisons, chains and the logic between them."""
+
+import operator
+from collections.abc import Callable
+from functools import reduce
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+
+from verify.numbers.functions import elementwise
+from verify.numbers.state import Tie, interrupt, misuse, state
+from verify.numbers.values import (
+    NEGATION,
+    RELATIONS,
+    Q,
+    Real,
+    enclosure,
+    exact,
+    is_infinite,
+    is_rounded,
+    is_symbolic,
+    relate,
+)
+
+STRICT = ("<", ">", "!=")
+
+
+class Comparison(Real):
+    """A truth value that remembers its sides. `holds` is None where the balls overlap.
+
+    Verdicts come from runs with plain bools, where only an undecided comparison is one of these.
+    Of several joined by `&` or `|`, it keeps the one that matters.
+    """
+
+    __slots__ = ("concluding", "holds", "left", "loosely", "relation", "right")
+
+    def __init__(
+        self, relation: str, left: Any, right: Any, holds: bool | None, concluding: bool = False
+    ) -> None:
+        self.relation, self.left, self.right = relation, left, right
+        self.holds, self.concluding = holds, concluding
+        # Its truth with < read as <=.
+        self.loosely = relate(relation + "=", left, right) if holds is False and relation in "<>" else holds
+
+    def gap(self) -> Any:
+        """How far it is from failing, as a ball; negative once it fails."""
+        if type(self.left) in (int, Q) and type(self.right) in (int, Q):
+            difference = enclosure(Q(self.right) - self.left)
+        else:
+            difference = enclosure(self.right) - enclosure(self.left)
+        if self.relation in ("==", "!="):
+            return abs(difference) if self.relation == "!=" else -abs(difference)
+        return difference if "<" in self.relation else -difference
+
+    def margin(self, softness: float = 0) -> float:
+        """The gap relative to the sides, in [-1, 1]. For steering only."""
+        scale = abs(enclosure(self.left)) + abs(enclosure(self.right)) + softness
+        return float((self.gap().mid() / scale.mid()).mid()) if scale > 0 else 0.0
+
+    def rank(self) -> tuple[int, float]:
+        return {False: 0, None: 1, True: 2}[self.holds], self.margin()
+
+    def __bool__(self) -> bool:
+        if self.holds is None:
+            interrupt(Tie(strict=self.concluding and self.relation in STRICT))
+        return self.holds
+
+    def number(self) -> int:
+        return int(bool(self))
+
+    __index__ = __hash__ = number
+
+    def __repr__(self) -> str:
+        return repr(bool(self))
+
+    def __invert__(self) -> "Comparison":
+        holds = None if self.holds is None else not self.holds
+        return Comparison(NEGATION[self.relation], self.left, self.right, holds, self.concluding)
+
+    def _join(self, other: Any, pick: Callable[..., Any], neutral: bool) -> Any:
+        if isinstance(other, bool | np.bool_):
+            return self if other == neutral else not neutral
+        if not isinstance(other, Comparison):
+            return NotImplemented
+        chosen = pick(self, other, key=Comparison.rank)
+        joined = Comparison(chosen.relation, chosen.left, chosen.right, chosen.holds, chosen.concluding)
+        joined.loosely = pick(self.loosely, other.loosely, key=(False, None, True).index)
+        return joined
+
+    def __and__(self, other: Any) -> Any:
+        return self._join(other, min, neutral=True)
+
+    def __or__(self, other: Any) -> Any:
+        return self._join(other, max, neutral=False)
+
+    def __xor__(self, other: Any) -> Any:
+        return bool(self) ^ other
+
+    __rand__, __ror__, __rxor__ = __and__, __or__, __xor__
+
+
+def compare(relation: str, a: Any, b: Any, concluding: bool = False) -> Any:
+    """What `a < b` and its kin mean in a claim file."""
+    left, right = type(a), type(b)
+    if (left is Q or left is int) and (right is Q or right is int):
+        holds = RELATIONS[relation](a, b)
+        return Comparison(relation, a, b, holds) if state.detailed else holds
+    if isinstance(a, np.ndarray) or isinstance(b, np.ndarray):
+        return _compare_arrays(relation, a, b, concluding)
+    if is_infinite(a) or is_infinite(b):
+        return RELATIONS[relation](
+            *[x if is_infinite(x) or exact(x) is NotImplemented else 0 for x in (a, b)]
+        )
+    x, y = exact(a), exact(b)
+    if x is NotImplemented or y is NotImplemented:
+        refuse_floats(a)
+        refuse_floats(b)
+        return RELATIONS[relation](a, b)
+    holds = relate(relation, x, y)
+    if holds is None or (state.detailed and type(holds) is bool):
+        return Comparison(relation, x, y, holds, concluding)
+    return holds
+
+
+def refuse_floats(x: Any) -> None:
+    if isinstance(x, list | tuple | set | frozenset | dict):
+        for item in x.values() if isinstance(x, dict) else x:
+            if type(item) not in (int, str, Q):
+                refuse_floats(item)
+    elif isinstance(x, np.ndarray):
+        refuse_floats(x.ravel().tolist())
+    elif is_rounded(x) and not is_infinite(x):
+        exact(x)
+
+
+def _compare_arrays(relation: str, a: Any, b: Any, concluding: bool) -> Any:
+    result = elementwise(lambda x, y: compare(relation, x, y, concluding), a, b)
+    if not isinstance(result, np.ndarray):
+        return result
+    # A plain array of bools can serve as a mask.
+    kept = any(isinstance(x, Real) and (concluding or x.symbolic) for x in result.flat)
+    return result if kept else result.astype(bool)
+
+
+def is_truth(x: Any) -> bool:
+    return isinstance(x, bool | np.bool_ | Comparison) or (is_symbolic(x) and x.boolean)
+
+
+def truth(x: Any) -> Any:
+    """`bool(x)`, short of deciding a comparison."""
+    if isinstance(x, Chain):
+        return reduce(operator.and_, [truth(entry) for link in x.links for entry in np.ravel(link)])
+    if isinstance(x, Comparison):
+        return x
+    if is_symbolic(x):
+        return x if x.boolean else x != 0
+    if is_rounded(x):
+        exact(x)
+    return bool(x)
+
+
+def negate(x: Any) -> Any:
+    """`not x`."""
+    if type(x) is bool:
+        return not x
+    value = truth(x)
+    return not value if type(value) is bool else ~value
+
+
+def invert(x: Any) -> Any:
+    """`~x`, where a truth value is negated: Python makes `~True` -2, which is true."""
+    if isinstance(x, np.ndarray):
+        return ~x if x.dtype == bool else elementwise(invert, x)
+    return negate(x) if is_truth(x) or isinstance(x, Chain) else ~(int(x) if isinstance(x, np.integer) else x)
+
+
+def _condition(x: Any) -> Any:
+    if not (is_truth(x) or isinstance(x, Chain)):
+        misuse(f"implies takes comparisons or bools, not a {type(x).__name__}.")
+    return truth(x)
+
+
+def implies(hypothesis: Any, conclusion: Any) -> Any:
+    """True unless the hypothesis holds and the conclusion fails. Both are evaluated."""
+    if isinstance(conclusion, Chain):
+        links = [implies(hypothesis, link) for link in conclusion.links]
+        return Chain(links, lambda: implies(hypothesis, conclusion.ends()))
+    return elementwise(lambda h, c: negate(_condition(h)) | _condition(c), hypothesis, conclusion)
+
+
+class Chain:
+    """A displayed calculation. `ends` gives what its links add up to."""
+
+    def __init__(self, links: list[Any], ends: Callable[[], Any]) -> None:
+        self.links, self.ends = links, ends
+
+    def __bool__(self) -> bool:
+        return bool(truth(self))
+
+
+def chain(*items: Any) -> Chain:
+    """`chain(a, "<", b, "<=", c)` states each link, and each gets its own result."""
+    terms = items[::2]
+    relations = ["==" if isinstance(r, str) and r == "=" else r for r in items[1::2]]
+    if (
+        len(items) < 3
+        or len(items) % 2 == 0
+        or not all(isinstance(r, str) and r in RELATIONS for r in relations)
+    ):
+        misuse('chain takes terms with one of <, <=, ==, !=, >=, > between them: chain(a, "<", b, "<=", c).')
+    links = [compare(relation, a, b, concluding=True) for relation, (a, b) in zip(relations, pairwise(terms))]
+
+    def ends() -> Any:
+        for family in (("==",), ("<", "<=", "=="), (">", ">=", "==")):
+            if set(relations) <= set(family):
+                return compare(min(relations, key=family.index), terms[0], terms[-1], concluding=True)
+        return True
+
+    return Chain(links, ends)

@@ -1,0 +1,85 @@
+"""Eigenvalues of symmetric matrices: exact where they are rational, balls elsewhere."""
+
+from functools import cmp_to_key, lru_cache
+from typing import Any
+
+import numpy as np
+from flint import arb, fmpq, fmpq_mat, fmpz_poly
+
+from verify.numbers.backends import BALL
+from verify.numbers.functions import as_array
+from verify.numbers.state import Tie, Untraceable, interrupt, misuse, precision, state
+from verify.numbers.values import Ball, Q, enclosure, is_symbolic, number, rational
+
+
+def eigenvalues(matrix: Any) -> np.ndarray:
+    """The eigenvalues of a symmetric matrix, ascending, with multiplicity.
+
+    >>> eigenvalues([[2, 1], [1, 2]])
+    array([Q(1), Q(3)], dtype=object)
+    """
+    entries = as_array(matrix)
+    if entries.ndim != 2 or entries.shape[0] != entries.shape[1]:
+        misuse(f"eigenvalues needs a square matrix, not one of shape {entries.shape}.")
+    size = len(entries)
+    flat = [x if type(x) is int else number(x) for x in entries.ravel().tolist()]
+    kinds = set(map(type, flat))
+    if not kinds <= {int, Q} and any(map(is_symbolic, flat)):
+        interrupt(Untraceable("eigenvalues has no traceable form"))
+    if any(not _mirrored(flat[i * size + j], flat[j * size + i]) for i in range(size) for j in range(i)):
+        misuse("eigenvalues needs a symmetric matrix.")
+    if kinds <= {int, Q}:
+        return as_array(_spectrum(size, [x if type(x) is int else x.value for x in flat]))
+    return as_array([Ball("eigenvalue", (index, *flat)) for index in range(size)])
+
+
+def _mirrored(a: Any, b: Any) -> bool:
+    if isinstance(a, Ball) and isinstance(b, Ball):
+        left, right = enclosure(a), enclosure(b)
+        if left.mid() == right.mid() and left.rad() == right.rad():
+            return True
+    return bool(a == b)
+
+
+class Root(Ball):
+    """One real root of an irreducible polynomial, by its rank."""
+
+    __slots__ = ()
+
+    def _evaluate(self) -> None:
+        self.value = _roots(self.arguments[1:], state.precision)[self.arguments[0]]
+        self.bits = state.precision
+
+
+@lru_cache(maxsize=256)
+def _roots(coefficients: tuple[int, ...], bits: int) -> list[arb]:
+    # The enclosures are disjoint, so their midpoints have the order of the roots.
+    return sorted((root.real for root, _ in fmpz_poly(list(coefficients)).complex_roots()), key=arb.mid)
+
+
+def _spectrum(size: int, flat: list[Any]) -> list[Any]:
+    values: list[Any] = []
+    for factor, multiplicity in fmpq_mat(size, size, flat).charpoly().numer().factor()[1]:
+        coefficients = tuple(int(c) for c in factor.coeffs())
+        if len(coefficients) == 2:
+            roots: list[Any] = [rational(fmpq(-coefficients[0], coefficients[1]))]
+        else:
+            roots = [Root("root", (rank, *coefficients)) for rank in range(len(coefficients) - 1)]
+        values += roots * multiplicity
+    return sorted(values, key=cmp_to_key(lambda a, b: -1 if a < b else 1))
+
+
+def _perturbed_eigenvalue(index: arb, *entries: arb) -> arb:
+    """Weyl's inequality: the eigenvalue of the midpoints, widened by a bound on the norm of the rest."""
+    if not all(entry.is_finite() for entry in entries):
+        return arb.nan()
+    size = round(len(entries) ** 0.5)
+    upper = [entries[min(i, j) * size + max(i, j)] for i in range(size) for j in range(size)]
+    if any(not entry.mid().is_zero() and abs(entry.mid().man_exp()[1]) > state.length for entry in upper):
+        interrupt(Tie())
+    with precision(2 * state.precision):
+        centre = enclosure(_spectrum(size, [entry.mid().fmpq() for entry in upper])[int(index.unique_fmpz())])
+    return centre + arb(0, sum(entry.rad() for entry in upper).abs_upper())
+
+
+BALL["eigenvalue"] = _perturbed_eigenvalue

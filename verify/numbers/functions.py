@@ -1,0 +1,140 @@
+"""The mathematical functions of the language. Each takes numbers, traced values or arrays of them."""
+
+import math
+from collections.abc import Callable
+from functools import reduce
+from itertools import accumulate
+from typing import Any
+
+import numpy as np
+
+from verify.numbers.values import HALF, Ball, Q, apply, is_infinite, is_symbolic, number
+
+
+def as_array(x: Any) -> np.ndarray:
+    return np.asarray(x if isinstance(x, np.ndarray | list | tuple) else list(x), dtype=object)
+
+
+def elementwise(scalar: Callable[..., Any], *arguments: Any) -> Any:
+    if any(isinstance(argument, np.ndarray | list | tuple) for argument in arguments):
+        arrays = [np.asarray(argument, dtype=object) for argument in arguments]
+        return np.frompyfunc(scalar, len(arguments), 1)(*arrays)
+    return scalar(*arguments)
+
+
+def _each(operation: str, *arguments: Any) -> Any:
+    return elementwise(lambda *xs: apply(operation, *map(number, xs)), *arguments)
+
+
+def sqrt(x: Any) -> Any:
+    """
+    >>> sqrt(Q(9, 4))
+    Q(3, 2)
+    """
+    return _each("pow", x, HALF)
+
+
+def log(x: Any, base: Any = None) -> Any:
+    """The natural logarithm, or the one to `base`, which is exact at whole powers of the base.
+
+    >>> log(Q(1, 8), 2)
+    -3
+    """
+    return _each("log", x) if base is None else elementwise(_log_to_base, x, base)
+
+
+def _log_to_base(x: Any, base: Any) -> Any:
+    x, base = number(x), number(base)
+    quotient = apply("log", x) / apply("log", base)
+    if isinstance(quotient, Ball) and type(x) in (int, Q) and type(base) in (int, Q):
+        guess = (quotient.value + 0.5).floor().unique_fmpz()
+        if guess is not None and type(power := Q(base) ** int(guess)) is Q and power == x:
+            return int(guess)
+    return quotient
+
+
+def xlogy(x: Any, y: Any) -> Any:
+    """x log y, and 0 where x is 0."""
+    return _each("xlogy", x, y)
+
+
+def exp(x: Any) -> Any:
+    return _each("exp", x)
+
+
+def sin(x: Any) -> Any:
+    return _each("sin", x)
+
+
+def cos(x: Any) -> Any:
+    return _each("cos", x)
+
+
+def tanh(x: Any) -> Any:
+    return _each("tanh", x)
+
+
+def floor(x: Any) -> Any:
+    return elementwise(lambda v: math.floor(number(v)), x)
+
+
+def ceil(x: Any) -> Any:
+    return elementwise(lambda v: math.ceil(number(v)), x)
+
+
+def _extreme(operation: str, arguments: tuple[Any, ...]) -> Any:
+    def pick(a: Any, b: Any) -> Any:
+        if not (is_infinite(a) or is_infinite(b)):
+            a, b = number(a), number(b)
+            if type(a) not in (int, Q) or type(b) not in (int, Q):
+                return apply(operation, a, b)
+        return b if (b < a if operation == "min" else b > a) else a
+
+    if len(arguments) == 1:
+        entries = as_array(arguments[0]).ravel()
+        if not entries.size:
+            raise ValueError(f"{operation} of no values")
+        return reduce(pick, entries)
+    return reduce(lambda a, b: elementwise(pick, a, b), arguments)
+
+
+def minimum(*arguments: Any) -> Any:
+    """The least entry of one array or iterable, or the entrywise least of several arguments."""
+    return _extreme("min", arguments)
+
+
+def maximum(*arguments: Any) -> Any:
+    """The greatest entry of one array or iterable, or the entrywise greatest of several arguments."""
+    return _extreme("max", arguments)
+
+
+def where(condition: Any, if_true: Any, if_false: Any) -> Any:
+    """An `if` that can be traced. Both branches are evaluated, so both must be defined."""
+    return elementwise(
+        lambda c, a, b: c.select(a, b) if is_symbolic(c) else a if c else b, condition, if_true, if_false
+    )
+
+
+def normalize(weights: Any) -> np.ndarray:
+    """Divide a vector, or each row of an array, by its sum.
+
+    >>> normalize([1, 3])
+    array([Q(1, 4), Q(3, 4)], dtype=object)
+    """
+    rows = as_array(weights)
+    result = np.empty(rows.shape, dtype=object)
+    for index in np.ndindex(rows.shape[:-1]):
+        result[index] = _shares([number(weight) for weight in rows[index]])
+    return result
+
+
+def _shares(row: list[Any]) -> list[Any]:
+    total = sum(row)
+    shares = [apply("div", weight, total) for weight in row]
+    if isinstance(total, Ball):
+        # w / total uses w twice, which doubles the radius at each step of an orbit. 1 / (1 + rest / w) does not.
+        before, after = [0, *accumulate(row)], [*reversed([*accumulate(reversed(row))]), 0]
+        for i, weight in enumerate(row):
+            if isinstance(weight, Ball) and weight.value > 0:
+                shares[i] = 1 / (1 + (before[i] + after[i + 1]) / weight)
+    return shares

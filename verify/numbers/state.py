@@ -1,0 +1,78 @@
+"""What one run of a claim needs to know, and the signals that end it early.
+
+A signal is recorded before it is raised, so that an `except` in the claim cannot hide it.
+"""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any, NoReturn
+
+from flint import ctx
+
+from verify.errors import ClaimError
+
+# An undecided comparison reruns the instance at the next precision, in bits. Past the last it is a tie.
+PRECISIONS = (128, 512, 2048, 8192)
+# A rational longer than this many times the precision becomes a ball.
+LENGTH_PER_BIT = 16
+
+
+class Tie(Exception):
+    """The balls overlap at this precision."""
+
+    def __init__(self, strict: bool = False) -> None:
+        super().__init__("the values are too close to tell apart")
+        self.strict = strict  # a conclusion that would be false if the sides were equal
+
+
+class Undefined(ArithmeticError):
+    """A division by zero, or a log or root out of range."""
+
+
+class Skipped(Exception):
+    """A hypothesis does not hold."""
+
+
+class Untraceable(Exception):
+    """The claim needs the value of a traced node."""
+
+    def __init__(self, message: str, node: int | None = None) -> None:
+        super().__init__(message)
+        self.node = node
+
+
+class State:
+    __slots__ = ("detailed", "length", "precision", "recorder", "signal", "tracing")
+
+    def __init__(self) -> None:
+        self.precision = ctx.prec = PRECISIONS[0]
+        self.length = PRECISIONS[-1] * LENGTH_PER_BIT
+        self.recorder: Any = None  # set while a claim runs
+        self.signal: Exception | None = None
+        self.tracing = False
+        self.detailed = False  # comparisons keep their sides
+
+
+state = State()
+
+
+def interrupt(signal: Exception) -> NoReturn:
+    if state.recorder is not None and state.signal is None:
+        state.signal = signal
+    raise signal
+
+
+def misuse(message: str) -> NoReturn:
+    interrupt(ClaimError(message))
+
+
+@contextmanager
+def precision(bits: int) -> Iterator[None]:
+    before = state.precision, state.length
+    state.precision = ctx.prec = bits
+    state.length = bits * LENGTH_PER_BIT
+    try:
+        yield
+    finally:
+        state.precision, state.length = before
+        ctx.prec = state.precision

@@ -1,0 +1,42 @@
+"""Exact numbers to and from text. flint converts them, since Python refuses long integers."""
+
+import re
+from typing import Any
+
+from flint import fmpq, fmpz
+
+from verify.numbers.values import Q, enclosure, rational
+from verify.results import Number
+
+MAX_DIGITS = 100_000
+SHOWN_EXACTLY = 400  # bits; a longer side is shown in decimals only
+
+
+def to_text(x: int | Q) -> str:
+    return str(x.value if isinstance(x, Q) else fmpz(x))
+
+
+def from_text(text: Any) -> Q:
+    """Read an integer, a fraction such as "-2/3" or a decimal such as "0.25". Raises ValueError."""
+    if type(text) is int:
+        return Q(text)
+    if isinstance(text, str) and len(text) > MAX_DIGITS:
+        raise ValueError(f"a number of {len(text):,} characters is past the limit of {MAX_DIGITS:,}")
+    match = (
+        re.fullmatch(r"(-?[0-9]+)(?:/(0*[1-9][0-9]*)|\.([0-9]+))?", text) if isinstance(text, str) else None
+    )
+    if match is None:
+        raise ValueError(f'{text!r:.60} is not an exact number, such as "3" or "-2/3"')
+    whole, denominator, places = match.groups("")
+    return rational(fmpq(fmpz(whole + places), fmpz(denominator or 1) * fmpz(10) ** len(places)))
+
+
+def decimal(x: Any, digits: int = 8) -> str:
+    text = enclosure(x).mid().str(digits, radius=False)
+    mantissa, e, exponent = text.partition("e")
+    return (mantissa.rstrip("0").rstrip(".") if "." in mantissa else mantissa) + e + exponent
+
+
+def shown(x: Any, digits: int = 8) -> Number:
+    short = type(x) in (int, Q) and Q(x).value.height_bits() <= SHOWN_EXACTLY
+    return Number(decimal(x, digits), to_text(x) if short else None)

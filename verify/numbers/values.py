@@ -1,0 +1,454 @@
+"""The numbers that a claim sees: `int`, the rational `Q`, and `Ball` for the rest.
+
+Start at `apply`: every operation goes through it, apart from the fast paths of `Q`.
+"""
+
+import math
+import numbers
+import operator
+from collections.abc import Callable
+from fractions import Fraction
+from typing import Any
+
+import numpy as np
+from flint import acb, arb, fmpq, fmpz
+
+from verify.numbers.backends import BALL, EXACT
+from verify.numbers.state import PRECISIONS, Tie, Undefined, interrupt, misuse, precision, state
+
+RELATIONS: dict[str, Callable[[Any, Any], Any]] = {
+    "<": operator.lt,
+    "<=": operator.le,
+    "==": operator.eq,
+    "!=": operator.ne,
+    ">=": operator.ge,
+    ">": operator.gt,
+}
+FLOAT_REMEDY = (
+    "Rounding must not decide a verdict: use verify's sqrt, log, exp, eigenvalues or Q, "
+    "and give numpy arrays dtype=object."
+)
+
+
+def _binary(operation: str, reflected: bool = False) -> Callable[[Any, Any], Any]:
+    def method(self: Any, other: Any) -> Any:
+        other = exact(other)
+        if other is NotImplemented:
+            return NotImplemented
+        return apply(operation, other, exact(self)) if reflected else apply(operation, exact(self), other)
+
+    return method
+
+
+def _unary(operation: str) -> Callable[[Any], Any]:
+    return lambda self: apply(operation, exact(self))
+
+
+def _relation(relation: str) -> Callable[[Any, Any], Any]:
+    def method(self: Any, other: Any) -> Any:
+        if is_infinite(other):
+            return RELATIONS[relation](0, float(other))
+        other = exact(other)
+        if other is NotImplemented:
+            return NotImplemented
+        answer = relate(relation, exact(self), other)
+        return interrupt(Tie()) if answer is None else answer
+
+    return method
+
+
+class Real:
+    """Python's operators, for every kind of value."""
+
+    __slots__ = ()
+    symbolic = False
+
+    __add__, __radd__ = _binary("add"), _binary("add", reflected=True)
+    __sub__, __rsub__ = _binary("sub"), _binary("sub", reflected=True)
+    __mul__, __rmul__ = _binary("mul"), _binary("mul", reflected=True)
+    __truediv__, __rtruediv__ = _binary("div"), _binary("div", reflected=True)
+    __floordiv__, __rfloordiv__ = _binary("floordiv"), _binary("floordiv", reflected=True)
+    __pow__, __rpow__ = _binary("pow"), _binary("pow", reflected=True)
+    __neg__, __abs__ = _unary("neg"), _unary("abs")
+    __lt__, __le__, __ge__, __gt__ = _relation("<"), _relation("<="), _relation(">="), _relation(">")
+    __eq__, __ne__ = _relation("=="), _relation("!=")  # type: ignore[assignment]
+    # numpy's functions call these on the entries of an object array.
+    exp, log, sin, cos, tanh = _unary("exp"), _unary("log"), _unary("sin"), _unary("cos"), _unary("tanh")
+
+    def number(self) -> Any:
+        """Its value in arithmetic; a truth value counts as 0 or 1."""
+        return self
+
+    def sqrt(self) -> Any:
+        return apply("pow", exact(self), HALF)
+
+    def __pos__(self) -> Any:
+        return exact(self)
+
+    def __mod__(self, other: Any) -> Any:
+        return self - other * (self // other)
+
+    def __rmod__(self, other: Any) -> Any:
+        return other - self * (other // self)
+
+    def __divmod__(self, other: Any) -> Any:
+        return self // other, self % other
+
+    def __rdivmod__(self, other: Any) -> Any:
+        return other // self, other % self
+
+    def __floor__(self) -> Any:
+        return apply("floordiv", exact(self), 1)
+
+    def __ceil__(self) -> Any:
+        return -apply("floordiv", -self, 1)
+
+    def __trunc__(self) -> Any:
+        return math.floor(self) if self >= 0 else math.ceil(self)
+
+    def __round__(self, digits: int | None = None) -> Any:
+        if digits is not None:
+            return round(self * Q(10) ** digits) / Q(10) ** digits
+        nearest = math.floor(self + HALF)
+        return nearest - 1 if nearest % 2 and nearest == self + HALF else nearest
+
+    def __bool__(self) -> bool:
+        return bool(self != 0)
+
+    def __float__(self) -> float:
+        if state.recorder is not None:
+            misuse(f"An exact value was turned into a float. {FLOAT_REMEDY}")
+        return approximate(self)
+
+    def __int__(self) -> int:
+        # The claim's own `int(x)` never comes here, but storing x in an integer array does.
+        whole = math.trunc(self)
+        if state.recorder is not None and whole != self:
+            misuse("A fraction would be truncated to an integer. Give the array dtype=object, or use floor.")
+        return whole
+
+    def __format__(self, spec: str) -> str:
+        return format(approximate(self) if spec[-1:] in tuple("efgEFG%") else str(self), spec)
+
+    def __copy__(self) -> "Real":
+        return self
+
+    def __deepcopy__(self, memo: Any) -> "Real":
+        return self
+
+
+def _fast(
+    operation: Callable[[Any, Any], fmpq], general: Callable[[Any, Any], Any], divides: bool = False
+) -> Any:
+    def method(self: "Q", other: Any) -> Any:
+        kind = type(other)
+        if kind is Q:
+            right = other.value
+        elif kind is int:
+            right = other
+        else:
+            return general(self, other)
+        if divides and not right:
+            return general(self, other)
+        value = operation(self.value, right)
+        if value.height_bits() > state.length:
+            return Ball("long", (rational(value),))
+        result = _new(Q)
+        result.value = value
+        return result
+
+    return method
+
+
+def _fast_relation(relation: str) -> Any:
+    test, general = RELATIONS[relation], _relation(relation)
+
+    def method(self: "Q", other: Any) -> Any:
+        kind = type(other)
+        if kind is Q:
+            return test(self.value, other.value)
+        return test(self.value, other) if kind is int else general(self, other)
+
+    return method
+
+
+class Q(Real):
+    """An exact rational.
+
+    >>> Q(1, 3) + Q("0.5")
+    Q(5, 6)
+    """
+
+    __slots__ = ("value",)
+    value: fmpq
+
+    def __new__(cls, numerator: Any = 0, denominator: Any = 1) -> Any:
+        if type(numerator) is int is type(denominator) and denominator:
+            self = _new(Q)
+            self.value = fmpq(numerator, denominator)
+            return self
+        if type(numerator) is str:
+            numerator = Fraction(numerator)
+        return apply("div", number(numerator), number(denominator))
+
+    __add__ = __radd__ = _fast(operator.add, Real.__add__)
+    __mul__ = __rmul__ = _fast(operator.mul, Real.__mul__)
+    __sub__ = _fast(operator.sub, Real.__sub__)
+    __rsub__ = _fast(lambda a, b: b - a, Real.__rsub__)
+    __truediv__ = _fast(operator.truediv, Real.__truediv__, divides=True)
+    __lt__, __le__, __eq__ = _fast_relation("<"), _fast_relation("<="), _fast_relation("==")
+    __gt__, __ge__, __ne__ = _fast_relation(">"), _fast_relation(">="), _fast_relation("!=")
+
+    @property
+    def numerator(self) -> int:
+        return int(self.value.p)
+
+    @property
+    def denominator(self) -> int:
+        return int(self.value.q)
+
+    def as_integer_ratio(self) -> tuple[int, int]:
+        return self.numerator, self.denominator
+
+    def is_integer(self) -> bool:
+        return self.value.q == 1
+
+    def __index__(self) -> int:
+        if self.value.q != 1:
+            raise TypeError(f"{self} is not an integer; use floor, ceil or //")
+        return self.numerator
+
+    def __hash__(self) -> int:
+        return hash(self.value)
+
+    def __reduce__(self) -> Any:
+        return Q, self.as_integer_ratio()
+
+    def __str__(self) -> str:
+        return str(self.value)
+
+    def __repr__(self) -> str:
+        return f"Q({self.value.p})" if self.is_integer() else f"Q({self.value.p}, {self.value.q})"
+
+
+_new = object.__new__
+numbers.Rational.register(Q)
+HALF = Q(1, 2)
+
+
+def rational(value: fmpq) -> Q:
+    result = _new(Q)
+    result.value = value
+    return result
+
+
+class Ball(Real):
+    """A real number known by an enclosure.
+
+    It keeps the operation that made it, so a constant or a cached value follows a rise in precision.
+    """
+
+    __slots__ = ("arguments", "bits", "operation", "value")
+
+    def __init__(self, operation: str, arguments: tuple[Any, ...]) -> None:
+        self.operation, self.arguments = operation, arguments
+        self._evaluate()
+
+    def _evaluate(self) -> None:
+        self.value = BALL[self.operation](*[enclosure(argument) for argument in self.arguments])
+        self.bits = state.precision
+
+    def refine(self) -> None:
+        pending = [self]  # an explicit stack, since an orbit is deeper than Python's
+        while pending:
+            ball = pending[-1]
+            stale = [a for a in ball.arguments if isinstance(a, Ball) and a.bits < state.precision]
+            if stale:
+                pending += stale
+            elif pending.pop().bits < state.precision:
+                ball._evaluate()
+
+    def _needs_exact_value(self) -> Any:
+        interrupt(Tie())
+
+    __hash__ = __index__ = _needs_exact_value
+    numerator = denominator = property(_needs_exact_value)
+
+    def __repr__(self) -> str:
+        return self.value.str(15, radius=False)
+
+
+def enclosure(x: Any) -> arb:
+    if not isinstance(x, Ball):
+        return arb(x.value if type(x) is Q else x)
+    if x.bits < state.precision:
+        x.refine()
+    return x.value
+
+
+def approximate(x: Any) -> float:
+    """For steering and display only."""
+    return float(enclosure(exact(x)).mid())
+
+
+def is_infinite(x: Any) -> bool:
+    return isinstance(x, float) and math.isinf(x)
+
+
+def is_rounded(x: Any) -> bool:
+    return isinstance(x, float | arb | acb | numbers.Number) and not isinstance(x, numbers.Rational)
+
+
+def exact(x: Any) -> Any:
+    """`x` as one of our values, or NotImplemented if it is no number."""
+    kind = type(x)
+    if kind is int or kind is Q:
+        return x
+    if isinstance(x, Real):
+        return x.number()
+    if isinstance(x, np.ndarray):
+        return NotImplemented
+    if isinstance(x, numbers.Integral | np.bool_ | fmpz):
+        return int(x)
+    if isinstance(x, numbers.Rational | fmpq):
+        return Q(int(x.numerator), int(x.denominator))
+    if is_rounded(x):
+        misuse(f"The float {x} met an exact value or a comparison. {FLOAT_REMEDY}")
+    return NotImplemented
+
+
+def number(x: Any) -> Any:
+    value = exact(x)
+    if value is NotImplemented:
+        misuse(f"Expected a number, not a {type(x).__name__}.")
+    return value
+
+
+def is_symbolic(x: Any) -> bool:
+    return isinstance(x, Real) and x.symbolic
+
+
+def _power_range(base: Any, exponent: Any) -> Any:
+    if type(exponent) is int or (type(exponent) is Q and exponent.is_integer()):
+        return exponent >= 0 or base != 0
+    if type(exponent) is Q:
+        return base >= 0 if exponent > 0 else base > 0
+    if not is_symbolic(base) and base > 0:
+        return True
+    whole = exponent == math.floor(exponent)
+    return (base > 0) | ((base == 0) & (exponent >= 0)) | ((base < 0) & whole)
+
+
+def _xlogy_range(x: Any, y: Any) -> Any:
+    return True if type(x) in (int, Q) and x == 0 else (y > 0) | (False if isinstance(x, Ball) else x == 0)
+
+
+# Where each partial operation is defined. The same conditions serve exact, ball and traced values.
+RANGES: dict[str, tuple[Callable[..., Any], str]] = {
+    "div": (lambda a, b: b != 0, "division by zero"),
+    "floordiv": (lambda a, b: b != 0, "division by zero"),
+    "log": (lambda a: a > 0, "log of a number that is not positive"),
+    "xlogy": (_xlogy_range, "log of a number that is not positive"),
+    "pow": (_power_range, "root of a negative number, or a negative power of zero"),
+}
+
+
+def apply(operation: str, *arguments: Any) -> Any:
+    """One operation of `verify.trace.graph`, on values that `exact` has accepted."""
+    if operation in RANGES:
+        condition, message = RANGES[operation]
+        defined = condition(*arguments)
+        if defined is False:
+            interrupt(Undefined(message))
+        if defined is not True:
+            defined.require()
+    values = []
+    for argument in arguments:
+        if type(argument) is Q:
+            values.append(argument.value)
+        elif type(argument) is int:
+            values.append(fmpq(argument))
+        elif argument.symbolic:
+            return argument.record(operation, arguments)
+    if len(values) < len(arguments):
+        return _apply_to_balls(operation, arguments)
+    value = EXACT[operation](*values)
+    if value is None:
+        return Ball(operation, arguments)
+    if operation == "floordiv":
+        return int(value.p)
+    return Ball("long", (rational(value),)) if value.height_bits() > state.length else rational(value)
+
+
+def _is(x: Any, value: int) -> bool:
+    return not isinstance(x, Ball) and x == value
+
+
+def _apply_to_balls(operation: str, arguments: tuple[Any, ...]) -> Any:
+    first, last = arguments[0], arguments[-1]
+    if operation == "floordiv":
+        quotient = apply("div", first, last)
+        return _floor(quotient) if isinstance(quotient, Ball) else math.floor(quotient)
+    # Results that are exact although an argument is not.
+    if (operation in ("mul", "div", "xlogy") and _is(first, 0)) or (operation == "mul" and _is(last, 0)):
+        return Q(0)
+    if operation == "pow" and (_is(last, 0) or _is(first, 1)):
+        return Q(1)
+    if operation in ("sub", "div") and first is last:
+        return Q(int(operation == "div"))
+    return Ball(operation, arguments)
+
+
+def _settle(question: Callable[[], Any]) -> Any:
+    """Outside a claim there is no instance to rerun, so the precision rises here."""
+    answer = question()
+    if answer is None and state.recorder is None:
+        for bits in PRECISIONS:
+            with precision(bits):
+                if (answer := question()) is not None:
+                    break
+    return answer
+
+
+def _floor(x: Ball) -> int:
+    def question() -> Any:
+        value = enclosure(x)
+        return value.floor().unique_fmpz() if abs(value) < arb(2) ** state.length else None
+
+    whole = _settle(question)
+    return interrupt(Tie()) if whole is None else int(whole)
+
+
+def _same_recipe(a: Any, b: Any) -> bool:
+    if not (isinstance(a, Ball) and isinstance(b, Ball)) or a.operation != b.operation:
+        return False
+    return a is b or all(
+        x is y or (type(x) in (int, Q) and type(y) in (int, Q) and x == y)
+        for x, y in zip(a.arguments, b.arguments)
+    )
+
+
+NEGATION = {"<": ">=", "<=": ">", "==": "!=", "!=": "==", ">=": "<", ">": "<="}
+
+
+def relate(relation: str, a: Any, b: Any) -> Any:
+    """True, False, a traced condition, or None if the balls overlap."""
+    if type(a) in (int, Q) and type(b) in (int, Q):
+        return RELATIONS[relation](a, b)
+    for side in (a, b):
+        if is_symbolic(side):
+            return side.record(relation, (a, b))
+    if _same_recipe(a, b):
+        return RELATIONS[relation](0, 0)
+
+    def question() -> bool | None:
+        # Arb answers False when it does not know, so ask both ways.
+        left, right = enclosure(a), enclosure(b)
+        if RELATIONS[relation](left, right):
+            return True
+        return False if RELATIONS[NEGATION[relation]](left, right) else None
+
+    return _settle(question)
+
+
+pi = Ball("pi", ())

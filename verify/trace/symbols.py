@@ -1,0 +1,226 @@
+"""Traced values. Arithmetic on them adds nodes to a graph; any use of their value abandons the trace."""
+
+from typing import Any, NoReturn
+
+import numpy as np
+
+from verify.language.recorder import Entry
+from verify.language.statements import Comparison, is_truth, truth
+from verify.numbers.state import Untraceable, interrupt, state
+from verify.numbers.values import Ball, Q, Real, apply, exact, number
+from verify.trace.graph import ARITHMETIC, CONDITIONS, LEAVES, Node, reachable
+
+MAX_NODES = 400_000
+COMMUTATIVE = frozenset(("add", "mul", "min", "max", "eq", "and", "or"))
+BRANCHES = "use where, implies, minimum, maximum, & or | in place of the branch"
+
+
+class Builder:
+    """A growing list of nodes, each stored once."""
+
+    def __init__(self) -> None:
+        self.nodes: list[Node] = []
+        self.index: dict[Node, int] = {}
+        self.required: set[int] = set()
+        self.small_integers: set[int] = set()  # variables that could be traced once for each value
+
+    def add(self, node: Node) -> int:
+        position = self.index.get(node)
+        if position is None:
+            position = self.index[node] = len(self.nodes)
+            self.nodes.append(node)
+            if position > MAX_NODES:
+                interrupt(Untraceable(f"the trace is past the limit of {MAX_NODES:,} operations"))
+        return position
+
+    def make(self, operation: str, *arguments: int) -> "Symbol":
+        if operation in COMMUTATIVE and arguments[0] > arguments[1]:
+            arguments = arguments[::-1]
+        return Symbol(self, self.add((operation, *arguments)), operation in CONDITIONS)
+
+    def node(self, x: Any) -> int:
+        kind = type(x)
+        if kind is Symbol:
+            if x.builder is not self:
+                interrupt(Untraceable("a value was kept from an earlier run"))
+            return x.node
+        if kind is int or kind is Q:
+            return self.add(("const", x.numerator, x.denominator))
+        if kind is bool or kind is np.bool_ or kind is Comparison:
+            return self.add(("bool", bool(x)))
+        return self._constant(x, depth=0)
+
+    def _constant(self, ball: Ball, depth: int) -> int:
+        if ball.operation == "long":
+            return self.node(ball.arguments[0])
+        if depth > 50 or not (ball.operation in ARITHMETIC or ball.operation in LEAVES):
+            interrupt(Untraceable("an irrational constant has no traceable form"))
+        parts = [
+            self._constant(a, depth + 1) if isinstance(a, Ball) else self.node(a) for a in ball.arguments
+        ]
+        return self.add((ball.operation, *parts))
+
+
+def _quick(operation: str, general: Any) -> Any:
+    """Most operations join two traced numbers, and need none of the checks in `apply`."""
+
+    def method(self: "Symbol", other: Any) -> Any:
+        if type(other) is Symbol and other.builder is self.builder and not (self.boolean or other.boolean):
+            return self.builder.make(operation, self.node, other.node)
+        return general(self, other)
+
+    return method
+
+
+class Symbol(Real):
+    __slots__ = ("boolean", "builder", "node")
+    symbolic = True
+
+    def __init__(self, builder: Builder, node: int, boolean: bool = False) -> None:
+        self.builder, self.node, self.boolean = builder, node, boolean
+
+    __add__, __sub__, __mul__ = (
+        _quick("add", Real.__add__),
+        _quick("sub", Real.__sub__),
+        _quick("mul", Real.__mul__),
+    )
+
+    def record(self, operation: str, arguments: tuple[Any, ...]) -> Any:
+        builder, a, b = self.builder, arguments[0], arguments[-1]
+        if operation in ("<", "<=", ">", ">=", "==", "!="):
+            left, right = builder.node(a), builder.node(b)
+            if left == right:
+                return "=" in operation and operation != "!="
+            if operation in ("==", "!="):
+                equal = builder.make("eq", left, right)
+                return equal if operation == "==" else ~equal
+            name = "le" if "=" in operation else "lt"
+            return builder.make(name, left, right) if "<" in operation else builder.make(name, right, left)
+        if type(a) is not Symbol or type(b) is not Symbol:
+            folded = _fold(operation, a, b)
+            if folded is not None:
+                return folded
+        if operation == "pow" and type(b) is Symbol and builder.small_integers:
+            b.abandon_if_structural()
+        return builder.make(operation, *map(builder.node, arguments))
+
+    def abandon_if_structural(self) -> None:
+        """An exponent with a few values is better traced once for each, as a polynomial."""
+        variables = {
+            i for i in reachable(self.builder.nodes, [self.node]) if self.builder.nodes[i][0] == "var"
+        }
+        if variables <= self.builder.small_integers:
+            self.abandon("it is an exponent")
+
+    def require(self) -> None:
+        """This condition must hold for the operation in hand to be defined."""
+        if self.node not in self.builder.required and state.recorder is not None:
+            self.builder.required.add(self.node)
+            state.recorder.entries.append(Entry("defined", "", self))
+
+    def number(self) -> Any:
+        return self.select(1, 0) if self.boolean else self
+
+    def select(self, if_true: Any, if_false: Any) -> Any:
+        condition = truth(self)
+        if is_truth(if_true) and is_truth(if_false):
+            return (condition & if_true) | (~condition & if_false)
+        if (
+            exact(if_true) is NotImplemented
+            or exact(if_false) is NotImplemented
+            or is_truth(if_true)
+            or is_truth(if_false)
+        ):
+            self.abandon("it chooses between values that are not both numbers")
+        branches = [self.builder.node(number(branch)) for branch in (if_true, if_false)]
+        return self.builder.make("where", condition.node, *branches)
+
+    def loosened(self) -> Any:
+        """This condition with < read as <=."""
+        operation, *arguments = self.builder.nodes[self.node]
+        if operation in ("and", "or"):
+            return self.builder.make(
+                operation, *(Symbol(self.builder, a, True).loosened().node for a in arguments)
+            )
+        return self.builder.make("le", *arguments) if operation == "lt" else self
+
+    def _connect(self, operation: str, other: Any) -> Any:
+        if isinstance(other, np.ndarray):
+            return NotImplemented
+        if not (self.boolean and is_truth(other)):
+            self.abandon("bitwise arithmetic has no traceable form")
+        if type(other) is not Symbol:
+            return self if bool(other) == (operation == "and") else bool(other)
+        return self.builder.make(operation, self.node, self.builder.node(other))
+
+    def __and__(self, other: Any) -> Any:
+        return self._connect("and", other)
+
+    def __or__(self, other: Any) -> Any:
+        return self._connect("or", other)
+
+    def __xor__(self, other: Any) -> Any:
+        return (
+            (self | other) & ~(self & other)
+            if type(other) is Symbol
+            else self.abandon("^ has no traceable form")
+        )
+
+    __rand__, __ror__, __rxor__ = __and__, __or__, __xor__
+
+    def __invert__(self) -> Any:
+        if not self.boolean:
+            self.abandon("bitwise arithmetic has no traceable form")
+        operation, *arguments = self.builder.nodes[self.node]
+        if operation == "not":
+            return Symbol(self.builder, arguments[0], True)
+        if operation in ("lt", "le"):
+            return self.builder.make("le" if operation == "lt" else "lt", *arguments[::-1])
+        return self.builder.make("not", self.node)
+
+    def __trunc__(self) -> Any:
+        value = self.number()
+        if value.builder.small_integers:
+            value.abandon_if_structural()
+        return (value >= 0).select(apply("floordiv", value, 1), -apply("floordiv", -value, 1))
+
+    def abandon(self, why: str) -> NoReturn:
+        interrupt(Untraceable(f"a variable's value is needed: {why}", self.node))
+
+    def __bool__(self) -> NoReturn:
+        self.abandon(BRANCHES)
+
+    def __index__(self) -> NoReturn:
+        self.abandon("it is used as an index, a count or an int; declare it with Sizes")
+
+    def __hash__(self) -> NoReturn:
+        self.abandon("it goes into a set, a dict or a cache")
+
+    def __float__(self) -> NoReturn:
+        self.abandon("it is turned into a float")
+
+    def __repr__(self) -> NoReturn:
+        self.abandon("it is turned into text")
+
+    def __format__(self, spec: str) -> NoReturn:
+        self.abandon("it is turned into text")
+
+    def __getattr__(self, name: str) -> NoReturn:
+        if name.startswith("__"):
+            raise AttributeError(name)
+        self.abandon(f"its attribute {name} is read")
+
+    __int__ = __index__
+
+
+def _fold(operation: str, a: Any, b: Any) -> Any:
+    """Arithmetic with 0 and 1. A `require` has been recorded already, so dropping a value is safe."""
+    first = a if type(a) in (int, Q) else None
+    second = b if type(b) in (int, Q) else None
+    if (second == 0 and operation in ("add", "sub")) or (second == 1 and operation in ("mul", "div", "pow")):
+        return a
+    if (first == 0 and operation == "add") or (first == 1 and operation == "mul"):
+        return b
+    if (first == 0 and operation in ("mul", "div", "xlogy")) or (second == 0 and operation == "mul"):
+        return Q(0)
+    return Q(1) if second == 0 and operation == "pow" else None

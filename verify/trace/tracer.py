@@ -1,0 +1,111 @@
+"""Runs a claim on traced values, to get its expression graph in one case."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from verify.language.claims import Claim
+from verify.language.domains.scalars import Integers, fresh
+from verify.language.loader import user_frames
+from verify.language.recorder import UNCHANGED, Entry, Recorder, Variant
+from verify.language.space import Case, Point, Space
+from verify.language.statements import Comparison
+from verify.numbers.state import PRECISIONS, Skipped, Undefined, Untraceable, precision, state
+from verify.numbers.values import is_symbolic
+from verify.results import Problem
+from verify.trace.graph import Step, Trace, Variable, reachable
+from verify.trace.symbols import Builder, Symbol
+
+MAX_PROMOTED_VALUES = 256
+
+
+class NoTrace(Exception):
+    """`structural` names the integers that would let the trace go on, if it were made for each value."""
+
+    def __init__(self, problem: Problem, structural: tuple[str, ...] = ()) -> None:
+        super().__init__(problem.message)
+        self.problem, self.structural = problem, structural
+
+
+@dataclass
+class Traced:
+    """A trace, with what the batch evaluator needs to generate its instances."""
+
+    trace: Trace
+    builder: Builder
+    values: Point
+    domains: dict[str, Any]
+    moving: list[int] = field(default_factory=list)  # the constraints of domains that follow other variables
+
+
+def trace_claim(claim: Claim, case: Case, variant: Variant = UNCHANGED) -> Trace:
+    return trace_space(Space(claim, case), variant).trace
+
+
+def trace_space(space: Space, variant: Variant = UNCHANGED, promoting: bool = False) -> Traced:
+    """Raises NoTrace. Whatever goes wrong here, plain runs will meet it again and judge it."""
+    builder, recorder = Builder(), Recorder(space.claim, variant)
+    traced = Traced(
+        Trace(builder.nodes), builder, {name: fresh(value) for name, value in space.case.items()}, {}
+    )
+    state.tracing, state.recorder, state.signal = True, recorder, None
+    try:
+        with precision(PRECISIONS[-1]):
+            try:
+                _declare(space, traced, promoting)
+                ending = state.signal
+            except Exception as error:
+                ending = state.signal or error
+            if ending is None:
+                # The claim may write into its arrays.
+                ending = recorder.run({name: fresh(value) for name, value in traced.values.items()})
+    finally:
+        state.tracing, state.recorder = False, None
+    if isinstance(ending, Undefined):
+        recorder.entries.append(Entry("defined", "", False))
+    elif isinstance(ending, Skipped):
+        recorder.entries.append(Entry("assume", "", False))
+    elif ending is not None:
+        raise _explain(ending, traced)
+    try:
+        for entry in recorder.entries:
+            if isinstance(entry.value, Comparison) and entry.value.holds is None:
+                raise Untraceable("a comparison of constants is a tie")
+            traced.trace.steps.append(Step(entry.kind, builder.node(entry.value), entry.name))  # type: ignore[arg-type]
+    except Untraceable as error:
+        raise _explain(error, traced) from None
+    return traced
+
+
+def _declare(space: Space, traced: Traced, promoting: bool) -> None:
+    builder, trace = traced.builder, traced.trace
+
+    def variable(name: str, integer: bool) -> Symbol:
+        symbol = Symbol(builder, builder.add(("var", len(trace.variables))))
+        trace.variables.append(Variable(name, symbol.node, integer))
+        return symbol
+
+    for name in space.names:
+        domain = traced.domains[name] = space.domain(name, traced.values)
+        value = traced.values[name] = domain.symbolic(name, variable)
+        if value is None:
+            raise Untraceable(f"{name} is from {domain!r:.60}, which has no traceable form")
+        if promoting and name in space.fixed and isinstance(domain, Integers):
+            (knob,) = domain.knobs()
+            if knob.hi - knob.lo < MAX_PROMOTED_VALUES:
+                builder.small_integers.add(value.node)
+        conditions = [builder.node(c) for c in domain.constraints(value) if is_symbolic(c) or not c]
+        trace.domain += conditions
+        if name not in space.fixed:
+            traced.moving += conditions
+    if state.recorder.entries:
+        raise Untraceable("the ends of a domain are not defined for every value of the variables before it")
+
+
+def _explain(ending: BaseException, traced: Traced) -> NoTrace:
+    frames = user_frames(ending)[-1:]
+    if not isinstance(ending, Untraceable):
+        return NoTrace(Problem(f"traced values make it raise {type(ending).__name__}", frames))
+    needed = set() if ending.node is None else set(reachable(traced.trace.nodes, [ending.node]))
+    variables = [variable for variable in traced.trace.variables if variable.node in needed]
+    structural = all(variable.node in traced.builder.small_integers for variable in variables)
+    return NoTrace(Problem(str(ending), frames), tuple(v.name for v in variables) if structural else ())
