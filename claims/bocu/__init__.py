@@ -1,0 +1,1 @@
+"""Bocu, "On the short-term behaviour of genetic algorithms". Start with model.py."""

@@ -1,0 +1,27 @@
+"""The picture that goes with Bocu's schema theorem."""
+
+import numpy as np
+
+from verify import Q, Series, plot
+
+from .model import disruption, expectation, order, points, selected
+from .schema_theorem import theorem_2_2
+
+
+@plot(
+    theorem_2_2,
+    "The exact expectation and the two bounds",
+    x_label="mutation probability p_m",
+    y_label="expected individuals in H",
+)
+def expectation_and_bounds():
+    """The schema is 00* and the population is 000, 001, 011, 110. The fitness is one more than the point read
+    in binary, and p_c = 1/2. The printed bound rises with mutation, while the expectation falls."""
+    H, p_c, rates = "00*", Q(1, 2), [Q(k, 80) for k in range(31)]
+    n = np.array([["000", "001", "011", "110"].count(x) for x in points(2, 3)], dtype=object)
+    f = np.array([int(x, 2) + 1 for x in points(2, 3)], dtype=object)
+    S, a, o = selected(2, n, f, H), disruption(H, p_c), order(H)
+    for mutation, label in ("spm", "single-point mutation"), ("locus", "independent loci"):
+        yield Series(f"exact, {label}", rates, [expectation(2, n, f, H, p_c, p_m, mutation) for p_m in rates])
+    yield Series("bound as printed", rates, [S * (1 - a + o * p_m) for p_m in rates], style="dashed")
+    yield Series("repaired bound", rates, [S * (1 - a - o * p_m) for p_m in rates], style="dashed")

@@ -1,0 +1,42 @@
+"""The domains and hypotheses that several of Bocu's claims share."""
+
+from itertools import combinations
+
+from verify import Choice, Integers, Reals, Sizes, Vector, assume, forall
+
+from .model import representation, schemata
+
+ALPHABETS = Sizes(2, 3)
+PROBABILITY = Reals(ge=0, le=1)
+
+
+def lengths(alpha):
+    return Sizes(2, 4 if alpha == 2 else 2)
+
+
+def schema(alpha, L):
+    return Choice(*schemata(alpha, L))
+
+
+def population(alpha, L):
+    """Of any size M, which is the sum of the counts."""
+    return Vector(Integers(0), alpha**L)
+
+
+def fitness(alpha, L):
+    return Vector(Reals(gt=0), alpha**L)
+
+
+every_space = forall(alpha=ALPHABETS, L=lengths)
+every_schema = forall(alpha=ALPHABETS, L=lengths, H=schema)
+every_population = forall(n=population, f=fitness)
+every_rate = forall(p_c=PROBABILITY, p_m=PROBABILITY)
+
+
+def assume_represented(alpha, n, H):
+    assume(representation(alpha, n, H) > 0)
+
+
+def assume_injective(f):
+    """Definition 2.10. A counterexample must meet it. The claims that hold do so without it."""
+    assume([one != other for one, other in combinations(f, 2)])

@@ -1,0 +1,168 @@
+"""Park's operators and the merged genetic algorithm.
+
+A fitness `f` is an array with n axes of m letters. A state `p` is the n by m array of the marginals of a
+product measure. The letters of a monotonic `f` are in ascending order, v < ... < b < u.
+"""
+
+import random
+from collections.abc import Iterable
+from functools import cached_property
+from itertools import combinations
+from typing import Any
+
+import numpy as np
+
+from verify import Q, normalize, where
+
+Number = Any  # exact, a ball or traced
+Array = np.ndarray
+
+v, b, u = 0, -2, -1  # the least, the second-best and the best letter
+
+
+def T_r(f: Array, p: Array) -> Array:
+    """Reproduction, on any measure."""
+    return f * p / (f @ p)
+
+
+def T_c(Pr: Array, p: Array) -> Array:
+    """Crossover, where `Pr[x, y, z]` is the chance that the parents x and y have the child z."""
+    return sum(Pr[x, y] * (p[x] * p[y]) for x, y in np.ndindex(len(p), len(p)))
+
+
+def product(rows: Iterable[Array]) -> Array:
+    """The product of one entry from each row, in every way, in the order of `f.ravel()`."""
+    products = np.ones(1, dtype=object)
+    for row in rows:
+        products = np.multiply.outer(products, row).ravel()
+    return products
+
+
+def slices(f: Array, i: int) -> Array:
+    """f_ik(z), with a row for each letter k and a column for each z."""
+    return np.moveaxis(f, i, 0).reshape(f.shape[i], -1)
+
+
+def is_monotonic(f: Array) -> Any:
+    """Definition 1. Being better at every z is transitive, so it is a total order once it is total."""
+    return np.all(
+        [
+            np.all(one < other) | np.all(other < one)
+            for i in range(f.ndim)
+            for one, other in combinations(slices(f, i), 2)
+        ]
+    )
+
+
+class Coordinate:
+    """Coordinate i at the state p, in the notation of section 4 with the index i left out."""
+
+    def __init__(self, f: Array, p: Array, i: int = 0) -> None:
+        self.f, self.p, self.m = slices(f, i), p[i], len(p[i])
+        self.others = [row for k, row in enumerate(p) if k != i]
+
+    @cached_property
+    def Pi(self) -> Array:
+        return product(self.others)
+
+    @cached_property
+    def E(self) -> Array:
+        return self.f @ self.Pi
+
+    @cached_property
+    def D(self) -> Number:
+        return self.p @ self.E
+
+    @cached_property
+    def next(self) -> Array:
+        """Equation 1."""
+        return self.p * self.E / self.D
+
+    def g(self, k: int, a: int) -> Number:
+        """The least gap between two letters, which the paper takes at z_min."""
+        return (self.f[k] - self.f[a]).min()
+
+    def G(self, k: int, a: int) -> Number:
+        """The greatest gap, which the paper takes at z_max."""
+        return (self.f[k] - self.f[a]).max()
+
+    @cached_property
+    def F(self) -> Number:
+        """Lemma 3's upper bound on D."""
+        return sum(row.max() for row in self.f)
+
+    @cached_property
+    def U(self) -> Number:
+        """Lemma 4's upper bound on D."""
+        return self.f.sum()
+
+
+def coordinates(f: Array, p: Array) -> list[Coordinate]:
+    return [Coordinate(f, p, i) for i in range(len(p))]
+
+
+def h(f: Array, p: Array) -> Array:
+    """One generation of the ideal algorithm."""
+    return np.array([x.next for x in coordinates(f, p)])
+
+
+def mean_fitness(f: Array, p: Array) -> Number:
+    return f.ravel() @ product(p)
+
+
+def norm(difference: Array) -> Number:
+    return abs(difference).max()
+
+
+def solution(p: Array) -> Array:
+    """p*, which puts all the mass on u."""
+    star = np.zeros(p.shape, dtype=object)
+    star[:, u] = 1
+    return star
+
+
+def distance(p: Array) -> Number:
+    """The norm of p* - p, without the subtraction that loses all precision near p*."""
+    return max(sum(row[:u]) for row in p)
+
+
+def orbit(f: Array, p: Array, steps: int) -> list[Array]:
+    """p(0), ..., p(steps), for a p(0) that gives u some mass."""
+    odds, states = p / p[:, u:], [p]
+    for _ in range(steps):
+        odds = _next_odds(f, odds)
+        states.append(normalize(odds))
+    return states
+
+
+def first_state_after(time: Number, f: Array, p: Array, horizon: int) -> Array:
+    """p(t) for the least t >= 0 with t > time, given that time < horizon."""
+    odds = p / p[:, u:]
+    for t in range(horizon):
+        odds = where(t <= time, _next_odds(f, odds), odds)
+    return normalize(odds)
+
+
+def _next_odds(f: Array, odds: Array) -> Array:
+    """Equation 1 for p_k / p_u. D cancels, and with it what would double an enclosure at each step."""
+    return np.array([[*(x.p[:u] * x.E[:u] / x.E[u]), 1] for x in coordinates(f, odds)], dtype=object)
+
+
+def scores(f: Array, sample: Iterable[tuple[int, ...]]) -> Array:
+    """S_ij of the m-GA: the total fitness of the sampled points that have the letter j in coordinate i."""
+    S = np.zeros((f.ndim, len(f)), dtype=object)
+    for point in sample:
+        for i, letter in enumerate(point):
+            S[i, letter] += f[point]
+    return S
+
+
+def sampled_generation(f: Array, p: Array, N: int, source: random.Random) -> Array:
+    """One generation of the m-GA itself, on N points drawn from p."""
+    ends = np.cumsum(p, axis=1)
+
+    def draw(row: Array) -> int:
+        position = Q(source.getrandbits(64), 2**64)
+        return next(letter for letter, end in enumerate(row) if position < end)
+
+    return normalize(scores(f, (tuple(map(draw, ends)) for _ in range(N))))

@@ -1,0 +1,85 @@
+"""The pictures that go with Park's claims."""
+
+import random
+
+import numpy as np
+
+from verify import Q, Series, plot
+
+from .additions import sharp_constant, sharp_factor, sharp_lipschitz
+from .lipschitz import K_2, prop_1
+from .model import coordinates, distance, h, norm, orbit, sampled_generation
+from .transient import overall_constants, theorem_2
+
+
+@plot(theorem_2, "An orbit and the two rates", x_label="generation t", y_label="distance to p*", log_y=True)
+def orbit_and_rates():
+    """The fitness is 1 + x₁ + x₂ on {0, 1, 2}², and the start is uniform. Theorem 2's rate is drawn from
+    t = 0, although the paper claims it only after the transient. A sampled run ends where it reaches p*,
+    and levels off if it loses a best letter."""
+    f = np.array([[1 + x + y for y in range(3)] for x in range(3)], dtype=object)
+    p, times = np.full((2, 3), Q(1, 3)), range(41)
+    c, _ = overall_constants(f, p)
+    factor = max(sharp_factor(x) for x in coordinates(f, p))
+    odds = [distance(p) / (1 - distance(p)) * factor**t for t in times]
+    yield Series("equation 1", times, [distance(state) for state in orbit(f, p, times[-1])])
+    yield Series("Theorem 2's rate", times, [distance(p) * (1 - c) ** t for t in times], style="dashed")
+    yield Series("the sharp rate", times, [r / (1 + r) for r in odds], style="dashed")
+    source = random.Random(0)
+    for N in 10, 100, 1000:
+        state, distances = p, []
+        while distance(state) > 0 and len(distances) < len(times):
+            distances.append(distance(state))
+            state = sampled_generation(f, state, N, source)
+        yield Series(f"m-GA, N = {N}", range(len(distances)), distances, style="faint")
+
+
+def largest_slope(n, R, source):
+    """A climb over two-valued f and a grid of p, on two letters, with q a small step away in each row."""
+    grid, step = 16, Q(1, 1024)
+
+    def slope(bits, cells):
+        f = np.array([R if bit else 1 for bit in bits], dtype=object).reshape((2,) * n)
+        p = np.array([[Q(cell, grid), 1 - Q(cell, grid)] for cell in cells])
+        q = p + np.array([step, -step])
+        return norm(h(f, p) - h(f, q)) / step
+
+    bits, cells, best = [0] * 2**n, [grid // 2] * n, 0
+    for _ in range(300):
+        new_bits, new_cells = bits.copy(), cells.copy()
+        new_bits[source.randrange(2**n)] = source.randrange(2)
+        new_cells[source.randrange(n)] = source.choice([0, grid - 1, source.randrange(grid)])
+        if (found := slope(new_bits, new_cells)) >= best:
+            bits, cells, best = new_bits, new_cells, found
+    return best
+
+
+@plot(prop_1, "Lipschitz constants by size", x_label="variables n", y_label="slope of h", log_y=True)
+def constants_and_slopes():
+    """Two letters, and a fitness whose greatest value is twice its least. Each point is the slope between two
+    states that a short seeded climb found, so the best constant lies between it and the sharp bound."""
+    sizes, R, source = range(1, 6), 2, random.Random(0)
+    yield Series("the paper's K₂", sizes, [K_2(n, 2, R) for n in sizes])
+    yield Series("the sharp constant", sizes, [sharp_constant(n, 2, R) for n in sizes], style="dashed")
+    yield Series("largest slope found", sizes, [largest_slope(n, R, source) for n in sizes], style="points")
+
+
+@plot(
+    sharp_lipschitz,
+    "How much of each bound is used",
+    x_label="variables n",
+    y_label="left side over right side",
+    log_y=True,
+)
+def share_of_each_bound(results):
+    """The largest ratio of the two sides that the search reached, over any fitness and any number of letters.
+    A ratio of 1 means that the bound is attained."""
+    for label, name in ("the paper's K₂", "park.prop_1"), ("the sharp constant", "park.sharp_lipschitz"):
+        largest = {}
+        for part in results[name].parts if name in results else []:
+            for slack in part.slack:
+                if slack.ratio is not None:
+                    n = slack.size["n"]
+                    largest[n] = max(largest.get(n, 0), Q(slack.ratio))
+        if largest:
+            yield Series(label, sorted(largest), [largest[n] for n in sorted(largest)])

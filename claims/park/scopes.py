@@ -1,0 +1,40 @@
+"""The domains that several of Park's claims share."""
+
+from verify import Array, Monotone, Reals, Simplex, Sizes, Vector, forall
+
+VARIABLES, LETTERS = Sizes(1, 4), Sizes(2, 4)
+
+
+def monotone(n, m):
+    return Monotone((m,) * n)
+
+
+def positive(n, m):
+    return Array(Reals(gt=0), (m,) * n)
+
+
+def fully_supported(n, m):
+    return Vector(Simplex(m), n)
+
+
+def any_state(n, m):
+    return Vector(Simplex(m, closed=True), n)
+
+
+monotone_f = forall(n=VARIABLES, m=LETTERS, f=monotone, p=fully_supported)
+monotone_f_any_state = forall(n=VARIABLES, m=LETTERS, f=monotone, p=any_state)
+monotone_f_middle_letter = forall(n=VARIABLES, m=Sizes(3, 4), f=monotone, p=fully_supported)
+positive_f = forall(n=VARIABLES, m=LETTERS, f=positive, p=any_state)
+short_orbits = forall(n=Sizes(1, 3), m=LETTERS, T=Sizes(12, 12), f=monotone, p=fully_supported)
+
+
+def long_orbits(letters):
+    """T is the longest transient that is followed to its end. `--size T=6000` follows longer ones."""
+
+    def horizon(n, m):
+        steps = 1 if m == 2 else 40 if (n, m) == (1, 3) else 160
+        return Sizes(steps, steps)
+
+    return forall(
+        m=letters, n=lambda m: Sizes(1, 3 if m < 4 else 2), T=horizon, f=monotone, p=fully_supported
+    )

@@ -1,0 +1,108 @@
+"""Park's model against values worked by hand, and against a brute force on `fractions`."""
+
+import itertools
+import math
+import random
+from fractions import Fraction
+
+import numpy as np
+import pytest
+
+import verify
+from verify import Q
+
+SHAPES = [(1, 2), (1, 4), (2, 2), (2, 3), (3, 2), (3, 3)]
+
+
+@pytest.fixture(scope="module")
+def model(papers):
+    return verify.load(papers / "park" / "model.py")
+
+
+def exact(values):
+    return np.frompyfunc(lambda x: Q(x.numerator, x.denominator), 1, 1)(np.array(values, dtype=object))
+
+
+def plain(values):
+    return np.frompyfunc(lambda x: Fraction(int(x.numerator), int(x.denominator)), 1, 1)(values).tolist()
+
+
+def instance(n, m):
+    source = random.Random(f"{n} {m}")
+    f = {x: source.randint(1, 9) for x in itertools.product(range(m), repeat=n)}
+    rows = [[source.randint(1, 5) for _ in range(m)] for _ in range(n)]
+    return f, [[Fraction(weight, sum(row)) for weight in row] for row in rows]
+
+
+def table(f, n, m):
+    return exact(list(f.values())).reshape((m,) * n)
+
+
+def brute_force_step(f, p):
+    """Weigh every point by its fitness, and read off the marginals."""
+    weights = {x: f[x] * math.prod(row[letter] for row, letter in zip(p, x)) for x in f}
+    total = sum(weights.values())
+    return [
+        [sum(weight for x, weight in weights.items() if x[i] == j) / total for j in range(len(row))]
+        for i, row in enumerate(p)
+    ]
+
+
+def test_one_step_worked_by_hand(model):
+    # The points 00, 01, 10, 11 have the weights 1/8, 6/8, 3/8, 15/8.
+    f, p = exact([[1, 2], [3, 5]]), exact([[Fraction(1, 2)] * 2, [Fraction(1, 4), Fraction(3, 4)]])
+    assert plain(model.h(f, p) * 25) == [[7, 18], [4, 21]]
+
+
+def test_gaps_and_bounds_worked_by_hand(model):
+    f, p = exact([[1, 2], [4, 9]]), exact([[Fraction(1, 2)] * 2] * 2)
+    first, second = model.coordinates(f, p)
+    assert (first.g(1, 0), first.G(1, 0), first.F, first.U) == (3, 7, 11, 16)
+    assert (second.g(1, 0), second.G(1, 0), second.F, second.U) == (1, 5, 13, 16)
+
+
+@pytest.mark.parametrize(("n", "m"), SHAPES)
+def test_equation_1_and_orbits_match_the_brute_force(model, n, m):
+    f, p = instance(n, m)
+    expected = [p]
+    for _ in range(3):
+        expected.append(brute_force_step(f, expected[-1]))
+    assert plain(model.h(table(f, n, m), exact(p))) == expected[1]
+    assert [plain(state) for state in model.orbit(table(f, n, m), exact(p), 3)] == expected
+
+
+@pytest.mark.parametrize(("time", "steps"), [(Q(-7), 0), (Q(0), 1), (Q(3, 2), 2), (Q(2), 3), (Q(7, 2), 4)])
+def test_the_state_after_a_transient_is_the_first_one_strictly_past_it(model, time, steps):
+    f, p = instance(2, 2)
+    expected = p
+    for _ in range(steps):
+        expected = brute_force_step(f, expected)
+    assert plain(model.first_state_after(time, table(f, 2, 2), exact(p), 4)) == expected
+
+
+@pytest.mark.parametrize(("n", "m", "order_types"), [(2, 2, 2), (2, 3, 42)])
+def test_monotonic_ascending_arrays_are_the_standard_young_tableaux(model, n, m, order_types):
+    def ascending_rows(values):
+        if not values:
+            yield []
+        for row in itertools.combinations(values, m):
+            for rest in ascending_rows([x for x in values if x not in row]):
+                yield [row, *rest]
+
+    arrays = [exact(rows) for rows in ascending_rows(list(range(m**n)))]
+    # Each tableau comes once for each order of its rows.
+    assert sum(bool(model.is_monotonic(f)) for f in arrays) == order_types * math.factorial(m)
+
+
+def test_crossover_worked_by_hand(model):
+    # The child is 1 only if both parents are.
+    Pr = exact([[[1, 0], [1, 0]], [[1, 0], [0, 1]]])
+    assert plain(model.T_c(Pr, exact([Fraction(1, 3), Fraction(2, 3)])) * 9) == [5, 4]
+
+
+def test_a_large_sample_follows_equation_1_and_a_single_point_does_not(model):
+    f, p = instance(2, 3)
+    large = model.sampled_generation(table(f, 2, 3), exact(p), 4000, random.Random(0))
+    assert abs(np.array(plain(large)) - np.array(brute_force_step(f, p))).max() < Fraction(1, 30)
+    single = model.sampled_generation(table(f, 2, 3), exact(p), 1, random.Random(0))
+    assert [sorted(row) for row in plain(single)] == [[0, 0, 1]] * 2
