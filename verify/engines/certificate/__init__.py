@@ -1,0 +1,35 @@
+"""Searches for the certificates that `verify.kernel.certificate` checks. Nothing here is trusted.
+
+`search.py` splits a step into cases, `combination.py` cuts one inequality into small local problems, and
+`local.py` solves each by linear programming.
+"""
+
+from typing import Any
+
+from verify.engines.certificate.search import Search
+from verify.kernel.certificate import MAX_WORK
+from verify.kernel.expansion import Expansion
+from verify.kernel.polynomials import Exhausted, Rejected, Work
+from verify.trace.graph import Trace
+
+__all__ = ["find_certificate"]
+
+
+def find_certificate(trace: Trace, budget: int) -> tuple[dict[str, Any] | None, int]:
+    """A certificate, or None, and the work spent, in units of about a microsecond. None means nothing."""
+    work = Work(min(budget, MAX_WORK))
+    # Homogeneous coordinates suit most claims. Plain ones keep a hypothesis such as p <= q linear.
+    for homogeneous in (True, False):
+        try:
+            expansion = Expansion(trace, homogeneous, work)
+            search = Search(expansion)
+            steps = search.prove_steps()
+        except Exhausted:
+            break
+        except (Rejected, RecursionError):  # beyond what the kernel can expand
+            break
+        if steps is not None:
+            return {"homogeneous": int(homogeneous), "steps": steps}, work.spent
+        if not search.constrains_blocks():
+            break
+    return None, work.spent
