@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from verify.report.scope import FAILING, listed, only_equality
+from verify.report.scope import FAILING, listed, only_equality, proved_where, scope
 from verify.results import HOLDING, ClaimResult, Paper, Results
 
 
@@ -26,10 +26,16 @@ KINDS = {
             "undeclared",
             "undeclared failure",
             "Undeclared failures",
-            "The claim does not declare this failure. The fault may lie in the mathematics or in its encoding.",
+            "Not the failure declared, if any. The fault may lie in the mathematics or in its encoding.",
             True,
         ),
-        Kind("hypothesis", "missing hypothesis", "Missing hypotheses", "Fails in a case left open.", True),
+        Kind(
+            "hypothesis",
+            "missing hypothesis",
+            "Missing hypotheses",
+            "Fails in a case that the text does not exclude.",
+            True,
+        ),
         Kind(
             "misprint",
             "misprint",
@@ -70,7 +76,13 @@ def flaw_text(claim: ClaimResult) -> str:
     if claim.flaw is None:
         return ""
     borne_out = finding_kind(claim) is KINDS[claim.flaw.kind]
-    return f"{KINDS[claim.flaw.kind].name}{'' if borne_out else ' (declared, not confirmed)'}: {claim.flaw.sentence}"
+    caveat = "" if borne_out else " (declared, not confirmed)"
+    return f"{KINDS[claim.flaw.kind].name}{caveat}: {claim.flaw.sentence}"
+
+
+def anchor(claim_id: str) -> str:
+    """A link target that is safe anywhere, and differs for different ids."""
+    return "claim-" + re.sub(r"[^A-Za-z0-9_.]", lambda match: f"-{ord(match[0]):x}-", claim_id)
 
 
 def group_of(claim: ClaimResult) -> str:
@@ -95,6 +107,7 @@ class Review:
     def __init__(self, results: Results) -> None:
         self.results = results
         self.by_id = {claim.id: claim for claim in results.claims}
+        self.kinds = {claim.id: kind for claim in results.claims if (kind := finding_kind(claim))}
         self.groups: dict[str, list[ClaimResult]] = {}
         self.repaired_by: dict[str, list[ClaimResult]] = {}
         self.used_by: dict[str, list[ClaimResult]] = {}
@@ -108,11 +121,42 @@ class Review:
     def paper(self, group: str) -> Paper:
         return next((p for p in self.results.papers if p.group == group), Paper(group, group or "Claims"))
 
-    def findings(self) -> list[tuple[Kind, list[ClaimResult]]]:
-        """By kind, most serious first; within a kind, results before steps, then in the paper's order."""
-        ordered = sorted(self.results.claims, key=lambda claim: claim.role != "result")
-        by_kind = [(kind, [c for c in ordered if finding_kind(c) is kind]) for kind in KINDS.values()]
+    def papers(self) -> list[Paper]:
+        return [self.paper(group) for group in self.groups]
+
+    def findings(self, group: str | None = None) -> list[tuple[Kind, list[ClaimResult]]]:
+        """By kind, most serious first; within a kind, results before steps, then as declared."""
+        claims = self.results.claims if group is None else self.groups[group]
+        ordered = sorted(claims, key=lambda claim: claim.role != "result")
+        by_kind = [(kind, [c for c in ordered if self.kinds.get(c.id) is kind]) for kind in KINDS.values()]
         return [(kind, claims) for kind, claims in by_kind if claims]
+
+    def finding_text(self, claim: ClaimResult) -> str:
+        """The declared sentence only where the check bore it out."""
+        if claim.flaw and self.kinds.get(claim.id) is KINDS[claim.flaw.kind]:
+            return claim.flaw.sentence
+        surprise = f" Unexpected: {claim.mismatch.rstrip('.')}." if claim.flaw and claim.mismatch else ""
+        return f"{claim.verdict.capitalize()}: {scope(claim).rstrip('.')}.{surprise}"
+
+    def remark(self, result: NumberedResult) -> str:
+        """In a few words, what the two states in a result's row leave out."""
+        main = result.main
+        failing = [claim for claim in [main, *result.variants] if claim.verdict in FAILING]
+        kinds = ", ".join(dict.fromkeys(self.kinds[claim.id].name for claim in failing))
+        remarks = []
+        if main.proof and self.proof_state(main) == "gap" and (faults := self._failing(main.proof.faults)):
+            steps = (self.by_id[step].label.removeprefix(f"{result.name}, ") or step for step in faults)
+            remarks.append(f"Gap at: {'; '.join(steps)}.")
+        if main.verdict in FAILING:
+            remarks.append(
+                f"Fails in {len(failing)} ways ({kinds})." if failing[1:] else f"{kinds.capitalize()}."
+            )
+            if any(repair.verdict in HOLDING for repair in self.repaired_by.get(main.id, [])):
+                remarks.append("A repaired form stands.")
+        elif failing:
+            count = f"{len(failing)} variants fail" if failing[1:] else "A variant fails"
+            remarks.append(f"{count} ({kinds}).")
+        return " ".join(remarks + ["Partly argued."] * bool(self.argued(main)))
 
     def numbered_results(self, group: str) -> list[NumberedResult]:
         families: dict[str, list[ClaimResult]] = {}
@@ -198,20 +242,18 @@ class Review:
         return f"{name} {standing(claim)}, {link} its proof {self.proof_clause(claim)}."
 
     def account(self, result: NumberedResult) -> list[str]:
-        """What follows the headline: the proof in more detail, each way that it fails, and the repairs."""
+        """What follows the headline: each way that it fails, the repairs, and the proof in more detail."""
         main = result.main
-        lines = [self._failure(main)] if main.verdict in FAILING and main.flaw else []
-        for variant in result.variants:
-            if variant.verdict in FAILING:
-                lines.append(self._failure(variant))
-        lines += self.proof_notes(main)
-        if main.verdict in FAILING and not main.flaw:
-            lines.append(self.repair_text(main))
-        lines.append(self.argued_text(main))
-        for variant in result.variants:
-            if variant.verdict not in FAILING:
-                lines.append(self.headline(self.name(variant.id), variant))
-        return [line for line in lines if line]
+        variants = sorted(result.variants, key=lambda claim: claim.verdict not in FAILING)
+        return [
+            *([self._failure(main)] if main.verdict in FAILING else []),
+            *self.proof_notes(main),
+            *map(self.variant_text, variants),
+            *filter(None, [self.argued_text(main)]),
+        ]
+
+    def variant_text(self, claim: ClaimResult) -> str:
+        return self._failure(claim) if claim.verdict in FAILING else self.headline(self.name(claim.id), claim)
 
     def _failure(self, claim: ClaimResult) -> str:
         reason = f"; {flaw_text(claim).rstrip('.')}" if claim.flaw else ""
@@ -221,7 +263,7 @@ class Review:
 def standing(claim: ClaimResult) -> str:
     """Completes "Lemma 1 ...". Only a confirmed, declared flaw is laid at the paper's door."""
     if claim.verdict == "proved":
-        return "stands (proved on its declared domain)"
+        return f"stands (proved {proved_where(claim)})"
     if claim.verdict == "tested":
         return "stands (tested, not proved)"
     if claim.verdict not in FAILING:

@@ -6,7 +6,7 @@ from decimal import Decimal
 from itertools import groupby
 from typing import get_args
 
-from verify.report.values import rounded
+from verify.report.values import comparison_text, rounded, values_text
 from verify.results import (
     ENGINES,
     HOLDING,
@@ -19,6 +19,7 @@ from verify.results import (
     SizeResult,
     Slack,
     Trust,
+    Values,
     Verdict,
 )
 
@@ -28,7 +29,7 @@ TRUSTS = {"enumeration": "enumeration", "certificate": "a checked certificate", 
 MEANINGS = {
     "proved": "Holds on the whole declared domain, which may be smaller than the paper's.",
     "tested": "No counterexample was found. That is evidence, not a proof.",
-    "refuted": "A witness meets every hypothesis and breaks the conclusion, confirmed without rounding error.",
+    "refuted": "A witness meets every hypothesis and breaks the conclusion. Rounding plays no part.",
     "undefined": "A witness meets the hypotheses so far, then divides by zero or leaves a function's range.",
     "vacuous": "No instance met the hypotheses and stated something, so nothing was checked.",
     "undecided": "The check ran out of time, or could not tell two sides apart.",
@@ -88,6 +89,11 @@ def _declared_domain(claim: ClaimResult) -> str:
     return "on the declared domain" + (domains and f" ({domains})")
 
 
+def proved_where(claim: ClaimResult) -> str:
+    """The least that may stand beside the word "proved"."""
+    return _at(claim.sizes).strip() or "on its declared domain"
+
+
 def _proved_sizes(claim: ClaimResult) -> list[str]:
     # A size proved with no instance may be empty, so it is not presented as plainly proved.
     proved = [size for size in claim.sizes if size.proved_by and size.size and not size.unreached]
@@ -132,10 +138,14 @@ def scope_clauses(claim: ClaimResult) -> list[str]:
             ]
         case "refuted":
             parts = [part.name for part in claim.parts if part.name and part.verdict == "refuted"]
-            main = "fails only by equality" if only_equality(claim) else "has a counterexample"
+            main = (
+                "fails only by equality, as far as checked"
+                if only_equality(claim)
+                else "has a counterexample"
+            )
             if any(not part.name and part.verdict == "refuted" for part in claim.parts) and parts:
                 parts.append("its unnamed statements")
-            return [main + (f", at {listed(parts)}" if parts else "")]
+            return [main + (f" ({', '.join(parts)})" if parts else "")]
         case "undefined":
             problem = claim.evidence and claim.evidence.problem
             return [f"at a witness: {problem.message}" if problem else "has no value at a witness"]
@@ -161,6 +171,17 @@ def only_equality(claim: ClaimResult) -> bool:
 EQUALITY_NOTE = (
     "The two sides are equal at the witness, and no counterexample to the non-strict form was found."
 )
+
+
+SECOND_OPINION = "A side is not rational. Interval arithmetic decided the comparison, and mpmath agrees."
+READING_NOTES = [
+    "A verdict is about the claim as encoded, on its declared domain.",
+    "The state of a proof is about the steps that were encoded, each proved or only tested; that they add up"
+    " to a proof is not machine-checked.",
+    "A gap in a proof does not refute the statement.",
+    "The kind of each flaw and its description are declared with the claim; the check supplies the witness.",
+    "Enumeration goes simplest first, and height measures how far it was complete.",
+]
 
 
 def part_name(part: PartResult) -> str:
@@ -227,6 +248,34 @@ def closest_part(claim: ClaimResult) -> tuple[PartResult, Example, Check] | None
     """The part whose sides came closest. An equation is always tight, so it comes last."""
     found = [(p, p.tightest, check) for p in claim.parts if p.tightest and (check := tightest_check(p))]
     return min(found, key=lambda row: (row[2].relation == "==", _gap(row[2])), default=None)
+
+
+def closeness(claim: ClaimResult) -> list[tuple[str, str]]:
+    """In brief: the tightest instance of a tested claim, and how loose the bound is by size."""
+    rows = []
+    closest = closest_part(claim)
+    if closest and claim.verdict == "tested":
+        part, example, check = closest
+        point = brief_point(claim, example.values, limit=70)
+        rows.append(("tightest", _named(part, comparison_text(check) + (point and f" at {point}"))))
+    parts = [closest[0]] if closest else claim.parts
+    if loose := next((part for part in parts if len(part.slack) > 1), None):
+        rows.append(("looseness", _named(loose, looseness_text(loose.slack))))
+    return rows
+
+
+def brief_point(claim: ClaimResult, point: Values, limit: int) -> str:
+    """The values if they fit in `limit` characters, and otherwise only the sizes."""
+    text = values_text(point)
+    if len(text) <= limit:
+        return text
+    names = claim.sizes[0].size if claim.sizes else {}
+    sizes = values_text({name: value for name, value in point.items() if name in names})
+    return sizes and f"{sizes}, ..."
+
+
+def _named(part: PartResult, text: str) -> str:
+    return f"{part.name}: {text}" if part.name else text
 
 
 def _gap(check: Check) -> Decimal:

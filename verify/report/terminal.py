@@ -39,8 +39,6 @@ OUTCOMES = {
 }
 LABEL_WIDTH = 11
 ID_WIDTH = 40
-# Beyond this, a tightest instance is named by its size unless the output is verbose.
-BRIEF_VALUES = 70
 
 Lines = Iterator[Text]
 
@@ -185,20 +183,8 @@ def _parts(claim: ClaimResult, verbose: bool) -> Lines:
 
 
 def _diagnosis_in_brief(claim: ClaimResult) -> Lines:
-    if claim.verdict == "tested" and (closest := scope.closest_part(claim)):
-        part, example, check = closest
-        point = values.values_text(example.values)
-        if len(point) > BRIEF_VALUES:
-            names = claim.sizes[0].size if claim.sizes else {}
-            point = values.values_text(
-                {name: example.values[name] for name in names if name in example.values}
-            )
-        text = (part.name and f"{part.name}: ") + values.comparison_text(check) + (point and f" at {point}")
-        looseness = scope.looseness_text(part.slack) if len(part.slack) > 1 else ""
-        yield _row("tightest", text + (looseness and f"; {looseness}"), "dim")
-    elif part_with_slack := next((part for part in claim.parts if len(part.slack) > 1), None):
-        name = part_with_slack.name and f"{part_with_slack.name}: "
-        yield _row("looseness", name + scope.looseness_text(part_with_slack.slack), "dim")
+    for label, text in scope.closeness(claim):
+        yield _row(label, text, "dim")
     if claim.hypotheses:
         yield _row("hypotheses", scope.hypotheses_text(claim), "dim")
 

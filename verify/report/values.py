@@ -61,6 +61,10 @@ def rounded(decimal: str, digits: int = 4) -> str:
     return f"{value:f}" if -4 <= value.adjusted() < 6 else f"{value:e}".replace("e+", "e")
 
 
+def quotient(numerator: str, denominator: str) -> str:
+    return rounded(str(Context(prec=12).divide(Decimal(numerator), Decimal(denominator))), 6)
+
+
 def decimal_is_exact(number: Number) -> bool:
     match = RATIONAL.fullmatch(number.exact or "")
     if not match:
@@ -96,7 +100,18 @@ def comparison_text(check: Check) -> str:
     """Both sides in decimals, or nothing for a plain bool."""
     if check.left is None or check.right is None:
         return ""
-    return f"{check.left.decimal} {check.relation} {check.right.decimal}"
+    text = f"{check.left.decimal} {check.relation} {check.right.decimal}"
+    return f"{text} (sides differ beyond these digits)" if differ_unseen(check) else text
+
+
+def differ_unseen(check: Check) -> bool:
+    """The sides are known to differ, though their decimals are the same."""
+    if check.left is None or check.right is None or check.holds is None:
+        return False
+    excludes_equality = check.holds == (check.relation in ("<", ">", "!="))
+    both_exact = check.left.exact is not None and check.right.exact is not None
+    differ = check.left.exact != check.right.exact if both_exact else excludes_equality
+    return differ and check.left.decimal == check.right.decimal
 
 
 def deciding_checks(evidence: Evidence) -> list[Check]:

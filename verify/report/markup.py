@@ -1,0 +1,123 @@
+"""Users' text, code and values as HTML. Everything that the templates do not escape is built here."""
+
+import math
+import re
+from collections.abc import Container, Iterator
+from typing import Any
+
+from markupsafe import Markup, escape
+from pygments.lexers.python import PythonLexer
+from pygments.token import Comment, Keyword, Name, Number, Operator, String
+
+from verify.report import formulas, values
+from verify.report.findings import anchor
+from verify.results import Place
+
+CLAIM_ID = re.compile(r"([\w-]+(?:\.[\w-]+)+)")
+TOKEN_CLASSES = [
+    (Comment, "c"),
+    (String, "s"),
+    (Keyword, "k"),
+    (Operator.Word, "k"),
+    (Name.Decorator, "k"),
+    (Number, "n"),
+]
+LEXER = PythonLexer(stripnl=False)
+# Larger graphs are only listed: on a circle they would be a blot.
+DRAWN_VERTICES = 16
+
+
+def claim_link(claim_id: str, known: Container[str]) -> Markup:
+    if claim_id not in known:
+        return escape(values.visible(claim_id))
+    return Markup('<a class="id" href="#{}">{}</a>').format(anchor(claim_id), values.visible(claim_id))
+
+
+def prose(text: str, known: Container[str] = ()) -> Markup:
+    """Formulas typeset, and the ids in `known` linked."""
+    return Markup().join(_pieces(values.visible(text), known))
+
+
+def _pieces(text: str, known: Container[str]) -> Iterator[Markup]:
+    for kind, piece in formulas.split(text):
+        if kind == "text":
+            yield from (claim_link(word, known) for word in CLAIM_ID.split(piece))
+        elif kind == "code":
+            yield Markup("<code>{}</code>").format(claim_link(piece, known))
+        elif typeset := formulas.mathml(piece, kind == "block"):
+            yield Markup(typeset)
+        else:
+            yield Markup('<code class="latex">${}$</code>').format(piece)
+
+
+def listing(place: Place, marked: list[Place]) -> Markup:
+    """Numbered, coloured source. A line is marked only if its text agrees with the line that failed."""
+    source = values.visible(place.source).rstrip()
+    lines = [""]
+    for token, text in LEXER.get_tokens(source):
+        name = next((name for kind, name in TOKEN_CLASSES if token in kind), "")
+        for index, piece in enumerate(text.split("\n")):
+            lines += [""] * (index > 0)
+            lines[-1] += f'<i class="{name}">{escape(piece)}</i>' if name and piece else str(escape(piece))
+    failing = {p.line: p.source.strip() for p in marked if p.file == place.file}
+    rows = []
+    for number, (line, plain) in enumerate(zip(lines, source.split("\n")), place.line):
+        hit = plain.strip() and failing.get(number, "").startswith(plain.strip())
+        tag = "mark" if hit else "span"
+        rows.append(f'<{tag} data-n="{number}">{line}\n</{tag}>')
+    return Markup("".join(rows))
+
+
+def value(stored: Any) -> Markup:
+    """A vector as a row, a matrix as a grid, a deeper array as its matrices, a small graph as a picture."""
+    text = escape(values.visible(values.value_text(stored)))
+    if values.is_graph(stored):
+        return _graph(stored["vertices"], stored["edges"]) + text
+    match _dimensions(stored):
+        case 0:
+            return text + _approximation(stored)
+        case 1:
+            return Markup('<span class="vector">{}</span>').format(text)
+    return Markup('<div class="slices">{}</div>').format(Markup().join(_slices(stored, ())))
+
+
+def _approximation(stored: Any) -> Markup:
+    match = values.RATIONAL.fullmatch(stored) if isinstance(stored, str) else None
+    if not match or not match[2] or len(match[2]) < 3 or not match[2].strip("0"):
+        return Markup()
+    return Markup(' <span class="muted">≈ {}</span>').format(values.quotient(match[1], match[2]))
+
+
+def _dimensions(stored: Any) -> int:
+    """Of a rectangular array; a ragged list counts as a vector."""
+    if not isinstance(stored, list) or not stored:
+        return 0
+    inner = {(_dimensions(item), len(item) if isinstance(item, list) else 0) for item in stored}
+    return 1 + inner.pop()[0] if len(inner) == 1 else 1
+
+
+def _slices(array: list[Any], index: tuple[int, ...]) -> Iterator[Markup]:
+    if _dimensions(array) > 2:
+        for position, item in enumerate(array):
+            yield from _slices(item, (*index, position))
+        return
+    caption = f"<caption>[{', '.join(map(str, index))}, :, :]</caption>" if index else ""
+    rows = (
+        "".join(f"<td>{escape(values.visible(values.value_text(cell)))}" for cell in row) for row in array
+    )
+    yield Markup(f'<table class="matrix">{caption}<tr>{"<tr>".join(rows)}</table>')
+
+
+def _graph(order: int, edges: list[list[Any]]) -> Markup:
+    ends = [end for edge in edges for end in edge]
+    if not 0 < order <= DRAWN_VERTICES or any(type(end) is not int or not 0 <= end < order for end in ends):
+        return Markup()
+    turns = [2 * math.pi * vertex / order for vertex in range(order)]
+    at = [(round(60 * math.sin(turn)), round(-60 * math.cos(turn))) for turn in turns]
+    lines = "".join(f"M{at[a][0]} {at[a][1]}L{at[b][0]} {at[b][1]}" for a, b in edges)
+    dots = "".join(
+        f'<circle cx="{x}" cy="{y}" r="10"/><text x="{x}" y="{y + 4}">{v}</text>'
+        for v, (x, y) in enumerate(at)
+    )
+    shapes = f'<path d="{lines}"/>{dots}'
+    return Markup(f'<svg class="witness-graph" viewBox="-72 -72 144 144" aria-hidden="true">{shapes}</svg>')
