@@ -59,7 +59,7 @@ def test_the_first_screen_gives_each_result_and_formulas_are_typeset(results, vi
     page = visit(results)
     row = page.locator(".results tbody").first
     api.expect(row).to_be_in_viewport()
-    api.expect(row).to_contain_text("Proposition 1 ✓ tested ▲ gap", use_inner_text=True)
+    api.expect(row).to_contain_text("Proposition 1 ✓ tested ▲ gap partly argued", use_inner_text=True)
     api.expect(page.get_by_text("The text checked is a transcription.")).to_be_in_viewport()
     above, below = (part.bounding_box() for part in page.locator(".statement mfrac > *").all())
     assert above["y"] + above["height"] <= below["y"]
@@ -110,7 +110,7 @@ def test_a_graph_of_a_hundred_claims_stays_readable(thousand, visit):
             or b["bottom"] < a["top"]
         )
     for claim in thousand.claims:
-        assert all(boxes[step]["right"] < boxes[claim.id]["left"] for step in claim.uses)
+        assert all(boxes[step]["bottom"] < boxes[claim.id]["top"] for step in claim.uses)
 
 
 def test_a_script_in_a_docstring_is_shown_as_text(hostile, visit):

@@ -94,6 +94,17 @@ def result_name(claim: ClaimResult) -> str:
     return re.split(r",|\[|\((?![0-9][0-9.]*[a-z]?\))", claim.label, maxsplit=1)[0].strip() or claim.label
 
 
+def _beyond(name: str, claim: ClaimResult) -> str:
+    """What a label adds to the name of its result."""
+    rest = re.fullmatch(re.escape(name) + r"(?:[,:] *(.+)| *\((.+)\))", claim.label)
+    return (rest[1] or rest[2]) if rest else claim.label or claim.id
+
+
+def _natural(name: str) -> str:
+    """A key that puts Lemma 2 before Lemma 10."""
+    return re.sub("[0-9]+", lambda number: number[0].zfill(9), name)
+
+
 @dataclass
 class NumberedResult:
     name: str
@@ -138,25 +149,32 @@ class Review:
         surprise = f" Unexpected: {claim.mismatch.rstrip('.')}." if claim.flaw and claim.mismatch else ""
         return f"{claim.verdict.capitalize()}: {scope(claim).rstrip('.')}.{surprise}"
 
-    def remark(self, result: NumberedResult) -> str:
-        """In a few words, what the two states in a result's row leave out."""
+    def qualifier(self, claim: ClaimResult) -> str:
+        """What must stand beside the bare verdict for it to be fair."""
+        if claim.verdict == "proved":
+            return proved_where(claim)
+        return self.kinds[claim.id].name if claim.verdict in FAILING else ""
+
+    def remarks(self, result: NumberedResult) -> list[tuple[ClaimResult, str, str]]:
+        """What the two states in a result's row leave out: a claim, words to link to it, and what follows."""
         main = result.main
-        failing = [claim for claim in [main, *result.variants] if claim.verdict in FAILING]
-        kinds = ", ".join(dict.fromkeys(self.kinds[claim.id].name for claim in failing))
         remarks = []
-        if main.proof and self.proof_state(main) == "gap" and (faults := self._failing(main.proof.faults)):
-            steps = (self.by_id[step].label.removeprefix(f"{result.name}, ") or step for step in faults)
-            remarks.append(f"Gap at: {'; '.join(steps)}.")
-        if main.verdict in FAILING:
-            remarks.append(
-                f"Fails in {len(failing)} ways ({kinds})." if failing[1:] else f"{kinds.capitalize()}."
-            )
-            if any(repair.verdict in HOLDING for repair in self.repaired_by.get(main.id, [])):
-                remarks.append("A repaired form stands.")
-        elif failing:
-            count = f"{len(failing)} variants fail" if failing[1:] else "A variant fails"
-            remarks.append(f"{count} ({kinds}).")
-        return " ".join(remarks + ["Partly argued."] * bool(self.argued(main)))
+        for claim in [main, *result.variants]:
+            if claim.verdict in FAILING and main.verdict in FAILING:
+                remarks.append(
+                    (claim, self.kinds[claim.id].name.capitalize(), f": {self.finding_text(claim)}")
+                )
+            elif claim.verdict in FAILING:
+                name = _beyond(result.name, claim)
+                remarks.append((claim, "A variant fails", f": {name} ({self.kinds[claim.id].name})."))
+        if main.proof and self.proof_state(main) == "gap":
+            faults = [self.by_id[step] for step in self._failing(main.proof.faults)]
+            gaps = [(c, "Gap", f" at “{_beyond(result.name, c)}”. {self.finding_text(c)}") for c in faults]
+            remarks = [*remarks, *gaps] if main.verdict in FAILING else [*gaps, *remarks]
+        repairs = [c for c in self.repaired_by.get(main.id, []) if c.verdict in HOLDING]
+        return remarks + [
+            (c, "A repaired form", f" {standing(c)}.") for c in repairs if main.verdict in FAILING
+        ]
 
     def numbered_results(self, group: str) -> list[NumberedResult]:
         families: dict[str, list[ClaimResult]] = {}
@@ -171,7 +189,7 @@ class Review:
             numbered.append(
                 NumberedResult(name, main, [c for c in claims if c is not main and c.id not in own_steps])
             )
-        return numbered
+        return sorted(numbered, key=lambda result: _natural(result.name))
 
     def name(self, claim_id: str) -> str:
         claim = self.by_id.get(claim_id)

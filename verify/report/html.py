@@ -99,6 +99,7 @@ def _graph(review: Review) -> list[dict[str, Any]]:
             "paper": formulas.plain(values.one_line(review.paper(findings.group_of(claim)).title)),
             "states": _node_states(review, claim),
             "tone": _node_tone(review, claim),
+            "faulty": _node_tone(review, claim) == "broken" or review.proof_state(claim) == "gap",
             "result": claim.role == "result",
             "uses": [anchor(step) for step in claim.uses if step in review.by_id],
         }
@@ -111,7 +112,8 @@ def _node_states(review: Review, claim: ClaimResult) -> list[str]:
     states = [f"{SIGNS[claim.verdict]} {claim.verdict}"]
     if claim.flaw and review.kinds[claim.id].key == claim.flaw.kind:
         states[0] += f": {claim.flaw.kind}"
-    if (proof := review.proof_state(claim)) not in ("", "holds"):
+    proof = review.proof_state(claim)
+    if proof in ("gap", "unconfirmed") or (proof == "slips" and claim.role == "result"):
         states.append(f"{SIGNS[proof]} proof: {findings.PROOF_STATES[proof]}")
     return states + ["partly argued"] * bool(claim.argued)
 
@@ -119,7 +121,9 @@ def _node_states(review: Review, claim: ClaimResult) -> list[str]:
 def _node_tone(review: Review, claim: ClaimResult) -> str:
     if claim.verdict in HOLDING:
         return "resting" if review.proof_state(claim) == "gap" else "holding"
-    return "broken" if claim.verdict in scope.FAILING else "open"
+    if claim.verdict in scope.FAILING:
+        return "broken" if review.kinds[claim.id].serious else "slipped"
+    return "open"
 
 
 def _plots_by_claim(results: Results) -> dict[str, list[tuple[int, Plot]]]:

@@ -1,8 +1,8 @@
-// The proof graph: premises on the left, conclusions on the right. It is laid out here, not when the
+// The proof graph: premises above, conclusions below. It is laid out here, not when the
 // report is written, so that every claim has a view of what it rests on at no cost in file size.
 "use strict";
 
-const BOX = { width: 132, line: 14, gapX: 34, gapY: 10, lane: 4, characters: 19 };
+const BOX = { width: 132, line: 14, gapX: 10, gapY: 44, lane: 2, characters: 19 };
 
 function element(tag, attributes = {}, ...children) {
   const drawn = ["svg", "path", "rect", "text", "title", "svg:a"].includes(tag);
@@ -42,26 +42,30 @@ function wrapped(text) {
   return lines.length > 3 ? [lines[0], "…", lines.at(-1)] : lines;
 }
 
-// Each claim sits as far right as its users allow. An edge that skips columns gets a lane in each,
-// shared by all the edges from one step, so that no line passes behind a box.
-function columnsOf(claims) {
+// Each claim sits as low as its users and the `room` in a row allow.
+// An edge that skips rows gets a lane in each, shared by all the edges from one step,
+// so that no line passes behind a box.
+function rowsOf(claims, room) {
+  const taken = [];
   const cells = new Map();
   for (const claim of inOrder(claims).reverse()) {
     const users = claim.users.filter((user) => cells.has(user)).map((user) => cells.get(user));
     const lines = wrapped(claim.title);
-    const depth = Math.max(-1, ...users.map((user) => user.depth)) + 1;
+    let depth = Math.max(-1, ...users.map((user) => user.depth)) + 1;
+    while (taken[depth] >= room) depth++;
+    taken[depth] = (taken[depth] ?? 0) + 1;
     const height = (lines.length + claim.states.length) * BOX.line + 9;
-    cells.set(claim, { claim, lines, depth, height, users, left: [], right: [] });
+    cells.set(claim, { claim, lines, depth, width: BOX.width, height, users, above: [], below: [] });
   }
-  const columns = [];
+  const rows = [];
   const edges = [];
-  const place = (cell) => (columns[cell.depth] ??= []).push(cell) && cell;
-  const join = (from, to) => from.right.push(to) && to.left.push(from);
+  const place = (cell) => (rows[cell.depth] ??= []).push(cell) && cell;
+  const join = (from, to) => from.below.push(to) && to.above.push(from);
   for (const cell of claims.map((claim) => cells.get(claim))) {
     const trunk = [place(cell)];
     for (const user of cell.users) {
       while (trunk.at(-1).depth > user.depth + 1) {
-        trunk.push(place({ depth: trunk.at(-1).depth - 1, height: BOX.lane, left: [], right: [] }));
+        trunk.push(place({ depth: trunk.at(-1).depth - 1, width: BOX.lane, height: 0, above: [], below: [] }));
         join(trunk.at(-2), trunk.at(-1));
       }
       const route = trunk.slice(0, cell.depth - user.depth);
@@ -69,88 +73,100 @@ function columnsOf(claims) {
       edges.push([...route, user]);
     }
   }
-  return { columns: columns.reverse(), edges };
+  return { rows: rows.reverse(), edges };
 }
 
-// Put a column's cells as near their wishes as their order and heights allow (pooled adjacent violators).
-function stack(column) {
+const rowWidth = (row) => row.reduce((sum, cell) => sum + cell.width + BOX.gapX, -BOX.gapX);
+
+// Put a row's cells as near their wishes as their order, their widths and the margins allow.
+// Cells that would overlap are pooled, and move as one.
+function pack(row, width) {
   const pools = [];
   let offset = 0;
-  for (const cell of column) {
-    cell.offset = offset + cell.height / 2;
-    offset += cell.height + BOX.gapY;
+  for (const cell of row) {
+    cell.offset = offset + cell.width / 2;
+    offset += cell.width + BOX.gapX;
     let pool = { cells: [cell], sum: cell.wish - cell.offset };
     while (pools.length && pools.at(-1).sum / pools.at(-1).cells.length > pool.sum / pool.cells.length) {
-      const above = pools.pop();
-      pool = { cells: [...above.cells, ...pool.cells], sum: above.sum + pool.sum };
+      const before = pools.pop();
+      pool = { cells: [...before.cells, ...pool.cells], sum: before.sum + pool.sum };
     }
     pools.push(pool);
   }
-  for (const { cells, sum } of pools) for (const cell of cells) cell.y = sum / cells.length + cell.offset;
+  const room = width - rowWidth(row);
+  for (const { cells, sum } of pools) {
+    for (const cell of cells) cell.x = Math.max(0, Math.min(room, sum / cells.length)) + cell.offset;
+  }
 }
 
-// Sweep back and forth, moving each cell towards its neighbours: the barycentre heuristic.
-function arrange(columns) {
-  columns.forEach((column, index) => {
-    for (const cell of column) Object.assign(cell, { x: index * (BOX.width + BOX.gapX) + 2, wish: 0 });
-    stack(column);
-  });
-  for (let sweep = 0; sweep < 13; sweep++) {
-    for (const column of sweep % 2 ? columns : [...columns].reverse()) {
-      for (const cell of column) {
-        const side = sweep % 2 ? cell.left : cell.right;
-        const near = side.length && sweep < 9 ? side : [...cell.left, ...cell.right];
-        cell.wish = near.length ? near.reduce((sum, other) => sum + other.y, 0) / near.length : cell.y;
+// Sweep down and up, moving each cell towards its neighbours: the barycentre heuristic.
+function arrange(rows, width) {
+  let top = 0;
+  for (const row of rows) {
+    const height = Math.max(...row.map((cell) => cell.height));
+    for (const cell of row) Object.assign(cell, { top, height, wish: width / 2 });
+    top += height + BOX.gapY;
+    pack(row, width);
+  }
+  for (let sweep = 0; sweep < 24; sweep++) {
+    for (const row of sweep % 2 ? rows : [...rows].reverse()) {
+      for (const cell of row) {
+        const side = sweep % 2 ? cell.above : cell.below;
+        const near = side.length && sweep < 12 ? side : [...cell.above, ...cell.below];
+        cell.wish = near.length ? near.reduce((sum, other) => sum + other.x, 0) / near.length : cell.x;
       }
-      stack(column.sort((a, b) => a.wish - b.wish));
+      pack(row.sort((a, b) => a.wish - b.wish), width);
     }
   }
+  return top - BOX.gapY;
 }
 
 function drawEdge(route) {
-  const [from, to] = [route[0], route.at(-1)];
-  let [x, y] = [from.x + BOX.width, from.y];
+  const [from, to, last] = [route[0], route.at(-1), route.at(-2)];
+  // Arrows arrive side by side, in the order of where they come from.
+  const rank = to.above.filter((other) => other.x < last.x).length - (to.above.length - 1) / 2;
+  const tip = to.x + rank * Math.min(16, BOX.width / (to.above.length + 1));
+  let [x, y] = [from.x, from.top + from.height];
   let path = `M${x} ${y}`;
   for (const cell of route.slice(1)) {
-    const end = cell === to ? cell.x - 6 : cell.x;
-    path += `C${(x + end) / 2} ${y} ${(x + end) / 2} ${cell.y} ${end} ${cell.y}`;
-    [x, y] = [cell.x + BOX.width, cell.y];
-    if (cell !== to) path += `H${x}`;
+    const [nextX, nextY] = cell === to ? [tip, to.top - 7] : [cell.x, cell.top];
+    path += `C${x} ${(y + nextY) / 2} ${nextX} ${(y + nextY) / 2} ${nextX} ${nextY}`;
+    [x, y] = [nextX, cell.top + cell.height];
+    if (cell !== to) path += `V${y}`;
   }
-  const faulty = ["broken", "resting"].includes(from.claim.tone);
   return [
-    element("path", { class: faulty ? "edge faulty" : "edge", d: path }),
-    element("path", { class: "arrow", d: `M${to.x - 1} ${to.y}l-7-3.5v7z` }),
+    element("path", { class: from.claim.faulty ? "edge faulty" : "edge", d: path }),
+    element("path", { class: "arrow", d: `M${tip} ${to.top - 1}l-3.5-7h7z` }),
   ].map((shape) => Object.assign(shape, { claims: [from.claim, to.claim] }));
 }
 
-function drawNode({ claim, lines, x, y, height }) {
-  const top = y - height / 2;
-  const texts = [...lines, ...claim.states].map((line, index) => {
-    const place = { x: x + 7, y: top + (index + 1) * BOX.line + 1 };
+function drawNode({ claim, lines, x, top, height }) {
+  const all = [...lines, ...claim.states];
+  const first = top + (height - all.length * BOX.line) / 2 + BOX.line - 3.5;
+  const texts = all.map((line, index) => {
+    const place = { x, y: first + index * BOX.line };
     return element("text", index < lines.length ? place : { ...place, class: "state" }, line);
   });
   const node = element(
     "svg:a",
     { href: `#${claim.id}`, class: `node ${claim.tone}${claim.result ? " result" : ""}` },
     element("title", {}, `${claim.name}: ${claim.states.join(", ")}`),
-    element("rect", { x, y: top, width: BOX.width, height, rx: 5 }),
+    element("rect", { x: x - BOX.width / 2, y: top, width: BOX.width, height, rx: 5 }),
     ...texts,
   );
   return Object.assign(node, { claims: [claim] });
 }
 
 function drawGraph(claims) {
-  const { columns, edges } = columnsOf(claims);
-  arrange(columns);
-  const cells = columns.flat();
-  const top = cells.reduce((least, cell) => Math.min(least, cell.y - cell.height / 2), Infinity) - 2;
-  const bottom = cells.reduce((most, cell) => Math.max(most, cell.y + cell.height / 2), -Infinity) + 2;
-  const width = columns.length * (BOX.width + BOX.gapX) - BOX.gapX + 4;
-  const shapes = [...edges.flatMap(drawEdge), ...cells.filter((cell) => cell.claim).map(drawNode)];
-  const svg = element("svg", { viewBox: `0 ${top} ${width} ${bottom - top}` }, ...shapes);
+  const available = document.getElementById("graph").clientWidth - 40;
+  const { rows, edges } = rowsOf(claims, Math.max(4, Math.floor(available / (BOX.width + 2 * BOX.gapX))));
+  const widest = Math.max(...rows.map(rowWidth));
+  const width = Math.max(widest, Math.min(widest * 1.15, available));
+  const height = arrange(rows, width);
+  const shapes = [...edges.flatMap(drawEdge), ...rows.flat().filter((cell) => cell.claim).map(drawNode)];
+  const svg = element("svg", { viewBox: `-2 -2 ${width + 4} ${height + 4}` }, ...shapes);
   // It shrinks a little to fit. Past that it scrolls, rather than become too small to read.
-  Object.assign(svg.style, { width: "100%", maxWidth: `${width}px`, minWidth: `${width * 0.8}px` });
+  Object.assign(svg.style, { width: `${width + 4}px`, maxWidth: "100%", minWidth: `${width * 0.85}px` });
   const trace = (event) => {
     const claim = event.type.endsWith("out") ? null : event.target.closest(".node")?.claims[0];
     const path = claim ? reach(claim, (step) => step.premises) : new Set();
@@ -168,10 +184,13 @@ function drawEveryProof(claims) {
     if (drawn.has(claim)) continue;
     const component = reach(claim, (step) => [...step.premises, ...step.users]);
     component.forEach((step) => drawn.add(step));
-    if (!papers.has(claim.paper)) papers.set(claim.paper, element("div", { class: "scroll" }));
-    papers.get(claim.paper).append(drawGraph(claims.filter((step) => component.has(step))));
+    if (!papers.has(claim.paper)) papers.set(claim.paper, []);
+    papers.get(claim.paper).push(claims.filter((step) => component.has(step)));
   }
-  return [...papers].flatMap(([title, frame]) => [element("h3", {}, title), frame]);
+  return [...papers].flatMap(([title, proofs]) => [
+    element("h3", {}, title),
+    element("div", { class: "scroll" }, ...proofs.sort((a, b) => b.length - a.length).map(drawGraph)),
+  ]);
 }
 
 // The list says what the picture does, for a narrow screen and for a screen reader.
