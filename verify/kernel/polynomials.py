@@ -54,10 +54,6 @@ class Rejected(Exception):
     """The certificate does not prove the claim. That says nothing about the claim itself."""
 
 
-class Exhausted(Rejected):
-    """The limit on work was reached."""
-
-
 class Work:
     """Counts work in units of about a microsecond, and stops it at a limit."""
 
@@ -67,7 +63,7 @@ class Work:
 
     def charge(self, units: int) -> None:
         if self.spent + units > self.limit:
-            raise Exhausted("the proof takes too much work")
+            raise Rejected("the proof takes too much work")
         self.spent += units
 
 
@@ -370,3 +366,8 @@ class Facts:
                 at_least[low] |= high | at_least[high]
                 greater[low] |= high | at_least[high] if strict else greater[high]
         self.at_least, self.greater = at_least, greater
+        for low in at_least:  # what is above a nonnegative atom is nonnegative too
+            signs = self.signs[self.atoms[low.bit_length() // WIDTH]]
+            for position, _ in () if signs & NEGATIVE else exponents(at_least[low] & self.maybe_zero):
+                strict = not signs & ZERO or greater[low] >> position * WIDTH & 1
+                self.narrow(self.atoms[position], POSITIVE if strict else NONNEGATIVE)

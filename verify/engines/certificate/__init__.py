@@ -9,7 +9,7 @@ from typing import Any
 from verify.engines.certificate.search import Search
 from verify.kernel.certificate import MAX_WORK
 from verify.kernel.expansion import Expansion
-from verify.kernel.polynomials import Exhausted, Rejected, Work
+from verify.kernel.polynomials import Rejected, Work
 from verify.trace.graph import Trace
 
 __all__ = ["find_certificate"]
@@ -17,19 +17,20 @@ __all__ = ["find_certificate"]
 
 def find_certificate(trace: Trace, budget: int) -> tuple[dict[str, Any] | None, int]:
     """A certificate, or None, and the work spent, in units of about a microsecond. None means nothing."""
-    work = Work(min(budget, MAX_WORK))
-    # Homogeneous coordinates suit most claims. Plain ones keep a hypothesis such as p <= q linear.
+    budget = min(budget, MAX_WORK)
+    work = Work(budget * 4 // 5)
+    # Homogeneous coordinates suit most claims. Plain ones keep a hypothesis such as p <= q linear, and do not
+    # multiply a long sum by the denominators of all its terms.
     for homogeneous in (True, False):
+        search = None
         try:
-            expansion = Expansion(trace, homogeneous, work)
-            search = Search(expansion)
-            steps = search.prove_steps()
-        except Exhausted:
-            break
-        except (Rejected, RecursionError):  # beyond what the kernel can expand
-            break
-        if steps is not None:
-            return {"homogeneous": int(homogeneous), "steps": steps}, work.spent
-        if not search.constrains_blocks():
-            break
+            search = Search(Expansion(trace, homogeneous, work))
+            if (steps := search.prove_steps()) is not None:
+                return {"homogeneous": int(homogeneous), "steps": steps}, work.spent
+            if not search.constrains_blocks():
+                break
+        except (Rejected, RecursionError):  # out of work, or beyond what the kernel can expand
+            if search and not search.expansion.blocks:
+                break
+        work.limit = budget
     return None, work.spent

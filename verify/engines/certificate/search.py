@@ -228,7 +228,9 @@ class Search:
             polynomial = facts.polynomials[factor]
             for position, _ in exponents(facts.support(polynomial)):
                 facts.charge_terms(len(polynomial))
-                unit = 1 << position * WIDTH
+                unit, piece = 1 << position * WIDTH, self.expansion.piecewise.get(facts.atoms[position])
+                if piece and piece[1] not in branch.split:  # its cases say more than the equation does
+                    continue
                 if any(m & unit * (MAX_EXPONENT - 1) for m in polynomial):
                     continue
                 scratch = facts.copy()
