@@ -15,16 +15,17 @@ from verify.engines.smt_terms import Declined, Terms
 from verify.trace.graph import Step, Trace, arguments, reachable
 
 # Z3's procedure for polynomials is doubly exponential in the unknowns, and stalls without counting its work.
-MAX_NONLINEAR_UNKNOWNS = 10
+MAX_DEGREE = (256, 256, 24, 16, 14, 12, 7, 7, 7, 7, 7)  # by the number of unknowns
 MAX_NONLINEAR_NODES = 600
-MAX_DEGREE = (256, 24, 12)  # with one, two, and more unknowns
 MAX_LINEAR_NODES = 6000
 
 # The exchange rates into units of about a microsecond.
-UNITS_PER_RESOURCE = 1
+RESOURCES_PER_UNIT = 4
 UNITS_PER_NODE = 60
-UNITS_PER_QUERY = 1500
+UNITS_PER_QUERY = 800
 UNITS_PER_CONTEXT = 6000
+
+ORDERING = "variable_ordering_strategy"  # 1 is Brown's, which proves more; an older Z3 may lack the option
 
 Status = Literal["proved", "model", "irrational", "unknown"]
 
@@ -43,10 +44,14 @@ def solve(trace: Trace, budget: int) -> Answer:
 
 def satisfy(trace: Trace, budget: int) -> Answer:
     """Find a point that gets as far as the first "state" step. Here "proved" means that there is none."""
-    before = takewhile(lambda step: step.kind != "state", trace.steps)
-    steps = [Step("assume", step.node) for step in before]
-    nodes = [*trace.nodes, ("bool", False)]
-    return _run(Trace(nodes, trace.variables, trace.domain), [*steps, Step("state", len(nodes) - 1)], budget)
+    before = list(takewhile(lambda step: step.kind != "state", trace.steps))
+    steps = [*(Step("assume", step.node) for step in before), Step("state", len(trace.nodes))]
+    answer = _run(Trace([*trace.nodes, ("bool", False)], trace.variables, trace.domain), steps, budget)
+    if answer.status == "proved" and any(step.kind == "defined" for step in before):
+        # If points are lost to an undefined operation, the claim is undefined and not vacuous.
+        defined = _run(trace, before, budget - answer.spent)
+        return Answer("proved" if defined.status == "proved" else "unknown", [], answer.spent + defined.spent)
+    return answer
 
 
 def _run(trace: Trace, steps: list[Step], budget: int) -> Answer:
@@ -68,7 +73,7 @@ def within_reach(trace: Trace, used: list[int]) -> bool:
     if len(used) > MAX_LINEAR_NODES:
         return False
     degrees: dict[int, int] = {}
-    unknowns = 0
+    unknowns, denominators = 0, set()
     for index in used:
         node = trace.nodes[index]
         inner = [degrees[argument] for argument in arguments(node)]
@@ -81,11 +86,12 @@ def within_reach(trace: Trace, used: list[int]) -> bool:
         elif node[0] in ("var", "pi", "pow", "floordiv", "exp", "log", "xlogy", "sin", "cos", "tanh"):
             unknowns += 1
             degree = max(degree, 2 if node[0] in ("pow", "log") else 1)
-        # Dividing by an unknown is not linear, even when the numerator is a constant.
-        degrees[index] = max(degree, 2) if node[0] in ("div", "floordiv") and inner[1] else degree
-    highest = max(degrees.values(), default=0)
-    small = unknowns <= MAX_NONLINEAR_UNKNOWNS and len(used) <= MAX_NONLINEAR_NODES
-    return highest <= 1 or (small and highest <= MAX_DEGREE[min(max(unknowns, 1), 3) - 1])
+        if node[0] in ("div", "floordiv") and inner[1]:
+            denominators.add(node[2])
+        degrees[index] = degree
+    highest = max(degrees.values(), default=0) + len(denominators)  # clearing each one raises the degree
+    small = unknowns < len(MAX_DEGREE) and len(used) <= MAX_NONLINEAR_NODES
+    return highest <= 1 or (small and highest <= MAX_DEGREE[unknowns])
 
 
 class Session:
@@ -94,6 +100,8 @@ class Session:
     def __init__(self, budget: int, spent: int) -> None:
         self.context = z3.Context()
         self.budget, self.spent, self.resources = budget, spent, 0
+        options = z3.Tactic("nlsat", self.context).param_descrs()
+        self.can_order = any(options.get_name(i) == ORDERING for i in range(options.size()))
 
     def decide(self, trace: Trace, steps: list[Step]) -> Answer:
         relaxed, whole = Terms(trace, self.context, whole=False), None
@@ -143,17 +151,19 @@ class Session:
 
     def _check(self, query: list[Any], whole: bool, share: int) -> tuple[Any, Any]:
         self.spent += UNITS_PER_QUERY
-        allowance = (self.budget - self.spent) // share // UNITS_PER_RESOURCE
+        allowance = (self.budget - self.spent) * RESOURCES_PER_UNIT // share
         if allowance <= 0:  # to Z3, a limit of 0 is no limit
             return z3.unknown, None
         solver = z3.SimpleSolver(self.context) if whole else z3.Tactic("qfnra-nlsat", self.context).solver()
+        if not whole and self.can_order:
+            solver.set(ORDERING, 1)
         solver.set("rlimit", min(allowance, 2**31 - 1))
         solver.add(query)
         result = solver.check()
         statistics = solver.statistics()
         if "rlimit count" in statistics.keys():  # noqa: SIM118 (it is not a dict)
             total = statistics.get_key_value("rlimit count")
-            self.spent += (total - self.resources) * UNITS_PER_RESOURCE
+            self.spent += -((self.resources - total) // RESOURCES_PER_UNIT)
             self.resources = total
         return result, solver.model() if result == z3.sat else None
 

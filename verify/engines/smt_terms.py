@@ -1,7 +1,8 @@
 """From a trace to Z3 terms, with nothing left to Z3's own x/0, powers, roots, div or mod.
 
-A number is a numerator over a product of denominators, so Z3 sees only polynomials. Translate a node only once
-the steps that make it defined are settled: from then on its denominators are nonzero and its roots exist.
+A number is a numerator over a product of denominators, so Z3 sees only polynomials. Translate a node only
+once the steps that make it defined are settled: from then on its denominators are nonzero and its roots
+exist.
 """
 
 from collections import Counter

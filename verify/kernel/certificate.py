@@ -42,7 +42,7 @@ MAX_WORK = 200_000_000
 
 
 def check_certificate(trace: Trace, certificate: Any, max_work: int = MAX_WORK) -> None:
-    """Return if every "defined" and "state" step holds under the hypotheses before it, else raise Rejected."""
+    """Return if every "defined" and "state" step holds under the hypotheses before it. Else Rejected."""
     if type(certificate) is not dict or certificate.keys() != {"homogeneous", "steps"}:
         raise Rejected("a certificate has the keys homogeneous and steps")
     proofs = _list(certificate["steps"])
@@ -128,7 +128,7 @@ def _by_power(facts: Facts, factor: int, atom: int) -> dict[int, Value]:
 
 
 def _combine(facts: Facts, terms: list[tuple[int, dict[int, int]]]) -> None:
-    """The terms and minus their sum add up to zero. That is absurd if none is negative and one is positive."""
+    """The terms and minus their sum add up to zero: absurd, if none is negative and one is positive."""
     if any(facts.signs_of(term) & NEGATIVE for term in terms):
         raise Rejected("a term may be negative")
     remainder = {monomial: -coefficient for monomial, coefficient in facts.multiply_out(terms).items()}

@@ -99,7 +99,13 @@ class Expansion:
             low, high = lower.get(variable), upper.get(variable)
             if in_chains and below.get(variable) in values:
                 values[variable] = facts.add([values[below[variable]], facts.atom()])
-            elif homogeneous and low is not None and high is not None and low < high and variable not in ordered:
+            elif (
+                homogeneous
+                and low is not None
+                and high is not None
+                and low < high
+                and variable not in ordered
+            ):
                 values[variable] = facts.add([(low, {}), times((high - low, {}), self._shares(2)[0])])
             elif low is None and high is not None:
                 values[variable] = facts.subtract((high, {}), facts.atom())
@@ -170,7 +176,9 @@ class Expansion:
                     continue
             self.facts.work.charge(5)
             node = self.nodes[index]
-            values[index] = self._apply(node, [values[i] if s > 0 else negated(values[i]) for i, s in operands])
+            values[index] = self._apply(
+                node, [values[i] if s > 0 else negated(values[i]) for i, s in operands]
+            )
             whole = node[0] in KEEP_INTEGERS and all(i in self.integers for i, _ in operands)
             if whole or node[0] == "floordiv" or (node[0] == "const" and node[2] == 1):
                 self.integers.add(index)
@@ -296,7 +304,9 @@ class Expansion:
         if operation == "not":
             return self.formula(sides[0], not truth)
         if operation in ("and", "or"):
-            parts = [self.formula(i, truth) for i, _ in self._flatten([(index, 1)], (operation,), shared=True)]
+            parts = [
+                self.formula(i, truth) for i, _ in self._flatten([(index, 1)], (operation,), shared=True)
+            ]
             return "and" if (operation == "and") == truth else "or", parts
         if operation not in RELATIONS:
             raise Rejected(f"{operation} is not a condition")

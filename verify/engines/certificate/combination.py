@@ -33,7 +33,7 @@ Moves = list[list[Any]]
 SMALL = 40  # terms in a hypothesis that is tried before the large ones
 MAX_NEIGHBOURS = 48  # atoms that may be added to a local problem
 MAX_RAISED = 20_000  # terms in a polynomial after it is multiplied by sums of simplices
-MAX_SQUARED_ATOMS = 12
+MAX_SQUARED_TERMS = 3000
 
 
 @dataclass(frozen=True)
@@ -137,14 +137,18 @@ class Combiner:
     def _plans(
         self, facts: Facts, goal: Polynomial, support: int, others: list[int], thorough: bool
     ) -> Iterator[tuple[list[Hypothesis], int, list[int], int]]:
-        """The hypotheses, the atoms that are not free, the sums to multiply by, and the local solver's power."""
+        """The hypotheses, the atoms that are not free, the sums to multiply by, and the solver's power."""
         definers = self.definers()
         every = [
             Hypothesis(f, self.support(facts, f), facts.units[definers[f]] if f in definers else 0)
             for f in others
         ]
         tiers = [
-            [h for h in every if not h.support & self.block_atoms and len(facts.polynomials[h.factor]) <= SMALL],
+            [
+                h
+                for h in every
+                if not h.support & self.block_atoms and len(facts.polynomials[h.factor]) <= SMALL
+            ],
             [h for h in every if len(facts.polynomials[h.factor]) <= SMALL],
             every,
         ]
@@ -169,7 +173,7 @@ class Combiner:
         if touched and size <= MAX_RAISED:
             yield hypotheses, cone, sums + touched, 0
         for squared in dict.fromkeys([support & ~self.block_atoms, support]):
-            if 0 < squared.bit_count() <= MAX_SQUARED_ATOMS or squared == support & ~self.block_atoms != support:
+            if squared and (squared != support or len(goal) <= MAX_SQUARED_TERMS):
                 yield hypotheses, cone | squared, sums, 2
 
     @staticmethod

@@ -2,7 +2,7 @@
 
 The candidates are found from the goal backwards: a negative term needs a candidate that is negative there,
 whose own positive terms may need others. A linear program in floating point picks among them, and the answer
-is then solved for again in exact arithmetic.
+is then rounded or solved for again, and checked in exact arithmetic.
 """
 
 from collections import deque
@@ -12,6 +12,8 @@ from itertools import combinations, combinations_with_replacement
 from math import lcm
 from typing import NamedTuple
 
+import flint
+
 from verify.kernel.polynomials import MAX_EXPONENT, WIDTH, Polynomial
 
 Frozen = tuple[tuple[int, int], ...]  # a polynomial's terms, sorted
@@ -19,6 +21,8 @@ Frozen = tuple[tuple[int, int], ...]  # a polynomial's terms, sorted
 MAX_COLUMNS = (600, 3000, 3000)  # by power
 MAX_PAIRED = 24  # generators that are multiplied in pairs
 MAX_SQUARED = 12  # atoms whose differences are squared
+MAX_POSITIVE = 120  # terms of a goal that are paired into squares
+MAX_EXACT_BASIS = 400
 MAX_COEFFICIENT = 10**15  # beyond this, floating point cannot guide the choice
 
 
@@ -51,12 +55,12 @@ def solve_local(goal: Frozen, setting: Setting, power: int) -> tuple[Solution | 
     Power 0 uses one generator at a time, power 1 also products of two, and power 2 also squares.
     """
     target = dict(goal)
-    columns, cost = _candidates(target, _products(setting, power), setting, MAX_COLUMNS[power])
+    columns, cost = _candidates(target, _products(target, setting, power), setting, MAX_COLUMNS[power])
     kept = _prune(target, columns, setting.signed)
     if kept is None:
         return None, cost
-    entries = sum(len(product.polynomial) for _, product in kept)
-    return _choose(target, kept, setting), cost + 1800 + 6 * entries + len(kept) ** 2 // 150
+    solution, more = _choose(target, kept, setting)
+    return solution, cost + more
 
 
 def _multiply(a: Frozen, b: Frozen) -> Polynomial:
@@ -67,18 +71,30 @@ def _multiply(a: Frozen, b: Frozen) -> Polynomial:
     return {m: c for m, c in result.items() if c}
 
 
-def _products(setting: Setting, power: int) -> list[Product]:
+def _products(goal: Polynomial, setting: Setting, power: int) -> list[Product]:
     products = [Product(dict(g), (g,), strict) for g, strict in setting.generators]
     short = [(g, strict) for g, strict in setting.generators if len(g) <= 12]
     if power >= 1 and len(short) <= MAX_PAIRED:
         for (a, s), (b, t) in combinations_with_replacement(short, 2):
             products.append(Product(_multiply(a, b), (a, b), s and t))
-    if power >= 2 and setting.size <= MAX_SQUARED:
-        for m, n in combinations([0, *(1 << i * WIDTH for i in range(setting.size))], 2):
-            for sign in (-1, 1) if (m | n) & setting.signed else (-1,):
-                base = ((m, sign), (n, 1))
-                products.append(Product(_multiply(base, base), (base, base), False))
+    for m, n in _binomials(goal, setting) if power >= 2 else ():
+        for sign in (-1, 1) if (m ^ n) & setting.signed else (-1,):
+            base = ((m, sign), (n, 1))
+            products.append(Product(_multiply(base, base), (base, base), False))
     return products
+
+
+def _binomials(goal: Polynomial, setting: Setting) -> list[tuple[int, int]]:
+    """Pairs of monomials worth squaring: two atoms, or what makes a term the mean of two positive ones."""
+    atoms = [1 << i * WIDTH for i in range(setting.size)]
+    pairs = list(combinations([0, *atoms], 2)) if setting.size <= MAX_SQUARED else []
+    odd = sum(atoms)
+    positive = [m for m, c in goal.items() if c > 0 and not m & setting.signed]
+    for m, n in combinations(positive[:MAX_POSITIVE], 2):
+        if not (m ^ n) & odd and (m + n) // 2 in goal:
+            shared = sum(min(m & atom * MAX_EXPONENT, n & atom * MAX_EXPONENT) for atom in atoms)
+            pairs.append(((min(m, n) - shared) // 2, (max(m, n) - shared) // 2))
+    return list(dict.fromkeys(pairs))
 
 
 def _degree(monomial: int) -> int:
@@ -139,7 +155,7 @@ def _prune(goal: Polynomial, columns: list[Column], signed: int) -> list[Column]
         columns = kept
 
 
-def _choose(goal: Polynomial, columns: list[Column], setting: Setting) -> Solution | None:
+def _choose(goal: Polynomial, columns: list[Column], setting: Setting) -> tuple[Solution | None, int]:
     rows = {monomial: row for row, monomial in enumerate(goal)}
     for quotient, product in columns:
         for monomial in product.polynomial:
@@ -153,25 +169,24 @@ def _choose(goal: Polynomial, columns: list[Column], setting: Setting) -> Soluti
         if product.strict and not quotient & setting.weak * MAX_EXPONENT:
             entries[margin] = 1
     matrix += [{margin: -1}, {cap: 1}, {margin: -1, cap: 1}]
-    weights = _maximise_last(matrix, [*(goal.get(m, 0) for m in rows), 0, 1])
+    weights, cost = _maximise_last(matrix, [*(goal.get(m, 0) for m in rows), 0, 1])
     if weights is None:
-        return None
+        return None, cost
     used = [(weight, *columns[j]) for j, weight in weights.items() if j < len(columns) and weight]
     scale = lcm(*(weight.denominator for weight, _, _ in used))
     terms = tuple((int(w * scale), q, product.generators) for w, q, product in used if product.generators)
-    return Solution(scale, terms, tuple(q for _, q, product in used if product.strict))
+    return Solution(scale, terms, tuple(q for _, q, product in used if product.strict)), cost
 
 
-def _maximise_last(matrix: list[dict[int, int]], totals: list[int]) -> dict[int, Fraction] | None:
+def _maximise_last(matrix: list[dict[int, int]], totals: list[int]) -> tuple[dict[int, Fraction] | None, int]:
     """Exact nonnegative weights on the columns that give the totals, with the last as large as can be."""
     # These take 0.3 s to import, and most proofs need no linear program.
-    import flint
     from scipy.optimize import linprog
     from scipy.sparse import csc_array
 
     entries = [entry for column in matrix for entry in column.values()]
     if max(map(abs, entries + totals)) >= MAX_COEFFICIENT:
-        return None
+        return None, len(entries)
     starts = [0]
     for column in matrix:
         starts.append(starts[-1] + len(column))
@@ -180,10 +195,27 @@ def _maximise_last(matrix: list[dict[int, int]], totals: list[int]) -> dict[int,
     )
     costs = [0] * (len(matrix) - 1) + [-1]
     answer = linprog(costs, A_eq=sparse, b_eq=totals, method="highs-ds", options={"maxiter": 20_000})
+    cost = 1700 + 3 * len(entries) + answer.nit * (5 + len(totals) // 50)
     if answer.status != 0:
-        return None
-    # The simplex method ends at a vertex, so the columns that it uses determine their weights.
-    basis = [j for j, weight in enumerate(answer.x) if weight > 1e-11]
+        return None, cost
+    basis = {j: float(weight) for j, weight in enumerate(answer.x) if weight > 1e-11}
+    cost += 25 * len(basis)
+    weights = {j: Fraction(weight).limit_denominator(10_000) for j, weight in basis.items()}
+    sums: list[Fraction | int] = [0] * len(totals)
+    for j, weight in weights.items():
+        for row, entry in matrix[j].items():
+            sums[row] += weight * entry
+    if sums == totals:
+        return weights, cost
+    if len(basis) > MAX_EXACT_BASIS:
+        return None, cost
+    return _solve_exactly(matrix, totals, list(basis)), cost + len(basis) ** 3 // 200
+
+
+def _solve_exactly(
+    matrix: list[dict[int, int]], totals: list[int], basis: list[int]
+) -> dict[int, Fraction] | None:
+    """The simplex method ends at a vertex, so the columns that it uses determine their weights."""
     rows = sorted({row for j in basis for row in matrix[j]} | {row for row, t in enumerate(totals) if t})
     system = flint.fmpz_mat([[*(matrix[j].get(row, 0) for j in basis), totals[row]] for row in rows])
     reduced, denominator, rank = system.rref()

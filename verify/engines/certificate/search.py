@@ -28,7 +28,7 @@ from verify.kernel.polynomials import (
     exponents,
 )
 
-MAX_DEPTH = 40  # of nested splits
+MAX_DEPTH = 100  # of nested splits
 MAX_REWRITES = 24  # facts that define one atom; a longer list is left as it is
 MAX_SPARE_TARGETS = 6
 
@@ -49,7 +49,11 @@ class Mark:
     """Notices what is added to some facts from now on."""
 
     def __init__(self, facts: Facts) -> None:
-        self.learned, self.choices, self.pending = len(facts.learned), len(facts.choices), facts.pending.copy()
+        self.learned, self.choices, self.pending = (
+            len(facts.learned),
+            len(facts.choices),
+            facts.pending.copy(),
+        )
 
     def extend(self, branch: Branch, facts: Facts) -> Branch:
         new = [value for value, signs in facts.pending if (value, signs) not in self.pending]
