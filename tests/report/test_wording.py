@@ -152,7 +152,8 @@ def test_a_repair_that_fails_is_not_credited(results, claim):
     claim("schema_repaired").verdict = "refuted"
     review = Review(results)
     assert review.repair_text(claim("schema")).startswith("Offered as a repair but not confirmed")
-    assert [lead for _, lead, _ in review.remarks(review.numbered_results("toy")[1])] == ["Misprint", "Error"]
+    remarks = review.remarks(review.numbered_results("toy")[1])
+    assert [lead for _, lead, _ in remarks] == ["Misprint", "Error", "Undeclared failure"]
 
 
 def test_variants_gather_under_their_result_and_steps_do_not(results, claim):
