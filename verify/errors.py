@@ -1,4 +1,4 @@
-"""The two errors that users meet. Each message names the cause and the remedy."""
+"""The errors that users meet. Each message names the cause and the remedy."""
 
 
 class UsageError(Exception):
@@ -7,3 +7,13 @@ class UsageError(Exception):
 
 class ClaimError(Exception):
     """One claim misuses the language: its verdict is `error`."""
+
+
+class Disagreement(Exception):
+    """Two ways of checking one claim disagree. Its verdict is `error`, since neither can be trusted."""
+
+    def __init__(self, what: str) -> None:
+        super().__init__(
+            f"INTERNAL ERROR: {what}. If the claim depends on its variables alone (no random numbers, "
+            "no state kept between calls), this is a bug in verify: please report it."
+        )

@@ -58,6 +58,7 @@ class Check(Record):
     relation: str | None = None  # "<", "<=", "==", "!=", ">=" or ">"; None for a plain bool
     left: Number | None = None
     right: Number | None = None
+    by_equality: bool = False  # it fails here, but would hold with <= for <
 
 
 class Evidence(Record):

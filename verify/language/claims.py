@@ -44,8 +44,15 @@ class Paper:
     unchecked: dict[str, str] = field(default_factory=dict)
 
 
-def _declare(function: Any, declaration: Any) -> None:
-    inspect.unwrap(function).__globals__.setdefault(DECLARED, []).append(declaration)
+def _declare(function: Any, declaration: Any) -> dict[str, Any]:
+    """Lists it in the claim file that is loading, even if a helper made it. Returns that file's names."""
+    frame = inspect.currentframe()
+    while frame is not None and frame.f_code.co_name != "<module>":
+        frame = frame.f_back
+    if frame is None or RUNTIME not in frame.f_globals:
+        return inspect.unwrap(function).__globals__
+    frame.f_globals.setdefault(DECLARED, []).append(declaration)
+    return frame.f_globals
 
 
 @dataclass(eq=False)
@@ -105,12 +112,12 @@ class Claim:
         self.label, self.source, self.role, self.argued = label, source, role, argued
         self.uses, self.repairs = _several(uses), _several(repairs)
         self.flaw = Flaw(*flaw) if isinstance(flaw, tuple) else flaw
-        body = inspect.unwrap(target)
-        self.code, self.namespace = body.__code__, body.__globals__
+        self.code = inspect.unwrap(target).__code__
+        self.rewritten = RUNTIME in inspect.unwrap(target).__globals__
         self.asserts = "asserting" in self.code.co_names
         self.parameters = self._parameters()
         self.__doc__ = self.statement = inspect.cleandoc(target.__doc__ or "")
-        _declare(target, self)
+        self.namespace = _declare(target, self)
 
     def _parameters(self) -> list[str]:
         names = []
@@ -128,10 +135,6 @@ class Claim:
                     f"{self.name} takes {name}, which its @forall must declare before any default."
                 )
         return names
-
-    @property
-    def rewritten(self) -> bool:
-        return RUNTIME in self.namespace
 
     def __call__(self, *arguments: Any, **keywords: Any) -> Any:
         """One claim may call another, as in `yield from lemma(x)`."""

@@ -4,13 +4,14 @@ Each root folder becomes a package with a private name, so nothing installed can
 """
 
 import builtins
-import hashlib
 import importlib
 import importlib.abc
 import importlib.util
 import linecache
+import re
 import sys
 import traceback
+import uuid
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from importlib.machinery import ModuleSpec
@@ -69,11 +70,15 @@ def root_folder(path: Path) -> Path:
 
 def open_root(folder: Path) -> Root:
     """The root for this folder: the one already loaded, unless a file has changed since."""
-    for root in reversed(_roots.values()):
-        if root.folder == str(folder) and all(_on_disk(folder / n) == text for n, text in root.files.items()):
+    for root in [root for root in _roots.values() if root.folder == str(folder)][-1:]:
+        if all(_on_disk(folder / name) == text for name, text in root.files.items()):
             return root
-    salt = f"{folder}{len(_roots)}{[root.files for root in _roots.values() if root.folder == str(folder)]}"
-    return adopt(Root(str(folder), PREFIX + hashlib.sha256(salt.encode(errors="replace")).hexdigest()[:12]))
+    return adopt(Root(str(folder), PREFIX + uuid.uuid4().hex))
+
+
+def public(text: str) -> str:
+    """Without the private package names and addresses, which differ from run to run."""
+    return re.sub(rf"{PREFIX}\w+\.?| at 0x[0-9a-fA-F]+", "", text)
 
 
 def _on_disk(path: Path) -> bytes | None:
@@ -106,7 +111,7 @@ def load_module(root: Root, relative: str) -> ModuleType:
     except (Exception, SystemExit) as error:
         places = "".join(f"\n  {p.file}:{p.line}: {p.source}" for p in user_frames(error))
         cause = str(error) if isinstance(error, UsageError) else f"{type(error).__name__}: {error}"
-        raise UsageError(f"{relative} does not load: {cause.replace(root.name + '.', '')}{places}") from error
+        raise UsageError(f"{relative} does not load: {public(cause)}{places}") from error
 
 
 def load(path: str | Path) -> ModuleType:

@@ -1,7 +1,7 @@
 """The mathematical functions of the language. Each takes numbers, traced values or arrays of them."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import reduce
 from itertools import accumulate
 from typing import Any
@@ -91,6 +91,8 @@ def _extreme(operation: str, arguments: tuple[Any, ...]) -> Any:
         return b if (b < a if operation == "min" else b > a) else a
 
     if len(arguments) == 1:
+        if not isinstance(arguments[0], Iterable):
+            return number(arguments[0])
         entries = as_array(arguments[0]).ravel()
         if not entries.size:
             raise ValueError(f"{operation} of no values")

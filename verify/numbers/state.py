@@ -42,7 +42,7 @@ class Untraceable(Exception):
 
 
 class State:
-    __slots__ = ("detailed", "length", "precision", "recorder", "signal", "tracing")
+    __slots__ = ("decisions", "detailed", "length", "precision", "recorder", "signal", "tracing")
 
     def __init__(self) -> None:
         self.precision = ctx.prec = PRECISIONS[0]
@@ -51,6 +51,7 @@ class State:
         self.signal: Exception | None = None
         self.tracing = False
         self.detailed = False  # comparisons keep their sides
+        self.decisions: list[tuple[str, Any, Any]] | None = None  # if set, gets what balls showed to be true
 
 
 state = State()

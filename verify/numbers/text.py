@@ -3,7 +3,7 @@
 import re
 from typing import Any
 
-from flint import fmpq, fmpz
+from flint import arb, fmpq, fmpz
 
 from verify.numbers.values import Q, enclosure, rational
 from verify.results import Number
@@ -32,7 +32,7 @@ def from_text(text: Any) -> Q:
 
 
 def decimal(x: Any, digits: int = 8) -> str:
-    text = enclosure(x).mid().str(digits, radius=False)
+    text = (x if isinstance(x, arb) else enclosure(x)).mid().str(digits, radius=False)
     mantissa, e, exponent = text.partition("e")
     return (mantissa.rstrip("0").rstrip(".") if "." in mantissa else mantissa) + e + exponent
 

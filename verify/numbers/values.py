@@ -416,7 +416,11 @@ def _floor(x: Ball) -> int:
         return value.floor().unique_fmpz() if abs(value) < arb(2) ** state.length else None
 
     whole = _settle(question)
-    return interrupt(Tie()) if whole is None else int(whole)
+    if whole is None:
+        interrupt(Tie())
+    if state.decisions is not None:
+        state.decisions += [("<=", int(whole), x), ("<", x, int(whole) + 1)]
+    return int(whole)
 
 
 def _same_recipe(a: Any, b: Any) -> bool:
@@ -448,7 +452,10 @@ def relate(relation: str, a: Any, b: Any) -> Any:
             return True
         return False if RELATIONS[NEGATION[relation]](left, right) else None
 
-    return _settle(question)
+    answer = _settle(question)
+    if state.decisions is not None and answer is not None:
+        state.decisions.append((relation if answer else NEGATION[relation], a, b))
+    return answer
 
 
 pi = Ball("pi", ())

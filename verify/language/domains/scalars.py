@@ -1,7 +1,6 @@
 """Domains of single values: `Sizes`, `Choice`, `Integers` and `Reals`."""
 
 import math
-import re
 from collections import Counter
 from collections.abc import Callable, Iterator
 from copy import deepcopy
@@ -23,6 +22,7 @@ from verify.language.domains.base import (
     larger,
     whole,
 )
+from verify.language.loader import public
 from verify.numbers.text import from_text, to_text
 from verify.numbers.values import FLOAT_REMEDY, Ball, Q, is_infinite, is_rounded, is_symbolic, number
 
@@ -156,7 +156,7 @@ def _label(option: Any) -> Any:
     if isinstance(option, list | tuple):
         inner = ", ".join(str(_label(item)) for item in option)
         return f"[{inner}]" if isinstance(option, list) else f"({inner})"
-    return getattr(option, "__name__", None) or re.sub(r"_verify_claims_\w+\.| at 0x\w+", "", repr(option))
+    return getattr(option, "__name__", None) or public(repr(option))
 
 
 def fresh(value: Any) -> Any:

@@ -4,7 +4,6 @@ import dataclasses
 import json
 import math
 import random
-import re
 from collections.abc import Callable
 from contextlib import AbstractContextManager
 from copy import deepcopy
@@ -17,6 +16,7 @@ import numpy as np
 
 from verify.errors import UsageError
 from verify.language.domains.base import Domain, Factor, Knob, Weights
+from verify.language.loader import public
 from verify.numbers.text import from_text, to_text
 from verify.numbers.values import Q
 
@@ -127,7 +127,7 @@ class Strategy(Domain):
         )
 
     def __repr__(self) -> str:
-        return re.sub(r" at 0x\w+", "", repr(self.strategy))
+        return public(repr(self.strategy))
 
 
 def _exact(value: Any) -> Any:
@@ -163,11 +163,7 @@ def _encode(value: Any) -> Any:
     if kind in (str, bytes):
         return {"text": value} if kind is str else {"bytes": value.hex()}
     plain = dataclasses.is_dataclass(value) or kind.__repr__ is not object.__repr__
-    return {
-        "object": re.sub(
-            r" at 0x\w+", "", repr(value) if plain else f"{kind.__name__}({getattr(value, '__dict__', '')})"
-        )
-    }
+    return {"object": public(repr(value) if plain else f"{kind.__name__}({getattr(value, '__dict__', '')})")}
 
 
 def _decode(stored: Any) -> Any:

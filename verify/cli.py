@@ -1,0 +1,121 @@
+"""The `verify` command. Heavy modules load inside each command, so that `--help` is quick."""
+
+import sys
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from verify.errors import UsageError
+
+app = typer.Typer(
+    help="pytest for theorems: check claims rigorously, find counterexamples, prove what can be proved.",
+    add_completion=False,
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+
+Paths = Annotated[
+    list[str] | None, typer.Argument(metavar="[PATH]...", help="Claim files or folders; claims/ by default.")
+]
+Papers = Annotated[bool, typer.Option("--papers", help="The two bundled papers.")]
+Select = Annotated[
+    str, typer.Option("-k", metavar="EXPR", help="Only ids that match, as in 'lemma and not chain'.")
+]
+Effort = Annotated[
+    str | None, typer.Option(metavar="quick|standard|deep", help="How much work each claim gets.")
+]
+Size = Annotated[
+    list[str] | None, typer.Option(metavar="n=7", help="Replace the range of a Sizes variable; also n=2..7.")
+]
+Engines = Annotated[str | None, typer.Option(metavar="LIST", help="Some of enumerate,sample,search,prove.")]
+Samples = Annotated[
+    int | None, typer.Option(metavar="N", help="Random instances for each claim, over its sizes.")
+]
+Seed = Annotated[
+    int | None, typer.Option(metavar="N", help="The same seed gives the same results; 0 by default.")
+]
+Jobs = Annotated[
+    int | None,
+    typer.Option(metavar="N", min=1, max=1024, help="Worker processes; one for each core by default."),
+]
+Timeout = Annotated[float | None, typer.Option(metavar="SECONDS", min=0.001, help="A guard on each claim.")]
+Json = Annotated[Path | None, typer.Option("--json", metavar="FILE", help="Write the results file.")]
+Verbose = Annotated[bool, typer.Option("--verbose", "-v", help="Show every size, part and hypothesis.")]
+
+
+@app.command()
+def check(
+    paths: Paths = None,
+    papers: Papers = False,
+    select: Select = "",
+    effort: Effort = None,
+    size: Size = None,
+    engines: Engines = None,
+    samples: Samples = None,
+    seed: Seed = None,
+    jobs: Jobs = None,
+    timeout: Timeout = None,
+    json: Json = None,
+    verbose: Verbose = False,
+) -> None:
+    """Check claims, and show a verdict for each."""
+    options = locals()
+    raise typer.Exit(_commands(jobs).check(**options)[0])
+
+
+@app.command()
+def report(
+    paths: Paths = None,
+    papers: Papers = False,
+    select: Select = "",
+    effort: Effort = None,
+    size: Size = None,
+    engines: Engines = None,
+    samples: Samples = None,
+    seed: Seed = None,
+    jobs: Jobs = None,
+    timeout: Timeout = None,
+    json: Json = None,
+    verbose: Verbose = False,
+    stored: Annotated[
+        Path | None, typer.Option("--from", metavar="RESULTS", help="Render these results; check nothing.")
+    ] = None,
+    out: Annotated[Path, typer.Option(metavar="DIR", help="Where report.html and report.md go.")] = Path(
+        "reports"
+    ),
+) -> None:
+    """Check claims, and write the HTML and Markdown reports."""
+    options = locals()
+    raise typer.Exit(_commands(0 if stored else jobs).report(**options))
+
+
+@app.command()
+def replay(
+    results: Annotated[Path, typer.Argument(metavar="RESULTS", help="A results file.")],
+    paths: Paths = None,
+    papers: Papers = False,
+    jobs: Jobs = None,
+) -> None:
+    """Confirm the stored witnesses and certificates, without searching."""
+    raise typer.Exit(_commands(jobs).replay(results, paths, papers, jobs))
+
+
+def _commands(jobs: int | None) -> Any:
+    from verify.run import worker
+
+    worker.start(1 if jobs is None else min(jobs, 1))  # it loads while this process does
+    from verify import commands
+
+    return commands
+
+
+def main() -> None:
+    try:
+        app(prog_name="verify")
+    except UsageError as error:
+        from verify.report.values import visible
+
+        print(f"verify: {visible(str(error))}", file=sys.stderr)
+        sys.exit(2)

@@ -1,0 +1,27 @@
+"""Random instances, each a pure function of a seed and an index."""
+
+from functools import partial
+
+from verify.engines.subject import Subject
+from verify.kernel.verdict import Findings
+from verify.trace import batch
+from verify.trace.instructions import LANES
+from verify.trace.tape import undecided_tape
+
+
+def sample(subject: Subject, seed: int, span: range, total: int, exact_runs: int) -> Findings:
+    """Checks `span` of the `total` instances. It must start at a multiple of LANES."""
+    findings, tape = Findings(), subject.tape_for(total)
+    # The lanes of a block share their scales, so a short run takes fewer from each.
+    lanes = min(LANES, 1 << (total // 64).bit_length())
+    source = batch.sampled(subject.knobs, subject.variables, seed, lanes, subject.bits)
+    if tape:
+        subject.sweep(tape, source, span, findings, exact_runs, listed=False)
+        return findings
+    spare = len(span) + exact_runs
+    for weights, _ in batch.Sweep(undecided_tape(subject.knobs), source, span.start, span.stop):
+        run = subject.judge(partial(subject.space.build, weights), findings)
+        spare -= 20 if run.outcome == "tie" else 1
+        if run.outcome in ("refuted", "error") or spare < 0:
+            break
+    return findings

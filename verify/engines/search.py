@@ -1,0 +1,227 @@
+"""Guided search for a witness, or failing that for the tightest instance.
+
+Chains anneal on integer weights, each with its own cap and temperature. Those with small caps find the
+ties of a small grid, boundary included. Local descent then starts near those ties, where a bound that
+is just barely false gives way. Every candidate is run exactly.
+"""
+
+from dataclasses import dataclass, field
+from functools import partial
+
+import numpy as np
+
+from verify.engines import moves
+from verify.engines.landscape import BROKEN_HYPOTHESIS, Landscape, margin
+from verify.engines.subject import Subject
+from verify.kernel.verdict import Findings
+from verify.language.domains.base import OPEN
+from verify.trace import batch
+from verify.trace.instructions import LANES
+
+CAPS = (1, 3, 8, 30, 100, 1000, 1000, 2**16, 2**30, 2**60, 2, 300)
+NOISE = 1e-11  # a float margin this near zero is a tie
+EPOCHS = 8
+
+
+@dataclass
+class Hunt:
+    findings: Findings = field(default_factory=Findings)
+    closest: list[list[int]] = field(default_factory=list)  # weights, tightest first
+    margin: float = 4.0  # of the first of them, from an exact run
+
+
+def _describe(subject: Subject) -> np.ndarray:
+    """The table that `moves.propose` reads."""
+    limits = batch.bounded(subject.knobs, 100)
+    slots = list(subject.space.slots.values())
+    rows = []
+    for number, slot in enumerate(slots):
+        like = [
+            s for s in slots[number + 1 :] + slots[: number + 1] if subject.knobs[s] == subject.knobs[slot]
+        ][0]
+        for k in range(slot.start, slot.stop):
+            knob = limits[k]
+            rows.append(
+                (
+                    knob.lo,
+                    knob.hi,
+                    knob.divisor,
+                    slot.start,
+                    slot.stop - slot.start,
+                    like.start + k - slot.start,
+                )
+            )
+    return np.array(rows, dtype=np.float64)
+
+
+def _energy(scores: np.ndarray) -> np.ndarray:
+    """Half the log of the ratio of the sides, so that a loose bound still has a slope."""
+    return np.where(scores <= 1, np.arctanh(np.minimum(np.maximum(scores, -0.5), 1 - 1e-16)), 100 * scores)
+
+
+class _Search:
+    def __init__(self, subject: Subject, part: str, seed: int, work: float, cap: int | None) -> None:
+        self.subject, self.part, self.hunt = subject, part, Hunt()
+        self.score, self.random = Landscape(subject, part), np.random.default_rng(seed)
+        self.knobs, self.work = _describe(subject), work
+        self.origin = np.clip(0, self.knobs[:, :1], self.knobs[:, 1:2])
+        self.open = self.knobs[:, moves.HI] - self.knobs[:, moves.LO] > 2**60
+        self.cap = cap or 2 ** (60 if self.score.tape else subject.bits)
+        self.false_alarms = 0
+        self.pool: list[tuple[float, list[int]]] = []
+
+    @property
+    def done(self) -> bool:
+        return self.hunt.findings.broken or self.false_alarms > 200
+
+    def try_exactly(self, weights: list[int]) -> None:
+        weights = [min(max(weight, knob.lo), knob.hi) for weight, knob in zip(weights, self.subject.knobs)]
+        self.subject.judge(partial(self.subject.space.build, weights), self.hunt.findings)
+        self.score.spent += self.subject.cost
+        self.false_alarms += 1
+
+    def scatter(self, caps: np.ndarray) -> np.ndarray:
+        lo = np.where(
+            self.open[:, None], np.maximum(self.knobs[:, :1], self.origin - caps), self.knobs[:, :1]
+        )
+        hi = np.where(
+            self.open[:, None], np.minimum(self.knobs[:, 1:2], self.origin + caps), self.knobs[:, 1:2]
+        )
+        weights = np.minimum(lo + np.floor(self.random.random(lo.shape) * (hi - lo + 1)), hi)
+        weights[self.knobs[:, moves.DIVISOR] > 0] = 1
+        return np.ascontiguousarray(weights)
+
+    def anneal(self, starts: list[list[int]], until: float) -> None:
+        evaluations = (until - self.score.spent) / self.score.cost
+        lanes = LANES if self.score.tape else int(np.clip(evaluations / (40 * len(self.knobs)), 1, 8))
+        steps = max(1, int(evaluations / lanes / EPOCHS))
+        lane = np.arange(lanes) + (0 if self.score.tape else 3)
+        caps = np.minimum(np.array(CAPS, dtype=np.float64)[lane % len(CAPS)], self.cap)
+        # Against zero a ratio has no slope, so some chains follow the difference.
+        softness = (lane % 5 == 4) * 1.0
+        current = self.scatter(np.minimum(caps, 30))
+        for column in range(0, lanes, 2) if starts else ():
+            current[:, column] = starts[column // 2 % len(starts)]
+            caps[column] = min(max(caps[column], 4 * np.abs(current[:, column]).max()), self.cap)
+            softness[column] = 0.0
+        proposed = np.empty_like(current)
+        heat = 10.0 ** self.random.uniform(
+            -3.5 if self.score.tape else -2.7, -1.3 if self.score.tape else -2.2, lanes
+        )
+        for epoch in range(EPOCHS):
+            energy = _energy(self.score(current, softness))
+            temperature = heat * (0.6**epoch if epoch < EPOCHS - 1 else 1e-6)
+            for seed in self.random.integers(2**62, size=steps).tolist():
+                moves.propose(current, proposed, self.knobs, caps, seed)
+                scores = self.score(proposed, softness)
+                if scores.min() < -NOISE:
+                    self.try_exactly(batch.as_integers(proposed[:, [int(scores.argmin())]].T)[0])
+                    if self.done:
+                        return
+                    scores[scores < -NOISE] = BROKEN_HYPOTHESIS  # rounding made it look false
+                moves.accept(current, proposed, energy, _energy(scores), temperature, seed)
+            ratios = (
+                self.score(current)
+                if softness.any() and self.score.tape
+                else np.where(softness, 1.0, np.tanh(energy))
+            )
+            best = np.argsort(ratios, kind="stable")
+            best = best[energy[best] < 50][:48]
+            self.pool += zip(ratios[best].tolist(), batch.as_integers(current[:, best].T))
+            if epoch % 2 and lanes >= 16 and len(best):  # the worst quarter joins the best
+                losers = np.argsort(energy, kind="stable")[-lanes // 4 :]
+                winners = self.random.choice(best[: lanes // 8], len(losers))
+                current[:, losers] = current[:, winners]
+                caps[losers], softness[losers] = np.maximum(caps[losers], caps[winners]), softness[winners]
+            if self.score.spent > until:
+                return
+
+    def descend(self, until: float) -> None:
+        """L-BFGS-B on the open weights as real numbers, from near each of the best points."""
+        from scipy.optimize import minimize
+
+        free = np.flatnonzero(self.open & (self.knobs[:, moves.DIVISOR] == 0))
+        starts = [np.array(weights, dtype=np.float64) for weights in self.ranked()[:200]]
+        scale = 2.0**20  # weights so long that rounding them changes little
+
+        def gradient(x: np.ndarray, point: np.ndarray, gain: float) -> tuple[float, np.ndarray]:
+            step = 1e-7 * (np.abs(x) + 1e-2)
+            columns = np.repeat(point[:, None], len(free) + 1, axis=1)
+            columns[free] = (x[:, None] + np.c_[np.zeros(len(free)), np.diag(step)]) * scale
+            scores = self.score(columns) * gain
+            self.score.spent += 60
+            return scores[0], (scores[1:] - scores[0]) / step
+
+        for attempt in range(10_000):
+            if not starts or self.done or self.score.spent > until:
+                return
+            point = starts[attempt % len(starts)].copy()
+            point[self.open] *= scale / max(np.abs(point[free]).max(), 1)
+            point[self.open] = np.clip(np.round(point), self.knobs[:, moves.LO], self.knobs[:, moves.HI])[
+                self.open
+            ]
+            bounds = self.knobs[free, :2] / scale
+            x = point[free] / scale + self.random.normal(0, 10 ** self.random.uniform(-2, -0.7), len(free))
+            bounds = np.where(np.abs(bounds) >= OPEN / scale / 2, np.copysign(np.inf, bounds), bounds)
+            options = {"maxfun": 150, "ftol": 1e-12, "gtol": 1e-7}
+            found = minimize(
+                gradient,
+                np.clip(x, *bounds.T),
+                (point, 100.0),
+                "L-BFGS-B",
+                True,
+                bounds=bounds,
+                options=options,
+            )
+            point[free] = np.round(found.x * scale)
+            if np.isfinite(point).all():
+                weights = batch.as_integers(point[None])[0]
+                self.pool.append((max(found.fun / 100, 0.0), weights))
+                if found.fun / 100 < -NOISE:
+                    self.try_exactly(weights)
+
+    def ranked(self) -> list[list[int]]:
+        """The pool without repeats: by margin to three digits, and then the simplest."""
+        distinct = {tuple(weights): float(f"{max(round(score, 9), 0):.3g}") for score, weights in self.pool}
+        return [list(w) for w in sorted(distinct, key=lambda w: (distinct[w], sum(map(abs, w)), w))]
+
+    def finish(self) -> Hunt:
+        hunt, ranked = self.hunt, self.ranked()
+        measured = []
+        for weights in ranked[: 3 if self.score.tape else 1]:
+            weights = [
+                min(max(weight, knob.lo), knob.hi) for weight, knob in zip(weights, self.subject.knobs)
+            ]
+            self.try_exactly(weights)  # a tie breaks a strict bound
+            run = self.subject.run(weights, detailed=True)
+            if run.outcome in ("holds", "tie") and (score := margin(run, self.part)) <= 1:
+                measured.append((float(f"{score:.3g}"), sum(map(abs, weights)), score, weights))
+        if measured:
+            _, _, hunt.margin, tightest = min(measured)
+            hunt.closest = [tightest, *ranked[1:16]]
+        return hunt
+
+
+def search(
+    subject: Subject,
+    part: str,
+    seed: int,
+    work: float,
+    starts: list[list[int]],
+    descent: bool = True,
+    cap: int | None = None,
+) -> Hunt:
+    """`starts` are weights to begin from, beside random ones. `cap` limits the weights of open ranges."""
+    if not subject.knobs:
+        return Hunt()
+    state = _Search(subject, part, seed, work, cap)
+    descent = (
+        descent
+        and state.score.tape is not None
+        and bool((state.open & (state.knobs[:, moves.DIVISOR] == 0)).any())
+    )
+    with np.errstate(all="ignore"):
+        state.anneal(starts, work * (0.7 if descent else 1.0))
+        if descent and not state.done:
+            state.descend(work)
+    return state.hunt if state.hunt.findings.broken else state.finish()

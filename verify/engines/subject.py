@@ -1,0 +1,285 @@
+"""One case of one claim, ready for the engines: its space, its trace, its tape, and what each costs.
+
+Work is counted, never timed. One unit is about a microsecond on a current core.
+"""
+
+import random
+import sys
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from functools import cached_property, partial
+from typing import Any
+
+import numpy as np
+
+from verify.errors import Disagreement
+from verify.kernel.evaluate import Run, attempt, evaluate, has_tie, holds
+from verify.kernel.verdict import FAILURES, Findings
+from verify.kernel.witness import confirm, problem
+from verify.language.claims import Claim
+from verify.language.domains.base import OPEN, EmptyDomain
+from verify.language.recorder import Recorder, Variant
+from verify.language.space import Case, Point, Space, TooLarge
+from verify.numbers.state import PRECISIONS, Tie, Undefined, precision
+from verify.results import Evidence, Example, Problem
+from verify.trace import batch
+from verify.trace.enclosures import Unsupported
+from verify.trace.instructions import STATED, SURELY_FALSE
+from verify.trace.interpret import Interpreter
+from verify.trace.tape import Program, Tape, checking_tape, with_generator
+from verify.trace.tracer import NoTrace, Traced, trace_space
+
+IRRATIONAL = frozenset(("pi", "pow", "exp", "log", "xlogy", "sin", "cos", "tanh"))
+EVENT_COST = 0.06  # of one line or call of Python
+MAX_EVENTS = 20_000_000  # in one instance; a case that needs more is not reached
+
+
+class _TooSlow(BaseException):
+    pass
+
+
+class Subject:
+    """Raises EmptyDomain and TooLarge."""
+
+    def __init__(
+        self, claim: Claim, case: Case, variant: Variant, sizes: Mapping[str, tuple[int, int]]
+    ) -> None:
+        self.claim, self.variant, self.sizes = claim, variant, sizes
+        self.space = Space(claim, case)
+        self.knobs = self.space.knobs
+        self.variables = [
+            i for i, slot in enumerate(self.space.slots.values()) for _ in range(slot.start, slot.stop)
+        ]
+        self.traced: Traced | None = None
+        self.untraced: Problem | None = None
+        self.bits = batch.OPEN_BITS  # of the longest weight that a plain run can afford
+        self.cost = 1.0  # of a plain run
+        if self.space.names:
+            self._trace()
+        if self.traced:
+            nodes = self.traced.trace.nodes
+            self.cost = (
+                10 + len(self.knobs) + len(nodes) * (3 if any(n[0] in IRRATIONAL for n in nodes) else 1)
+            )
+        elif self.space.names:
+            self._measure()
+
+    def run(self, weights: list[int], detailed: bool = False) -> Run:
+        return evaluate(self.claim, partial(self.space.build, weights), self.variant, detailed)
+
+    def judge(self, build: Callable[[], Point], findings: Findings, listed: bool = False) -> Run:
+        """Run one instance and count it. The kernel confirms the first failure of each kind."""
+        run = evaluate(self.claim, build, self.variant)
+        if findings.listed + findings.drawn < 16 or run.outcome != "holds":
+            for entry in run.recorder.entries:
+                (findings.parts if entry.kind == "state" else findings.hypotheses)[entry.name] = None
+        if run.outcome == "holds":
+            findings.listed += listed
+            findings.drawn += not listed
+        elif run.outcome == "tie":
+            findings.ties += 1
+            findings.gaps += listed
+            findings.strict_ties += run.strict_tie
+        elif run.outcome in FAILURES and run.outcome not in findings.failures:
+            findings.failures[run.outcome] = self.example(build, run)
+        return run
+
+    def example(self, build: Callable[[], Point], run: Run) -> Example:
+        try:
+            stored = self.space.encode(build())
+        except Exception:
+            if run.outcome != "error" or run.ending is None:
+                raise
+            return Example({}, Evidence("error", problem=problem(run.ending, self.claim)))  # a domain raised
+        evidence = confirm(self.claim, stored, self.sizes, self.variant)
+        if evidence.outcome != run.outcome:
+            raise Disagreement(
+                f"at {str(stored):.300} one run was {run.outcome} and the next {evidence.outcome}"
+            )
+        return Example(stored, evidence)
+
+    def random_weights(self, source: random.Random, bits: int) -> list[int]:
+        return [source.randint(knob.lo, knob.hi) for knob in batch.bounded(self.knobs, bits)]
+
+    def _trace(self) -> None:
+        try:
+            self.traced = trace_space(self.space, self.variant)
+        except NoTrace as stop:
+            self.untraced = stop.problem
+        if self.traced and not self._trace_matches_runs():
+            self.traced, self.untraced = None, Problem("its trace differs from a plain run")
+
+    def _trace_matches_runs(self) -> bool:
+        """Compares the graph, step by step, with plain runs."""
+        assert self.traced is not None
+        source, trace = random.Random(0), self.traced.trace
+        for bits in (4, 1, 12) if len(trace.nodes) < 300 else (4,):
+            build = partial(self.space.build, self.random_weights(source, bits))
+            run = evaluate(self.claim, build, self.variant)
+            if has_tie(run) or isinstance(run.ending, EmptyDomain):
+                continue
+            if run.outcome == "error":
+                return False
+            values = build()
+            leaves = [(self.traced.values[name], values[name]) for name in self.space.names]
+            pairs = [
+                pair for symbols, numbers in leaves for pair in zip(np.ravel(symbols), _objects(numbers))
+            ]
+            interpreter = Interpreter(trace.nodes, {symbol.node: number for symbol, number in pairs})
+            stated, undefined = [], False
+            with precision(PRECISIONS[0]), suppress(Tie):
+                for step in trace.steps:
+                    truth = _quietly(interpreter, step.node)
+                    if step.kind == "state":
+                        stated.append((step.name, truth))
+                    elif not truth:
+                        undefined = step.kind == "defined"
+                        break
+                ran = [
+                    (entry.name, holds(entry.value))
+                    for entry in run.recorder.entries
+                    if entry.kind == "state"
+                ]
+                if stated != ran or undefined != isinstance(run.ending, Undefined):
+                    return False
+        return True
+
+    def _measure(self) -> None:
+        """Estimates the cost of a plain run from the lines it executes, and how long its weights may be."""
+        source = random.Random(0)
+        levels = (
+            (5, 10, 20, batch.OPEN_BITS) if any(OPEN in (-k.lo, k.hi) for k in self.knobs) else (self.bits,)
+        )
+        base = 0.0
+        for bits in levels:
+            limit = int(max(8 * base, 30_000)) if base else MAX_EVENTS
+            counts = []
+            for _ in range(4):
+                counts.append(self._count_events(self.random_weights(source, bits), limit))
+                if sum(counts) > 200_000:
+                    break
+            if max(counts) >= limit:
+                if not base:
+                    raise TooLarge(f"one instance takes more than {MAX_EVENTS:,} steps of Python")
+                return
+            base = base or max(counts)
+            self.bits = bits
+            # Rounded to a power of two, so that a stray line of a library changes nothing.
+            self.cost = max(self.cost, 2.0 ** round(np.log2(4 + EVENT_COST * sum(counts) / len(counts))))
+
+    def _count_events(self, weights: list[int], limit: int) -> int:
+        build, events, tracer = partial(self.space.build, weights), 0, sys.gettrace()
+
+        def count(frame: Any, event: str, argument: Any) -> Any:
+            nonlocal events
+            events += 1
+            if events >= most:
+                raise _TooSlow
+            return count
+
+        # The first run fills caches and imports modules, so only the second is the same in every worker.
+        for most in (limit + MAX_EVENTS // 4, limit):
+            events = 0
+            sys.settrace(count)
+            try:
+                with precision(PRECISIONS[0]):
+                    attempt(Recorder(self.claim, self.variant), build)
+            except _TooSlow:
+                return limit
+            finally:
+                sys.settrace(tracer)
+            events = min(events, most)
+        return events
+
+    @cached_property
+    def program(self) -> Program | None:
+        with suppress(Unsupported, EmptyDomain):
+            return with_generator(self.space, self.traced) if self.traced else None
+        return None
+
+    @cached_property
+    def tape(self) -> Tape | None:
+        """Compared with a plain run before use."""
+        if self.program is None:
+            return None
+        try:
+            tape = checking_tape(self.program, batch.bounded(self.knobs))
+        except Unsupported:
+            return None
+        weights = self.random_weights(random.Random(1), 6)
+        if self.space.regular and all(float(weight) == weight for weight in weights):
+            ok = batch.run_given(tape, np.array(weights, dtype=np.float64).reshape(-1, 1))[0]
+            stated = tape.row(STATED)[0, 0]
+            said = (
+                "refuted"
+                if ok == SURELY_FALSE
+                else None
+                if ok <= 0 or not stated
+                else "holds"
+                if stated > 0
+                else "skipped"
+            )
+            if said and (outcome := self.run(weights).outcome) not in (said, "tie"):
+                raise Disagreement(
+                    f"the batch evaluator found an instance {said} that a plain run found {outcome}"
+                )
+        return tape
+
+    @property
+    def fits_a_tape(self) -> bool:
+        """Cheaply, since most cases are proved and never need their tape."""
+        assert self.traced is not None
+        extreme = any(
+            n[0] == "const" and max(n[1].bit_length(), n[2].bit_length()) > 390
+            for n in self.traced.trace.nodes
+        )
+        return self.tape is not None if extreme or not self.space.regular else True
+
+    @property
+    def batch_cost(self) -> float:
+        """Of one instance on the tape, judged from the trace, so that no tape need be made to know it."""
+        assert self.traced is not None
+        return 0.004 + 0.001 * len(self.knobs) + 0.0003 * (self.cost - 10 - len(self.knobs))
+
+    @property
+    def tape_cost(self) -> float:
+        return 15 * self.cost + 500
+
+    def tape_for(self, instances: int) -> Tape | None:
+        return self.tape if self.traced and instances * self.cost > self.tape_cost else None
+
+    def sweep(
+        self, tape: Tape, source: batch.Source, span: range, findings: Findings, exact_runs: int, listed: bool
+    ) -> int:
+        """Runs the tape, and plain runs on what it leaves open, while `exact_runs` lasts. Returns the rest."""
+        sweep = batch.Sweep(tape, source, span.start, span.stop)
+        unsettled = 0
+        for weights, ok in sweep:
+            if exact_runs <= 0:
+                sweep.keep_below = -0.75 if "undefined" in findings.failures else -0.25
+                if ok >= sweep.keep_below:
+                    unsettled += 1
+                    continue
+            outcome = self.judge(partial(self.space.build, weights), findings, listed).outcome
+            exact_runs -= 20 if outcome == "tie" else 1
+            if ok < 0 and outcome in ("holds", "skipped") and self.space.regular:
+                raise Disagreement(f"the batch evaluator failed an instance that a plain run found {outcome}")
+            if outcome in ("refuted", "error") or exact_runs < -10_000:
+                break
+        unsettled += sweep.unsettled
+        findings.listed += listed * sweep.passed
+        findings.drawn += (not listed) * sweep.passed
+        findings.unsettled += unsettled
+        findings.gaps += listed * (unsettled + (exact_runs < -10_000))
+        return exact_runs
+
+
+def _objects(value: Any) -> Any:
+    return value.ravel() if isinstance(value, np.ndarray) else [value]
+
+
+def _quietly(interpreter: Interpreter, node: int) -> bool:
+    try:
+        return bool(interpreter.value(node))
+    except Undefined:
+        return False

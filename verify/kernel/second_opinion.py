@@ -1,0 +1,64 @@
+"""Recomputes in mpmath each comparison that balls decided on a witness. It can veto a witness, never make one."""
+
+import math
+import operator
+from collections.abc import Callable
+from typing import Any
+
+import mpmath
+
+from verify.errors import Disagreement
+from verify.numbers.values import RELATIONS, Ball
+
+
+def _root(rank: Any, *coefficients: Any) -> Any:
+    roots = mpmath.polyroots(coefficients[::-1], maxsteps=500 + mpmath.mp.prec, extraprec=4 * mpmath.mp.prec)
+    return sorted(mpmath.re(root) for root in roots)[int(rank)]
+
+
+def _eigenvalue(index: Any, *entries: Any) -> Any:
+    size = math.isqrt(len(entries))
+    matrix = mpmath.matrix([entries[row * size : (row + 1) * size] for row in range(size)])
+    return sorted(mpmath.eigsy(matrix, eigvals_only=True))[int(index)]
+
+
+OPERATIONS: dict[str, Callable[..., Any]] = {
+    **{name: getattr(operator, name) for name in ("add", "sub", "mul", "neg", "abs")},
+    **{name: getattr(mpmath, name) for name in ("exp", "log", "sin", "cos", "tanh")},
+    "pi": lambda: +mpmath.pi,
+    "long": operator.pos,
+    "div": operator.truediv,
+    "min": min,
+    "max": max,
+    "pow": lambda base, exponent: mpmath.re(base**exponent),
+    "xlogy": lambda x, y: x * mpmath.log(y),
+    "root": _root,
+    "eigenvalue": _eigenvalue,
+}
+
+
+def _value(number: Any, known: dict[int, Any]) -> Any:
+    if not isinstance(number, Ball):
+        return mpmath.mpf(number.numerator) / number.denominator
+    pending = [number]
+    while pending:
+        missing = [x for x in pending[-1].arguments if isinstance(x, Ball) and id(x) not in known]
+        if missing:
+            pending += missing
+        elif id(ball := pending.pop()) not in known:
+            known[id(ball)] = OPERATIONS[ball.operation](*[_value(x, known) for x in ball.arguments])
+    return known[id(number)]
+
+
+def concur(decisions: list[tuple[str, Any, Any]], bits: int) -> None:
+    """Raises Disagreement unless mpmath, at twice the precision, finds each relation true."""
+    known: dict[int, Any] = {}
+    with mpmath.workprec(2 * bits):
+        for relation, a, b in decisions:
+            left, right = _value(a, known), _value(b, known)
+            equal = (
+                "=" in relation and relation != "!=" and mpmath.almosteq(left, right, mpmath.ldexp(1, -bits))
+            )
+            if not (RELATIONS[relation](left, right) or equal):
+                sides = f"{mpmath.nstr(left, 20)} and {mpmath.nstr(right, 20)}"
+                raise Disagreement(f"Arb found a relation {relation} between what mpmath makes {sides}")

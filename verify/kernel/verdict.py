@@ -1,0 +1,112 @@
+"""Settles a verdict from what was found. No other module issues one."""
+
+from dataclasses import dataclass, field
+
+from verify.results import HOLDING, ClaimResult, Example, Trust, Verdict
+
+FAILURES: tuple[Verdict, ...] = ("error", "refuted", "undefined")  # the first outranks the others
+
+
+@dataclass
+class Findings:
+    """What is known of one case."""
+
+    listed: int = 0  # enumerated instances that met the hypotheses and held
+    drawn: int = 0  # the same from sampling and search
+    ties: int = 0
+    strict_ties: int = 0
+    unsettled: int = 0
+    gaps: int = 0  # enumerated instances that were ties, or left unsettled
+    exhausted: bool = False  # enumeration reached the end of a finite domain
+    failures: dict[str, Example] = field(default_factory=dict)  # the first confirmed one of each kind
+    proof: Trust | None = None  # from a prover: every step holds on the whole domain
+    empty: Trust | None = None  # from a prover: nothing meets the hypotheses
+    doubt: str = ""  # a solver's point that could not be confirmed
+    parts: dict[str, None] = field(default_factory=dict)  # those that plain runs stated, in order
+    hypotheses: dict[str, None] = field(default_factory=dict)
+
+    def add(self, later: "Findings") -> None:
+        for name in ("listed", "drawn", "ties", "strict_ties", "unsettled", "gaps"):
+            setattr(self, name, getattr(self, name) + getattr(later, name))
+        self.failures = later.failures | self.failures
+        self.parts |= later.parts
+        self.hypotheses |= later.hypotheses
+        self.exhausted |= later.exhausted
+        self.proof, self.empty = self.proof or later.proof, self.empty or later.empty
+        self.doubt = self.doubt or later.doubt
+
+    @property
+    def broken(self) -> bool:
+        """There is a witness that ends the search. An undefined one does not, since a refutation outranks it."""
+        return "refuted" in self.failures or "error" in self.failures
+
+    @property
+    def instances(self) -> int:
+        """Once all are listed, a drawn one is a repeat."""
+        return self.listed if self.exhausted and not self.gaps else self.listed + self.drawn
+
+    @property
+    def proved_by(self) -> Trust | None:
+        if self.failures:
+            return None
+        return "enumeration" if self.exhausted and not self.gaps else self.proof
+
+
+@dataclass
+class Judgement:
+    verdict: Verdict
+    reason: str = ""
+    trusts: list[Trust] = field(default_factory=list)
+    witness: Example | None = None
+    case: int = 0  # of the witness
+
+
+def settle(cases: list[Findings], cut_short: str = "", unreached: str = "") -> Judgement:
+    """`cases` covers the whole declared domain, smallest first. `cut_short` says what ended the work early."""
+    for kind in FAILURES:
+        for index, case in enumerate(cases):
+            if kind in case.failures:
+                return Judgement(kind, witness=case.failures[kind], case=index)
+    proofs = [case.proved_by for case in cases]
+    proved = bool(cases) and None not in proofs
+    open_cases = [case for case in cases if not case.proved_by]
+    met = any(case.instances for case in cases)
+    if proved and met:
+        return Judgement("proved", trusts=sorted({proof for proof in proofs if proof}))
+    if cut_short:
+        return Judgement("undecided", cut_short)
+    if doubts := [case.doubt for case in (open_cases if met else cases) if case.doubt]:
+        return Judgement("undecided", doubts[0])
+    if any(case.strict_ties for case in open_cases):
+        return Judgement(
+            "undecided", "a strict conclusion was a tie, and would be false if its sides are equal"
+        )
+    if met:
+        return Judgement("tested")
+    if any(case.ties for case in cases):
+        return Judgement("undecided", "every instance was a tie")
+    if unreached or any(case.unsettled for case in cases):
+        return Judgement("undecided", unreached or "no instance could be decided within the budget")
+    empties = [case.proved_by if case.proved_by == "enumeration" else case.empty for case in cases]
+    if proved and None not in empties:
+        trusts = sorted({trust for trust in (*proofs, *empties) if trust})
+        return Judgement("vacuous", "proved: no instance meets the hypotheses and states something", trusts)
+    return Judgement(
+        "vacuous", "observed: no instance that was tried met the hypotheses and stated something"
+    )
+
+
+def mismatch(result: ClaimResult, ends: str) -> str:
+    """Why the result is not what the claim declares, or "" if it is."""
+    flaw = result.flaw
+    if flaw is None:
+        return "" if result.verdict in HOLDING else f"it is {result.verdict}, and declares no flaw"
+    if result.verdict != flaw.expects:
+        return f"its flaw expects {flaw.expects}, but it is {result.verdict}"
+    failing = [part for part in result.parts if part.verdict == "refuted" and not part.name.endswith(ends)]
+    if flaw.where and flaw.expects == "refuted" and set(flaw.where) != {part.name for part in failing}:
+        found = ", ".join(part.name or "an unnamed statement" for part in failing)
+        return f"its flaw is declared at {', '.join(flaw.where)}, but it fails at {found}"
+    if flaw.kind == "equality" and not (failing and all(part.only_equality for part in failing)):
+        return "its flaw is declared as equality, but the non-strict form was not found to hold"
+    return ""

@@ -1,0 +1,26 @@
+"""How much work each stage may spend on one claim. A unit is about a microsecond, but is counted, never timed."""
+
+from dataclasses import astuple, dataclass
+
+from verify.results import Effort
+
+SCALES: dict[Effort, float] = {"quick": 0.2, "standard": 1, "deep": 12}
+UNIT_WORK = 250_000  # long jobs are cut into units of about this much, to share among the workers
+
+
+@dataclass(frozen=True)
+class Budget:
+    survey: float = 60_000  # the first look at every case
+    enumerate: float = 150_000
+    exhaust: float = 15_000_000  # to finish a finite domain
+    sample: float = 200_000
+    search: float = 450_000  # for each round
+    tighten: float = 60_000  # for the tightest instances of proved cases
+    shrink: float = 1_200_000
+    certificate: float = 30_000_000
+    certificate_case: float = 4_000_000
+    solver: float = 4_000_000
+    solver_case: float = 1_000_000
+
+    def scaled(self, factor: float) -> "Budget":
+        return Budget(*(amount * factor for amount in astuple(self)))

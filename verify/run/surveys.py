@@ -1,0 +1,67 @@
+"""What units report back, as plain data."""
+
+from dataclasses import dataclass, field
+
+from verify.kernel.verdict import Findings
+from verify.results import Example, Problem, Slack
+
+
+def dominates(size: dict[str, int], other: dict[str, int]) -> bool:
+    return size.keys() == other.keys() and all(size[name] >= other[name] for name in size)
+
+
+@dataclass
+class Survey:
+    """A first look at one case. Later stages add to it."""
+
+    findings: Findings = field(default_factory=Findings)
+    empty: str = ""  # why its domain has no value
+    unreached: str = ""
+    untraced: Problem | None = None
+    traced: bool = False
+    parts: list[str] = field(default_factory=list)  # of its trace
+    steerable: list[str] = field(default_factory=list)
+    hypotheses: list[str] = field(default_factory=list)
+
+    count: float | None = None  # about how many instances; infinite if finite but unknown, None if infinite
+    regular: bool = True
+    run_cost: float = 1.0
+    batch_cost: float | None = None
+    tape_cost: float = 0.0
+
+    position: int = 0  # of enumeration
+    height: int | None = None
+    ended: bool = False
+    sampled: int = 0
+
+    def advance(
+        self, span: range, findings: Findings, position: int, height: int | None, ended: bool
+    ) -> None:
+        """Takes in the next stretch of enumeration. One that stopped short ends it, so none is ever skipped."""
+        if self.ended:
+            self.findings.failures = findings.failures | self.findings.failures
+            return
+        assert span.start == self.position
+        self.findings.add(findings)
+        if height is not None and not self.findings.gaps:
+            self.height = height
+        self.position, self.ended = position, ended or position < span.stop
+
+    def affordable(self, work: float, listed: bool = False) -> int:
+        """How many instances this much work pays for. Domains that follow each other are listed off the tape."""
+        if self.batch_cost and (self.regular or not listed) and work > 2 * self.tape_cost:
+            return int((work - self.tape_cost) / self.batch_cost)
+        return int(work / self.run_cost)
+
+    def cost(self, instances: float) -> float:
+        return min(instances * self.run_cost, self.tape_cost + instances * (self.batch_cost or self.run_cost))
+
+
+@dataclass
+class Closest:
+    """The tightest instance that a search found for one part in one case."""
+
+    margin: float
+    weights: list[list[int]]  # its own, then other good starting points
+    example: Example
+    slack: Slack | None
