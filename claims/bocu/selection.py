@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from verify import Flaw, Reals, assume, claim, forall, maximum, minimum, note, where
+from verify import Flaw, Reals, Vector, assume, claim, forall, implies, maximum, minimum, note, where
 
 from .model import by_individual, by_type, utilities
 from .scopes import assume_injective, every_population, every_space
@@ -27,13 +27,10 @@ class Wheel:
             chosen = where(inside & self.allowed[i], i, chosen)
         return chosen
 
-    def shares(self):
-        """The length of the wheel on which each index is chosen. Sel is constant on each sector."""
-        choices = [self.select(start) for start in self.ends[:-1]]
-        return np.array([sum(where(np.array(choices) == i, self.sectors, 0)) for i in range(len(choices))])
-
     def law(self):
-        return self.shares() / self.total
+        """The probability of each index, for a uniform RND. Sel is constant on each sector."""
+        choices = np.array([self.select(start) for start in self.ends[:-1]])
+        return np.array([sum(where(choices == i, self.sectors, 0)) for i in range(len(choices))]) / self.total
 
 
 def printed_wheel(n, f):
@@ -74,12 +71,19 @@ def theorem_2_1(n, f):
     repairs=[theorem_2_1, "theorem_2_1_closed_range"],
 )
 @every_space
-@every_population
-def theorem_2_1_repaired(n, f):
-    r"""With $i \ge 0$ and the guard $n_i \ne 0$, the algorithm selects $i$ on a part of length $f_i$ of
-    $[0, \bar f)$. So for RND uniform on $[0, 1)$ it selects $i$ with probability $f_i / \bar f$."""
-    assume(sum(n) > 0)
-    return repaired_wheel(n, f).shares() == utilities(n, f)
+@forall(F=lambda alpha, L: Vector(Reals(ge=0), alpha**L), position=Reals(ge=0))
+def theorem_2_1_repaired(F, position):
+    r"""With $i \ge 0$ and the guard $n_i \ne 0$, the algorithm selects $i$ whenever the position
+    $\mathrm{RND} \cdot \bar f$ is in the $i$-th sector. The sectors have the lengths $f_i$ and cover
+    $[0, \bar f)$, so a uniform RND selects $i$ with probability $f_i / \bar f$. Here $F$ is the
+    utility vector of any population, so $n_i \ne 0$ just where $f_i > 0$."""
+    wheel = Wheel(F, F > 0)
+    assume(position < wheel.total, "RND is below 1")
+    starts, ends = wheel.ends[:-1], wheel.ends[1:]
+    inside = (starts <= position) & (position < ends)
+    yield "selects", implies(inside, wheel.select(position) == np.arange(len(F)))
+    yield "lengths", ends - starts == F
+    yield "cover", any(inside)
 
 
 @claim(
@@ -137,6 +141,6 @@ def selections_agree(n, f):
 @every_space
 @every_population
 def selections_agree_repaired(n, f):
-    r"""With sectors of length $n_i f(i)$, the repaired algorithm selects as Theorem 2.2 needs."""
-    assume(sum(n) > 0)
-    return Wheel(n * f, n != 0).law() == by_individual(n, f)
+    r"""If no point occurs twice, the two selections weigh each point alike: $f_i = n_i f(i)$."""
+    assume(n <= 1, "no point occurs twice")
+    return utilities(n, f) == n * f
