@@ -30,11 +30,7 @@ def check(
         if isinstance(what, Claim):
             collection = collect_one(pool, what, settings)
         else:
-            paths = (
-                [os.fspath(what)]
-                if isinstance(what, str | os.PathLike)
-                else [os.fspath(path) for path in what]
-            )
+            paths = [os.fspath(what)] if isinstance(what, str | os.PathLike) else [os.fspath(path) for path in what]
             collection = collect(pool, paths or ([] if papers else ["claims"]), papers, settings)
         run = examine(pool, collection, settings, timeout, plots=not isinstance(what, Claim))
     if run.interrupted:
@@ -55,9 +51,7 @@ def collect_one(pool: Pool, claim: Claim, settings: Settings) -> Collection:
             'verify.check was called while a claim file was loading. Put it under `if __name__ == "__main__":`.'
         )
     found = collect(pool, [file], False, settings)
-    claims = [
-        (address, result) for address, result in found.claims if result.id.rpartition(".")[2] == claim.name
-    ]
+    claims = [(address, result) for address, result in found.claims if result.id.rpartition(".")[2] == claim.name]
     if not claims:
         raise UsageError(
             f"{claim.name} is not made when {Path(file).name} loads. Define it at the top level of the file."

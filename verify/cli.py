@@ -7,6 +7,7 @@ from typing import Annotated, Any
 import typer
 
 from verify.errors import UsageError
+from verify.explorer.command import explore
 
 app = typer.Typer(
     help="pytest for theorems: check claims rigorously, find counterexamples, prove what can be proved.",
@@ -20,22 +21,14 @@ Paths = Annotated[
     list[str] | None, typer.Argument(metavar="[PATH]...", help="Claim files or folders; claims/ by default.")
 ]
 Papers = Annotated[bool, typer.Option("--papers", help="The two bundled papers.")]
-Select = Annotated[
-    str, typer.Option("-k", metavar="EXPR", help="Only ids that match, as in 'lemma and not chain'.")
-]
-Effort = Annotated[
-    str | None, typer.Option(metavar="quick|standard|deep", help="How much work each claim gets.")
-]
+Select = Annotated[str, typer.Option("-k", metavar="EXPR", help="Only ids that match, as in 'lemma and not chain'.")]
+Effort = Annotated[str | None, typer.Option(metavar="quick|standard|deep", help="How much work each claim gets.")]
 Size = Annotated[
     list[str] | None, typer.Option(metavar="n=7", help="Replace the range of a Sizes variable; also n=2..7.")
 ]
 Engines = Annotated[str | None, typer.Option(metavar="LIST", help="Some of enumerate,sample,search,prove.")]
-Samples = Annotated[
-    int | None, typer.Option(metavar="N", help="Random instances for each claim, over its sizes.")
-]
-Seed = Annotated[
-    int | None, typer.Option(metavar="N", help="The same seed gives the same results; 0 by default.")
-]
+Samples = Annotated[int | None, typer.Option(metavar="N", help="Random instances for each claim, over its sizes.")]
+Seed = Annotated[int | None, typer.Option(metavar="N", help="The same seed gives the same results; 0 by default.")]
 Jobs = Annotated[
     int | None,
     typer.Option(metavar="N", min=1, max=1024, help="Worker processes; one for each core by default."),
@@ -82,9 +75,7 @@ def report(
     stored: Annotated[
         Path | None, typer.Option("--from", metavar="RESULTS", help="Render these results; check nothing.")
     ] = None,
-    out: Annotated[Path, typer.Option(metavar="DIR", help="Where report.html and report.md go.")] = Path(
-        "reports"
-    ),
+    out: Annotated[Path, typer.Option(metavar="DIR", help="Where report.html and report.md go.")] = Path("reports"),
 ) -> None:
     """Check claims, and write the HTML and Markdown reports."""
     options = locals()
@@ -100,6 +91,9 @@ def replay(
 ) -> None:
     """Confirm the stored witnesses and certificates, without searching."""
     raise typer.Exit(_commands(jobs).replay(results, paths, papers, jobs))
+
+
+app.command()(explore)
 
 
 def _commands(jobs: int | None) -> Any:

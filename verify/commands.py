@@ -61,9 +61,7 @@ def check(
     with local_pool(jobs) as pool:
         collection = collect(pool, _paths(paths, papers), papers, settings)
         with _progress(len(collection.claims)) as finished:
-            run = examine(
-                pool, collection, settings, timeout, finished=finished, plots=plots or json is not None
-            )
+            run = examine(pool, collection, settings, timeout, finished=finished, plots=plots or json is not None)
     show_results(Console(), run.results, verbose)
     for warning in run.warnings:
         _say(warning, "yellow", error=True)

@@ -36,9 +36,7 @@ class _Stream:
     def height(self, index: int) -> int | None:
         """None past the last row."""
         if self.knob:
-            return (
-                abs(self.knob.nth(index) - self.knob.origin) if index <= self.knob.hi - self.knob.lo else None
-            )
+            return abs(self.knob.nth(index) - self.knob.origin) if index <= self.knob.hi - self.knob.lo else None
         self.rows += islice(self.source, max(0, index + 1 - len(self.rows)))
         return self.rows[index][0] if index < len(self.rows) else None
 
@@ -52,9 +50,7 @@ class _Stream:
 
     def weights(self, span: range) -> list[tuple[int, ...]]:
         return (
-            [(self.knob.nth(i),) for i in span]
-            if self.knob
-            else [row for _, row in self.rows[span.start : span.stop]]
+            [(self.knob.nth(i),) for i in span] if self.knob else [row for _, row in self.rows[span.start : span.stop]]
         )
 
 

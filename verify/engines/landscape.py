@@ -27,13 +27,9 @@ def steerable_parts(trace: Trace) -> list[str]:
     """The parts with an inequality in them. An identity has no margin."""
     steerable: set[int] = set()
     for index, node in enumerate(trace.nodes):
-        if node[0] in ("lt", "le", "not") or (
-            node[0] in ("and", "or") and not steerable.isdisjoint(node[1:])
-        ):
+        if node[0] in ("lt", "le", "not") or (node[0] in ("and", "or") and not steerable.isdisjoint(node[1:])):
             steerable.add(index)
-    return list(
-        dict.fromkeys(step.name for step in trace.steps if step.kind == "state" and step.node in steerable)
-    )
+    return list(dict.fromkeys(step.name for step in trace.steps if step.kind == "state" and step.node in steerable))
 
 
 def margin(run: Run, part: str, softness: float = 0.0) -> float:
@@ -76,9 +72,7 @@ class Landscape:
                 self.tape = steering_tape(subject.program, subject.knobs, part)
         # Of one score, with its share of the search's own effort.
         self.cost = (
-            0.16 + 0.002 * len(subject.knobs) + 0.0002 * len(self.tape.code)
-            if self.tape
-            else 2 * subject.cost + 30
+            0.16 + 0.002 * len(subject.knobs) + 0.0002 * len(self.tape.code) if self.tape else 2 * subject.cost + 30
         )
         self.known: dict[tuple[float, ...], float] = {}
 

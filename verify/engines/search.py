@@ -36,9 +36,7 @@ def _describe(subject: Subject) -> np.ndarray:
     slots = list(subject.space.slots.values())
     rows = []
     for number, slot in enumerate(slots):
-        like = [
-            s for s in slots[number + 1 :] + slots[: number + 1] if subject.knobs[s] == subject.knobs[slot]
-        ][0]
+        like = [s for s in slots[number + 1 :] + slots[: number + 1] if subject.knobs[s] == subject.knobs[slot]][0]
         for k in range(slot.start, slot.stop):
             knob = limits[k]
             rows.append(
@@ -81,12 +79,8 @@ class _Search:
         self.false_alarms += 1
 
     def scatter(self, caps: np.ndarray) -> np.ndarray:
-        lo = np.where(
-            self.open[:, None], np.maximum(self.knobs[:, :1], self.origin - caps), self.knobs[:, :1]
-        )
-        hi = np.where(
-            self.open[:, None], np.minimum(self.knobs[:, 1:2], self.origin + caps), self.knobs[:, 1:2]
-        )
+        lo = np.where(self.open[:, None], np.maximum(self.knobs[:, :1], self.origin - caps), self.knobs[:, :1])
+        hi = np.where(self.open[:, None], np.minimum(self.knobs[:, 1:2], self.origin + caps), self.knobs[:, 1:2])
         weights = np.minimum(lo + np.floor(self.random.random(lo.shape) * (hi - lo + 1)), hi)
         weights[self.knobs[:, moves.DIVISOR] > 0] = 1
         return np.ascontiguousarray(weights)
@@ -105,9 +99,7 @@ class _Search:
             caps[column] = min(max(caps[column], 4 * np.abs(current[:, column]).max()), self.cap)
             softness[column] = 0.0
         proposed = np.empty_like(current)
-        heat = 10.0 ** self.random.uniform(
-            -3.5 if self.score.tape else -2.7, -1.3 if self.score.tape else -2.2, lanes
-        )
+        heat = 10.0 ** self.random.uniform(-3.5 if self.score.tape else -2.7, -1.3 if self.score.tape else -2.2, lanes)
         for epoch in range(EPOCHS):
             energy = _energy(self.score(current, softness))
             temperature = heat * (0.6**epoch if epoch < EPOCHS - 1 else 1e-6)
@@ -121,9 +113,7 @@ class _Search:
                     scores[scores < -NOISE] = BROKEN_HYPOTHESIS  # rounding made it look false
                 moves.accept(current, proposed, energy, _energy(scores), temperature, seed)
             ratios = (
-                self.score(current)
-                if softness.any() and self.score.tape
-                else np.where(softness, 1.0, np.tanh(energy))
+                self.score(current) if softness.any() and self.score.tape else np.where(softness, 1.0, np.tanh(energy))
             )
             best = np.argsort(ratios, kind="stable")
             best = best[energy[best] < 50][:48]
@@ -157,9 +147,7 @@ class _Search:
                 return
             point = starts[attempt % len(starts)].copy()
             point[self.open] *= scale / max(np.abs(point[free]).max(), 1)
-            point[self.open] = np.clip(np.round(point), self.knobs[:, moves.LO], self.knobs[:, moves.HI])[
-                self.open
-            ]
+            point[self.open] = np.clip(np.round(point), self.knobs[:, moves.LO], self.knobs[:, moves.HI])[self.open]
             bounds = self.knobs[free, :2] / scale
             x = point[free] / scale + self.random.normal(0, 10 ** self.random.uniform(-2, -0.7), len(free))
             bounds = np.where(np.abs(bounds) >= OPEN / scale / 2, np.copysign(np.inf, bounds), bounds)
@@ -189,9 +177,7 @@ class _Search:
         hunt, ranked = self.hunt, self.ranked()
         measured = []
         for weights in ranked[: 3 if self.score.tape else 1]:
-            weights = [
-                min(max(weight, knob.lo), knob.hi) for weight, knob in zip(weights, self.subject.knobs)
-            ]
+            weights = [min(max(weight, knob.lo), knob.hi) for weight, knob in zip(weights, self.subject.knobs)]
             self.try_exactly(weights)  # a tie breaks a strict bound
             run = self.subject.run(weights, detailed=True)
             if run.outcome in ("holds", "tie") and (score := margin(run, self.part)) <= 1:
@@ -216,9 +202,7 @@ def search(
         return Hunt()
     state = _Search(subject, part, seed, work, cap)
     descent = (
-        descent
-        and state.score.tape is not None
-        and bool((state.open & (state.knobs[:, moves.DIVISOR] == 0)).any())
+        descent and state.score.tape is not None and bool((state.open & (state.knobs[:, moves.DIVISOR] == 0)).any())
     )
     with np.errstate(all="ignore"):
         state.anneal(starts, work * (0.7 if descent else 1.0))

@@ -28,9 +28,7 @@ def _numbers(value: Any) -> list[Any]:
 
 
 def failing_parts(example: Example) -> list[str]:
-    return [
-        check.name for check in example.evidence.checks if check.kind == "statement" and check.holds is False
-    ]
+    return [check.name for check in example.evidence.checks if check.kind == "statement" and check.holds is False]
 
 
 class _Shrinker:
@@ -108,9 +106,7 @@ class _Shrinker:
         """Many claims hold up under scaling, so round to integers as well as to fractions."""
         for group in list(self._groups()):
             values = self.space.build(self.weights)
-            numbers = [
-                x for name, row in group for x in _numbers(values[name] if row is ... else values[name][row])
-            ]
+            numbers = [x for name, row in group for x in _numbers(values[name] if row is ... else values[name][row])]
             top = Fraction(max(map(abs, numbers), default=0)) or Fraction(1)
             longest = max((max(abs(x.numerator), x.denominator) for x in numbers), default=0)
             for scale in (s for s in SCALES if s <= longest and self.runs_left > 0):
@@ -136,10 +132,7 @@ class _Shrinker:
             step = self.weights[k] - knob.origin
             while step and self.runs_left > 0:
                 fits = abs(step) <= abs(self.weights[k] - knob.origin)
-                if not (
-                    fits
-                    and self.consider([*self.weights[:k], self.weights[k] - step, *self.weights[k + 1 :]])
-                ):
+                if not (fits and self.consider([*self.weights[:k], self.weights[k] - step, *self.weights[k + 1 :]])):
                     step = int(math.copysign(1, step)) * (abs(step) // 2)
 
     def lower_together(self) -> None:
@@ -169,9 +162,7 @@ class _Shrinker:
         """Rounding cannot jump between valleys; a search under a lower cap can."""
         knobs = self.space.knobs
         for attempt in range(6):
-            top = max(
-                (abs(w) for w, knob in zip(self.weights, knobs) if OPEN in (-knob.lo, knob.hi)), default=0
-            )
+            top = max((abs(w) for w, knob in zip(self.weights, knobs) if OPEN in (-knob.lo, knob.hi)), default=0)
             if top <= 3:
                 return
             cap = min(top // 2, 1000 if top > 4000 else 60) if attempt % 2 == 0 or top < 8 else top * 3 // 4
@@ -203,9 +194,7 @@ def shrink(subject: Subject, example: Example, seed: int, work: float) -> Exampl
         shrinker.polish()
         if parts := failing_parts(example):
             shrinker.search_smaller(parts[0], seed, work / 2)
-        example = subject.example(
-            partial(subject.space.build, shrinker.weights), subject.run(shrinker.weights)
-        )
+        example = subject.example(partial(subject.space.build, shrinker.weights), subject.run(shrinker.weights))
     return _shrink_strategies(subject, example)
 
 

@@ -41,15 +41,11 @@ class _TooSlow(BaseException):
 class Subject:
     """Raises EmptyDomain and TooLarge."""
 
-    def __init__(
-        self, claim: Claim, case: Case, variant: Variant, sizes: Mapping[str, tuple[int, int]]
-    ) -> None:
+    def __init__(self, claim: Claim, case: Case, variant: Variant, sizes: Mapping[str, tuple[int, int]]) -> None:
         self.claim, self.variant, self.sizes = claim, variant, sizes
         self.space = Space(claim, case)
         self.knobs = self.space.knobs
-        self.variables = [
-            i for i, slot in enumerate(self.space.slots.values()) for _ in range(slot.start, slot.stop)
-        ]
+        self.variables = [i for i, slot in enumerate(self.space.slots.values()) for _ in range(slot.start, slot.stop)]
         self.traced: Traced | None = None
         self.untraced: Problem | None = None
         self.bits = batch.OPEN_BITS  # of the longest weight that a plain run can afford
@@ -58,9 +54,7 @@ class Subject:
             self._trace()
         if self.traced:
             nodes = self.traced.trace.nodes
-            self.cost = (
-                10 + len(self.knobs) + len(nodes) * (3 if any(n[0] in IRRATIONAL for n in nodes) else 1)
-            )
+            self.cost = 10 + len(self.knobs) + len(nodes) * (3 if any(n[0] in IRRATIONAL for n in nodes) else 1)
         elif self.space.names:
             self._measure()
 
@@ -93,9 +87,7 @@ class Subject:
             return Example({}, Evidence("error", problem=problem(run.ending, self.claim)))  # a domain raised
         evidence = confirm(self.claim, stored, self.sizes, self.variant)
         if evidence.outcome != run.outcome:
-            raise Disagreement(
-                f"at {str(stored):.300} one run was {run.outcome} and the next {evidence.outcome}"
-            )
+            raise Disagreement(f"at {str(stored):.300} one run was {run.outcome} and the next {evidence.outcome}")
         return Example(stored, evidence)
 
     def random_weights(self, source: random.Random, bits: int) -> list[int]:
@@ -122,9 +114,7 @@ class Subject:
                 return False
             values = build()
             leaves = [(self.traced.values[name], values[name]) for name in self.space.names]
-            pairs = [
-                pair for symbols, numbers in leaves for pair in zip(np.ravel(symbols), _objects(numbers))
-            ]
+            pairs = [pair for symbols, numbers in leaves for pair in zip(np.ravel(symbols), _objects(numbers))]
             interpreter = Interpreter(trace.nodes, {symbol.node: number for symbol, number in pairs})
             stated, undefined = [], False
             with precision(PRECISIONS[0]), suppress(Tie):
@@ -135,11 +125,7 @@ class Subject:
                     elif not truth:
                         undefined = step.kind == "defined"
                         break
-                ran = [
-                    (entry.name, holds(entry.value))
-                    for entry in run.recorder.entries
-                    if entry.kind == "state"
-                ]
+                ran = [(entry.name, holds(entry.value)) for entry in run.recorder.entries if entry.kind == "state"]
                 if stated != ran or undefined != isinstance(run.ending, Undefined):
                     return False
         return True
@@ -147,9 +133,7 @@ class Subject:
     def _measure(self) -> None:
         """Estimates the cost of a plain run from the lines it executes, and how long its weights may be."""
         source = random.Random(0)
-        levels = (
-            (5, 10, 20, batch.OPEN_BITS) if any(OPEN in (-k.lo, k.hi) for k in self.knobs) else (self.bits,)
-        )
+        levels = (5, 10, 20, batch.OPEN_BITS) if any(OPEN in (-k.lo, k.hi) for k in self.knobs) else (self.bits,)
         base = 0.0
         for bits in levels:
             limit = int(max(8 * base, 30_000)) if base else MAX_EVENTS
@@ -220,9 +204,7 @@ class Subject:
                 else "skipped"
             )
             if said and (outcome := self.run(weights).outcome) not in (said, "tie"):
-                raise Disagreement(
-                    f"the batch evaluator found an instance {said} that a plain run found {outcome}"
-                )
+                raise Disagreement(f"the batch evaluator found an instance {said} that a plain run found {outcome}")
         return tape
 
     @property
@@ -230,8 +212,7 @@ class Subject:
         """Cheaply, since most cases are proved and never need their tape."""
         assert self.traced is not None
         extreme = any(
-            n[0] == "const" and max(n[1].bit_length(), n[2].bit_length()) > 390
-            for n in self.traced.trace.nodes
+            n[0] == "const" and max(n[1].bit_length(), n[2].bit_length()) > 390 for n in self.traced.trace.nodes
         )
         return self.tape is not None if extreme or not self.space.regular else True
 

@@ -33,9 +33,7 @@ def holds(value: Any) -> bool | None:
     return value.holds if type(value) is Comparison else value
 
 
-def evaluate(
-    claim: Claim, build: Callable[[], Point], variant: Variant = UNCHANGED, detailed: bool = False
-) -> Run:
+def evaluate(claim: Claim, build: Callable[[], Point], variant: Variant = UNCHANGED, detailed: bool = False) -> Run:
     """`build` gives fresh values, since each rerun at a higher precision needs its own."""
     length, state.length = state.length, FIRST_LENGTH
     state.detailed = detailed or bool(variant.weakened)

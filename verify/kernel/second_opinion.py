@@ -56,9 +56,7 @@ def concur(decisions: list[tuple[str, Any, Any]], bits: int) -> None:
     with mpmath.workprec(2 * bits):
         for relation, a, b in decisions:
             left, right = _value(a, known), _value(b, known)
-            equal = (
-                "=" in relation and relation != "!=" and mpmath.almosteq(left, right, mpmath.ldexp(1, -bits))
-            )
+            equal = "=" in relation and relation != "!=" and mpmath.almosteq(left, right, mpmath.ldexp(1, -bits))
             if not (RELATIONS[relation](left, right) or equal):
                 sides = f"{mpmath.nstr(left, 20)} and {mpmath.nstr(right, 20)}"
                 raise Disagreement(f"Arb found a relation {relation} between what mpmath makes {sides}")

@@ -78,9 +78,7 @@ def settle(cases: list[Findings], cut_short: str = "", unreached: str = "") -> J
     if doubts := [case.doubt for case in (open_cases if met else cases) if case.doubt]:
         return Judgement("undecided", doubts[0])
     if any(case.strict_ties for case in open_cases):
-        return Judgement(
-            "undecided", "a strict conclusion was a tie, and would be false if its sides are equal"
-        )
+        return Judgement("undecided", "a strict conclusion was a tie, and would be false if its sides are equal")
     if met:
         return Judgement("tested")
     if any(case.ties for case in cases):
@@ -91,9 +89,7 @@ def settle(cases: list[Findings], cut_short: str = "", unreached: str = "") -> J
     if proved and None not in empties:
         trusts = sorted({trust for trust in (*proofs, *empties) if trust})
         return Judgement("vacuous", "proved: no instance meets the hypotheses and states something", trusts)
-    return Judgement(
-        "vacuous", "observed: no instance that was tried met the hypotheses and stated something"
-    )
+    return Judgement("vacuous", "observed: no instance that was tried met the hypotheses and stated something")
 
 
 def mismatch(result: ClaimResult, ends: str) -> str:

@@ -24,9 +24,7 @@ class Flaw:
 
     def __post_init__(self) -> None:
         if self.kind not in get_args(results.FlawKind):
-            raise UsageError(
-                f"{self.kind!r} is no kind of flaw. Use one of: {', '.join(get_args(results.FlawKind))}."
-            )
+            raise UsageError(f"{self.kind!r} is no kind of flaw. Use one of: {', '.join(get_args(results.FlawKind))}.")
 
     def record(self) -> results.Flaw:
         places = [self.where] if isinstance(self.where, str | int) else self.where
@@ -123,25 +121,17 @@ class Claim:
         names = []
         for name, parameter in inspect.signature(self.function).parameters.items():
             if parameter.kind not in (parameter.POSITIONAL_OR_KEYWORD, parameter.POSITIONAL_ONLY):
-                raise UsageError(
-                    f"{self.name} must take its variables as plain parameters, unlike {parameter}."
-                )
-            if name in self.domains and len(names) == list(inspect.signature(self.function).parameters).index(
-                name
-            ):
+                raise UsageError(f"{self.name} must take its variables as plain parameters, unlike {parameter}.")
+            if name in self.domains and len(names) == list(inspect.signature(self.function).parameters).index(name):
                 names.append(name)
             elif name in self.domains or parameter.default is parameter.empty:
-                raise UsageError(
-                    f"{self.name} takes {name}, which its @forall must declare before any default."
-                )
+                raise UsageError(f"{self.name} takes {name}, which its @forall must declare before any default.")
         return names
 
     def __call__(self, *arguments: Any, **keywords: Any) -> Any:
         """One claim may call another, as in `yield from lemma(x)`."""
         if not self.rewritten:
-            misuse(
-                f"{self.name} was imported without exact numbers. Use verify.check, or verify.load its file."
-            )
+            misuse(f"{self.name} was imported without exact numbers. Use verify.check, or verify.load its file.")
         if state.recorder is not None and self.asserts:
             misuse(f"{self.name} states things with assert, so another claim cannot call it. Use yield.")
         return self.function(*arguments, **keywords)
@@ -182,9 +172,7 @@ def plot(about: Claim, title: str, *, x_label: str = "", y_label: str = "", log_
     """
 
     def declare(function: Any) -> Any:
-        _declare(
-            function, Plot(about, title, {"x_label": x_label, "y_label": y_label, "log_y": log_y}, function)
-        )
+        _declare(function, Plot(about, title, {"x_label": x_label, "y_label": y_label, "log_y": log_y}, function))
         return function
 
     return declare

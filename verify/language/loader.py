@@ -45,10 +45,7 @@ class Root:
         return self.files.get(relative)
 
     def has_folder(self, relative: str) -> bool:
-        return (
-            any(name.startswith(relative + "/") for name in self.files)
-            or Path(self.folder, relative).is_dir()
-        )
+        return any(name.startswith(relative + "/") for name in self.files) or Path(self.folder, relative).is_dir()
 
 
 _roots: dict[str, Root] = {}
@@ -124,9 +121,7 @@ def load(path: str | Path) -> ModuleType:
 
 
 def place(filename: str, line: int) -> Place:
-    return Place(
-        _relative.get(filename, Path(filename).name), line, linecache.getline(filename, line).strip()
-    )
+    return Place(_relative.get(filename, Path(filename).name), line, linecache.getline(filename, line).strip())
 
 
 def is_user_file(filename: str) -> bool:
@@ -177,11 +172,7 @@ _FINDER = _Finder()
 
 def _neighbour(importer: dict[str, Any], name: str) -> str | None:
     """The private name of a module beside the importing file, which must be rewritten too."""
-    if (
-        name == "verify"
-        or name in sys.stdlib_module_names
-        or importer.get("__name__", "").split(".")[0] not in _roots
-    ):
+    if name == "verify" or name in sys.stdlib_module_names or importer.get("__name__", "").split(".")[0] not in _roots:
         return None
     root = root_of(importer["__name__"])
     for package in dict.fromkeys((importer["__package__"], root.name)):
@@ -195,9 +186,7 @@ def _neighbour(importer: dict[str, Any], name: str) -> str | None:
     return None
 
 
-def _import(
-    name: str, globals: Any = None, locals: Any = None, fromlist: Sequence[str] = (), level: int = 0
-) -> Any:
+def _import(name: str, globals: Any = None, locals: Any = None, fromlist: Sequence[str] = (), level: int = 0) -> Any:
     first, dot, rest = name.partition(".")
     private = None if level or not globals else _neighbour(globals, first)
     if private is None:

@@ -22,11 +22,7 @@ def _is_fixed_width(x: Any) -> bool:
 def _narrow(result: Any, *operands: Any) -> Any:
     """Integer arrays stay usable as indices for as long as their entries fit."""
     whole = all(_is_fixed_width(x) or isinstance(x, int | np.integer) for x in operands)
-    if (
-        whole
-        and isinstance(result, np.ndarray)
-        and all(type(x) is int and abs(x) < 2**62 for x in result.flat)
-    ):
+    if whole and isinstance(result, np.ndarray) and all(type(x) is int and abs(x) < 2**62 for x in result.flat):
         return result.astype(np.int64)
     return result
 
@@ -42,12 +38,7 @@ def _operator(native: Binary, on_integers: Binary | None = None) -> Binary:
             return native(a, b)
         if isinstance(a, np.ndarray) or isinstance(b, np.ndarray):
             return native(a, b) if isinstance(a, str) else _narrow(elementwise(run, a, b), a, b)
-        if (
-            (is_rounded(a) and is_rounded(b))
-            or is_infinite(a)
-            or is_infinite(b)
-            or isinstance(a, str | bytes)
-        ):
+        if (is_rounded(a) and is_rounded(b)) or is_infinite(a) or is_infinite(b) or isinstance(a, str | bytes):
             return native(a, b)
         x, y = exact(a), exact(b)
         if x is NotImplemented or y is NotImplemented:
@@ -109,9 +100,7 @@ def in_place(operation: Binary, native: Binary, target: Any, operand: Any) -> An
     if isinstance(target, np.ndarray):
         result = operation(target, operand)
         if _is_fixed_width(target):
-            limits = (
-                (0, 1) if target.dtype == bool else (np.iinfo(target.dtype).min, np.iinfo(target.dtype).max)
-            )
+            limits = (0, 1) if target.dtype == bool else (np.iinfo(target.dtype).min, np.iinfo(target.dtype).max)
             if not all(x == x // 1 and limits[0] <= x <= limits[1] for x in widen(result).flat):
                 misuse(f"The result does not fit in an array of {target.dtype}. Give it dtype=object.")
         target[...] = result

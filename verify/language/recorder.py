@@ -98,16 +98,8 @@ class Recorder:
             for entry in statement.flat if isinstance(statement, np.ndarray) else statement:
                 self.state(entry, name)
         else:
-            found = (
-                "None"
-                if statement is None
-                else "a number"
-                if hasattr(statement, "__abs__")
-                else "something else"
-            )
-            misuse(
-                f"A claim must return or yield a comparison, a bool, a chain or an array of these, not {found}."
-            )
+            found = "None" if statement is None else "a number" if hasattr(statement, "__abs__") else "something else"
+            misuse(f"A claim must return or yield a comparison, a bool, a chain or an array of these, not {found}.")
 
     def _add_statement(self, value: Any, name: str) -> None:
         if name in self.variant.ignored:
@@ -117,17 +109,13 @@ class Recorder:
                 value = Comparison(value.relation + "=", value.left, value.right, value.loosely)
             elif is_symbolic(value):
                 value = value.loosened()
-        self.entries.append(
-            Entry("state", name, bool(value) if type(value) is np.bool_ else value, self.line)
-        )
+        self.entries.append(Entry("state", name, bool(value) if type(value) is np.bool_ else value, self.line))
 
     def assertion(self, statement: Any, frame: FrameType) -> None:
         self.line = (frame.f_code.co_filename, frame.f_lineno)
         self.state(statement)
         # Like any assert, it guards what follows.
-        for value in _conditions(
-            statement[1] if type(statement) is tuple and type(statement[0]) is str else statement
-        ):
+        for value in _conditions(statement[1] if type(statement) is tuple and type(statement[0]) is str else statement):
             if is_symbolic(value):
                 self.entries.append(Entry("assume", "", value))
             elif not (isinstance(value, Comparison) and value.holds is None) and not value:

@@ -97,8 +97,7 @@ def _called_name(node: ast.Call) -> str:
 def _can_defer(*nodes: ast.AST) -> bool:
     """Whether these mean the same inside a lambda."""
     return not any(
-        isinstance(n, ast.Yield | ast.YieldFrom | ast.Await | ast.NamedExpr)
-        or getattr(n, "id", "") == "super"
+        isinstance(n, ast.Yield | ast.YieldFrom | ast.Await | ast.NamedExpr) or getattr(n, "id", "") == "super"
         for node in nodes
         for n in ast.walk(node)
     )
@@ -181,9 +180,7 @@ class _Rewriter(ast.NodeTransformer):
         if not exact_enough:  # Python 3.11 misplaces literals in some f-strings
             text = repr(node.value)
         if abs(int(text.lower().partition("e")[2] or 0)) > MAX_EXPONENT:
-            raise SyntaxError(
-                f"the exponent of {text} is past the limit of {MAX_EXPONENT:,}", ("", node.lineno, 0, "")
-            )
+            raise SyntaxError(f"the exponent of {text} is past the limit of {MAX_EXPONENT:,}", ("", node.lineno, 0, ""))
         return _call("Q", node, *Fraction(text.replace("_", "")).as_integer_ratio())
 
     def _with_integer_path(self, node: ast.BinOp | ast.Compare, checks: list[tuple[str, bool]]) -> ast.expr:
@@ -212,9 +209,7 @@ class _Rewriter(ast.NodeTransformer):
 
     def visit_UnaryOp(self, node: ast.UnaryOp) -> Any:
         self.generic_visit(node)
-        if isinstance(node.op, ast.UAdd) or (
-            isinstance(node.op, ast.USub) and isinstance(node.operand, ast.Constant)
-        ):
+        if isinstance(node.op, ast.UAdd) or (isinstance(node.op, ast.USub) and isinstance(node.operand, ast.Constant)):
             return node
         name = {ast.USub: "operators.neg", ast.Not: "negate", ast.Invert: "invert"}[type(node.op)]
         return _call(name, node, node.operand)
@@ -234,9 +229,7 @@ class _Rewriter(ast.NodeTransformer):
         current.ctx = ast.Load()
         operation, native = ARITHMETIC[type(node.op)]
         functions = _runtime(f"operators.{operation}"), _runtime(f"native.{native}")
-        statements.append(
-            ast.Assign([target], _call("operators.in_place", node, *functions, current, node.value))
-        )
+        statements.append(ast.Assign([target], _call("operators.in_place", node, *functions, current, node.value)))
         return [ast.copy_location(statement, node) for statement in statements]
 
     def visit_Compare(self, node: ast.Compare) -> Any:
@@ -249,9 +242,7 @@ class _Rewriter(ast.NodeTransformer):
         if len(relations) > 1:
             if not all(relations) or self.in_class or not deferrable:
                 return node
-            return _call(
-                "chained", node, relations, harmless, self.concluding, left, *map(_thunk, node.comparators)
-            )
+            return _call("chained", node, relations, harmless, self.concluding, left, *map(_thunk, node.comparators))
         if relations[0]:
             return _call("compare", node, relations[0], left, right, self.concluding)
         if isinstance(node.ops[0], ast.In | ast.NotIn):
@@ -269,9 +260,7 @@ class _Rewriter(ast.NodeTransformer):
         self.generic_visit(node)
         if not traceable:
             return node
-        return self._if_tracing(
-            _call("join", node, isinstance(node.op, ast.And), *map(_thunk, node.values)), node
-        )
+        return self._if_tracing(_call("join", node, isinstance(node.op, ast.And), *map(_thunk, node.values)), node)
 
     def visit_IfExp(self, node: ast.IfExp) -> Any:
         # Each level doubles the code, so long ladders of conditions are left alone.
@@ -280,9 +269,7 @@ class _Rewriter(ast.NodeTransformer):
         self.generic_visit(node)
         if not traceable:
             return node
-        return self._if_tracing(
-            _call("choose", node, node.test, _thunk(node.body), _thunk(node.orelse)), node
-        )
+        return self._if_tracing(_call("choose", node, node.test, _thunk(node.body), _thunk(node.orelse)), node)
 
     def visit_Call(self, node: ast.Call) -> Any:
         name = _called_name(node)

@@ -210,9 +210,7 @@ def _without_wrapping(function: Any, *arguments: Any, **options: Any) -> Any:
     first = np.asarray(arrays[0]) if arrays else None
     if first is None or "dtype" in options or not (first.dtype.kind in "biu" or first.size == 0):
         return function(*arrays, **options)
-    return function(
-        first.astype(np.int64).astype(object) if first.size == 0 else widen(first), *arrays[1:], **options
-    )
+    return function(first.astype(np.int64).astype(object) if first.size == 0 else widen(first), *arrays[1:], **options)
 
 
 def _mean(array: Any, axis: int | None = None) -> Any:

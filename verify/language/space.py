@@ -45,9 +45,7 @@ def needs(claim: Claim, name: str) -> list[str]:
     earlier = list(claim.domains)[: list(claim.domains).index(name)]
     for parameter, required in _parameters(declared).items():
         if required and parameter not in earlier:
-            raise UsageError(
-                f"In {claim.name}, the domain of {name} needs {parameter}: declare that before it."
-            )
+            raise UsageError(f"In {claim.name}, the domain of {name} needs {parameter}: declare that before it.")
     return [parameter for parameter in _parameters(declared) if parameter in earlier]
 
 
@@ -84,14 +82,10 @@ def cases(
                 domain = Sizes(*sizes[name])
             (knob,) = domain.knobs()
             if len(extended) + knob.hi - knob.lo >= MAX_CASES:
-                raise ClaimError(
-                    f"Sizes and Choice make more than {MAX_CASES:,} cases. Use Integers for {name}."
-                )
+                raise ClaimError(f"Sizes and Choice make more than {MAX_CASES:,} cases. Use Integers for {name}.")
             for weight in range(knob.lo, knob.hi + 1):
                 value = domain.build([weight])
-                extended.append(
-                    (case | {name: value}, size | {name: value} if isinstance(domain, Sizes) else size)
-                )
+                extended.append((case | {name: value}, size | {name: value} if isinstance(domain, Sizes) else size))
         found = extended
     return sorted(found, key=lambda item: (sum(item[1].values()), *item[1].values()))
 
@@ -103,9 +97,7 @@ class Space:
         self.claim, self.case = claim, case
         self.names = [name for name in claim.domains if name not in case]
         # The domains that are the same for every instance. The others follow earlier variables.
-        self.fixed = {
-            n: resolve(claim, n, case) for n in self.names if all(x in case for x in needs(claim, n))
-        }
+        self.fixed = {n: resolve(claim, n, case) for n in self.names if all(x in case for x in needs(claim, n))}
         self.regular = len(self.fixed) == len(self.names)
         if (entries := sum(domain.entries for domain in self.fixed.values())) > MAX_ENTRIES:
             shown = f"{entries:,}" if entries < 10**12 else f"about 2^{entries.bit_length()}"
@@ -128,9 +120,7 @@ class Space:
                 continue
             element = domain.element if isinstance(domain, Array) else domain
             pattern = element.knobs() if isinstance(element, Reals) else [Knob(-OPEN, OPEN)]
-            return pattern * (
-                1 if domain.entries == 1 and not domain.shape and len(domain.knobs()) <= 2 else SLOT
-            )
+            return pattern * (1 if domain.entries == 1 and not domain.shape and len(domain.knobs()) <= 2 else SLOT)
         return [Knob(0, OPEN)] * SLOT
 
     def domain(self, name: str, values: Mapping[str, Any]) -> Domain:

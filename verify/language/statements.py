@@ -35,9 +35,7 @@ class Comparison(Real):
 
     __slots__ = ("concluding", "holds", "left", "loosely", "relation", "right")
 
-    def __init__(
-        self, relation: str, left: Any, right: Any, holds: bool | None, concluding: bool = False
-    ) -> None:
+    def __init__(self, relation: str, left: Any, right: Any, holds: bool | None, concluding: bool = False) -> None:
         self.relation, self.left, self.right = relation, left, right
         self.holds, self.concluding = holds, concluding
         # Its truth with < read as <=.
@@ -109,9 +107,7 @@ def compare(relation: str, a: Any, b: Any, concluding: bool = False) -> Any:
     if isinstance(a, np.ndarray) or isinstance(b, np.ndarray):
         return _compare_arrays(relation, a, b, concluding)
     if is_infinite(a) or is_infinite(b):
-        return RELATIONS[relation](
-            *[x if is_infinite(x) or exact(x) is NotImplemented else 0 for x in (a, b)]
-        )
+        return RELATIONS[relation](*[x if is_infinite(x) or exact(x) is NotImplemented else 0 for x in (a, b)])
     x, y = exact(a), exact(b)
     if x is NotImplemented or y is NotImplemented:
         refuse_floats(a)
@@ -203,11 +199,7 @@ def chain(*items: Any) -> Chain:
     """`chain(a, "<", b, "<=", c)` states each link, and each gets its own result."""
     terms = items[::2]
     relations = ["==" if isinstance(r, str) and r == "=" else r for r in items[1::2]]
-    if (
-        len(items) < 3
-        or len(items) % 2 == 0
-        or not all(isinstance(r, str) and r in RELATIONS for r in relations)
-    ):
+    if len(items) < 3 or len(items) % 2 == 0 or not all(isinstance(r, str) and r in RELATIONS for r in relations):
         misuse('chain takes terms with one of <, <=, ==, !=, >=, > between them: chain(a, "<", b, "<=", c).')
     links = [compare(relation, a, b, concluding=True) for relation, (a, b) in zip(relations, pairwise(terms))]
 

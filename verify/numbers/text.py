@@ -22,9 +22,7 @@ def from_text(text: Any) -> Q:
         return Q(text)
     if isinstance(text, str) and len(text) > MAX_DIGITS:
         raise ValueError(f"a number of {len(text):,} characters is past the limit of {MAX_DIGITS:,}")
-    match = (
-        re.fullmatch(r"(-?[0-9]+)(?:/(0*[1-9][0-9]*)|\.([0-9]+))?", text) if isinstance(text, str) else None
-    )
+    match = re.fullmatch(r"(-?[0-9]+)(?:/(0*[1-9][0-9]*)|\.([0-9]+))?", text) if isinstance(text, str) else None
     if match is None:
         raise ValueError(f'{text!r:.60} is not an exact number, such as "3" or "-2/3"')
     whole, denominator, places = match.groups("")

@@ -137,9 +137,7 @@ class Real:
         return self
 
 
-def _fast(
-    operation: Callable[[Any, Any], fmpq], general: Callable[[Any, Any], Any], divides: bool = False
-) -> Any:
+def _fast(operation: Callable[[Any, Any], fmpq], general: Callable[[Any, Any], Any], divides: bool = False) -> Any:
     def method(self: "Q", other: Any) -> Any:
         kind = type(other)
         if kind is Q:
@@ -427,8 +425,7 @@ def _same_recipe(a: Any, b: Any) -> bool:
     if not (isinstance(a, Ball) and isinstance(b, Ball)) or a.operation != b.operation:
         return False
     return a is b or all(
-        x is y or (type(x) in (int, Q) and type(y) in (int, Q) and x == y)
-        for x, y in zip(a.arguments, b.arguments)
+        x is y or (type(x) in (int, Q) and type(y) in (int, Q) and x == y) for x, y in zip(a.arguments, b.arguments)
     )
 
 

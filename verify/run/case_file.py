@@ -37,9 +37,7 @@ class CaseFile:
     def plan(self) -> Plan[None]:
         try:
             promoted, sizes = yield from result_of("tasks.plan", self.main.target)
-            main = self.main = Examination(
-                replace(self.main.target, promoted=promoted), sizes, self.main.budget
-            )
+            main = self.main = Examination(replace(self.main.target, promoted=promoted), sizes, self.main.budget)
             if self.stored is not None:
                 main.known = yield from result_of("tasks.locate", main.target, self.stored)
             yield from main.run()

@@ -46,9 +46,7 @@ def _files(path: Path) -> Iterator[Path]:
         yield path
         return
     for folder, subfolders, names in os.walk(path):
-        subfolders[:] = sorted(
-            s for s in subfolders if s[0] != "." and not Path(folder, s, "pyvenv.cfg").exists()
-        )
+        subfolders[:] = sorted(s for s in subfolders if s[0] != "." and not Path(folder, s, "pyvenv.cfg").exists())
         for file in (Path(folder, name) for name in sorted(names) if name.endswith(".py") and name[0] != "."):
             if file.is_file() and re.search(
                 rb"\bclaim\b|\bforall\b|\bPaper\b|\bplot\(|\x00", text := file.read_bytes()
@@ -88,9 +86,7 @@ def _load(paths: Iterable[Path]) -> Iterator[tuple[Root, str, Any]]:
 def collect(paths: list[str], papers: bool, settings: results.Settings) -> Collection:
     for path in paths:
         if not Path(path).exists():
-            raise UsageError(
-                f"There is no file or folder {path}. Give a claim file, a folder of them, or --papers."
-            )
+            raise UsageError(f"There is no file or folder {path}. Give a claim file, a folder of them, or --papers.")
     collection, found = Collection(), []
     for root, file, module in _load([Path(path).resolve() for path in paths] + [PAPERS] * papers):
         for index, declared in enumerate(vars(module).get(DECLARED, [])):
@@ -102,17 +98,13 @@ def collect(paths: list[str], papers: bool, settings: results.Settings) -> Colle
             elif isinstance(declared, Plot):
                 collection.plots.append((Address(root, file, index), id_of(declared.claim)))
         for paper in (value for value in vars(module).values() if isinstance(value, Paper)):
-            record = results.Paper(
-                group_of(root, file), paper.title, paper.citation, paper.note, paper.unchecked
-            )
+            record = results.Paper(group_of(root, file), paper.title, paper.citation, paper.note, paper.unchecked)
             collection.papers += [record] * all(other.group != record.group for other in collection.papers)
     if not found:
         raise UsageError(f"No claims in {', '.join(paths)}. A claim is a function marked with @claim.")
     _check_references(collection)
     for name in settings.sizes:
-        if not any(
-            isinstance(domain := c.domains.get(name), Sizes) or inspect.isfunction(domain) for c in found
-        ):
+        if not any(isinstance(domain := c.domains.get(name), Sizes) or inspect.isfunction(domain) for c in found):
             raise UsageError(f"--size {name}: no claim has a Sizes variable of that name.")
     return _select(collection, settings.select)
 
@@ -139,9 +131,7 @@ def _matches(expression: str, claim: results.ClaimResult) -> bool:
     def value(node: ast.AST) -> bool:
         match node:
             case ast.BoolOp(ast.And() | ast.Or() as connective, operands):
-                return (all if isinstance(connective, ast.And) else any)(
-                    [value(operand) for operand in operands]
-                )
+                return (all if isinstance(connective, ast.And) else any)([value(operand) for operand in operands])
             case ast.UnaryOp(ast.Not(), operand):
                 return not value(operand)
             case ast.Constant(bool(constant)):
@@ -151,9 +141,7 @@ def _matches(expression: str, claim: results.ClaimResult) -> bool:
     try:
         return value(ast.parse(re.sub(r"[^\s()]+", truth, expression).strip(), mode="eval").body)
     except SyntaxError:
-        raise UsageError(
-            f"-k {expression} is not an expression. Join words with and, or, not and brackets."
-        ) from None
+        raise UsageError(f"-k {expression} is not an expression. Join words with and, or, not and brackets.") from None
 
 
 def nearest(wanted: str, ids: list[str]) -> str:
@@ -168,9 +156,7 @@ def _describe(claim: Claim) -> results.ClaimResult:
 
     def reference(other: Any) -> str:
         if not isinstance(other, str | Claim):
-            raise UsageError(
-                f"{identity}: uses and repairs take claims or their names, not {public(repr(other))}."
-            )
+            raise UsageError(f"{identity}: uses and repairs take claims or their names, not {public(repr(other))}.")
         return id_of(other) if isinstance(other, Claim) else other if "." in other else f"{group}.{other}"
 
     where = place(claim.code.co_filename, claim.code.co_firstlineno)
@@ -211,26 +197,20 @@ def _check_references(collection: Collection) -> None:
     claims = [claim for _, claim in collection.claims]
     for identity, count in Counter(claim.id for claim in claims).items():
         if count > 1:
-            places = " and ".join(
-                f"{c.place.file}:{c.place.line}" for c in claims if c.id == identity and c.place
-            )
+            places = " and ".join(f"{c.place.file}:{c.place.line}" for c in claims if c.id == identity and c.place)
             raise UsageError(f"The id {identity} is used twice, at {places}. Rename one function or file.")
     known = {claim.id for claim in claims}
     for address, claim in collection.claims:
         for other in (other for other in claim.uses + claim.repairs if other not in known):
             known |= _ids_beside(address, other)
             if other not in known:
-                raise UsageError(
-                    f"{claim.id} refers to {other}, which is no claim.{nearest(other, sorted(known))}"
-                )
+                raise UsageError(f"{claim.id} refers to {other}, which is no claim.{nearest(other, sorted(known))}")
     if any(claim.uses for claim in claims):
         import networkx as nx
 
         with suppress(nx.NetworkXNoCycle):
             cycle = nx.find_cycle(nx.DiGraph([(claim.id, other) for claim in claims for other in claim.uses]))
-            raise UsageError(
-                f"The proof is circular: {' uses '.join([a for a, _ in cycle] + [cycle[0][0]])}."
-            )
+            raise UsageError(f"The proof is circular: {' uses '.join([a for a, _ in cycle] + [cycle[0][0]])}.")
 
 
 def _ids_beside(address: Address, wanted: str) -> set[str]:

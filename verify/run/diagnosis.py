@@ -15,9 +15,7 @@ GUARD = 30.0  # seconds for one unit of a claim without a hypothesis, which may 
 
 
 def stated_parts(examination: Examination) -> list[str]:
-    return list(
-        dict.fromkeys(name for case in examination.cases for name in (*case.parts, *case.findings.parts))
-    )
+    return list(dict.fromkeys(name for case in examination.cases for name in (*case.parts, *case.findings.parts)))
 
 
 def holding_parts(examination: Examination) -> list[PartResult]:
@@ -30,12 +28,8 @@ def holding_parts(examination: Examination) -> list[PartResult]:
             found = [closest for (_, part), closest in sorted(examination.closest.items()) if part == name]
             by_size = {repr(c.slack.size): c.slack for c in sorted(found, key=lambda c: -c.margin) if c.slack}
             order = dict.fromkeys(repr(c.slack.size) for c in found if c.slack)
-            tightest = (
-                min(found, key=lambda closest: float(f"{closest.margin:.3g}")).example if found else None
-            )
-            parts.append(
-                PartResult(name, verdict, tightest=tightest, slack=[by_size[size] for size in order])
-            )
+            tightest = min(found, key=lambda closest: float(f"{closest.margin:.3g}")).example if found else None
+            parts.append(PartResult(name, verdict, tightest=tightest, slack=[by_size[size] for size in order]))
     return parts
 
 
@@ -80,28 +74,18 @@ def failing_parts(main: Examination, parts: dict[str, PartResult]) -> Plan[None]
 
 
 def _set_aside(variant: Variant, witness: Example, parts: dict[str, PartResult], own: bool) -> Variant:
-    failed = [
-        check for check in witness.evidence.checks if check.kind == "statement" and check.holds is False
-    ]
-    parts.update(
-        {check.name: PartResult(check.name, "refuted", witness=None if own else witness) for check in failed}
-    )
+    failed = [check for check in witness.evidence.checks if check.kind == "statement" and check.holds is False]
+    parts.update({check.name: PartResult(check.name, "refuted", witness=None if own else witness) for check in failed})
     outright = {check.name for check in failed if not check.by_equality or check.name.endswith(ENDS)}
     ignored = variant.ignored | outright | (variant.weakened & {check.name for check in failed})
-    return replace(
-        variant, ignored=ignored, weakened=(variant.weakened | {check.name for check in failed}) - ignored
-    )
+    return replace(variant, ignored=ignored, weakened=(variant.weakened | {check.name for check in failed}) - ignored)
 
 
 def needed_hypotheses(main: Examination, found: list[HypothesisResult]) -> Plan[None]:
     """Fills `found` for a claim that holds, by dropping each named hypothesis in turn."""
-    names = dict.fromkeys(
-        name for case in main.cases for name in (*case.hypotheses, *case.findings.hypotheses) if name
-    )
+    names = dict.fromkeys(name for case in main.cases for name in (*case.hypotheses, *case.findings.hypotheses) if name)
     for name in list(names)[:MAX_HYPOTHESES]:
-        examination = _varied(
-            main, Variant(dropped=name), 0.25, tuple(e for e in main.engines if e != "prove")
-        )
+        examination = _varied(main, Variant(dropped=name), 0.25, tuple(e for e in main.engines if e != "prove"))
         try:
             yield from _guarded(examination.run())
             yield from _guarded(examination.shrink(examination.budget.shrink))

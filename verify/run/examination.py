@@ -36,16 +36,11 @@ def spread(items: list[T], count: int) -> list[T]:
     """At most `count` of them, evenly, the last included."""
     if len(items) <= count:
         return items
-    return [
-        items[len(items) - 1 - i * (len(items) - 1) // max(count - 1, 1)]
-        for i in reversed(range(max(count, 1)))
-    ]
+    return [items[len(items) - 1 - i * (len(items) - 1) // max(count - 1, 1)] for i in reversed(range(max(count, 1)))]
 
 
 class Examination:
-    def __init__(
-        self, target: Target, sizes: list[dict[str, int]], budget: Budget, measuring: bool = True
-    ) -> None:
+    def __init__(self, target: Target, sizes: list[dict[str, int]], budget: Budget, measuring: bool = True) -> None:
         """`measuring` asks for the tightest instances even of proved cases."""
         self.target, self.sizes, self.budget, self.measuring = target, sizes, budget, measuring
         self.engines = target.settings.engines
@@ -100,9 +95,7 @@ class Examination:
                 witness := case.findings.failures.get("refuted") or case.findings.failures.get("undefined")
             ):
                 raise Lost(
-                    Problem(
-                        str(Disagreement(f"a {case.findings.proof} proof has the witness {witness.values}"))
-                    )
+                    Problem(str(Disagreement(f"a {case.findings.proof} proof has the witness {witness.values}")))
                 )
 
     def shrink(self, work: float) -> Plan[None]:
@@ -142,14 +135,10 @@ class Examination:
             length = max(case.affordable(UNIT_WORK + 2 * case.tape_cost, listed=True), 1)
             for start in range(case.position, stop, length):
                 span = range(start, min(start + length, stop))
-                jobs.append(
-                    (index, span, 20 + int(exact_work * case.cost(len(span)) / total / case.run_cost))
-                )
+                jobs.append((index, span, 20 + int(exact_work * case.cost(len(span)) / total / case.run_cost)))
         for wave in waves(jobs, 2, 64):
             wave = [job for job in wave if not self.cases[job[0]].ended]
-            outcomes = yield from results_of(
-                [Unit("tasks.enumerate_range", (self.target, *job)) for job in wave]
-            )
+            outcomes = yield from results_of([Unit("tasks.enumerate_range", (self.target, *job)) for job in wave])
             for (index, span, _), outcome in zip(wave, outcomes):
                 self.cases[index].advance(span, *outcome)
             if self.decided:
@@ -182,9 +171,7 @@ class Examination:
             max(1, int(self.budget.enumerate / max([self.cases[i].tape_cost * 2 for i in cases] + [1]))),
         )
         work = self.budget.enumerate / max(len(cases), 1)
-        stops = {
-            i: self.cases[i].position + self.cases[i].affordable(work * 1.01, listed=True) for i in cases
-        }
+        stops = {i: self.cases[i].position + self.cases[i].affordable(work * 1.01, listed=True) for i in cases}
         yield from self._enumerate_to(stops, self.budget.enumerate)
 
     def _sample(self) -> Plan[None]:
@@ -227,9 +214,7 @@ class Examination:
         for wave in waves(self._unproved(), 2, 256):
             groups = chunks(self._provable(failed, wave), max(1, len(wave) // 8))
             work = min(left, self.budget.certificate_case)
-            outcomes = yield from results_of(
-                [Unit("proving.certify", (self.target, group, work)) for group in groups]
-            )
+            outcomes = yield from results_of([Unit("proving.certify", (self.target, group, work)) for group in groups])
             for index, (certificate, spent) in zip(sum(groups, []), sum(outcomes, [])):
                 left -= spent
                 if certificate is None:
@@ -273,16 +258,11 @@ class Examination:
         """The cases and parts that this much work can search, each size before a second case of any."""
         by_size = {tuple(self.sizes[i].values()): i for i in cases}
         least = max(
-            [
-                self.cases[i].tape_cost + 3000 if self.cases[i].traced else 150 * self.cases[i].run_cost
-                for i in cases
-            ]
+            [self.cases[i].tape_cost + 3000 if self.cases[i].traced else 150 * self.cases[i].run_cost for i in cases]
             + [1]
         )
         room = max(int(work / least), 1)
-        chosen = spread(
-            list(by_size.values()), max(room, 24 if all(self.cases[i].traced for i in cases) else 1)
-        )
+        chosen = spread(list(by_size.values()), max(room, 24 if all(self.cases[i].traced for i in cases) else 1))
         chosen += spread([i for i in cases if i not in chosen], room // 4) if room > 4 * len(chosen) else []
         parts = {
             i: self.cases[i].steerable if self.cases[i].traced else list(self.cases[i].findings.parts) or [""]
@@ -296,9 +276,7 @@ class Examination:
             for index, part in wave:
                 # Good points of this case, and of the nearest others, are places to start.
                 others = sorted((abs(i - index), i) for i, other in self.closest if other == part)[:3]
-                starts = [
-                    (i, w) for _, i in others for w in self.closest[i, part].weights[: 8 if i == index else 1]
-                ]
+                starts = [(i, w) for _, i in others for w in self.closest[i, part].weights[: 8 if i == index else 1]]
                 units.append(
                     Unit(
                         "tasks.search",
@@ -324,9 +302,9 @@ class Examination:
             if self.decided or not pairs:
                 break
             # The bound that came nearest without touching, and the largest case, where ties may hide a witness.
-            near = sorted(
-                (pair for pair, margin in margins.items() if 1e-5 < margin < 0.999), key=margins.__getitem__
-            )[:1]
+            near = sorted((pair for pair, margin in margins.items() if 1e-5 < margin < 0.999), key=margins.__getitem__)[
+                :1
+            ]
             chosen = list(dict.fromkeys(near + (pairs[-1:] if attempt == 1 else [])))
             yield from self._hunt(chosen, work, attempt, descent=True)
             if not any(
@@ -340,8 +318,6 @@ class Examination:
 
     def _measure(self, searched: list[int]) -> Plan[None]:
         rest = [
-            i
-            for i, case in enumerate(self.cases)
-            if i not in searched and case.findings.instances and case.count != 1
+            i for i, case in enumerate(self.cases) if i not in searched and case.findings.instances and case.count != 1
         ]
         yield from self._hunt(self._pairs(rest, self.budget.tighten), self.budget.tighten, 0, descent=False)

@@ -16,10 +16,7 @@ def draw(address: Address, claims: dict[str, results.ClaimResult]) -> results.Pl
     plot = declaration(address)
     try:
         with precision(PRECISIONS[1]):
-            series = [
-                _stored(s)
-                for s in plot.function(*[claims][: len(inspect.signature(plot.function).parameters)])
-            ]
+            series = [_stored(s) for s in plot.function(*[claims][: len(inspect.signature(plot.function).parameters)])]
     except Exception as error:
         raise Lost(problem(error, plot.claim)) from None
     caption = inspect.cleandoc(plot.function.__doc__ or "")
@@ -29,8 +26,6 @@ def draw(address: Address, claims: dict[str, results.ClaimResult]) -> results.Pl
 def _stored(series: "results.Series") -> results.Series:
     if series.style not in ("line", "dashed", "points", "faint"):
         raise ValueError(f"{series.style!r} is no style of a Series: use line, dashed, points or faint")
-    points = [
-        (float(f"{float(x):.6g}"), float(f"{float(y):.6g}")) for x, y in zip(series.x, series.y, strict=True)
-    ]
+    points = [(float(f"{float(x):.6g}"), float(f"{float(y):.6g}")) for x, y in zip(series.x, series.y, strict=True)]
     points = [point for point in points if all(map(math.isfinite, point))][:: len(points) // MAX_POINTS + 1]
     return results.Series(str(series.label), [x for x, _ in points], [y for _, y in points], series.style)

@@ -14,8 +14,7 @@ def judge_proofs(claims: list[ClaimResult]) -> None:
     graph = nx.DiGraph([(step, claim.id) for claim in claims for step in claim.uses])
     positions = {claim.id: position for position, claim in enumerate(claims)}
     order = {
-        step: i
-        for i, step in enumerate(nx.lexicographical_topological_sort(graph, lambda s: positions.get(s, -1)))
+        step: i for i, step in enumerate(nx.lexicographical_topological_sort(graph, lambda s: positions.get(s, -1)))
     }
     repaired = {mended for claim in claims if claim.verdict in HOLDING for mended in claim.repairs}
     premises: dict[str, set[str]] = {}

@@ -49,9 +49,7 @@ def certify(target: Target, cases: list[int], work: float) -> list[tuple[bytes |
         try:
             check_certificate(trace, certificate)
         except Rejected as error:
-            raise Disagreement(
-                f"the checker rejected a certificate that the search found ({error})"
-            ) from None
+            raise Disagreement(f"the checker rejected a certificate that the search found ({error})") from None
         outcomes.append((gzip.compress(msgspec.json.encode(certificate), 1, mtime=0), spent))
     return outcomes
 
@@ -75,9 +73,7 @@ def _try(subject: Subject, numbers: list[Fraction], findings: Findings) -> None:
 
 def _shown(subject: Subject, numbers: list[Fraction]) -> str:
     pairs: list[Any] = list(zip(_trace(subject).variables, numbers))
-    return ", ".join(f"{variable.name} = {decimal(Q(x))}" for variable, x in pairs[:12]) + ", ..." * (
-        len(pairs) > 12
-    )
+    return ", ".join(f"{variable.name} = {decimal(Q(x))}" for variable, x in pairs[:12]) + ", ..." * (len(pairs) > 12)
 
 
 @task
@@ -107,7 +103,5 @@ def satisfy(target: Target, case: int, work: float) -> tuple[Findings, int]:
     elif answer.status != "unknown":
         _try(subject, answer.point, findings)
         if answer.status == "irrational" and not findings.instances:
-            findings.doubt = (
-                f"the hypotheses were met only at an irrational point: {_shown(subject, answer.point)}"
-            )
+            findings.doubt = f"the hypotheses were met only at an irrational point: {_shown(subject, answer.point)}"
     return findings, answer.spent

@@ -20,9 +20,7 @@ def recheck(target: Target, certificates: list[tuple[int, bytes]]) -> str:
     for index, compressed in certificates:
         case, size = cases_of(target)[index]
         try:
-            certificate = msgspec.json.decode(
-                gzip.GzipFile(fileobj=io.BytesIO(compressed)).read(MAX_CERTIFICATE_BYTES)
-            )
+            certificate = msgspec.json.decode(gzip.GzipFile(fileobj=io.BytesIO(compressed)).read(MAX_CERTIFICATE_BYTES))
             check_certificate(trace_claim(claim_of(target), case), certificate)
         except (
             Rejected,

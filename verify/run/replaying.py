@@ -42,14 +42,10 @@ def read_certificates(results: Path) -> Certificates | None:
     try:
         return msgspec.msgpack.decode(path.read_bytes(), type=Certificates) if path.is_file() else None
     except msgspec.DecodeError as error:
-        raise UsageError(
-            f"{path} is damaged ({error}). Run `verify check --json` again, or delete it."
-        ) from None
+        raise UsageError(f"{path} is damaged ({error}). Run `verify check --json` again, or delete it.") from None
 
 
-def replay(
-    pool: Pool, collection: Collection, results: Results, certificates: Certificates | None
-) -> list[Replayed]:
+def replay(pool: Pool, collection: Collection, results: Results, certificates: Certificates | None) -> list[Replayed]:
     addresses = {claim.id: address for address, claim in collection.claims}
     plans = []
     for claim in results.claims:
@@ -66,31 +62,21 @@ def _replay(target: Target, claim: ClaimResult, certificates: Certificates | Non
     if claim.witness is None and claim.verdict in ("refuted", "undefined"):
         lines.append(Replayed(claim.id, "witness", f"it is {claim.verdict}, but no witness is stored"))
     if claim.witness is not None:
-        lines.append(
-            (yield from _witness(target, claim.id, "witness", claim.witness, claim.verdict, UNCHANGED))
-        )
+        lines.append((yield from _witness(target, claim.id, "witness", claim.witness, claim.verdict, UNCHANGED)))
     for part in claim.parts:
         if part.witness:
             variant = Variant(ignored=frozenset(p.name for p in claim.parts if p is not part), ends=True)
             what = f"witness for {part.name or 'the unnamed part'}"
-            lines.append(
-                (yield from _witness(target, claim.id, what, part.witness.values, "refuted", variant))
-            )
+            lines.append((yield from _witness(target, claim.id, what, part.witness.values, "refuted", variant)))
     for hypothesis in claim.hypotheses:
         if (witness := hypothesis.witness) and witness.values:
             what, variant = f"witness without {hypothesis.name}", Variant(dropped=hypothesis.name)
             lines.append(
-                (
-                    yield from _witness(
-                        target, claim.id, what, witness.values, witness.evidence.outcome, variant
-                    )
-                )
+                (yield from _witness(target, claim.id, what, witness.values, witness.evidence.outcome, variant))
             )
     if any("certificate" in size.proved_by for size in claim.sizes):
         if certificates is None:
-            lines.append(
-                Replayed(claim.id, "certificates", "none are stored beside the results", skipped=True)
-            )
+            lines.append(Replayed(claim.id, "certificates", "none are stored beside the results", skipped=True))
         else:
             lines.append((yield from _certificates(target, claim, certificates.get(claim.id, {}))))
     return lines
@@ -119,9 +105,7 @@ def _certificates(target: Target, claim: ClaimResult, stored: dict[int, bytes]) 
             covered = [index in stored for index, own in enumerate(sizes) if own == size.size]
             if len(covered) != size.cases or not (all if size.proved_by == ["certificate"] else any)(covered):
                 return Replayed(claim.id, what, f"they do not cover the size {size.size}")
-        if claim.verdict == "proved" and {repr(size) for size in sizes} != {
-            repr(size.size) for size in claim.sizes
-        }:
+        if claim.verdict == "proved" and {repr(size) for size in sizes} != {repr(size.size) for size in claim.sizes}:
             return Replayed(claim.id, what, "the claim's sizes have changed")
         target = replace(target, promoted=promoted)
         groups = chunks([item for item in stored.items() if 0 <= item[0] < len(sizes)], 16)

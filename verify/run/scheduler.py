@@ -49,9 +49,7 @@ def drive(
         while job.advance(results):
             if job.time_left is None or job.time_left > 0:
                 return
-            results = [Lost(Problem(f"the timeout of {timeout:g} s ended it"), timed_out=True)] * len(
-                job.results
-            )
+            results = [Lost(Problem(f"the timeout of {timeout:g} s ended it"), timed_out=True)] * len(job.results)
         started.remove(job)
         finished(job.index)
 
@@ -85,9 +83,7 @@ def drive(
                 raise result
             if isinstance(result, Lost) and result.timed_out:
                 why = (
-                    f"the timeout of {timeout:g} s"
-                    if timeout
-                    else f"a stall of {stall:g} s (raise it with --timeout)"
+                    f"the timeout of {timeout:g} s" if timeout else f"a stall of {stall:g} s (raise it with --timeout)"
                 )
                 result = Lost(Problem(f"{why} ended it"), timed_out=True)
                 if job.time_left is None or job.time_left <= 0:

@@ -27,9 +27,7 @@ def claim_of(target: Target) -> Claim:
 
 
 @functools.lru_cache(maxsize=16)
-def _cases(
-    claim: Claim, sizes: tuple[Any, ...], promoted: tuple[str, ...]
-) -> list[tuple[Case, dict[str, int]]]:
+def _cases(claim: Claim, sizes: tuple[Any, ...], promoted: tuple[str, ...]) -> list[tuple[Case, dict[str, int]]]:
     return cases(claim, dict(sizes), promoted)
 
 

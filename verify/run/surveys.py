@@ -34,9 +34,7 @@ class Survey:
     ended: bool = False
     sampled: int = 0
 
-    def advance(
-        self, span: range, findings: Findings, position: int, height: int | None, ended: bool
-    ) -> None:
+    def advance(self, span: range, findings: Findings, position: int, height: int | None, ended: bool) -> None:
         """Takes in the next stretch of enumeration. One that stopped short ends it, so none is ever skipped."""
         if self.ended:
             self.findings.failures = findings.failures | self.findings.failures

@@ -42,9 +42,7 @@ def _used_as_sizes(target: Target) -> tuple[str, ...]:
         with suppress(EmptyDomain, TooLarge):
             space = Space(claim_of(target), case)
             small = [
-                name
-                for name, d in space.fixed.items()
-                if type(d) is Integers and (d.factors()[0].count or 1e9) <= 256
+                name for name, d in space.fixed.items() if type(d) is Integers and (d.factors()[0].count or 1e9) <= 256
             ]
             if not small or (space.count or 1e9) < 2000:  # plain runs exhaust a small domain anyway
                 continue
@@ -57,9 +55,7 @@ def _used_as_sizes(target: Target) -> tuple[str, ...]:
 
 
 @task
-def survey(
-    target: Target, cases: list[int], work: float, samples: int | None, beyond: list[Any]
-) -> list[Survey]:
+def survey(target: Target, cases: list[int], work: float, samples: int | None, beyond: list[Any]) -> list[Survey]:
     """`beyond` lists the sizes known to be out of reach."""
     surveys, beyond = [], list(beyond)
     for case in cases:
@@ -102,9 +98,7 @@ def _survey(target: Target, case: int, work: float, samples: int | None) -> Surv
         for stop in (plain, min(result.affordable(work / 4, listed=True), 50_000)):
             if stop > result.position and not (result.ended or result.findings.broken):
                 span = range(result.position, stop)
-                progress = enumerate_span(
-                    subject, span, int(work / 2 / subject.cost) + 20, thorough=stop == plain
-                )
+                progress = enumerate_span(subject, span, int(work / 2 / subject.cost) + 20, thorough=stop == plain)
                 # What floats left open is enumerated again by a stage that has more plain runs.
                 if progress.findings.broken or progress.findings.gaps == progress.findings.ties:
                     result.advance(span, *progress.report())
@@ -119,9 +113,7 @@ def _survey(target: Target, case: int, work: float, samples: int | None) -> Surv
 
 
 @task
-def enumerate_range(
-    target: Target, case: int, span: range, exact_runs: int
-) -> tuple[Findings, int, int | None, bool]:
+def enumerate_range(target: Target, case: int, span: range, exact_runs: int) -> tuple[Findings, int, int | None, bool]:
     return enumerate_span(subject_of(target, case), span, exact_runs).report()
 
 
@@ -152,9 +144,7 @@ def search(
     run = subject.run(hunt.closest[0], detailed=True)
     example = subject.example(partial(subject.space.build, hunt.closest[0]), run)
     example.evidence.checks = [c for c in example.evidence.checks if c.kind == "statement" and c.name == part]
-    return hunt.findings, Closest(
-        hunt.margin, hunt.closest, example, slack(run, part, cases_of(target)[case][1])
-    )
+    return hunt.findings, Closest(hunt.margin, hunt.closest, example, slack(run, part, cases_of(target)[case][1]))
 
 
 @task
@@ -172,9 +162,7 @@ def shrink(
         if misses >= 6 or not (dominates(size, other_size) and same_choices):
             continue
         subject, findings = subject_of(target, other), Findings()
-        starts = shrinking.carried_over(
-            decode(claim_of(target), example.values, target.settings.sizes), subject
-        )
+        starts = shrinking.carried_over(decode(claim_of(target), example.values, target.settings.sizes), subject)
         for weights in starts[: int(reach / subject.cost) + 1]:
             subject.judge(partial(subject.space.build, weights), findings)
         if kind not in findings.failures and parts and misses < 3:
@@ -205,8 +193,7 @@ def locate(target: Target, stored: Values) -> tuple[int, Example] | None:
         values = decode(claim, stored, target.settings.sizes)
         for index, (case, _) in enumerate(cases_of(target)):
             if all(
-                resolve(claim, name, case).encode(value) == encode(claim, values)[name]
-                for name, value in case.items()
+                resolve(claim, name, case).encode(value) == encode(claim, values)[name] for name, value in case.items()
             ):
                 return index, example
     return None

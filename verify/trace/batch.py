@@ -55,9 +55,7 @@ def sampled(knobs: list[Knob], variables: list[int], seed: int, lanes: int, bits
         )
         for knob, limits, variable in zip(knobs, bounded(knobs, bits), variables)
     ]
-    return Source(
-        machine.SAMPLE, np.array(rows, dtype=np.float64).reshape(-1, 4), _NO_BOX, _NO_TABLE, seed, lanes
-    )
+    return Source(machine.SAMPLE, np.array(rows, dtype=np.float64).reshape(-1, 4), _NO_BOX, _NO_TABLE, seed, lanes)
 
 
 def enumerated(box: list[tuple[int, ...]], table: np.ndarray) -> Source:

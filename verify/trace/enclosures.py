@@ -50,9 +50,7 @@ def _outward(*candidates: float) -> tuple[float, float]:
 def _product_bounds(a: Value, b_low: float, b_high: float) -> tuple[float, float]:
     # The least subnormal stands for an underflow, so that zero stays exact.
     products = [
-        x * y or math.copysign(5e-324, x * y) if x and y else 0.0
-        for x in (a.low, a.high)
-        for y in (b_low, b_high)
+        x * y or math.copysign(5e-324, x * y) if x and y else 0.0 for x in (a.low, a.high) for y in (b_low, b_high)
     ]
     return _outward(*products)
 
@@ -66,9 +64,7 @@ class Arithmetic:
         self.constants: dict[float, int] = {}
         self.registers, self.steering = first_register, steering
 
-    def emit(
-        self, kind: int, a: int, b: int = 0, a_high: int = 0, b_high: int = 0, *parameters: float
-    ) -> int:
+    def emit(self, kind: int, a: int, b: int = 0, a_high: int = 0, b_high: int = 0, *parameters: float) -> int:
         """Returns the output register. The high end of an interval is the next one."""
         out = self.registers
         self.registers += 2
@@ -92,9 +88,7 @@ class Arithmetic:
         return Value(register, register, *bounds, abs(number), roundings, abs(number) / 2 or 1.0, integer)
 
     def _fits(self, reach: float, roundings: int, least: float) -> bool:
-        return self.steering or (
-            roundings <= MAX_ROUNDINGS and reach < POINT_RANGE and least > 1 / POINT_RANGE
-        )
+        return self.steering or (roundings <= MAX_ROUNDINGS and reach < POINT_RANGE and least > 1 / POINT_RANGE)
 
     def _interval(
         self, kind: int, a: Value, b: Value, bounds: tuple[float, float], reach: float, integer: bool = False
@@ -102,9 +96,7 @@ class Arithmetic:
         """An interval instruction whose slack also covers the error of an operand that is a point."""
         slack, floor = (a.roundings + b.roundings + 4) * UNIT * 1.001, 0.0 if bounds[0] >= 0 else -INF
         out = self.emit(kind, a.lo, b.lo, a.hi, b.hi, slack, 0.0 if integer else TINY, floor)
-        return self._guarded(
-            Value(out, out + 1, *bounds, max(reach * 1.001, 1 / POINT_RANGE), integer=integer)
-        )
+        return self._guarded(Value(out, out + 1, *bounds, max(reach * 1.001, 1 / POINT_RANGE), integer=integer))
 
     def _guarded(self, x: Value) -> Value:
         if x.reach <= LIMIT:
@@ -153,14 +145,10 @@ class Arithmetic:
         bounds, reach, integer = _product_bounds(a, b.low, b.high), a.reach * b.reach, a.integer and b.integer
         if a.point and b.point:
             roundings, least = 0 if integer else a.roundings + b.roundings + 1, a.least * b.least
-            if self.steering or (
-                self._fits(reach, roundings, least) and not (integer and reach >= EXACT_BELOW)
-            ):
+            if self.steering or (self._fits(reach, roundings, least) and not (integer and reach >= EXACT_BELOW)):
                 out = self.emit(op.MUL, a.lo, b.lo)
                 return Value(out, out, *bounds, reach, roundings, least, integer)
-        return self._interval(
-            op.I_MUL_POSITIVE if min(a.low, b.low) >= 0 else op.I_MUL, a, b, bounds, reach, integer
-        )
+        return self._interval(op.I_MUL_POSITIVE if min(a.low, b.low) >= 0 else op.I_MUL, a, b, bounds, reach, integer)
 
     def _quotient_bounds(self, a: Value, b: Value) -> tuple[float, float]:
         """Bounds wherever the quotient is defined."""
@@ -223,9 +211,7 @@ class Arithmetic:
             hi = self.emit(op.MAX, x.hi, opposite.hi)
         return x._replace(lo=lo, hi=hi, low=max(0.0, -x.high), high=max(-x.low, x.high))
 
-    def _pick(
-        self, a: Value, b: Value, bounds: tuple[float, float], kind: int, condition: int | None = None
-    ) -> Value:
+    def _pick(self, a: Value, b: Value, bounds: tuple[float, float], kind: int, condition: int | None = None) -> Value:
         """The result is one of the two, so no rounding is added."""
         if not (a.point and b.point):
             a, b = self.ends(a), self.ends(b)

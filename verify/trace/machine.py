@@ -20,9 +20,7 @@ N = np.uint64(LANES)
 GOLDEN = np.uint64(0x9E3779B97F4A7C15)
 # Each block draws each variable in one regime: weights of up to so many bits, each then shortened by up to
 # so many. The spread gives tiny and huge gaps and points near faces; past the length, it gives zeros.
-REGIMES = np.array(
-    [(16, 0), (20, 16), (10, 0), (12, 14), (24, 4), (16, 8), (32, 20), (40, 36)], dtype=np.float64
-)
+REGIMES = np.array([(16, 0), (20, 16), (10, 0), (12, 14), (24, 4), (16, 8), (32, 20), (40, 36)], dtype=np.float64)
 
 
 @inlined
@@ -194,11 +192,7 @@ def draw(knobs: Any, seed: int, block: int, lanes: int, r: Any) -> None:
     key = mix(uint64(seed) + uint64(block) * GOLDEN)
     for k in range(len(knobs)):
         lo, hi, length = knobs[k, 0], knobs[k, 1], knobs[k, 2]
-        choice = (
-            mix(key + uint64(knobs[k, 3]))
-            if knobs[k, 3]
-            else (key >> uint64(3) << uint64(3)) + uint64(block % 8)
-        )
+        choice = mix(key + uint64(knobs[k, 3])) if knobs[k, 3] else (key >> uint64(3) << uint64(3)) + uint64(block % 8)
         bits, spread = REGIMES[choice & uint64(7), 0], REGIMES[choice & uint64(7), 1]
         start = low(high(0.0, lo), hi)
         if length > 0:  # an open range: scale the regime to the length allowed
@@ -207,13 +201,7 @@ def draw(knobs: Any, seed: int, block: int, lanes: int, r: Any) -> None:
         else:  # a closed range of -length bits: from the origin or from either end
             span = hi - lo + 1.0
             spread = 0.0 if choice & uint64(8) else spread / bits * (2.0 - length)
-            start = (
-                lo
-                if spread == 0.0 or (choice & uint64(48)) == 0
-                else hi
-                if (choice & uint64(48)) == 16
-                else start
-            )
+            start = lo if spread == 0.0 or (choice & uint64(48)) == 0 else hi if (choice & uint64(48)) == 16 else start
         up, down = low(span, hi - start + 1.0), -low(span, start - lo + 1.0)
         up, down = (up if start < hi else down), (down if start > lo else up)
         row, stream, shifts = (
@@ -225,9 +213,7 @@ def draw(knobs: Any, seed: int, block: int, lanes: int, r: Any) -> None:
             z = mix(stream + i * GOLDEN)
             shift = ((z & uint64(255)) * shifts) >> uint64(8)
             unit = np.uint64((z >> uint64(12)) | uint64(1023 << 52)).view(np.float64) - 1.0
-            weight = start + np.trunc(
-                unit * power_of_two(-np.int64(shift)) * (up if z & uint64(256) else down)
-            )
+            weight = start + np.trunc(unit * power_of_two(-np.int64(shift)) * (up if z & uint64(256) else down))
             r[row + i] = low(high(weight, lo), hi)
 
 

@@ -55,9 +55,7 @@ class Builder:
             return self.node(ball.arguments[0])
         if depth > 50 or not (ball.operation in ARITHMETIC or ball.operation in LEAVES):
             interrupt(Untraceable("an irrational constant has no traceable form"))
-        parts = [
-            self._constant(a, depth + 1) if isinstance(a, Ball) else self.node(a) for a in ball.arguments
-        ]
+        parts = [self._constant(a, depth + 1) if isinstance(a, Ball) else self.node(a) for a in ball.arguments]
         return self.add((ball.operation, *parts))
 
 
@@ -106,9 +104,7 @@ class Symbol(Real):
 
     def abandon_if_structural(self) -> None:
         """An exponent with a few values is better traced once for each, as a polynomial."""
-        variables = {
-            i for i in reachable(self.builder.nodes, [self.node]) if self.builder.nodes[i][0] == "var"
-        }
+        variables = {i for i in reachable(self.builder.nodes, [self.node]) if self.builder.nodes[i][0] == "var"}
         if variables <= self.builder.small_integers:
             self.abandon("it is an exponent")
 
@@ -139,9 +135,7 @@ class Symbol(Real):
         """This condition with < read as <=."""
         operation, *arguments = self.builder.nodes[self.node]
         if operation in ("and", "or"):
-            return self.builder.make(
-                operation, *(Symbol(self.builder, a, True).loosened().node for a in arguments)
-            )
+            return self.builder.make(operation, *(Symbol(self.builder, a, True).loosened().node for a in arguments))
         return self.builder.make("le", *arguments) if operation == "lt" else self
 
     def _connect(self, operation: str, other: Any) -> Any:
@@ -160,11 +154,7 @@ class Symbol(Real):
         return self._connect("or", other)
 
     def __xor__(self, other: Any) -> Any:
-        return (
-            (self | other) & ~(self & other)
-            if type(other) is Symbol
-            else self.abandon("^ has no traceable form")
-        )
+        return (self | other) & ~(self & other) if type(other) is Symbol else self.abandon("^ has no traceable form")
 
     __rand__, __ror__, __rxor__ = __and__, __or__, __xor__
 

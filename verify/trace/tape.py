@@ -55,8 +55,7 @@ def with_generator(space: Space, traced: Traced) -> Program:
             domain = space.domain(name, values)
             own = weights[slot][: len(domain.knobs())]
             if len(own) < len(domain.knobs()) or any(
-                given.lo < needed.lo or given.hi > needed.hi
-                for given, needed in zip(space.knobs[slot], domain.knobs())
+                given.lo < needed.lo or given.hi > needed.hi for given, needed in zip(space.knobs[slot], domain.knobs())
             ):
                 raise Unsupported(f"the domain of {name} changes its form")
             values[name] = domain.build(own)
@@ -196,11 +195,7 @@ def steering_tape(program: Program, knobs: list[Knob], part: str) -> Tape:
     for step in program.steps[: last + 1]:
         if step.kind == "state" and step.name == part:
             emit(op.SCORE, lowering.value(step.node))
-        elif (
-            step.kind != "state"
-            and step.node not in stated
-            and (condition := lowering.value(step.node)) != true
-        ):
+        elif step.kind != "state" and step.node not in stated and (condition := lowering.value(step.node)) != true:
             emit(op.ASSUME, condition)
     return _assemble(lowering.arithmetic, len(knobs), [])
 
@@ -232,9 +227,7 @@ def _assemble(arithmetic: Arithmetic, weights: int, outputs: list[Value]) -> Tap
     last_use = {register: step for step, instruction in enumerate(code) for register in instruction[3:]}
     last_use.update({register: len(code) for value in outputs for register in (value.lo, value.hi)})
     place = {register: register for register in range(WEIGHTS + weights)}
-    constants = {
-        number: register for number, register in arithmetic.constants.items() if register in last_use
-    }
+    constants = {number: register for number, register in arithmetic.constants.items() if register in last_use}
     for register in constants.values():
         place[register] = len(place)
     permanent = count = len(place)
@@ -245,9 +238,7 @@ def _assemble(arithmetic: Arithmetic, weights: int, outputs: list[Value]) -> Tap
         written = () if kind >= op.ASSUME else (out, out_high) if kind in TWO_OUTPUTS else (out,)
         for register in written:
             place[register], count = (free.pop(), count) if free else (count, count + 1)
-        rows.append(
-            (kind, place.get(out, 0), place.get(out_high, 0), *[place[register] for register in inputs])
-        )
+        rows.append((kind, place.get(out, 0), place.get(out_high, 0), *[place[register] for register in inputs]))
         for register in {*inputs, *written}:
             if last_use.get(register, step) == step and place[register] >= permanent:
                 free.append(place[register])

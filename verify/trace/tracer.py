@@ -44,9 +44,7 @@ def trace_claim(claim: Claim, case: Case, variant: Variant = UNCHANGED) -> Trace
 def trace_space(space: Space, variant: Variant = UNCHANGED, promoting: bool = False) -> Traced:
     """Raises NoTrace. Whatever goes wrong here, plain runs will meet it again and judge it."""
     builder, recorder = Builder(), Recorder(space.claim, variant)
-    traced = Traced(
-        Trace(builder.nodes), builder, {name: fresh(value) for name, value in space.case.items()}, {}
-    )
+    traced = Traced(Trace(builder.nodes), builder, {name: fresh(value) for name, value in space.case.items()}, {})
     state.tracing, state.recorder, state.signal = True, recorder, None
     try:
         with precision(PRECISIONS[-1]):

@@ -148,9 +148,7 @@ class Simplex(Array):
     """A probability vector of length k: positive entries, or with `closed=True` nonnegative ones."""
 
     def __init__(self, k: Any, closed: bool = False) -> None:
-        super().__init__(
-            Reals(ge=0) if closed else Reals(gt=0), (whole(k, "The length of Simplex", least=1),)
-        )
+        super().__init__(Reals(ge=0) if closed else Reals(gt=0), (whole(k, "The length of Simplex", least=1),))
         self.closed = closed
 
     def knobs(self) -> list[Knob]:

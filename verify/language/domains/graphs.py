@@ -41,9 +41,7 @@ class Graphs(Domain):
 
         def rows() -> Iterator[Row]:
             for size in range(len(pairs) + 1):
-                for edges in map(
-                    set, combinations(pairs, size) if self.labelled else _unlabelled(self.n, size)
-                ):
+                for edges in map(set, combinations(pairs, size) if self.labelled else _unlabelled(self.n, size)):
                     yield size, tuple(int(pair in edges) for pair in pairs)
 
         labellings = 2 ** len(pairs)
@@ -61,9 +59,7 @@ class Graphs(Domain):
     def decode(self, stored: Any) -> Any:
         if isinstance(stored, dict) and stored.get("vertices") == self.n:
             stored = stored.get("edges")
-        if not isinstance(stored, list) or not all(
-            isinstance(edge, list) and len(edge) == 2 for edge in stored
-        ):
+        if not isinstance(stored, list) or not all(isinstance(edge, list) and len(edge) == 2 for edge in stored):
             raise ValueError(f'expected {{"vertices": {self.n}, "edges": [[0, 1], ...]}}')
         vertices = {str(vertex): vertex for vertex in range(self.n)}
         if not all(str(a) in vertices and str(b) in vertices and str(a) != str(b) for a, b in stored):
@@ -118,9 +114,7 @@ class Trees(Graphs):
         self._prufer = labelled and self.n > 2
 
     def knobs(self) -> list[Knob]:
-        return (
-            [Knob(0, self.n - 1)] * (self.n - 2) if self._prufer else [Knob(0, v) for v in range(self.n - 1)]
-        )
+        return [Knob(0, self.n - 1)] * (self.n - 2) if self._prufer else [Knob(0, v) for v in range(self.n - 1)]
 
     def build(self, weights: Weights) -> Any:
         import networkx as nx
@@ -145,10 +139,7 @@ class Trees(Graphs):
 
         def rows() -> Iterator[Row]:
             if self._prufer or self.n <= 3:
-                yield from (
-                    (1, row)
-                    for row in product(range(self.n if self._prufer else 1), repeat=len(self.knobs()))
-                )
+                yield from ((1, row) for row in product(range(self.n if self._prufer else 1), repeat=len(self.knobs())))
             else:
                 yield from ((1, tuple(self.weights(tree))) for tree in nx.nonisomorphic_trees(self.n))
 

@@ -69,9 +69,7 @@ class Integers(Domain):
         return [value - self.base]
 
     def constraints(self, value: Any) -> list[Any]:
-        return ([] if self.lo is None else [self.lo <= value]) + (
-            [] if self.hi is None else [value <= self.hi]
-        )
+        return ([] if self.lo is None else [self.lo <= value]) + ([] if self.hi is None else [value <= self.hi])
 
     def symbolic(self, name: str, variable: Callable[[str, bool], Any]) -> Any:
         return variable(name, True)
@@ -194,16 +192,8 @@ class Reals(Domain):
     def _rational_ends(self) -> tuple[Any, Any]:
         """Instances are rational, so an irrational end moves slightly inward."""
         for bits in (30, 100, 1000):
-            low = (
-                Q(math.floor(self.lo * 2**bits + Q(1, 3)) + 2, 2**bits)
-                if isinstance(self.lo, Ball)
-                else self.lo
-            )
-            high = (
-                Q(math.floor(self.hi * 2**bits + Q(1, 3)) - 2, 2**bits)
-                if isinstance(self.hi, Ball)
-                else self.hi
-            )
+            low = Q(math.floor(self.lo * 2**bits + Q(1, 3)) + 2, 2**bits) if isinstance(self.lo, Ball) else self.lo
+            high = Q(math.floor(self.hi * 2**bits + Q(1, 3)) - 2, 2**bits) if isinstance(self.hi, Ball) else self.hi
             if not self.bounded or low < high or (low is self.lo and high is self.hi):
                 return low, high
         raise EmptyDomain(f"{self} is too narrow to hold an instance.")
@@ -211,11 +201,7 @@ class Reals(Domain):
     def knobs(self) -> list[Knob]:
         if self.bounded:
             return [Knob(int(self.lo_open), OPEN), Knob(int(self.hi_open), OPEN)]
-        least = (
-            -OPEN
-            if self.lo is None and self.hi is None
-            else int(self.hi_open if self.lo is None else self.lo_open)
-        )
+        least = -OPEN if self.lo is None and self.hi is None else int(self.hi_open if self.lo is None else self.lo_open)
         return [Knob(least, OPEN), Knob(1, OPEN, divisor=True)]
 
     def build(self, weights: Weights) -> Any:
@@ -244,15 +230,11 @@ class Reals(Domain):
         if self.bounded and (self.high - self.low) * 16 < 1:
             yield from Reals(**{"gt" if self.lo_open else "ge": 0, "lt" if self.hi_open else "le": 1})._rows()
             return
-        centre = min(
-            max(0, math.floor(self.low or 0)), math.ceil(self.high) if self.high is not None else OPEN
-        )
+        centre = min(max(0, math.floor(self.low or 0)), math.ceil(self.high) if self.high is not None else OPEN)
         ends = [end for end in (self.lo, self.hi) if type(end) in (int, Q) and all(self.constraints(end))]
         for height in range(1, MAX_HEIGHT):
             pairs = [(p, height) for p in range(height)] + [(height, q) for q in range(1, height + 1)]
-            fractions = [
-                Q(s * p, q) + centre for p, q in pairs if math.gcd(p, q) == 1 for s in (1, -1)[: 1 + bool(p)]
-            ]
+            fractions = [Q(s * p, q) + centre for p, q in pairs if math.gcd(p, q) == 1 for s in (1, -1)[: 1 + bool(p)]]
             values = [x for x in fractions if self._is_built(x) and (height == 1 or x not in ends)]
             if height == 1:
                 values += [end for end in ends if end not in values]
@@ -276,6 +258,4 @@ class Reals(Domain):
         return from_text(stored)
 
     def __repr__(self) -> str:
-        return describe(
-            "Reals", **{"gt" if self.lo_open else "ge": self.lo, "lt" if self.hi_open else "le": self.hi}
-        )
+        return describe("Reals", **{"gt" if self.lo_open else "ge": self.lo, "lt" if self.hi_open else "le": self.hi})

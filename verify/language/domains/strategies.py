@@ -33,11 +33,7 @@ def as_domain(x: Any) -> Domain:
         return x
     if is_strategy(x):
         return Strategy(x)
-    hint = (
-        f"Call it: {x.__name__}(...)."
-        if isinstance(x, type)
-        else "For a few fixed values, use Choice(a, b, ...)."
-    )
+    hint = f"Call it: {x.__name__}(...)." if isinstance(x, type) else "For a few fixed values, use Choice(a, b, ...)."
     raise UsageError(f"{x!r:.60} is not a domain. {hint}")
 
 
@@ -122,18 +118,14 @@ class Strategy(Domain):
         for item in self.pool:
             if _encode(item) == stored:
                 return deepcopy(item)
-        raise ValueError(
-            "the strategy no longer draws this object; draw its parts, and build it in the claim"
-        )
+        raise ValueError("the strategy no longer draws this object; draw its parts, and build it in the claim")
 
     def __repr__(self) -> str:
         return public(repr(self.strategy))
 
 
 def _exact(value: Any) -> Any:
-    if isinstance(value, float | Decimal | Fraction) and (
-        isinstance(value, Fraction) or math.isfinite(value)
-    ):
+    if isinstance(value, float | Decimal | Fraction) and (isinstance(value, Fraction) or math.isfinite(value)):
         return Q(Fraction(value))
     if type(value) in (list, tuple, set, frozenset):
         return type(value)(map(_exact, value))

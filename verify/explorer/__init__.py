@@ -1,0 +1,1 @@
+"""The explorer: one claim, at its witness or at values of your own."""
