@@ -122,9 +122,7 @@ def toy_results():
         ),
         refuted("schema", "misprint", label="Theorem 2"),
         refuted("schema_selection", "error", label="Theorem 2 (own selection)"),
-        ClaimResult(
-            "toy.schema_repaired", "tested", 70, None, label="Theorem 2, repaired", repairs=["toy.schema"]
-        ),
+        ClaimResult("toy.schema_repaired", "tested", 70, None, label="Theorem 2, repaired", repairs=["toy.schema"]),
         ClaimResult(
             "toy.utility",
             "undefined",
@@ -150,9 +148,7 @@ def toy_results():
         Series("sampled", [0, 10, 20], [1, 0.01, 0], "points"),
     ]
     plot = Plot("toy.bound", "Orbits against $K_2$", "Exact orbits.", "step $t$", "distance", True, series)
-    paper = Paper(
-        "toy", "On sums", "A journal, 1994", "The text checked is a transcription.", {"Remarks": "Informal."}
-    )
+    paper = Paper("toy", "On sums", "A journal, 1994", "The text checked is a transcription.", {"Remarks": "Informal."})
     return Results(FORMAT, claims, papers=[paper], plots=[plot])
 
 
@@ -202,9 +198,7 @@ def hostile(results):
         if key in FIXED_WORDS:
             return value
         if isinstance(value, dict):
-            named_by_user = (
-                key in ("values", "notes", "domains", "unchecked", "size") or "x" in value and "n" in value
-            )
+            named_by_user = key in ("values", "notes", "domains", "unchecked", "size") or "x" in value and "n" in value
             return {k + MARKUP * named_by_user: spoil(v, k) for k, v in value.items()}
         if isinstance(value, list):
             return [spoil(item) for item in value]

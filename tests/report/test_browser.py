@@ -103,12 +103,7 @@ def test_a_graph_of_a_hundred_claims_stays_readable(thousand, visit):
     assert len(boxes) == 100
     assert min(box["width"] for box in boxes.values()) > 100
     for a, b in combinations(boxes.values(), 2):
-        assert (
-            a["right"] < b["left"]
-            or b["right"] < a["left"]
-            or a["bottom"] < b["top"]
-            or b["bottom"] < a["top"]
-        )
+        assert a["right"] < b["left"] or b["right"] < a["left"] or a["bottom"] < b["top"] or b["bottom"] < a["top"]
     for claim in thousand.claims:
         assert all(boxes[step]["bottom"] < boxes[claim.id]["top"] for step in claim.uses)
 

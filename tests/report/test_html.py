@@ -88,9 +88,7 @@ def test_what_cannot_be_typeset_faithfully_is_shown_as_source(latex):
     assert markup.prose(f"${latex}$") == f'<code class="latex">${latex}$</code>'
 
 
-@pytest.mark.parametrize(
-    "latex", [r"\text{<img src=x>}", r"\text{&#x3C;img&#x3E;}", r'\hspace{1em" onclick="x}']
-)
+@pytest.mark.parametrize("latex", [r"\text{<img src=x>}", r"\text{&#x3C;img&#x3E;}", r'\hspace{1em" onclick="x}'])
 def test_a_formula_holds_only_mathematics(latex):
     for tag, attributes in elements(markup.prose(f"${latex}$")):
         assert tag in {*formulas.TAGS, "code"}

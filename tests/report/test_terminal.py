@@ -20,7 +20,7 @@ def test_a_refutation_shows_its_evidence(claim):
         "toy.summation  refuted  has a counterexample (link 2)",
         "    witness     n = 2, x = [1/12, 1/4], f = [[1, 2], [3, 9/2]]",
         "    noted       rate = 7/9",
-        "    holds       hypothesis small: 0.25 < 0.333333",
+        '    holds       hypothesis "small": 0.25 < 0.333333',
         "    holds       link 1: 0.25 < 0.333333",
         "    fails       link 2 at toy/sums.py:13: return sum(x) <= bound(n)",
         "      left      1/3 ~ 0.333333",
@@ -51,7 +51,7 @@ def test_the_proofs_and_the_count_come_last(results, printed):
     ending = printed(results).partition("Results and proofs: On sums")[2]
     assert "but its proof has a gap at toy.summation" in ending
     assert "Theorem 2 fails as printed." in ending
-    assert "Repaired by toy.schema_repaired (tested)." in ending
+    assert "Repaired by toy.schema_repaired (tested, not proved)." in ending
     assert "toy.envelope: The bound passes to the limit." in ending
     assert ending.endswith(
         "12 claims: 1 proved, 3 tested, 4 refuted, 1 undefined, 1 vacuous, 1 undecided, 1 error."

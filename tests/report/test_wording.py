@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from verify.report import scope, values
 from verify.report.findings import Review, anchor, flaw_text, result_name
-from verify.results import Check, ClaimResult, Evidence, Flaw, Number, PartResult, Proof, SizeResult
+from verify.results import Check, ClaimResult, Evidence, Flaw, Number, PartResult, Proof, SizeResult, Slack
 
 
 def headline(results, name):
@@ -63,6 +63,7 @@ def test_a_full_grid_of_sizes_is_one_box():
 
 def test_only_equality_needs_every_broken_part_to_fail_that_way(claim):
     strict = claim("strict")
+    strict.parts.append(PartResult("end to end", "refuted"))
     assert "only by equality" in scope.scope(strict)
     strict.parts.append(PartResult("other", "undecided"))
     assert "equality" not in scope.scope(strict)
@@ -89,10 +90,36 @@ def test_sides_that_only_look_equal_are_said_to_differ():
 
 
 @pytest.mark.parametrize(
-    ("ratio", "text"), [("0.9999999", "over 0.9999"), ("1", "1"), ("1.23456e-999", "1.235e-999")]
+    ("margin", "ratio", "text"),
+    [("1e-7", "0.9999999", "over 0.9999"), ("1e-27", "1", "over 0.9999"), ("0", "1", "1"), ("9", "1e-999", "1e-999")],
 )
-def test_a_ratio_is_rounded_to_neither_one_nor_zero(ratio, text):
-    assert scope.ratio_text(ratio) == text
+def test_a_ratio_is_rounded_to_neither_one_nor_zero(margin, ratio, text):
+    assert scope.ratio_text(Slack({}, margin, ratio)) == text
+
+
+def test_a_noted_decimal_is_marked_as_rounded():
+    assert values.noted(["1/3", "4", "0.333", ["1e-9"], "spm"]) == ["1/3", "4", "~0.333", ["~1e-9"], "spm"]
+
+
+def test_a_large_total_does_not_hide_sizes_that_were_barely_tried(claim):
+    bound = claim("bound")
+    bound.sizes[2].instances = 9
+    assert "; only 9 instances at n = 3;" in scope.scope(bound)
+    bound.sizes[3].instances, bound.sizes[3].unreached = 2, "too large"
+    assert "; at most 9 instances at each of 2 sizes;" in scope.scope(bound)
+    assert "; some cases not reached at n = 4;" in scope.scope(bound)
+
+
+def test_a_size_that_may_be_empty_is_not_offered_as_proved(claim):
+    claim("bound").sizes[0].instances = 0
+    assert "proved at" not in scope.scope(claim("bound"))
+    assert "no instance at n = 1 or 4" in scope.scope(claim("bound"))
+
+
+def test_a_proved_repair_keeps_its_scope(results, claim):
+    claim("envelope").repairs = ["toy.strict"]
+    text = Review(results).repair_text(claim("strict"))
+    assert text == "Repaired by toy.envelope (proved at n = 1..3; partly argued)."
 
 
 def test_a_long_run_of_checks_keeps_every_failure():
@@ -146,6 +173,11 @@ def test_a_step_that_timed_out_is_not_called_a_gap(results, claim):
     claim("bound").proof = Proof("gap", steps=["toy.slow"], faults=["toy.slow"])
     assert headline(results, "Proposition 1").endswith("its proof is not confirmed at toy.slow.")
     assert Review(results).proof_state(claim("bound")) == "unconfirmed"
+
+
+def test_a_false_claim_is_never_said_to_have_a_sound_proof(results, claim):
+    claim("schema").proof = Proof("holds", steps=["toy.envelope"])
+    assert headline(results, "Theorem 2").endswith("but what it rests on holds at every step checked.")
 
 
 def test_a_repair_that_fails_is_not_credited(results, claim):

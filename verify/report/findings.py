@@ -51,9 +51,7 @@ KINDS = {
             False,
         ),
         Kind("reading", "one reading", "Readings", "False on one reading of ambiguous text.", False),
-        Kind(
-            "open", "not settled", "Not settled", "The check gave no answer, or not the declared one.", False
-        ),
+        Kind("open", "not settled", "Not settled", "The check gave no answer, or not the declared one.", False),
     ]
 }
 PROOF_STATES = {
@@ -161,9 +159,7 @@ class Review:
         remarks = []
         for claim in [main, *result.variants]:
             if claim.verdict in FAILING and main.verdict in FAILING:
-                remarks.append(
-                    (claim, self.kinds[claim.id].name.capitalize(), f": {self.finding_text(claim)}")
-                )
+                remarks.append((claim, self.kinds[claim.id].name.capitalize(), f": {self.finding_text(claim)}"))
             elif claim.verdict in FAILING:
                 name = _beyond(result.name, claim)
                 remarks.append((claim, "A variant fails", f": {name} ({self.kinds[claim.id].name})."))
@@ -172,9 +168,7 @@ class Review:
             gaps = [(c, "Gap", f" at “{_beyond(result.name, c)}”. {self.finding_text(c)}") for c in faults]
             remarks = [*remarks, *gaps] if main.verdict in FAILING else [*gaps, *remarks]
         repairs = [c for c in self.repaired_by.get(main.id, []) if c.verdict in HOLDING]
-        return remarks + [
-            (c, "A repaired form", f" {standing(c)}.") for c in repairs if main.verdict in FAILING
-        ]
+        return remarks + [(c, "A repaired form", f" {standing(c)}.") for c in repairs if main.verdict in FAILING]
 
     def numbered_results(self, group: str) -> list[NumberedResult]:
         families: dict[str, list[ClaimResult]] = {}
@@ -186,14 +180,15 @@ class Review:
             steps = {step for c in claims if c.proof and not c.repairs for step in c.proof.steps}
             main = min(claims, key=lambda c: (c.label != name, c.id in steps, bool(c.repairs)))
             own_steps = main.proof.steps if main.proof else []
-            numbered.append(
-                NumberedResult(name, main, [c for c in claims if c is not main and c.id not in own_steps])
-            )
+            numbered.append(NumberedResult(name, main, [c for c in claims if c is not main and c.id not in own_steps]))
         return sorted(numbered, key=lambda result: _natural(result.name))
 
     def name(self, claim_id: str) -> str:
         claim = self.by_id.get(claim_id)
-        return f"{claim_id} ({claim.label})" if claim and claim.label else claim_id
+        if claim is None or not claim.label:
+            return claim_id
+        label = re.sub(r" \(([^()0-9][^()]*)\)$", r", \1", claim.label)  # no brackets within brackets
+        return f"{claim_id} ({label})"
 
     def proof_state(self, claim: ClaimResult) -> str:
         """A key of PROOF_STATES, or "". A step that merely went unsettled is no fault of the paper's."""
@@ -206,7 +201,7 @@ class Review:
     def _failing(self, ids: Iterable[str]) -> list[str]:
         return [step for step in ids if step in self.by_id and self.by_id[step].verdict in FAILING]
 
-    def proof_clause(self, claim: ClaimResult) -> str:
+    def _proof_clause(self, claim: ClaimResult) -> str:
         """Completes "its proof ..."."""
         if claim.proof is None:
             return ""
@@ -220,6 +215,14 @@ class Review:
         if unsettled or not broken:
             clauses.append("is not confirmed" + (f" at {listed(unsettled)}" if unsettled else ""))
         return ", and ".join(clauses)
+
+    def has_proof_to_judge(self, claim: ClaimResult) -> bool:
+        """A false claim has no sound proof, however well the steps before it hold."""
+        return claim.verdict not in FAILING or self.proof_state(claim) == "gap"
+
+    def proof_text(self, claim: ClaimResult) -> str:
+        subject = "Its proof" if self.has_proof_to_judge(claim) else "What it rests on"
+        return f"{subject} {self._proof_clause(claim)}."
 
     def proof_notes(self, claim: ClaimResult) -> list[str]:
         """What rests on a gap, and the slips beside it."""
@@ -244,20 +247,19 @@ class Review:
     def repair_text(self, claim: ClaimResult) -> str:
         """A repair that does not itself hold is named, but not credited."""
         repairs = self.repaired_by.get(claim.id, [])
-        good = [f"{c.id} ({c.verdict})" for c in repairs if c.verdict in HOLDING]
+        good = [f"{c.id} ({_support(c)})" for c in repairs if c.verdict in HOLDING]
         bad = [f"{c.id} ({c.verdict})" for c in repairs if c.verdict not in HOLDING]
         sentences = [f"Repaired by {listed(good)}."] if good else []
-        return " ".join(
-            sentences + ([f"Offered as a repair but not confirmed: {listed(bad)}."] if bad else [])
-        )
+        return " ".join(sentences + ([f"Offered as a repair but not confirmed: {listed(bad)}."] if bad else []))
 
     def headline(self, name: str, claim: ClaimResult) -> str:
         """One sentence on a statement and its proof."""
         state = self.proof_state(claim)
         if not state:
             return f"{name} {standing(claim)}."
+        proof = self.proof_text(claim)
         link = "but" if (claim.verdict in HOLDING) == (state in ("gap", "unconfirmed")) else "and"
-        return f"{name} {standing(claim)}, {link} its proof {self.proof_clause(claim)}."
+        return f"{name} {standing(claim)}, {link} {proof[0].lower()}{proof[1:]}"
 
     def account(self, result: NumberedResult) -> list[str]:
         """What follows the headline: each way that it fails, the repairs, and the proof in more detail."""
@@ -278,21 +280,21 @@ class Review:
         return f"{self.name(claim.id)} is {claim.verdict}{reason}. {self.repair_text(claim)}".strip()
 
 
+def _support(claim: ClaimResult) -> str:
+    """Of a claim that holds."""
+    checked = f"proved {proved_where(claim)}" if claim.verdict == "proved" else "tested, not proved"
+    return f"{checked}; partly argued" if claim.argued else checked
+
+
 def standing(claim: ClaimResult) -> str:
     """Completes "Lemma 1 ...". Only a confirmed, declared flaw is laid at the paper's door."""
-    if claim.verdict == "proved":
-        return f"stands (proved {proved_where(claim)})"
-    if claim.verdict == "tested":
-        return "stands (tested, not proved)"
+    if claim.verdict in HOLDING:
+        return f"stands ({_support(claim)})"
     if claim.verdict not in FAILING:
         return f"is not settled ({claim.verdict})"
     kind = finding_kind(claim)
     manner = (
-        "as encoded"
-        if kind is KINDS["undeclared"]
-        else "on one reading"
-        if kind is KINDS["reading"]
-        else "as printed"
+        "as encoded" if kind is KINDS["undeclared"] else "on one reading" if kind is KINDS["reading"] else "as printed"
     )
     verb = "fails" if claim.verdict == "refuted" else "is undefined"
     return f"{verb} {manner}" + (", only by equality" if only_equality(claim) else "")

@@ -38,6 +38,7 @@ ATTRIBUTES = {
 PLAIN_VALUE = re.compile(r"[a-z-]+|[-+]?[0-9](\.[0-9]+)?(em|ex|pt|px)?")
 # latex2mathml marks these as operators or as letters; TeX sets them tight.
 TIGHT = set("‖|/⌊⌋⌈⌉′″∞∅…⋯∂∇∀∃!")
+BINOMIAL_BRACKET = "2.047em"  # the display size, which the converter also uses inline
 OPENING = set("([{⟨⌊⌈‖|")
 
 
@@ -99,9 +100,11 @@ def _space(root: Element) -> None:
     for row in root.iter():
         for before, node, after in zip([None, *row], row, [*row[1:], None]):
             base, text = _base(node), _text(_base(node))
-            follows_operator = before is not None and before.tag == "mo" and _text(before) not in ")]}|‖!"
+            follows_operator = before is not None and before.tag == "mo" and _text(before) not in ")]}|‖!…⋯"
             sign = text in ("−", "+") and follows_operator and row.tag == "mrow"
-            if base.tag == "mo" and (text in TIGHT or sign):
+            if root.get("display") == "inline" and base.get("minsize") == BINOMIAL_BRACKET:
+                base.attrib.update(minsize="1.2em", maxsize="1.2em")
+            elif base.tag == "mo" and (text in TIGHT or sign):
                 base.attrib.update(lspace="0", rspace="0")
             elif _is_word(node) and row.tag == "mrow":
                 base.tag = "mo"
@@ -129,8 +132,6 @@ def _breakable(row: Element) -> str:
 def _markup(node: Element) -> str:
     """Written afresh from the tree: the converter's own output passes `\\text{<script>}` through."""
     attributes = "".join(
-        f' {name}="{value}"'
-        for name, value in node.items()
-        if name in ATTRIBUTES and PLAIN_VALUE.fullmatch(value)
+        f' {name}="{value}"' for name, value in node.items() if name in ATTRIBUTES and PLAIN_VALUE.fullmatch(value)
     )
     return f"<{node.tag}{attributes}>{html.escape(_text(node))}{''.join(map(_markup, node))}</{node.tag}>"

@@ -113,7 +113,7 @@ def _node_states(review: Review, claim: ClaimResult) -> list[str]:
     if claim.flaw and review.kinds[claim.id].key == claim.flaw.kind:
         states[0] += f": {claim.flaw.kind}"
     proof = review.proof_state(claim)
-    if proof in ("gap", "unconfirmed") or (proof == "slips" and claim.role == "result"):
+    if proof in ("gap", "unconfirmed") or (proof == "slips" and claim.role == "result" and claim.verdict in HOLDING):
         states.append(f"{SIGNS[proof]} proof: {findings.PROOF_STATES[proof]}")
     return states + ["partly argued"] * bool(claim.argued)
 

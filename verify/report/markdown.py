@@ -88,10 +88,7 @@ def _opening(review: Review) -> Blocks:
         yield f"**{_text(partial)}**"
     papers = [paper for paper in results.papers if paper.group in review.groups]
     yield _bullets(
-        [
-            " ".join(_prose(part.rstrip(".") + ".") for part in (p.title, p.citation, p.note) if part)
-            for p in papers
-        ]
+        [" ".join(_prose(part.rstrip(".") + ".") for part in (p.title, p.citation, p.note) if part) for p in papers]
     )
 
 
@@ -155,16 +152,14 @@ def _finding(review: Review, claim: ClaimResult) -> Blocks:
     yield from _table(tables.parts_table(claim))
     for part in claim.parts:
         if part.witness:
-            yield f"The witness for {_text(scope.part_name(part))}:"
+            yield f"**The witness for {_text(scope.part_name(part))}.** {scope.PART_WITNESS_NOTE}"
             yield from _point(part.witness.values, part.witness.evidence)
 
 
 def _point(point: Values, evidence: Evidence | None) -> Blocks:
     noted = evidence.notes if evidence else {}
-    named = [*point.items(), *((f"{name} (noted)", value) for name, value in noted.items())]
-    yield from _table(
-        Table(["Variable", "Value"], [[name, values.value_text(value)] for name, value in named])
-    )
+    named = [*point.items(), *((f"{name} (noted)", values.noted(value, "≈")) for name, value in noted.items())]
+    yield from _table(Table(["Variable", "Value"], [[name, values.value_text(value)] for name, value in named]))
     if evidence is None:
         return
     yield from _table(tables.checks_table(evidence))

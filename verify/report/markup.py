@@ -102,9 +102,7 @@ def _slices(array: list[Any], index: tuple[int, ...]) -> Iterator[Markup]:
             yield from _slices(item, (*index, position))
         return
     caption = f"<caption>[{', '.join(map(str, index))}, :, :]</caption>" if index else ""
-    rows = (
-        "".join(f"<td>{escape(values.visible(values.value_text(cell)))}" for cell in row) for row in array
-    )
+    rows = ("".join(f"<td>{escape(values.visible(values.value_text(cell)))}" for cell in row) for row in array)
     yield Markup(f'<table class="matrix">{caption}<tr>{"<tr>".join(rows)}</table>')
 
 
@@ -116,8 +114,7 @@ def _graph(order: int, edges: list[list[Any]]) -> Markup:
     at = [(round(60 * math.sin(turn)), round(-60 * math.cos(turn))) for turn in turns]
     lines = "".join(f"M{at[a][0]} {at[a][1]}L{at[b][0]} {at[b][1]}" for a, b in edges)
     dots = "".join(
-        f'<circle cx="{x}" cy="{y}" r="10"/><text x="{x}" y="{y + 4}">{v}</text>'
-        for v, (x, y) in enumerate(at)
+        f'<circle cx="{x}" cy="{y}" r="10"/><text x="{x}" y="{y + 4}">{v}</text>' for v, (x, y) in enumerate(at)
     )
     shapes = f'<path d="{lines}"/>{dots}'
     return Markup(f'<svg class="witness-graph" viewBox="-72 -72 144 144" aria-hidden="true">{shapes}</svg>')

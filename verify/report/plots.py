@@ -55,9 +55,7 @@ def draw(plot: Plot, name: str) -> Drawing:
     """`name` keeps this drawing's ids apart from those of the others on the page."""
     looks = list(dict.fromkeys((series.label, series.style) for series in plot.series))
     # "default" comes first so that the user's own matplotlibrc does not reach the report.
-    with matplotlib.style.context(
-        ["default", {"svg.fonttype": "none", "font.size": 11, "svg.hashsalt": name}]
-    ):
+    with matplotlib.style.context(["default", {"svg.fonttype": "none", "font.size": 11, "svg.hashsalt": name}]):
         figure = Figure(figsize=(5.6, 3.3), layout="constrained")
         axes = figure.add_subplot()
         left_out = sum(_series(axes, s, looks.index((s.label, s.style)), plot.log_y) for s in plot.series)

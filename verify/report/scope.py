@@ -24,6 +24,7 @@ from verify.results import (
 )
 
 VERDICTS: tuple[Verdict, ...] = get_args(Verdict)
+FEW_INSTANCES = 100
 FAILING = ("refuted", "undefined")
 TRUSTS = {"enumeration": "enumeration", "certificate": "a checked certificate", "solver": "a trusted solver"}
 MEANINGS = {
@@ -91,13 +92,23 @@ def _declared_domain(claim: ClaimResult) -> str:
 
 def proved_where(claim: ClaimResult) -> str:
     """The least that may stand beside the word "proved"."""
-    return _at(claim.sizes).strip() or "on its declared domain"
+    sizes = sizes_text(size.size for size in claim.sizes).replace("), (", "; ").strip("()")
+    return f"at {sizes}" if sizes else "on its declared domain"
 
 
 def _proved_sizes(claim: ClaimResult) -> list[str]:
-    # A size proved with no instance may be empty, so it is not presented as plainly proved.
-    proved = [size for size in claim.sizes if size.proved_by and size.size and not size.unreached]
+    # A size proved with no instance may be empty. It is listed as having none instead.
+    proved = [size for size in claim.sizes if size.proved_by and size.size and size.instances]
     return [f"proved{_at(proved)}{_by(t for size in proved for t in size.proved_by)}"] if proved else []
+
+
+def _thinly_tested(claim: ClaimResult) -> list[str]:
+    """A large total must not hide the sizes that were barely tried."""
+    thin = [size for size in claim.sizes if not size.proved_by and 0 < size.instances < FEW_INSTANCES]
+    if not thin or claim.instances < FEW_INSTANCES:
+        return []
+    most = counted(max(size.instances for size in thin), "instance")
+    return [f"at most {most} at each of {len(thin)} sizes" if thin[1:] else f"only {most}{_at(thin)}"]
 
 
 def _enumerated(claim: ClaimResult) -> list[str]:
@@ -112,8 +123,9 @@ def _enumerated(claim: ClaimResult) -> list[str]:
 
 
 def _unchecked(claim: ClaimResult) -> list[str]:
-    empty = [s for s in claim.sizes if s.size and not s.instances and (s.unreached or not s.proved_by)]
-    return [f"no instance{_at(empty)}"] if empty else []
+    empty = _at(size for size in claim.sizes if not size.instances)
+    partial = [size for size in claim.sizes if size.instances and size.unreached]
+    return [f"no instance{empty}"] * bool(empty) + [f"some cases not reached{_at(partial)}"] * bool(partial)
 
 
 def _open_instances(claim: ClaimResult) -> list[str]:
@@ -131,6 +143,7 @@ def scope_clauses(claim: ClaimResult) -> list[str]:
             main = f"no counterexample in {counted(claim.instances, 'instance')}{reached}"
             return [
                 main,
+                *_thinly_tested(claim),
                 *_proved_sizes(claim),
                 *_enumerated(claim),
                 *_unchecked(claim),
@@ -138,11 +151,7 @@ def scope_clauses(claim: ClaimResult) -> list[str]:
             ]
         case "refuted":
             parts = [part.name for part in claim.parts if part.name and part.verdict == "refuted"]
-            main = (
-                "fails only by equality, as far as checked"
-                if only_equality(claim)
-                else "has a counterexample"
-            )
+            main = "fails only by equality, as far as checked" if only_equality(claim) else "has a counterexample"
             if any(not part.name and part.verdict == "refuted" for part in claim.parts) and parts:
                 parts.append("its unnamed statements")
             return [main + (f" ({', '.join(parts)})" if parts else "")]
@@ -151,7 +160,8 @@ def scope_clauses(claim: ClaimResult) -> list[str]:
             return [f"at a witness: {problem.message}" if problem else "has no value at a witness"]
         case "vacuous":
             basis = f"proved{_at(claim.sizes)}{_by(claim.trusts)}" if claim.trusts else "observed, not proved"
-            return [claim.reason or "no instance met the hypotheses and stated something", basis]
+            reason = claim.reason.removeprefix("proved: ").removeprefix("observed: ")
+            return [reason or "no instance met the hypotheses and stated something", basis]
         case "undecided":
             main = claim.reason or "neither confirmed nor refuted"
             return [main, f"{counted(claim.instances, 'instance')} decided", *_open_instances(claim)]
@@ -163,17 +173,17 @@ def scope(claim: ClaimResult) -> str:
 
 
 def only_equality(claim: ClaimResult) -> bool:
-    broken = [part for part in claim.parts if part.verdict not in HOLDING]
+    # Where each link holds in its non-strict form, so does the chain from end to end.
+    broken = [p for p in claim.parts if p.verdict not in HOLDING and not p.name.endswith("end to end")]
     return claim.verdict == "refuted" and bool(broken) and all(part.only_equality for part in broken)
 
 
 # The results do not say whether the non-strict form was proved or only tested.
-EQUALITY_NOTE = (
-    "The two sides are equal at the witness, and no counterexample to the non-strict form was found."
-)
+EQUALITY_NOTE = "The two sides are equal at the witness, and no counterexample to the non-strict form was found."
 
 
 SECOND_OPINION = "A side is not rational. Interval arithmetic decided the comparison, and mpmath agrees."
+PART_WITNESS_NOTE = "Parts that had already failed are left out here, or shown in their non-strict form."
 READING_NOTES = [
     "A verdict is about the claim as encoded, on its declared domain.",
     "The state of a proof is about the steps that were encoded, each proved or only tested; that they add up"
@@ -194,7 +204,7 @@ def part_text(part: PartResult) -> str:
 
 def size_status(size: SizeResult) -> str:
     if size.unreached:
-        return f"not reached: {size.unreached}"
+        return f"{'some cases ' if size.instances else ''}not reached: {size.unreached}"
     if size.proved_by:
         return "proved" + _by(size.proved_by)
     found = "not proved" if size.instances else "no instance"
@@ -211,24 +221,23 @@ def hypothesis_text(hypothesis: HypothesisResult) -> str:
 def hypotheses_text(claim: ClaimResult) -> str:
     needed = ", ".join(h.name for h in claim.hypotheses if h.witness)
     unshown = ", ".join(h.name for h in claim.hypotheses if not h.witness)
-    return "; ".join(
-        filter(None, [needed and f"needed: {needed}", unshown and f"not shown needed: {unshown}"])
-    )
+    return "; ".join(filter(None, [needed and f"needed: {needed}", unshown and f"not shown needed: {unshown}"]))
 
 
-def ratio_text(ratio: str) -> str:
+def ratio_text(row: Slack) -> str:
     """Rounded, but never up to 1: that would say that the bound is attained."""
-    short = rounded(ratio)
-    return "over 0.9999" if short == "1" and Decimal(ratio) < 1 else short
+    short = rounded(row.ratio or "")
+    return "over 0.9999" if short == "1" and rounded(row.margin) != "0" else short
 
 
 def looseness_text(slack: Sequence[Slack]) -> str:
     """How close search brought the sides at the first size and at the last."""
+    if slack and all(rounded(row.margin) == "0" for row in slack):
+        return "the sides meet" + (" at every size searched" if slack[1:] else "")
     ratios = [row for row in slack if row.ratio is not None]
     rows = ratios or list(slack)
     ends = [
-        (ratio_text(row.ratio) if row.ratio else rounded(row.margin))
-        + (f" at {sizes_text([row.size])}" if row.size else "")
+        (ratio_text(row) if row.ratio else rounded(row.margin)) + (f" at {sizes_text([row.size])}" if row.size else "")
         for row in rows[:1] + rows[1:][-1:]
     ]
     return f"{'largest ratio' if ratios else 'least margin'} found {' and '.join(ends)}" if ends else ""
@@ -317,7 +326,4 @@ def settings_text(settings: Settings) -> str:
 
 
 def partial_run_text(settings: Settings) -> str:
-    return (
-        settings.select
-        and f"This is a partial run: only claims selected by -k {settings.select} were checked."
-    )
+    return settings.select and f"This is a partial run: only claims selected by -k {settings.select} were checked."

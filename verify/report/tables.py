@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from verify.report import scope, values
-from verify.results import ClaimResult, Evidence, Number, PartResult
+from verify.results import Check, ClaimResult, Evidence, Number, PartResult
 
 RELATIONS = {"<=": "≤", ">=": "≥", "==": "=", "!=": "≠"}
 
@@ -23,11 +23,18 @@ def relation_text(relation: str | None) -> str:
     return RELATIONS.get(relation or "", relation or "")
 
 
+def _check_title(check: Check) -> str:
+    """An unnamed hypothesis is known only by its line."""
+    if check.kind == "hypothesis" and not check.name and check.place and check.place.source:
+        return check.place.source.strip()
+    return values.check_name(check)
+
+
 def checks_table(evidence: Evidence) -> Table:
     checks, folded = values.folded_checks(evidence)
     rows = [
         [
-            values.check_name(check),
+            _check_title(check),
             values.number_text(check.left, "≈") if check.left else "",
             relation_text(check.relation),
             values.number_text(check.right, "≈") if check.right else "",
@@ -35,12 +42,8 @@ def checks_table(evidence: Evidence) -> Table:
         ]
         for check in checks
     ]
-    foot = (
-        f"Not listed: {scope.counted(folded, 'more check')} on the same lines, all holding." if folded else ""
-    )
-    return Table(
-        ["Check", "Left side", "Claimed", "Right side", "Result"], rows, foot
-    ).without_empty_columns()
+    foot = f"Not listed: {scope.counted(folded, 'more check')} on the same lines, all holding." if folded else ""
+    return Table(["Check", "Left side", "Claimed", "Right side", "Result"], rows, foot).without_empty_columns()
 
 
 def witness_summary(claim: ClaimResult) -> str:
@@ -64,7 +67,8 @@ def _short(number: Number) -> str:
 
 def parts_table(claim: ClaimResult) -> Table:
     rows = [[scope.part_name(part), scope.part_text(part)] for part in claim.parts]
-    return Table(["Part", "Verdict"], rows if len(rows) > 1 else [])
+    foot = "Only by equality: no counterexample to the non-strict form was found."
+    return Table(["Part", "Verdict"], rows if rows[1:] else [], foot * any(p.only_equality for p in claim.parts))
 
 
 def sizes_table(claim: ClaimResult) -> Table:
@@ -76,7 +80,7 @@ def sizes_table(claim: ClaimResult) -> Table:
             f"{size.ties:,}" if claim.ties or size.ties else "",
             scope.size_status(size),
         ]
-        for size in claim.sizes
+        for size in sorted(claim.sizes, key=lambda size: list(size.size.values()))
     ]
     return Table(["Size", "Cases", "Instances", "Ties", "Status"], rows).without_empty_columns()
 
@@ -86,9 +90,9 @@ def slack_table(part: PartResult) -> Table:
         [
             scope.sizes_text([row.size]),
             values.rounded(row.margin),
-            scope.ratio_text(row.ratio) if row.ratio else "",
+            scope.ratio_text(row),
         ]
-        for row in part.slack
+        for row in sorted(part.slack, key=lambda row: list(row.size.values()))
     ]
     foot = "The closest that search brought the two sides. They may come closer still."
     return Table(["Size", "Least margin found", "Largest ratio found"], rows, foot).without_empty_columns()

@@ -39,6 +39,7 @@ OUTCOMES = {
 }
 LABEL_WIDTH = 11
 ID_WIDTH = 40
+POINT_WIDTH = 100
 
 Lines = Iterator[Text]
 
@@ -123,7 +124,7 @@ def _claim(review: Review, claim: ClaimResult, width: int, verbose: bool) -> Lin
     if verbose:
         yield from _rows("sizes", map(_size, claim.sizes))
         if claim.proof:
-            yield from _rows("proof", [review.proof_clause(claim), *review.proof_notes(claim)])
+            yield from _rows("proof", [review.proof_text(claim), *review.proof_notes(claim)])
         if claim.argued:
             yield _row("argued", claim.argued)
 
@@ -134,13 +135,23 @@ def _size(size: SizeResult) -> str:
     return f"{name}: {scope.counted(size.instances, 'instance')}{ties}; {scope.size_status(size)}"
 
 
+def _packed(point: Values) -> list[str]:
+    """As many variables to a line as fit, and none of them split."""
+    lines: list[str] = []
+    for name, value in point.items():
+        text = values.values_text({name: value})
+        if lines and len(lines[-1]) + len(text) < POINT_WIDTH:
+            lines[-1] += f", {text}"
+        else:
+            lines.append(text)
+    return lines
+
+
 def _point(label: str, point: Values, evidence: Evidence | None, every_side: bool) -> Lines:
-    together = values.values_text(point) or "(no variables)"
-    apart = [values.values_text({name: value}) for name, value in point.items()]
-    yield from _rows(label, [together] if len(together) <= 90 else apart)
+    yield from _rows(label, _packed(point) or ["(no variables)"])
     if evidence is None:
         return
-    yield from _rows("noted", (values.values_text({name: value}) for name, value in evidence.notes.items()))
+    yield from _rows("noted", _packed({name: values.noted(value) for name, value in evidence.notes.items()}))
     checks, folded = values.folded_checks(evidence)
     for check in checks:
         if every_side or check.holds is not True or check.name:
@@ -178,7 +189,7 @@ def _parts(claim: ClaimResult, verbose: bool) -> Lines:
         yield _row("parts", "; ".join(f"{scope.part_name(p)}: {scope.part_text(p)}" for p in claim.parts))
     for part in claim.parts:
         if part.witness and verbose:
-            yield _row("part", f"{scope.part_name(part)} has a witness of its own")
+            yield _row("part", f"{scope.part_name(part)} has its own witness. {scope.PART_WITNESS_NOTE}")
             yield from _point("witness", part.witness.values, part.witness.evidence, every_side=False)
 
 
@@ -199,9 +210,7 @@ def _diagnosis_in_full(claim: ClaimResult) -> Lines:
     for hypothesis in claim.hypotheses:
         yield _row("hypothesis", f"{hypothesis.name}: {scope.hypothesis_text(hypothesis)}")
         if hypothesis.witness:
-            yield from _point(
-                "witness", hypothesis.witness.values, hypothesis.witness.evidence, every_side=False
-            )
+            yield from _point("witness", hypothesis.witness.values, hypothesis.witness.evidence, every_side=False)
 
 
 def _proofs(review: Review, group: str) -> Lines:

@@ -8,6 +8,7 @@ from typing import Any
 from verify.results import Check, Evidence, Number, Place, Values
 
 RATIONAL = re.compile(r"(-?[0-9]+)(?:/([0-9]+))?")
+DECIMAL = re.compile(r"-?[0-9]+(\.[0-9]+(e[-+]?[0-9]+)?|e[-+]?[0-9]+)")
 # Control characters and the marks that reorder text: either could make a line read as something else.
 HIDDEN = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
 
@@ -49,6 +50,13 @@ def values_text(values: Values) -> str:
     return ", ".join(f"{name} = {value_text(value)}" for name, value in values.items())
 
 
+def noted(value: Any, about: str = "~") -> Any:
+    """Exact notes are stored as fractions, so one in decimals may be rounded, and is marked."""
+    if isinstance(value, list):
+        return [noted(item, about) for item in value]
+    return f"{about}{value}" if isinstance(value, str) and DECIMAL.fullmatch(value) else value
+
+
 def rounded(decimal: str, digits: int = 4) -> str:
     """A stored decimal in a few digits. Decimal, not float: a ratio can be far below 1e-308."""
     try:
@@ -88,7 +96,7 @@ def number_text(number: Number, about: str = "~") -> str:
 
 def check_name(check: Check) -> str:
     if check.kind == "hypothesis":
-        return f"hypothesis {check.name}".strip()
+        return f'hypothesis "{check.name}"' if check.name else "hypothesis"
     return check.name or "statement"
 
 

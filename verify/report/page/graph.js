@@ -36,7 +36,8 @@ function inOrder(claims) {
 function wrapped(text) {
   const lines = [""];
   for (const word of text.match(new RegExp(`[^ _]{1,${BOX.characters}}[ _]*|[ _]+`, "gu")) ?? []) {
-    if (lines.at(-1) && (lines.at(-1) + word).trimEnd().length > BOX.characters) lines.push("");
+    const full = (lines.at(-1) + word).trimEnd().length > BOX.characters;
+    if (lines.at(-1) && (full || lines.at(-1).endsWith(": "))) lines.push("");
     lines[lines.length - 1] += word;
   }
   return lines.length > 3 ? [lines[0], "…", lines.at(-1)] : lines;
@@ -159,14 +160,14 @@ function drawNode({ claim, lines, x, top, height }) {
 
 function drawGraph(claims) {
   const available = document.getElementById("graph").clientWidth - 40;
-  const { rows, edges } = rowsOf(claims, Math.max(4, Math.floor(available / (BOX.width + 2 * BOX.gapX))));
+  const { rows, edges } = rowsOf(claims, Math.max(3, Math.floor(available / (BOX.width + 2 * BOX.gapX))));
   const widest = Math.max(...rows.map(rowWidth));
   const width = Math.max(widest, Math.min(widest * 1.15, available));
   const height = arrange(rows, width);
   const shapes = [...edges.flatMap(drawEdge), ...rows.flat().filter((cell) => cell.claim).map(drawNode)];
   const svg = element("svg", { viewBox: `-2 -2 ${width + 4} ${height + 4}` }, ...shapes);
   // It shrinks a little to fit. Past that it scrolls, rather than become too small to read.
-  Object.assign(svg.style, { width: `${width + 4}px`, maxWidth: "100%", minWidth: `${width * 0.85}px` });
+  Object.assign(svg.style, { width: `${width + 4}px`, maxWidth: "100%", minWidth: `${width * 0.75}px` });
   const trace = (event) => {
     const claim = event.type.endsWith("out") ? null : event.target.closest(".node")?.claims[0];
     const path = claim ? reach(claim, (step) => step.premises) : new Set();
