@@ -17,12 +17,12 @@ paper = Paper(
     note=(
         "The text checked is a transcription from a scan, so a misprint may be the transcription's. "
         "The paper does not define its canonical algorithm. The one checked draws two parents independently, "
-        "cuts both at one uniform place with probability p_c, keeps both children, and mutates each."
+        "cuts both at one uniform place with probability $p_c$, keeps both children, and mutates each."
     ),
     unchecked={
         "The introduction and the summary": "They are informal, and name no quantity to compare.",
         "Definitions 2.2, 2.6, 2.7, 2.12 and 2.13": "They assert nothing. The model is built from them.",
-        "The approximation of (1 − p_m)^o for small p_m": (
+        "The approximation of $(1 - p_m)^o$ for small $p_m$": (
             "No error term is given. The inequality that the proof needs is checked in its place."
         ),
     },
@@ -88,9 +88,7 @@ def population_count_sets(alpha, L, M):
     return classes(alpha**L, M, places) == math.comb(M + alpha**L - 1, M)
 
 
-@claim(
-    "Counting populations", source=POPULATIONS, role="step", uses=[prop_2_1], repairs=population_count_sets
-)
+@claim("Counting populations", source=POPULATIONS, role="step", uses=[prop_2_1], repairs=population_count_sets)
 @every_space
 @every_size
 def population_count(alpha, L, M):

@@ -74,7 +74,7 @@ def crossover_survival_equality(L, H, parent, mate):
     "Surviving crossover",
     source=CROSSOVER,
     role="step",
-    uses=[crossover_affects],
+    uses=[crossover_affects_repaired],
     repairs=crossover_survival_equality,
 )
 @every_schema

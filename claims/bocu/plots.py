@@ -11,14 +11,14 @@ from .schema_theorem import theorem_2_2
 @plot(
     theorem_2_2,
     "The exact expectation and the two bounds",
-    x_label="mutation probability p_m",
+    x_label="mutation probability $p_m$",
     y_label="expected individuals in H",
 )
 def expectation_and_bounds():
-    """The schema is 00* and the population is 000, 001, 011, 110. The fitness is one more than the point read
-    in binary, and p_c = 1/2. The printed bound rises with mutation, while the expectation falls."""
-    H, p_c, rates = "00*", Q(1, 2), [Q(k, 80) for k in range(31)]
-    n = np.array([["000", "001", "011", "110"].count(x) for x in points(2, 3)], dtype=object)
+    """The schema is 11* and the population is 000, 011, 110, 111. The fitness is one more than the point read
+    in binary, and $p_c = 1/2$. The printed bound rises with mutation, while the expectation falls."""
+    H, p_c, rates = "11*", Q(1, 2), [Q(k, 80) for k in range(31)]
+    n = np.array([["000", "011", "110", "111"].count(x) for x in points(2, 3)], dtype=object)
     f = np.array([int(x, 2) + 1 for x in points(2, 3)], dtype=object)
     S, a, o = selected(2, n, f, H), disruption(H, p_c), order(H)
     for mutation, label in ("spm", "single-point mutation"), ("locus", "independent loci"):

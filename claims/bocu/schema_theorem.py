@@ -117,9 +117,7 @@ def theorem_2_2_larger_spaces(alpha, n, f, H, p_c, p_m):
 @claim(
     "Theorem 2.2 (with Theorem 2.1's selection)",
     source=THEOREM,
-    flaw=Flaw(
-        "error", "The paper's own selection ignores copies, so a common point falls short of its share."
-    ),
+    flaw=Flaw("error", "The paper's own selection ignores copies, so a common point falls short of its share."),
 )
 @every_schema
 @every_population
@@ -154,9 +152,7 @@ def theorem_2_2_own_order(alpha, n, f, H, p_c, p_m):
 @claim(
     "Theorem 2.2 (over two generations)",
     source="the paragraph before Theorem 2.2",
-    flaw=Flaw(
-        "reading", "A schema's advantage shrinks as it spreads, so the one-step factor does not compound."
-    ),
+    flaw=Flaw("reading", "A schema's advantage shrinks as it spreads, so the one-step factor does not compound."),
 )
 @forall(
     alpha=Sizes(2, 2),
@@ -227,6 +223,7 @@ def bernoulli_step(o, p_m):
         gene_pool,
         "selections_agree",
         "schema_order",
+        "crossover_affects",
         "crossover_survival",
         "mutation_survival",
         bernoulli_step,

@@ -44,7 +44,6 @@ def repaired_wheel(n, f):
 @claim(
     "Theorem 2.1 (as printed)",
     source=THEOREM,
-    uses=["theorem_2_1_interval"],
     flaw=Flaw(
         "misprint",
         "The indices start at 1 and the guard tests the point before, so some draws select nothing.",
@@ -118,9 +117,7 @@ def theorem_2_1_interval(n, f):
     "The two selections agree",
     source="Theorem 2.1 and the proof of Theorem 2.2",
     role="step",
-    flaw=Flaw(
-        "error", "Theorem 2.1 counts each point present once, while Theorem 2.2 counts each of its copies."
-    ),
+    flaw=Flaw("error", "Theorem 2.1 counts each point present once, while Theorem 2.2 counts each of its copies."),
 )
 @every_space
 @every_population

@@ -16,7 +16,7 @@ middle_letter = forall(a=lambda m: Choice(*range(1, m - 1)))
     "The least letter",
     source=ORDERS,
     role="step",
-    flaw=Flaw("misprint", "The definition leaves out u where it means v, so v would have to precede itself."),
+    flaw=Flaw("misprint", "The definition leaves out $u$ where it means $v$, so $v$ must precede itself."),
 )
 @forall(m=Sizes(2, 8))
 def least_letter(m):
@@ -123,7 +123,7 @@ def lemma_2_identity(m, f, p):
     uses=[lemma_2_identity],
     flaw=Flaw(
         "equality",
-        "The first link is an equality when no gap depends on z, and the second only takes out a factor.",
+        "The first link is an equality when no gap depends on $z$, and the second only takes out a factor.",
         where=[1, 2],
     ),
 )
@@ -143,7 +143,7 @@ def lemma_2_chain(m, f, p):
     source="section 4, Theorem 1",
     uses=[lemma_1, lemma_1_stationary, lemma_2],
     repairs="unique_invariant_measure",
-    argued="The first T steps are checked. The same bound at every t gives the limit, since c > 0.",
+    argued="The first $T$ steps are checked. The same bound at every $t$ gives the limit, since $c > 0$.",
 )
 @short_orbits
 def theorem_1(T, f, p):
@@ -159,7 +159,7 @@ def theorem_1(T, f, p):
     "A unique invariant measure",
     source="section 4, before Theorem 1",
     role="step",
-    flaw=Flaw("hypothesis", "Every point mass is fixed. Only the fully supported states all lead to p*."),
+    flaw=Flaw("hypothesis", "Every point mass is fixed. Only the fully supported states all lead to $p^*$."),
 )
 @monotone_f_any_state
 def unique_invariant_measure(f, p):

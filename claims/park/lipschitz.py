@@ -43,7 +43,7 @@ def separation(m, p, q):
     """The distance between two states, under the proposition's hypotheses."""
     delta = norm(p - q)
     note(delta=delta)
-    assume(delta > 0, "p and q differ")
+    assume(delta > 0)
     assume(delta <= 1 / (2 * m))
     return delta
 
@@ -86,14 +86,17 @@ def prop_1(n, m, f, p, r, s):
     proof's: $K_2 = (2m)^n K_1$, $K_1 = 2 R^2 \binom{n}{\lfloor n/2 \rfloor} n$ and $R = f_{\max}/f_{\min}$.
     Here $q = (1 - s) p + s r$."""
     q = (1 - s) * p + s * r
-    delta = separation(m, p, q)
+    delta = norm(p - q)
+    note(q=q, delta=delta)
+    assume(delta > 0, "p and q differ")
+    assume(delta <= 1 / (2 * m))
     return norm(h(f, p) - h(f, q)) < K_2(n, m, spread(f)) * delta
 
 
 @claim(
     "Proposition 1 (as printed)",
     source=STATEMENT,
-    flaw=Flaw("equality", "The statement allows p = q, where both sides are 0."),
+    flaw=Flaw("equality", "The statement allows $p = q$, where both sides are 0."),
 )
 @pairs
 def prop_1_as_printed(n, m, f, p, q):
@@ -105,7 +108,7 @@ def prop_1_as_printed(n, m, f, p, q):
 @claim(
     "Proposition 1 (constant free of f)",
     source=STATEMENT,
-    flaw=Flaw("reading", "The constant is written K(n, m), but it must grow with the spread of the fitness."),
+    flaw=Flaw("reading", "It is written $K(n, m)$, but the constant must grow with the fitness ratio $R$."),
 )
 @pairs
 def prop_1_uniform(n, m, f, p, q):
@@ -118,7 +121,7 @@ def prop_1_uniform(n, m, f, p, q):
     "No constant is free of f",
     source=STATEMENT,
     role="addition",
-    argued="R is arbitrary, so no K(n, m) bounds the slope at n = 1, m = 2.",
+    argued="$R$ is arbitrary, so no $K(n, m)$ bounds the slope at $n = 1$, $m = 2$.",
 )
 @forall(R=Reals(ge=4))
 def prop_1_unbounded(R):
@@ -215,7 +218,7 @@ def prop_1_fitness_bounds(f, p, delta):
     source=PROOF + ", case 1",
     role="step",
     uses=[prop_1_fitness_bounds],
-    flaw=Flaw("error", "Summing over all points multiplies the term of degree k by m^k, which is dropped."),
+    flaw=Flaw("error", "Summing over all points multiplies the term of degree $k$ by $m^k$, which is lost."),
 )
 @shifts
 def prop_1_summation(n, f, p, delta):
@@ -241,7 +244,7 @@ def prop_1_summation_repaired(n, m, p, delta):
     "Proposition 1: the geometric sum",
     source=PROOF + ", case 1",
     role="step",
-    flaw=Flaw("equality", "The two sides are equal at n = 1."),
+    flaw=Flaw("equality", "The two sides are equal at $n = 1$."),
 )
 @forall(n=Sizes(1, 8), delta=small(2))
 def prop_1_geometric_sum(n, delta):
@@ -254,7 +257,7 @@ def prop_1_geometric_sum(n, delta):
     source=PROOF + ", case 1",
     role="step",
     uses=[prop_1_summation, prop_1_geometric_sum],
-    flaw=Flaw("error", "The constant of case 1 ignores m, while the slope can grow in proportion to m."),
+    flaw=Flaw("error", "The constant of case 1 ignores $m$, while the slope can grow in proportion to $m$."),
 )
 @forall(n=Sizes(1, 1), m=Sizes(2, 24), f=positive, p=any_state, q=any_state)
 def prop_1_case_1(n, m, f, p, q):
@@ -304,7 +307,7 @@ def prop_1_case_2_identity_repaired(f, p, delta):
     source=PROOF + ", case 2",
     role="step",
     uses=[prop_1_case_2_identity, prop_1_summation],
-    flaw=Flaw("error", "It reuses the summation of case 1, and so drops the same powers of m."),
+    flaw=Flaw("error", "It reuses the summation of case 1, and so drops the same powers of $m$."),
 )
 @shifts
 def prop_1_case_2_bound(n, f, p, delta):

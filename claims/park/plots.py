@@ -12,11 +12,11 @@ from .model import coordinates, distance, h, norm, orbit, sampled_generation
 from .transient import overall_constants, theorem_2
 
 
-@plot(theorem_2, "An orbit and the two rates", x_label="generation t", y_label="distance to p*", log_y=True)
+@plot(theorem_2, "An orbit and the two rates", x_label="generation t", y_label="distance to $p^*$", log_y=True)
 def orbit_and_rates():
-    """The fitness is 1 + x₁ + x₂ on {0, 1, 2}², and the start is uniform. Theorem 2's rate is drawn from
-    t = 0, although the paper claims it only after the transient. A sampled run ends where it reaches p*,
-    and levels off if it loses a best letter."""
+    """The fitness is $1 + x_1 + x_2$ on the letters 0, 1, 2, from a uniform start. Theorem 2's rate is drawn
+    from $t = 0$, although the paper claims it only after the transient. A sampled run ends where it
+    reaches $p^*$, and levels off if it loses a best letter."""
     f = np.array([[1 + x + y for y in range(3)] for x in range(3)], dtype=object)
     p, times = np.full((2, 3), Q(1, 3)), range(41)
     c, _ = overall_constants(f, p)
@@ -34,8 +34,8 @@ def orbit_and_rates():
         yield Series(f"m-GA, N = {N}", range(len(distances)), distances, style="faint")
 
 
-def largest_slope(n, R, source):
-    """A climb over two-valued f and a grid of p, on two letters, with q a small step away in each row."""
+def climb(n, R, source):
+    """A steep slope of h on two letters: f takes two values, p is on a grid, and q is a small step away."""
     grid, step = 16, Q(1, 1024)
 
     def slope(bits, cells):
@@ -45,7 +45,7 @@ def largest_slope(n, R, source):
         return norm(h(f, p) - h(f, q)) / step
 
     bits, cells, best = [0] * 2**n, [grid // 2] * n, 0
-    for _ in range(300):
+    for _ in range(120):
         new_bits, new_cells = bits.copy(), cells.copy()
         new_bits[source.randrange(2**n)] = source.randrange(2)
         new_cells[source.randrange(n)] = source.choice([0, grid - 1, source.randrange(grid)])
@@ -59,9 +59,10 @@ def constants_and_slopes():
     """Two letters, and a fitness whose greatest value is twice its least. Each point is the slope between two
     states that a short seeded climb found, so the best constant lies between it and the sharp bound."""
     sizes, R, source = range(1, 6), 2, random.Random(0)
-    yield Series("the paper's K₂", sizes, [K_2(n, 2, R) for n in sizes])
+    yield Series("the paper's $K_2$", sizes, [K_2(n, 2, R) for n in sizes])
     yield Series("the sharp constant", sizes, [sharp_constant(n, 2, R) for n in sizes], style="dashed")
-    yield Series("largest slope found", sizes, [largest_slope(n, R, source) for n in sizes], style="points")
+    slopes = [max(climb(n, R, source) for _ in range(5)) for n in sizes]
+    yield Series("largest slope found", sizes, slopes, style="points")
 
 
 @plot(
@@ -73,8 +74,9 @@ def constants_and_slopes():
 )
 def share_of_each_bound(results):
     """The largest ratio of the two sides that the search reached, over any fitness and any number of letters.
-    A ratio of 1 means that the bound is attained."""
-    for label, name in ("the paper's K₂", "park.prop_1"), ("the sharp constant", "park.sharp_lipschitz"):
+    A ratio of 1 means that the bound is attained. A constant fitness already attains the sharp one, so the
+    plot of constants by size, at $R = 2$, is the harder test of it."""
+    for label, name in ("the paper's $K_2$", "park.prop_1"), ("the sharp constant", "park.sharp_lipschitz"):
         largest = {}
         for part in results[name].parts if name in results else []:
             for slack in part.slack:

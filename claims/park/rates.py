@@ -60,7 +60,7 @@ def lemma_3_identities(f, p):
     uses=[lemma_3_identities],
     flaw=Flaw(
         "equality",
-        "The first link is an equality when no gap depends on z, and the second when there are two letters.",
+        "The first link is an equality when no gap depends on $z$, and the second when there are two letters.",
         where=[1, 2],
     ),
 )
@@ -75,9 +75,7 @@ def lemma_3_lower_chain(m, f, p):
     "Lemma 3: the upper bound",
     source=PROOF_3,
     role="step",
-    flaw=Flaw(
-        "equality", "With one variable there is only one z, so the first link is an equality.", where=1
-    ),
+    flaw=Flaw("equality", "With one variable there is only one $z$, so the first link is an equality.", where=1),
 )
 @monotone_f
 def lemma_3_upper_chain(f, p):
@@ -103,11 +101,11 @@ def lemma_3_ratio_chain(f, p, s):
 
 
 @claim(
-    "Lemma 3 (with Lemma 2's z_max)",
+    "Lemma 3 (with Lemma 2's maximiser)",
     source=LEMMA_3,
     flaw=Flaw(
         "reading",
-        "Lemma 2's z_max maximises a gap and not the fitness, so the sum taken there need not bound D.",
+        "Lemma 2's point maximises a gap and not the fitness, so the sum taken there need not bound $D$.",
     ),
 )
 @monotone_f
@@ -142,7 +140,7 @@ def prop_2(f, p):
     uses=[lemma_3_identities],
     flaw=Flaw(
         "equality",
-        "The first link is an equality when no gap depends on z, and the second when there are two letters.",
+        "The first link is an equality when no gap depends on $z$, and the second when there are two letters.",
         where=[1, 2],
     ),
 )
@@ -159,9 +157,7 @@ def prop_2_chain(m, f, p):
     "The remark on Proposition 2: its inference",
     source=REMARK,
     role="step",
-    flaw=Flaw(
-        "error", "The best letter gains mass, so the factor in Proposition 2 shrinks below its first value."
-    ),
+    flaw=Flaw("error", "The best letter gains mass, so the factor in Proposition 2 shrinks below its first value."),
 )
 @forall(c=Reals(gt=0), start=Reals(gt=0, lt=1 / 2), now=Reals(gt=0, lt=1 / 2))
 def prop_2_remark_inference(c, start, now):

@@ -35,6 +35,4 @@ def long_orbits(letters):
         steps = 1 if m == 2 else 40 if (n, m) == (1, 3) else 160
         return Sizes(steps, steps)
 
-    return forall(
-        m=letters, n=lambda m: Sizes(1, 3 if m < 4 else 2), T=horizon, f=monotone, p=fully_supported
-    )
+    return forall(m=letters, n=lambda m: Sizes(1, 3 if m < 4 else 2), T=horizon, f=monotone, p=fully_supported)

@@ -14,7 +14,7 @@ from .scopes import LETTERS, VARIABLES, any_state, long_orbits, monotone_f, mono
 
 LEMMA, PROOF = "section 4, Lemma 4", "section 4, proof of Lemma 4"
 WINDOW = 8  # steps checked once the transient has passed
-BEYOND_THE_WINDOW = f"The first {WINDOW} steps past the threshold are checked, where that is below T."
+BEYOND_THE_WINDOW = f"The first {WINDOW} steps past the threshold are checked, where that is below $T$."
 
 
 class Constants:
@@ -72,7 +72,7 @@ def lemma_4(m, T, f, p):
     source=LEMMA,
     flaw=Flaw(
         "reading",
-        "K is said to depend on i alone, but a lopsided start lengthens the transient, as the proof admits.",
+        "$K$ is said to depend on $i$ alone, but a lopsided start needs longer, as the proof admits.",
     ),
 )
 @long_orbits(Sizes(3, 4))
@@ -86,7 +86,7 @@ def lemma_4_uniform(m, T, f, p):
     source=LEMMA,
     flaw=Flaw(
         "reading",
-        "The threshold printed for later letters makes L positive, but not large enough to give the rate.",
+        "The threshold printed for later letters makes $L$ positive, but not large enough to give the rate.",
     ),
 )
 @long_orbits(Sizes(3, 4))
@@ -114,7 +114,7 @@ def lemma_4_negative_term(m, f, p):
     uses=["lemma_1", "lemma_2_chain"],
     flaw=Flaw(
         "equality",
-        "The links that fail are equalities at t = 0, or where u is the only letter above a.",
+        "The links that fail are equalities at $t = 0$, or where $u$ is the only letter above $a$.",
         where=["second letter: link 1", "second letter: link 2", "later letters: link 2"],
     ),
 )
