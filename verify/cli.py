@@ -99,7 +99,7 @@ app.command()(explore)
 def _commands(jobs: int | None) -> Any:
     from verify.run import worker
 
-    worker.start(1 if jobs is None else min(jobs, 1))  # it loads while this process does
+    worker.start()  # it loads while this process does
     from verify import commands
 
     return commands

@@ -130,6 +130,17 @@ class Proof(Record):
     argued: list[str] = []  # steps, or the claim itself, with an inference that is not machine-checked
 
 
+class Extent(Record):
+    """How far one variable's domain reaches. A baseline is held against these."""
+
+    variable: str
+    kind: str  # such as "Reals", "3 of Integers" or "Simplex(2)"
+    given: Values = {}  # the earlier variables that the domain follows
+    range: str = ""  # such as "(0, 1/2]"
+    options: list[str] = []  # of a Choice
+    only: list[str] = []  # restrictions, such as "ascending"
+
+
 class ClaimResult(Record):
     id: str
     verdict: Verdict
@@ -147,6 +158,7 @@ class ClaimResult(Record):
     argued: str = ""  # the inference from what is checked to what the paper states
     place: Place | None = None  # `source` holds the whole function
     domains: dict[str, str] = {}
+    extents: list[Extent] = []
     uses: list[str] = []
     repairs: list[str] = []
     flaw: Flaw | None = None

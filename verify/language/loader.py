@@ -4,6 +4,7 @@ Each root folder becomes a package with a private name, so nothing installed can
 """
 
 import builtins
+import functools
 import importlib
 import importlib.abc
 import importlib.util
@@ -35,21 +36,35 @@ class Root:
     folder: str
     name: str
     files: dict[str, bytes] = field(default_factory=dict)
+    sealed: bool = False  # `files` is all there is, so a worker on another machine never reads its own disk
+    # For a file that was pieced together, the file and line that each of its lines came from.
+    origins: dict[str, dict[int, tuple[str, int]]] = field(default_factory=dict)
 
     def read(self, relative: str) -> bytes | None:
-        path = Path(self.folder, relative)
-        if relative not in self.files and path.is_file():
-            if path.stat().st_size > MAX_FILE_BYTES:
-                raise UsageError(f"{relative} is past the limit of {MAX_FILE_BYTES:,} bytes. Split it.")
-            self.files[relative] = path.read_bytes()
+        if not self.sealed and relative not in self.files and (path := Path(self.folder, relative)).is_file():
+            self.files[relative] = read_source(path)
         return self.files.get(relative)
 
     def has_folder(self, relative: str) -> bool:
-        return any(name.startswith(relative + "/") for name in self.files) or Path(self.folder, relative).is_dir()
+        if self.sealed:
+            return any(name.startswith(relative + "/") for name in self.files)
+        return Path(self.folder, relative).is_dir()
+
+
+def read_source(path: Path) -> bytes:
+    try:
+        if path.stat().st_size > MAX_FILE_BYTES:
+            raise UsageError(f"{path.name} is past the limit of {MAX_FILE_BYTES:,} bytes. Split it.")
+        return path.read_bytes()
+    except OSError as error:
+        raise UsageError(f"Cannot read {path.name}: {error.strerror}.") from None
 
 
 _roots: dict[str, Root] = {}
 _relative: dict[str, str] = {}  # of each loaded file, by the file name in its code
+_origins: dict[str, dict[int, tuple[str, int]]] = {}  # likewise
+# Each run loads its files afresh, since they may read data that has changed. Only the rewriting is kept.
+_compiled = functools.lru_cache(maxsize=512)(compile_exact)
 
 
 def root_folder(path: Path) -> Path:
@@ -67,9 +82,13 @@ def root_folder(path: Path) -> Path:
 
 def open_root(folder: Path) -> Root:
     """The root for this folder: the one already loaded, unless a file has changed since."""
-    for root in [root for root in _roots.values() if root.folder == str(folder)][-1:]:
+    for root in [root for root in _roots.values() if root.folder == str(folder) and not root.sealed][-1:]:
         if all(_on_disk(folder / name) == text for name, text in root.files.items()):
             return root
+    return new_root(folder)
+
+
+def new_root(folder: Path) -> Root:
     return adopt(Root(str(folder), PREFIX + uuid.uuid4().hex))
 
 
@@ -85,9 +104,7 @@ def _on_disk(path: Path) -> bytes | None:
 def adopt(root: Root) -> Root:
     if _FINDER not in sys.meta_path:
         sys.meta_path.insert(0, _FINDER)
-    known = _roots.setdefault(root.name, root)
-    known.files = root.files | known.files
-    return known
+    return _roots.setdefault(root.name, root)
 
 
 def root_of(module_name: str) -> Root:
@@ -97,6 +114,10 @@ def root_of(module_name: str) -> Root:
 def _module_name(root: Root, relative: str) -> str:
     parts = PurePosixPath(relative).with_suffix("").parts
     return ".".join([root.name, *(part.replace(".", "\x01") for part in parts if part != "__init__")])
+
+
+def is_loaded(root: Root, relative: str) -> bool:
+    return _module_name(root, relative) in sys.modules
 
 
 def load_module(root: Root, relative: str) -> ModuleType:
@@ -121,7 +142,8 @@ def load(path: str | Path) -> ModuleType:
 
 
 def place(filename: str, line: int) -> Place:
-    return Place(_relative.get(filename, Path(filename).name), line, linecache.getline(filename, line).strip())
+    file, shown = _origins.get(filename, {}).get(line) or (_relative.get(filename) or Path(filename).name, line)
+    return Place(file, shown, linecache.getline(filename, line).strip())
 
 
 def is_user_file(filename: str) -> bool:
@@ -152,6 +174,9 @@ class _Finder(importlib.abc.MetaPathFinder, importlib.abc.Loader):
         if relative is None:
             return
         filename = module.__file__ = str(Path(root.folder, relative))
+        if relative in root.origins:  # it must not be taken for the file of that name on the disk
+            filename = f"{filename}#{root.name}"
+            _origins[filename] = root.origins[relative]
         _relative[filename] = relative
         try:
             source = importlib.util.decode_source(root.files[relative])
@@ -164,7 +189,7 @@ class _Finder(importlib.abc.MetaPathFinder, importlib.abc.Loader):
             filename,
         )
         vars(module).update({RUNTIME: runtime, "__builtins__": vars(builtins) | {"__import__": _import}})
-        exec(compile_exact(source, filename), vars(module))
+        exec(_compiled(source, filename), vars(module))
 
 
 _FINDER = _Finder()

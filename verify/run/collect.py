@@ -1,16 +1,15 @@
 """Finds the claims under some paths, and checks their ids and references. It runs in a worker."""
 
-import ast
 import difflib
+import graphlib
 import inspect
 import os
-import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
-from typing import Any
+from typing import Any, NamedTuple
 
 from verify import results
 from verify.errors import UsageError
@@ -18,8 +17,11 @@ from verify.language.claims import DECLARED, Claim, Paper, Plot, Quantified
 from verify.language.domains.base import Domain
 from verify.language.domains.scalars import Sizes
 from verify.language.domains.strategies import as_domain
-from verify.language.loader import Root, adopt, load_module, open_root, place, public, root_folder, root_of
+from verify.language.loader import Root, adopt, load_module, new_root, place, public, root_folder, root_of
 from verify.language.space import needs
+from verify.run.discovery import claim_files, matches
+from verify.run.sealing import seal
+from verify.run.serving import loading
 from verify.run.units import Address
 
 PACKAGE = Path(__file__).resolve().parents[1]
@@ -27,32 +29,31 @@ PACKAGE = Path(__file__).resolve().parents[1]
 PAPERS = PACKAGE / "papers" if (PACKAGE / "papers").is_dir() else PACKAGE.parent / "claims"
 
 
+class Rebuilt(NamedTuple):
+    """A claim file pieced together from a notebook, a script or a function."""
+
+    source: str
+    origins: dict[int, tuple[str, int]]  # the file and line that each line came from
+
+
 @dataclass
 class Collection:
     claims: list[tuple[Address, results.ClaimResult]] = field(default_factory=list)  # with no verdict yet
     plots: list[tuple[Address, str]] = field(default_factory=list)  # with the id of the claim
     papers: list[results.Paper] = field(default_factory=list)
+    searched: list[tuple[Path, Path]] = field(default_factory=list)  # each path that was given, after its root
+
+    def leaves_out(self, claim: results.ClaimResult, select: str) -> bool:
+        """Whether a claim of an earlier run is merely not selected now. One whose file has vanished is not."""
+        if select and not matches(select, claim.id):
+            return True
+        files = [folder / claim.place.file for folder, _ in self.searched if claim.place]
+        searched = any(file.is_relative_to(path) for file, (_, path) in zip(files, self.searched))
+        return not searched and any(os.path.isfile(file) for file in files)
 
 
 def declaration(address: Address) -> Any:
     return getattr(load_module(adopt(address.root), address.file), DECLARED)[address.index]
-
-
-def _files(path: Path) -> Iterator[Path]:
-    """A folder may hold scripts too, so only files that could declare a claim are run."""
-    if path.is_file():
-        if path.suffix != ".py":
-            raise UsageError(f"{path.name} is not a Python file. Give a claim file or a folder of them.")
-        yield path
-        return
-    for folder, subfolders, names in os.walk(path):
-        subfolders[:] = sorted(s for s in subfolders if s[0] != "." and not Path(folder, s, "pyvenv.cfg").exists())
-        for file in (Path(folder, name) for name in sorted(names) if name.endswith(".py") and name[0] != "."):
-            if file.is_file() and re.search(
-                rb"\bclaim\b|\bforall\b|\bPaper\b|\bplot\(|\x00", text := file.read_bytes()
-            ):
-                if re.search(rb"verify|@|\x00", text):
-                    yield file
 
 
 def group_of(root: Root, file: str) -> str:
@@ -70,25 +71,33 @@ def id_of(claim: Claim) -> str:
     return f"{group_of(root, claim.namespace['__spec__'].loader_state)}.{claim.name}"
 
 
-def _load(paths: Iterable[Path]) -> Iterator[tuple[Root, str, Any]]:
-    seen, roots = set(), {}
+def _root_folder(path: Path) -> Path:
+    return PAPERS if path.is_relative_to(PAPERS) else root_folder(path)
+
+
+def _load(paths: Iterable[Path], roots: dict[Path, Root]) -> Iterator[tuple[Root, str, Any]]:
+    seen = set()
     for path in paths:
-        folder = PAPERS if path.is_relative_to(PAPERS) else root_folder(path)
+        folder = _root_folder(path)
         if folder not in roots:
-            roots[folder] = open_root(folder)
-        for file in _files(path):
+            roots[folder] = new_root(folder)
+        for file in claim_files(path):
             if file not in seen:
                 seen.add(file)
                 relative = file.relative_to(folder).as_posix()
-                yield roots[folder], relative, load_module(roots[folder], relative)
+                with loading(relative):
+                    module = load_module(roots[folder], relative)
+                yield roots[folder], relative, module
 
 
-def collect(paths: list[str], papers: bool, settings: results.Settings) -> Collection:
+def collect(paths: list[str], papers: bool, settings: results.Settings, may_be_empty: bool = False) -> Collection:
     for path in paths:
-        if not Path(path).exists():
+        if not os.path.exists(path):
             raise UsageError(f"There is no file or folder {path}. Give a claim file, a folder of them, or --papers.")
-    collection, found = Collection(), []
-    for root, file, module in _load([Path(path).resolve() for path in paths] + [PAPERS] * papers):
+    resolved = [Path(path).resolve() for path in paths] + [PAPERS] * papers
+    collection, found, roots = Collection(), [], dict[Path, Root]()
+    collection.searched = [(_root_folder(path), path) for path in resolved]
+    for root, file, module in _load(resolved, roots):
         for index, declared in enumerate(vars(module).get(DECLARED, [])):
             if isinstance(declared, Quantified) and not declared.claimed:
                 raise UsageError(f"{file}: {declared.function.__name__} has @forall but no @claim above it.")
@@ -100,48 +109,51 @@ def collect(paths: list[str], papers: bool, settings: results.Settings) -> Colle
         for paper in (value for value in vars(module).values() if isinstance(value, Paper)):
             record = results.Paper(group_of(root, file), paper.title, paper.citation, paper.note, paper.unchecked)
             collection.papers += [record] * all(other.group != record.group for other in collection.papers)
-    if not found:
+    if not found and not may_be_empty:
         raise UsageError(f"No claims in {', '.join(paths)}. A claim is a function marked with @claim.")
-    _check_references(collection)
-    for name in settings.sizes:
-        if not any(isinstance(domain := c.domains.get(name), Sizes) or inspect.isfunction(domain) for c in found):
-            raise UsageError(f"--size {name}: no claim has a Sizes variable of that name.")
+    check_ids([claim for _, claim in collection.claims])
+    _check_references(collection, roots)
+    _check_sizes(found, settings)
+    for root in roots.values():
+        seal(root)
     return _select(collection, settings.select)
+
+
+def collect_named(path: Path, name: str, settings: results.Settings, rebuilt: Rebuilt | None = None) -> Collection:
+    """The claim of this name in one file, or in a text that stands for that file. Empty if there is none."""
+    root = new_root(_root_folder(path))
+    file = path.relative_to(root.folder).as_posix()
+    if rebuilt:
+        root.files[file], root.origins[file] = rebuilt.source.encode(), rebuilt.origins
+    with loading(file):
+        declarations = vars(load_module(root, file)).get(DECLARED, [])
+    found = {i: c for i, c in enumerate(declarations) if isinstance(c, Claim) and c.name == name}
+    if found:
+        _check_sizes(list(found.values()), settings)
+    collection = Collection([(Address(root, file, index), _describe(claim)) for index, claim in found.items()])
+    check_ids([claim for _, claim in collection.claims])
+    seal(root)
+    return collection
+
+
+def _check_sizes(claims: list[Claim], settings: results.Settings) -> None:
+    for name in settings.sizes:
+        if not any(isinstance(domain := c.domains.get(name), Sizes) or inspect.isfunction(domain) for c in claims):
+            raise UsageError(f"--size {name}: no claim has a Sizes variable of that name.")
 
 
 def _select(collection: Collection, expression: str) -> Collection:
     if not expression:
         return collection
-    claims = [(address, claim) for address, claim in collection.claims if _matches(expression, claim)]
+    claims = [(address, claim) for address, claim in collection.claims if matches(expression, claim.id)]
     if not claims:
         raise UsageError(
             f"-k {expression} selects no claim.{nearest(expression, [c.id for _, c in collection.claims])}"
         )
-    groups = {claim.id.rpartition(".")[0] for _, claim in claims}
-    plots = [plot for plot in collection.plots if any(plot[1] == claim.id for _, claim in claims)]
-    return Collection(claims, plots, [paper for paper in collection.papers if paper.group in groups])
-
-
-def _matches(expression: str, claim: results.ClaimResult) -> bool:
-    """As in pytest: words that occur in the id, joined by and, or, not and brackets. `word$` must end the id."""
-
-    def truth(word: re.Match[str]) -> str:
-        return word[0] if word[0] in ("and", "or", "not") else str(word[0].lower() in claim.id.lower() + "$")
-
-    def value(node: ast.AST) -> bool:
-        match node:
-            case ast.BoolOp(ast.And() | ast.Or() as connective, operands):
-                return (all if isinstance(connective, ast.And) else any)([value(operand) for operand in operands])
-            case ast.UnaryOp(ast.Not(), operand):
-                return not value(operand)
-            case ast.Constant(bool(constant)):
-                return constant
-        raise SyntaxError
-
-    try:
-        return value(ast.parse(re.sub(r"[^\s()]+", truth, expression).strip(), mode="eval").body)
-    except SyntaxError:
-        raise UsageError(f"-k {expression} is not an expression. Join words with and, or, not and brackets.") from None
+    ids = {claim.id for _, claim in claims}
+    groups = {identity.rpartition(".")[0] for identity in ids}
+    plots = [plot for plot in collection.plots if plot[1] in ids]
+    return Collection(claims, plots, [p for p in collection.papers if p.group in groups], collection.searched)
 
 
 def nearest(wanted: str, ids: list[str]) -> str:
@@ -193,29 +205,32 @@ def _domain_text(claim: Claim, name: str) -> str:
     return " ".join(b"".join(lines).decode().split())
 
 
-def _check_references(collection: Collection) -> None:
-    claims = [claim for _, claim in collection.claims]
+def check_ids(claims: list[results.ClaimResult]) -> None:
+    """No id twice, and no circle among `uses`."""
     for identity, count in Counter(claim.id for claim in claims).items():
         if count > 1:
             places = " and ".join(f"{c.place.file}:{c.place.line}" for c in claims if c.id == identity and c.place)
             raise UsageError(f"The id {identity} is used twice, at {places}. Rename one function or file.")
-    known = {claim.id for claim in claims}
+    try:
+        graphlib.TopologicalSorter({claim.id: claim.uses for claim in claims}).prepare()
+    except graphlib.CycleError as error:
+        raise UsageError(f"The proof is circular: {' uses '.join(reversed(error.args[1]))}.") from None
+
+
+def _check_references(collection: Collection, roots: dict[Path, Root]) -> None:
+    known = {claim.id for _, claim in collection.claims}
     for address, claim in collection.claims:
         for other in (other for other in claim.uses + claim.repairs if other not in known):
-            known |= _ids_beside(address, other)
+            known |= _ids_beside(address, other, roots)
             if other not in known:
                 raise UsageError(f"{claim.id} refers to {other}, which is no claim.{nearest(other, sorted(known))}")
-    if any(claim.uses for claim in claims):
-        import networkx as nx
-
-        with suppress(nx.NetworkXNoCycle):
-            cycle = nx.find_cycle(nx.DiGraph([(claim.id, other) for claim in claims for other in claim.uses]))
-            raise UsageError(f"The proof is circular: {' uses '.join([a for a, _ in cycle] + [cycle[0][0]])}.")
 
 
-def _ids_beside(address: Address, wanted: str) -> set[str]:
+def _ids_beside(address: Address, wanted: str, roots: dict[Path, Root]) -> set[str]:
     """One file may be checked alone although it names claims in others."""
     folder, group = Path(address.root.folder), wanted.rpartition(".")[0]
-    beside = [folder / group, (folder / address.file).with_name(f"{PurePosixPath(group).name}.py")]
-    modules = [module for _, _, module in _load(path for path in beside if path.exists())]
+    if not group or "/" in group or group.startswith("."):
+        return set()
+    beside = [folder / group, (folder / address.file).with_name(f"{group}.py")]
+    modules = [module for _, _, module in _load((path for path in beside if os.path.exists(path)), roots)]
     return {id_of(c) for module in modules for c in vars(module).get(DECLARED, []) if isinstance(c, Claim)}

@@ -1,14 +1,14 @@
-"""Drives many plans at once over an executor. A plan sees its results in order, so timing changes nothing."""
+"""Drives many plans at once over a dispatcher. A plan sees its results in order, so timing changes nothing."""
 
 from collections import deque
 from collections.abc import Callable
-from concurrent.futures import FIRST_COMPLETED, Executor, Future, wait
+from concurrent.futures import FIRST_COMPLETED, Future, wait
 from typing import Any
 
 from verify.errors import UsageError
 from verify.results import Problem
+from verify.run.dispatch import Dispatcher, Outcome
 from verify.run.units import Lost, Plan, Unit
-from verify.run.worker import perform
 
 STALL = 120.0  # seconds; with no timeout given, a single unit that takes this long is taken to hang
 
@@ -31,10 +31,15 @@ class _Job:
         self.waiting, self.results = deque(enumerate(units)), [None] * len(units)
         return True
 
+    def give_up_after(self, position: int, lost: Lost) -> None:
+        """One hang is enough. The later units are lost even if they ran, so that the width changes nothing."""
+        self.waiting.clear()
+        self.results[position:] = [lost] * (len(self.results) - position)
+
 
 def drive(
     plans: list[Plan[Any]],
-    executor: Executor,
+    executor: Dispatcher,
     width: int,
     timeout: float | None = None,
     stall: float = STALL,
@@ -43,13 +48,15 @@ def drive(
     """The value of each plan. `timeout` is the seconds that each may take."""
     jobs = [_Job(plan, index, timeout) for index, plan in enumerate(plans)]
     unstarted, started = deque(jobs), list[_Job]()
-    running: dict[Future[Any], tuple[_Job, int]] = {}
+    running: dict[Future[Outcome], tuple[_Job, int]] = {}
+    limit = f"the timeout of {timeout:g} s" if timeout else f"a stall of {stall:g} s (raise it with --timeout)"
+    too_long = Lost(Problem(f"{limit} ended it"), timed_out=True)
 
     def settle(job: _Job, results: list[Any] | None) -> None:
         while job.advance(results):
-            if job.time_left is None or job.time_left > 0:
+            if job.waiting and (job.time_left is None or job.time_left > 0):
                 return
-            results = [Lost(Problem(f"the timeout of {timeout:g} s ended it"), timed_out=True)] * len(job.results)
+            results = [too_long] * len(job.results)
         started.remove(job)
         finished(job.index)
 
@@ -63,33 +70,30 @@ def drive(
             started.append(unstarted.popleft())
             settle(started[-1], None)
 
+    def record(job: _Job, position: int, outcome: Outcome) -> None:
+        result = outcome.result
+        if isinstance(result, UsageError):
+            raise result
+        if job.time_left is not None:
+            job.time_left = 0 if outcome.out_of_time else job.time_left - outcome.seconds / job.running
+        job.running -= 1
+        if outcome.out_of_time:
+            result = too_long
+        if job.results[position] is None:
+            job.results[position] = result
+            if isinstance(result, Lost) and result.timed_out:
+                job.give_up_after(position, result)
+        if job.waiting and job.time_left is not None and job.time_left <= 0:
+            job.give_up_after(job.waiting[0][0], too_long)
+        if not job.running and not job.waiting:
+            settle(job, job.results)
+
     while True:
         while len(running) < width and (job := choose()):
             position, unit = job.waiting.popleft()
-            limit = stall if job.time_left is None else max(job.time_left, 0.01)
             job.running += 1
-            running[executor.submit(perform, unit.task, unit.arguments, min(limit, unit.guard or limit))] = (
-                job,
-                position,
-            )
+            running[executor.submit(unit, stall if job.time_left is None else job.time_left)] = job, position
         if not running:
             return [job.value for job in jobs]
         for future in wait(running, return_when=FIRST_COMPLETED).done:
-            job, position = running.pop(future)
-            result, seconds = future.result()
-            if job.time_left is not None:
-                job.time_left -= seconds / job.running
-            if isinstance(result, UsageError):
-                raise result
-            if isinstance(result, Lost) and result.timed_out:
-                why = (
-                    f"the timeout of {timeout:g} s" if timeout else f"a stall of {stall:g} s (raise it with --timeout)"
-                )
-                result = Lost(Problem(f"{why} ended it"), timed_out=True)
-                if job.time_left is None or job.time_left <= 0:
-                    while job.waiting:
-                        job.results[job.waiting.pop()[0]] = result
-            job.results[position] = result
-            job.running -= 1
-            if not job.running and not job.waiting:
-                settle(job, job.results)
+            record(*running.pop(future), future.result())

@@ -2,20 +2,21 @@
 
 import os
 from collections.abc import Callable, Iterator, Mapping
-from concurrent.futures import Executor, ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Any
 
 from verify.errors import UsageError
-from verify.results import FORMAT, ClaimResult, Results, Settings, Values
+from verify.results import FORMAT, ClaimResult, Extent, Results, Settings, Values
 from verify.run import worker
 from verify.run.budget import SCALES
 from verify.run.case_file import CaseFile
 from verify.run.collect import Collection
+from verify.run.dispatch import Dispatcher
 from verify.run.proofs import judge_proofs
 from verify.run.scheduler import STALL, drive
 from verify.run.units import Lost, Plan, Unit, result_of
+from verify.run.worker import Reply, Request
 
 
 def cores() -> int:
@@ -26,37 +27,63 @@ def cores() -> int:
 class Pool:
     """Where units run, and how many at once."""
 
-    executor: Executor
+    executor: Dispatcher
     width: int
 
-    def call(self, plan: Plan[Any]) -> Any:
+    def call(self, plan: Plan[Any], stall: float = STALL) -> Any:
         """Runs one plan outside any claim. A loss is the caller's error."""
         try:
-            return drive([plan], self.executor, self.width)[0]
+            return drive([plan], self.executor, self.width, stall=stall)[0]
         except Lost as lost:
             raise UsageError(f"The claims could not be run: {lost.problem.message}") from None
 
 
 @contextmanager
-def local_pool(jobs: int | None = None) -> Iterator[Pool]:
-    """Each thread only waits on a worker process. Idle workers are kept for the next run."""
-    with ThreadPoolExecutor(jobs or cores()) as executor:
+def _pool(
+    perform: Callable[[Request], Reply], abandon: Callable[[str], None], width: int, memory: float | None
+) -> Iterator[Pool]:
+    dispatcher = Dispatcher(perform, width, memory)
+    with dispatcher.threads:
         try:
-            yield Pool(executor, jobs or cores())
-        except BaseException as error:
-            if not isinstance(error, UsageError):
-                worker.stop_all()
-            raise
+            yield Pool(dispatcher, width)
+        finally:
+            abandon(dispatcher.run)
 
 
-def collect(pool: Pool, paths: list[str], papers: bool, settings: Settings) -> Collection:
-    return pool.call(result_of("collect.collect", paths, papers, settings))
+@contextmanager
+def local_pool(jobs: int | None = None, memory: float | None = None) -> Iterator[Pool]:
+    """Worker processes on this machine. Idle ones are kept for the next run. `memory` is in gigabytes."""
+    with _pool(worker.perform, worker.abandon, jobs or cores(), memory) as pool:
+        yield pool
+
+
+@contextmanager
+def open_pool(scheduler: str | None, jobs: int | None = None, memory: float | None = None) -> Iterator[Pool]:
+    """The Dask cluster at this address, or else this machine. Only a local pool can collect."""
+    if scheduler is None:
+        with local_pool(jobs, memory) as pool:
+            yield pool
+        return
+    from verify.run.cluster import connected
+
+    # Twice the threads, so that none idles while a result is on its way.
+    with (
+        connected(scheduler) as cluster,
+        _pool(cluster.perform, cluster.abandon, jobs or 2 * cluster.threads(), memory) as pool,
+    ):
+        yield pool
+
+
+def collect(pool: Pool, paths: list[str], papers: bool, settings: Settings, timeout: float | None = None) -> Collection:
+    stall = max(timeout, worker.LOADING) if timeout else STALL
+    return pool.call(result_of("collect.collect", paths, papers, settings), stall)
 
 
 @dataclass
 class Run:
     results: Results
     certificates: dict[str, dict[int, bytes]] = field(default_factory=dict)  # by id, then by case
+    narrowed: dict[str, list[str]] = field(default_factory=dict)  # by id, how its domains have lost ground
     warnings: list[str] = field(default_factory=list)
     interrupted: bool = False
 
@@ -69,28 +96,47 @@ def examine(
     stored: Mapping[str, Values | None] = {},
     finished: Callable[[ClaimResult], None] = lambda result: None,
     plots: bool = True,
+    extents: Mapping[str, list[Extent]] = {},
 ) -> Run:
-    """`stored` has witnesses from an earlier run, by id. On Ctrl-C it returns what was found."""
+    """`stored` has the witnesses of an earlier run and `extents` its domains, by id.
+
+    On Ctrl-C it returns what was found.
+    """
     files = [CaseFile(address, claim, settings, stored.get(claim.id)) for address, claim in collection.claims]
     run = Run(Results(FORMAT, [], settings, collection.papers))
+    measured: dict[str, list[Extent]] = {}
     stall = STALL * max(SCALES[settings.effort], 1)
+
+    def plan(file: CaseFile) -> Plan[None]:
+        identity = file.declared.id
+        (outcome,) = yield [Unit("extents.measure", (file.main.target, extents.get(identity, [])))]
+        if not isinstance(outcome, Lost):
+            measured[identity], run.narrowed[identity] = outcome
+            yield from file.plan()
+        elif outcome.timed_out:
+            file.main.cut_short = outcome.problem.message
+        else:
+            file.problem = outcome.problem
+
+    def result(file: CaseFile) -> ClaimResult:
+        claim = file.result()
+        claim.extents = measured.get(claim.id, [])
+        if claim.problem and "MemoryError" in claim.problem.message.partition(":")[0]:
+            claim.problem.message = f"MemoryError: it ran out of memory. {pool.executor.memory_remedy}"
+        return claim
+
     try:
-        drive(
-            [file.plan() for file in files],
-            pool.executor,
-            pool.width,
-            timeout,
-            stall,
-            lambda i: finished(files[i].result()),
-        )
+        drive(list(map(plan, files)), pool.executor, pool.width, timeout, stall, lambda i: finished(result(files[i])))
     except KeyboardInterrupt:
-        worker.stop_all()
         run.interrupted = True
-    run.results.claims = [file.result() for file in files]
+    run.results.claims = [result(file) for file in files]
     run.certificates = {file.declared.id: file.main.certificates for file in files if file.main.certificates}
     judge_proofs(run.results.claims)
-    if plots and collection.plots and not run.interrupted:
-        pool.call(_draw(collection, run))
+    try:
+        if plots and collection.plots and not run.interrupted:
+            pool.call(_draw(collection, run), stall)
+    except KeyboardInterrupt:
+        run.interrupted = True
     return run
 
 

@@ -1,23 +1,19 @@
-"""Runs units in child processes, so that a claim or a solver can be killed without harm to the rest.
+"""Keeps the child processes that run units, so that a claim or a solver can be killed without harm to the rest.
 
-Each child is a fresh interpreter that loads claims from their source, and speaks pickle on its pipes.
+Each child is a fresh interpreter that runs `serving.py`. This side passes bytes only, and imports
+nothing heavy, so that it can start children early, and can run inside a Dask worker.
 """
 
 import atexit
 import os
-import pickle
 import signal
 import subprocess
 import sys
 import threading
 import time
-import traceback
 from contextlib import suppress
-from importlib import import_module
-from typing import IO, Any
-
-from verify.errors import UsageError
-from verify.results import Problem
+from multiprocessing import Pipe
+from typing import Literal, NamedTuple
 
 # A fixed hash seed gives sets of strings one order. One thread each, since the workers fill the cores.
 ENVIRONMENT = {
@@ -27,119 +23,199 @@ ENVIRONMENT = {
     "PYTHONOPTIMIZE": "",
     "VERIFY_WORKER": "1",
 }
+LOADING = 20.0  # seconds that a file may take to load, however short the timeout
 
-_idle: list["_Worker"] = []
+
+class Request(NamedTuple):
+    run: str  # names the run, so that it can be abandoned
+    call: bytes  # the task and its arguments, with each root of claim files replaced by its name
+    roots: dict[str, bytes | None]  # by name; None in the hope that the worker has it already
+    seconds: float
+    processor_seconds: float | None
+    memory: int  # bytes
+
+
+class Reply(NamedTuple):
+    ending: Literal["done", "overdue", "overworked", "died", "needs roots", "abandoned", "cannot start"]
+    result: bytes = b""
+    seconds: float = 0.0
+    cause: str = ""  # of a death
+    loading: str = ""  # the file that it was loading when it ended
+
+
+_changed = threading.Condition()
 _alive: set["_Worker"] = set()
+_starting: set["_Worker"] = set()
+_idle: list["_Worker"] = []
+_busy: dict["_Worker", str] = {}  # with its run
+_waiting: list[str] = []  # the run of each thread that wants a worker
+_abandoned: set[str] = set()
 
 
 class _Worker:
     def __init__(self) -> None:
-        self.process = subprocess.Popen(
-            [sys.executable, "-P", "-c", "from verify.run.worker import serve; serve()"],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            env=os.environ | ENVIRONMENT | {"PYTHONPATH": os.pathsep.join(filter(None, sys.path))},
-            start_new_session=True,  # Ctrl-C is for the parent, which stops its children
-        )
-        self.ready = self.overdue = False
+        self.line, other_end = Pipe()
+        # Nothing is written to the child's standard input. It closes when this process ends, in whatever way.
+        with other_end:
+            self.process = subprocess.Popen(
+                [sys.executable, "-P", "-c", f"from verify.run.serving import serve; serve({other_end.fileno()})"],
+                stdin=subprocess.PIPE,
+                stdout=2,  # what a claim prints is kept apart from the results
+                pass_fds=[other_end.fileno()],
+                env=os.environ | ENVIRONMENT | {"PYTHONPATH": os.pathsep.join(filter(None, sys.path))},
+                start_new_session=True,  # Ctrl-C is for the parent, which stops its children
+            )
+        self.roots: set[str] = set()
+        self.run = ""
+        self.ready = self.worn = False
         _alive.add(self)
+        _starting.add(self)
+        threading.Thread(target=self._wait_until_ready, daemon=True).start()
 
-    def call(self, task: str, arguments: tuple[Any, ...], guard: float | None) -> Any:
-        assert self.process.stdin is not None and self.process.stdout is not None
-        if not self.ready:  # the first start compiles the kernel, which is no claim's time
-            self.ready = pickle.load(self.process.stdout)
-        timer = threading.Timer(guard or threading.TIMEOUT_MAX, self._expire)
-        timer.daemon = True
-        timer.start()
+    def _wait_until_ready(self) -> None:
+        """The first start compiles the batch evaluator, which is no claim's time."""
+        with suppress(EOFError, OSError):
+            self.ready = self.line.recv()
+        with _changed:
+            _starting.discard(self)
+            if self in _alive:
+                _idle.insert(0, self)
+            _changed.notify_all()
+
+    def call(self, request: Request) -> Reply:
+        if not self.ready:
+            return Reply("cannot start", cause=self._cause())
+        roots = {name: root for name, root in request.roots.items() if name not in self.roots}
+        if None in roots.values():
+            return Reply("needs roots")
+        # A worker outlives its run, and the caller's surroundings may have changed since the last.
+        surroundings = None if request.run == self.run else _surroundings()
+        started, loading = time.monotonic(), ""
         try:
-            pickle.dump((os.getcwd(), task, arguments), self.process.stdin)
-            self.process.stdin.flush()
-            return pickle.load(self.process.stdout)
-        finally:
-            timer.cancel()
+            self.line.send((request._replace(roots=roots), surroundings))
+            self.run, self.roots = request.run, self.roots | roots.keys()
+            while self.line.poll(max(request.seconds, LOADING) if loading else request.seconds):
+                message = self.line.recv()
+                if not isinstance(message, str):
+                    result, self.worn = message
+                    return Reply("done", result, time.monotonic() - started)
+                started, loading = time.monotonic(), message
+            return Reply("overdue", seconds=time.monotonic() - started, loading=loading)
+        except (EOFError, OSError):
+            seconds, cause = time.monotonic() - started, self._cause()
+            return Reply("overworked" if cause == "signal SIGPROF" else "died", b"", seconds, cause, loading)
 
-    def _expire(self) -> None:
-        self.overdue = True
-        self.process.kill()
+    def _cause(self) -> str:
+        with suppress(subprocess.TimeoutExpired):
+            self.process.wait(1)
+        status = self.kill()
+        names = {known.value: known.name for known in signal.Signals}
+        return f"signal {names.get(-status, -status)}" if status < 0 else f"exit status {status}"
 
-    def stop(self) -> int:
-        _alive.discard(self)
-        self.process.kill()
+    def kill(self) -> int:
+        """Ends it, with any process that a claim started."""
+        with _changed:
+            if self in _alive:
+                _alive.discard(self)
+                with suppress(ProcessLookupError, PermissionError):
+                    os.killpg(self.process.pid, signal.SIGKILL)
         return self.process.wait()
 
+    def close(self) -> None:
+        self.kill()
+        self.line.close()
+        if self.process.stdin:
+            self.process.stdin.close()
 
-def start(count: int) -> None:
-    """Starts workers early, so that they load while the caller does."""
-    while len(_alive) < count:
-        _idle.append(_Worker())
 
-
-def perform(task: str, arguments: tuple[Any, ...], guard: float | None) -> tuple[Any, float]:
-    """The result of a unit, or its `Lost` or UsageError, and the seconds it took. Safe to call from many threads."""
-    from verify.run.units import Lost
-
+def _surroundings() -> tuple[str, dict[str, str], list[str]]:
     try:
-        worker = _idle.pop()
-    except IndexError:
-        worker = _Worker()
-    started = time.monotonic()
+        folder = os.getcwd()
+    except FileNotFoundError:
+        folder = os.sep
+    return folder, os.environ | ENVIRONMENT, [entry for entry in sys.path if entry]
+
+
+def start() -> None:
+    """Starts a worker early, so that it loads while the caller does."""
+    with _changed:
+        if not _alive:
+            _Worker()
+
+
+def _take(run: str) -> "_Worker | None":
+    """Whichever is free first: one that is starting, or one that is busy now."""
+    with _changed:
+        _waiting.append(run)
+        try:
+            while run not in _abandoned:
+                if _idle:
+                    worker = _idle.pop()
+                    if worker.ready and worker.process.poll() is not None:
+                        worker.close()
+                        continue
+                    _busy[worker] = run
+                    return worker
+                if len(_starting) < len(_waiting):
+                    _Worker()
+                _changed.wait()
+            return None
+        finally:
+            _waiting.remove(run)
+
+
+def perform(request: Request) -> Reply:
+    """Safe to call from many threads. A unit is pure, so one whose worker died is given a second one."""
+    reply = _attempt(request)
+    return _attempt(request) if reply.ending == "died" else reply
+
+
+def _attempt(request: Request) -> Reply:
     try:
-        result, seconds = worker.call(task, arguments, guard)
-    except (EOFError, OSError, pickle.UnpicklingError):
-        with suppress(subprocess.TimeoutExpired):
-            worker.process.wait(1)
-        status = worker.stop()
-        how = f"signal {signal.Signals(-status).name}" if status < 0 else f"exit status {status}"
-        return Lost(Problem(f"its worker process died ({how})"), worker.overdue), time.monotonic() - started
-    if worker.overdue:
-        worker.stop()
-    else:
-        _idle.append(worker)
-    return result, seconds
+        worker = _take(request.run)
+    except OSError as error:
+        return Reply("cannot start", cause=str(error))
+    if worker is None:
+        return Reply("abandoned")
+    reply = worker.call(request)
+    with _changed:
+        del _busy[worker]
+        if reply.ending in ("done", "needs roots") and worker in _alive and not worker.worn:
+            _idle.append(worker)
+            _changed.notify_all()
+            return reply
+    worker.close()
+    return reply
+
+
+def abandon(run: str) -> None:
+    """Kills the workers that are busy with this run, and refuses its later units."""
+    with _changed:
+        _abandoned.add(run)
+        busy = [worker for worker, own in _busy.items() if own == run]
+        _changed.notify_all()
+        for worker in busy:
+            worker.kill()
 
 
 @atexit.register
 def stop_all() -> None:
-    _idle.clear()
-    for worker in list(_alive):
-        worker.stop()
+    with _changed:
+        for worker in list(_alive):
+            worker.kill()
+        while _idle:
+            _idle.pop().close()
 
 
-def _follow_parent(parent: int) -> None:
-    while os.getppid() == parent:
-        time.sleep(0.3)
-    os._exit(1)
+def _disown() -> None:
+    """A forked copy of this process must neither talk to its workers nor keep them alive."""
+    global _changed
+    _changed = threading.Condition()
+    for worker in _alive:
+        if worker.process.stdin:
+            worker.process.stdin.close()
+    for collection in (_alive, _starting, _idle, _busy, _waiting):
+        collection.clear()
 
 
-def _answer(task: str, arguments: tuple[Any, ...]) -> Any:
-    from verify.run.units import Lost
-
-    module, function = task.split(".")
-    try:
-        return getattr(import_module(f"verify.run.{module}"), function)(*arguments)
-    except UsageError as error:
-        return error
-    except Lost as lost:
-        return lost
-    except BaseException as error:
-        return Lost(Problem(f"INTERNAL ERROR: {''.join(traceback.format_exception(error, limit=-6))}"))
-
-
-def serve() -> None:
-    requests: IO[bytes] = os.fdopen(os.dup(0), "rb")
-    replies: IO[bytes] = os.fdopen(os.dup(1), "wb")
-    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
-    os.dup2(2, 1)  # what a claim prints must not reach the pipe
-    threading.Thread(target=_follow_parent, args=(os.getppid(),), daemon=True).start()
-    import_module("verify.run.tasks")
-    reply: Any = True
-    with suppress(EOFError, BrokenPipeError):
-        while True:
-            sys.stdout.flush()
-            pickle.dump(reply, replies)
-            replies.flush()
-            folder, task, arguments = pickle.load(requests)
-            with suppress(OSError):
-                os.chdir(folder)
-            started = time.monotonic()
-            reply = _answer(task, arguments), time.monotonic() - started
+os.register_at_fork(after_in_child=_disown)
