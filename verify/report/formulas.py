@@ -39,6 +39,7 @@ PLAIN_VALUE = re.compile(r"[a-z-]+|[-+]?[0-9](\.[0-9]+)?(em|ex|pt|px)?")
 # latex2mathml marks these as operators or as letters; TeX sets them tight.
 TIGHT = set("‖|/⌊⌋⌈⌉′″∞∅…⋯∂∇∀∃!")
 BINOMIAL_BRACKET = "2.047em"  # the display size, which the converter also uses inline
+RELATIONS = {"~": "∼", ":": "∶"}  # which it takes for letters
 OPENING = set("([{⟨⌊⌈‖|")
 
 
@@ -102,7 +103,9 @@ def _space(root: Element) -> None:
             base, text = _base(node), _text(_base(node))
             follows_operator = before is not None and before.tag == "mo" and _text(before) not in ")]}|‖!…⋯"
             sign = text in ("−", "+") and follows_operator and row.tag == "mrow"
-            if root.get("display") == "inline" and base.get("minsize") == BINOMIAL_BRACKET:
+            if base.tag == "mi" and text in RELATIONS:
+                base.tag, base.text = "mo", RELATIONS[text]
+            elif root.get("display") == "inline" and base.get("minsize") == BINOMIAL_BRACKET:
                 base.attrib.update(minsize="1.2em", maxsize="1.2em")
             elif base.tag == "mo" and (text in TIGHT or sign):
                 base.attrib.update(lspace="0", rspace="0")

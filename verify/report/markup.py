@@ -14,6 +14,8 @@ from verify.report.findings import anchor
 from verify.results import Place
 
 CLAIM_ID = re.compile(r"([\w-]+(?:\.[\w-]+)+)")
+# A browser would let the full stop after a formula start a line.
+FORMULA_AND_STOP = re.compile(r"<math>(?:(?!</math>).)*</math>[.,;:)]+")
 TOKEN_CLASSES = [
     (Comment, "c"),
     (String, "s"),
@@ -35,7 +37,8 @@ def claim_link(claim_id: str, known: Container[str]) -> Markup:
 
 def prose(text: str, known: Container[str] = ()) -> Markup:
     """Formulas typeset, and the ids in `known` linked."""
-    return Markup().join(_pieces(values.visible(text), known))
+    page = Markup().join(_pieces(values.visible(text), known))
+    return Markup(FORMULA_AND_STOP.sub(r'<span class="together">\g<0></span>', str(page)))
 
 
 def _pieces(text: str, known: Container[str]) -> Iterator[Markup]:
