@@ -72,7 +72,7 @@ class Landscape:
                 self.tape = steering_tape(subject.program, subject.knobs, part)
         # Of one score, with its share of the search's own effort.
         self.cost = (
-            0.16 + 0.002 * len(subject.knobs) + 0.0002 * len(self.tape.code) if self.tape else 2 * subject.cost + 30
+            0.16 + 0.002 * len(subject.knobs) + 0.0002 * len(self.tape.code) if self.tape else 1.2 * subject.cost + 40
         )
         self.known: dict[tuple[float, ...], float] = {}
 
@@ -91,7 +91,7 @@ class Landscape:
 
     def _plain(self, weights: list[int], softness: float) -> float:
         key = (*weights, softness)
-        self.spent += 10 if key in self.known else self.cost
+        self.spent += 40 if key in self.known else self.cost
         if key not in self.known:
             run = self.subject.run(weights, detailed=True)
             self.spent += 5 * self.cost * (run.outcome == "tie")

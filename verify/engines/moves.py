@@ -18,21 +18,12 @@ def _below(z: Any, n: Any) -> Any:
     return np.int64(((z & uint64(0xFFFFFFFF)) * uint64(n)) >> uint64(32))
 
 
-@inlined
-def _clip(weight: float, lo: float, hi: float, cap: float) -> float:
-    if hi - lo > 2.0**60:
-        origin = min(max(0.0, lo), hi)
-        lo, hi = max(lo, origin - cap), min(hi, origin + cap)
-    return min(max(weight, lo), hi)
+MATRIX = "float64[:, ::1]"
 
 
-@njit(
-    "void(float64[:, ::1], float64[:, ::1], float64[:, ::1], float64[::1], int64)",
-    cache=True,
-    error_model="numpy",
-)
-def propose(current: Any, w: Any, knobs: Any, caps: Any, seed: int) -> None:
-    """Fills `w` with a neighbour of each column of `current`. A weight stays within its lane's cap of its origin.
+@njit(f"void({MATRIX}, {MATRIX}, {MATRIX}, {MATRIX}, {MATRIX}, int64)", cache=True, error_model="numpy")
+def propose(current: Any, w: Any, knobs: Any, least: Any, most: Any, seed: int) -> None:
+    """Fills `w` with a neighbour of each column of `current`, between the same columns of `least` and `most`.
 
     FIRST and COUNT give the weights of the same variable. TWIN is the like weight of a like variable.
     """
@@ -45,6 +36,8 @@ def propose(current: Any, w: Any, knobs: Any, caps: Any, seed: int) -> None:
         for _ in range(1 + (z & uint64(3) == 0) + (z & uint64(15) == 0)):
             z = mix(z + GOLDEN)
             k = _below(z, size)
+            if least[k, lane] == most[k, lane]:
+                k = _below(mix(z), size)
             if knobs[k, DIVISOR] and (z >> uint64(32)) & uint64(3):
                 k = max(k - 1, 0)
             first, count, twin = int(knobs[k, FIRST]), int(knobs[k, COUNT]), int(knobs[k, TWIN])
@@ -89,9 +82,9 @@ def propose(current: Any, w: Any, knobs: Any, caps: Any, seed: int) -> None:
                         w[j, lane] = np.floor(w[j, lane] * (2.0 if sign > 0 else 0.5))
                     elif move > 29 and w[j, lane] == old and knobs[j, DIVISOR] == knobs[k, DIVISOR]:
                         w[j, lane] = old + step if move == 30 else w[other, lane]
-                    w[j, lane] = _clip(w[j, lane], knobs[j, LO], knobs[j, HI], caps[lane])
+                    w[j, lane] = min(max(w[j, lane], least[j, lane]), most[j, lane])
             for j in touched:
-                w[j, lane] = _clip(w[j, lane], knobs[j, LO], knobs[j, HI], caps[lane])
+                w[j, lane] = min(max(w[j, lane], least[j, lane]), most[j, lane])
 
 
 @njit("void(float64[:, ::1], float64[:, ::1], float64[::1], float64[::1], float64[::1], int64)", cache=True)

@@ -21,6 +21,10 @@ from verify.trace.instructions import LANES
 CAPS = (1, 3, 8, 30, 100, 1000, 1000, 2**16, 2**30, 2**60, 2, 300)
 NOISE = 1e-11  # a float margin this near zero is a tie
 EPOCHS = 8
+HOLD = 2
+# Decimal logs of the first temperatures. The few chains of plain runs cannot afford to be cold.
+HEAT, PLAIN_HEAT = (-3.5, -1.3), (-2.3, -1.7)
+PLAIN_STEPS = 60  # of one chain, for each weight
 
 
 @dataclass
@@ -78,33 +82,60 @@ class _Search:
         self.score.spent += self.subject.cost
         self.false_alarms += 1
 
-    def scatter(self, caps: np.ndarray) -> np.ndarray:
-        lo = np.where(self.open[:, None], np.maximum(self.knobs[:, :1], self.origin - caps), self.knobs[:, :1])
-        hi = np.where(self.open[:, None], np.minimum(self.knobs[:, 1:2], self.origin + caps), self.knobs[:, 1:2])
+    def limits(self, caps: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """The least and the most that each weight may be, with an open range cut off at its cap."""
+        caps = np.where(self.open[:, None], np.minimum(caps, self.cap), np.inf)
+        lo, hi = self.knobs[:, [moves.LO]], self.knobs[:, [moves.HI]]
+        return np.maximum(lo, self.origin - caps), np.minimum(hi, self.origin + caps)
+
+    def populate(self, lanes: int, starts: list[list[int]]) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """Starting weights, their caps, and which of them are held still at first.
+
+        A variable held at a coarse value keeps its chain out of a broad, shallow valley, such as the one
+        where a function is constant, until the other variables have found their place.
+        """
+        variables, lane = np.array(self.subject.variables), np.arange(lanes)
+        caps = np.tile(self.random.choice(CAPS, lanes).astype(np.float64), (len(variables), 1))
+        holding = (lane % 2 == 1) & (variables.max() > 0) & (lanes > 1)
+        held = holding & (variables[:, None] == self.random.integers(variables.max() + 1, size=lanes))
+        caps[:, holding] = np.maximum(caps[:, holding], 2**16)
+        lo, hi = self.limits(
+            np.where(
+                held, self.random.choice((1, 1, 2), lanes), np.minimum(caps, self.random.choice((1, 3, 30), lanes))
+            )
+        )
         weights = np.minimum(lo + np.floor(self.random.random(lo.shape) * (hi - lo + 1)), hi)
+        # In some chains one weight of each variable dwarfs the others, as near a vertex of a simplex.
+        giants = self.knobs[:, [moves.FIRST]] + np.floor(self.random.random(lanes) * self.knobs[:, [moves.COUNT]])
+        giants = (
+            (giants == np.arange(len(variables))[:, None]) & ~held & (self.random.random(lanes) < 0.2 + 0.4 * holding)
+        )
+        weights = np.minimum(np.where(giants & self.open[:, None], 1024, weights), self.limits(caps)[1])
         weights[self.knobs[:, moves.DIVISOR] > 0] = 1
-        return np.ascontiguousarray(weights)
+        twins = self.knobs[:, moves.TWIN].astype(int)
+        copied = (twins < np.arange(len(twins)))[:, None] & (lane % 4 < 3) & (lanes > 1)
+        weights = np.ascontiguousarray(np.where(copied, weights[twins], weights))
+        for column in range(0, lanes, 2) if starts else ():
+            weights[:, column] = starts[column // 2 % len(starts)]
+            caps[:, column] = np.maximum(caps[:, column], 4 * np.abs(weights[:, column]).max())
+        return weights, caps, held
 
     def anneal(self, starts: list[list[int]], until: float) -> None:
-        evaluations = (until - self.score.spent) / self.score.cost
-        lanes = LANES if self.score.tape else int(np.clip(evaluations / (40 * len(self.knobs)), 1, 8))
-        steps = max(1, int(evaluations / lanes / EPOCHS))
-        lane = np.arange(lanes) + (0 if self.score.tape else 3)
-        caps = np.minimum(np.array(CAPS, dtype=np.float64)[lane % len(CAPS)], self.cap)
+        lanes = LANES if self.score.tape else 1
+        steps = (until - self.score.spent) / self.score.cost / lanes
+        steps = max(1, int(min(steps, np.inf if self.score.tape else PLAIN_STEPS * len(self.knobs)) / EPOCHS))
+        current, caps, held = self.populate(lanes, starts)
         # Against zero a ratio has no slope, so some chains follow the difference.
-        softness = (lane % 5 == 4) * 1.0
-        current = self.scatter(np.minimum(caps, 30))
-        for column in range(0, lanes, 2) if starts else ():
-            current[:, column] = starts[column // 2 % len(starts)]
-            caps[column] = min(max(caps[column], 4 * np.abs(current[:, column]).max()), self.cap)
-            softness[column] = 0.0
+        softness = (self.random.random(lanes) < 0.15) * 1.0
         proposed = np.empty_like(current)
-        heat = 10.0 ** self.random.uniform(-3.5 if self.score.tape else -2.7, -1.3 if self.score.tape else -2.2, lanes)
+        heat = 10.0 ** self.random.uniform(*(HEAT if self.score.tape else PLAIN_HEAT), lanes)
         for epoch in range(EPOCHS):
+            held &= epoch < EPOCHS - HOLD
+            least, most = (np.ascontiguousarray(np.where(held, current, end)) for end in self.limits(caps))
             energy = _energy(self.score(current, softness))
             temperature = heat * (0.6**epoch if epoch < EPOCHS - 1 else 1e-6)
             for seed in self.random.integers(2**62, size=steps).tolist():
-                moves.propose(current, proposed, self.knobs, caps, seed)
+                moves.propose(current, proposed, self.knobs, least, most, seed)
                 scores = self.score(proposed, softness)
                 if scores.min() < -NOISE:
                     self.try_exactly(batch.as_integers(proposed[:, [int(scores.argmin())]].T)[0])
@@ -112,19 +143,19 @@ class _Search:
                         return
                     scores[scores < -NOISE] = BROKEN_HYPOTHESIS  # rounding made it look false
                 moves.accept(current, proposed, energy, _energy(scores), temperature, seed)
-            ratios = (
-                self.score(current) if softness.any() and self.score.tape else np.where(softness, 1.0, np.tanh(energy))
-            )
+            ratios = self.score(current)
             best = np.argsort(ratios, kind="stable")
-            best = best[energy[best] < 50][:48]
-            self.pool += zip(ratios[best].tolist(), batch.as_integers(current[:, best].T))
-            if epoch % 2 and lanes >= 16 and len(best):  # the worst quarter joins the best
-                losers = np.argsort(energy, kind="stable")[-lanes // 4 :]
-                winners = self.random.choice(best[: lanes // 8], len(losers))
-                current[:, losers] = current[:, winners]
-                caps[losers], softness[losers] = np.maximum(caps[losers], caps[winners]), softness[winners]
+            self.pool += zip(ratios[best[:48]].tolist(), batch.as_integers(current[:, best[:48]].T))
             if self.score.spent > until:
                 return
+            # Among chains that hold the same variable, the worst third joins the best.
+            kinds = np.where(held.any(axis=0), held.argmax(axis=0), -1)[best]
+            for peers in (best[kinds == kind] for kind in np.unique(kinds)):
+                if len(peers) >= 6 and (epoch % 2 or held[:, peers].any()):
+                    losers = peers[-len(peers) // 3 :]
+                    winners = self.random.choice(peers[: len(peers) // 6], len(losers))
+                    current[:, losers], softness[losers] = current[:, winners], softness[winners]
+                    caps[:, losers] = np.maximum(caps[:, losers], caps[:, winners])
 
     def descend(self, until: float) -> None:
         """L-BFGS-B on the open weights as real numbers, from near each of the best points."""
@@ -170,7 +201,9 @@ class _Search:
 
     def ranked(self) -> list[list[int]]:
         """The pool without repeats: by margin to three digits, and then the simplest."""
-        distinct = {tuple(weights): float(f"{max(round(score, 9), 0):.3g}") for score, weights in self.pool}
+        distinct = {
+            tuple(weights): float(f"{max(round(score, 9), 0):.3g}") for score, weights in self.pool if score <= 1
+        }
         return [list(w) for w in sorted(distinct, key=lambda w: (distinct[w], sum(map(abs, w)), w))]
 
     def finish(self) -> Hunt:
@@ -206,6 +239,8 @@ def search(
     )
     with np.errstate(all="ignore"):
         state.anneal(starts, work * (0.7 if descent else 1.0))
+        while not (state.score.tape or state.done) and state.score.spent < 0.9 * work:
+            state.anneal([], work)
         if descent and not state.done:
             state.descend(work)
     return state.hunt if state.hunt.findings.broken else state.finish()

@@ -10,6 +10,7 @@ from typing import Any
 
 import numpy as np
 
+from verify.engines.enumeration import enumerate_span
 from verify.engines.search import search
 from verify.engines.subject import Subject
 from verify.kernel.evaluate import evaluate
@@ -43,12 +44,10 @@ class _Shrinker:
         values = self.space.build(weights)
         numbers = [x for name in self.space.names for x in _numbers(values[name])]
         distances = [abs(weight - knob.origin) for weight, knob in zip(weights, self.space.knobs)]
-        return (
-            sum(abs(x.numerator) + x.denominator for x in numbers),
-            sum(distances),
-            sum(x < 0 for x in numbers),
-            distances,
-        )
+        # Over a common denominator, as a person would check it.
+        scale = math.lcm(*(x.denominator for x in numbers))
+        size = sum(abs(x.numerator) * (scale // x.denominator) + scale for x in numbers)
+        return size, sum(distances), sum(x < 0 for x in numbers), distances
 
     def consider(self, weights: list[int]) -> bool:
         if self.runs_left <= 0 or tuple(weights) in self.tried:
@@ -108,7 +107,7 @@ class _Shrinker:
             values = self.space.build(self.weights)
             numbers = [x for name, row in group for x in _numbers(values[name] if row is ... else values[name][row])]
             top = Fraction(max(map(abs, numbers), default=0)) or Fraction(1)
-            longest = max((max(abs(x.numerator), x.denominator) for x in numbers), default=0)
+            longest = max(top, 1) * math.lcm(*(x.denominator for x in numbers))
             for scale in (s for s in SCALES if s <= longest and self.runs_left > 0):
                 roundings = [
                     partial(_nearest, scale / top, 1),
@@ -185,10 +184,19 @@ def _simple(limit: int, x: Any) -> Fraction:
     return Fraction(x).limit_denominator(limit)
 
 
+def _first_in_order(subject: Subject, example: Example, work: float) -> Example | None:
+    """Enumeration may not have come as far as a sample did. In a finite domain it is worth a longer try."""
+    work *= 4 if subject.space.count and len(subject.knobs) == 1 else 0.2
+    cost = subject.batch_cost if subject.space.regular and subject.tape else subject.cost
+    span = range(max(int(work / cost), 50))
+    return enumerate_span(subject, span, int(work / subject.cost)).findings.failures.get(example.evidence.outcome)
+
+
 def shrink(subject: Subject, example: Example, seed: int, work: float) -> Example:
     """A simpler witness of the same kind in the same case, or the same one."""
     if not example.values or not subject.knobs:
         return example
+    example = _first_in_order(subject, example, work) or example
     shrinker = _Shrinker(subject, example, work / 2)
     if shrinker.consider_values(decode(subject.claim, example.values, subject.sizes)):
         shrinker.polish()

@@ -3,6 +3,7 @@
 Work is counted, never timed. One unit is about a microsecond on a current core.
 """
 
+import math
 import random
 import sys
 from collections.abc import Callable, Mapping
@@ -31,7 +32,7 @@ from verify.trace.tracer import NoTrace, Traced, trace_space
 
 IRRATIONAL = frozenset(("pi", "pow", "exp", "log", "xlogy", "sin", "cos", "tanh"))
 EVENT_COST = 0.06  # of one line or call of Python
-MAX_EVENTS = 20_000_000  # in one instance; a case that needs more is not reached
+MAX_EVENTS = 12_000_000  # in one instance; a case that needs more is not reached
 
 
 class _TooSlow(BaseException):
@@ -49,12 +50,13 @@ class Subject:
         self.traced: Traced | None = None
         self.untraced: Problem | None = None
         self.bits = batch.OPEN_BITS  # of the longest weight that a plain run can afford
-        self.cost = 1.0  # of a plain run
+        self.cost = self.first_cost = 1.0  # of a plain run: on average, and among the simplest instances
         if self.space.names:
             self._trace()
         if self.traced:
             nodes = self.traced.trace.nodes
             self.cost = 10 + len(self.knobs) + len(nodes) * (3 if any(n[0] in IRRATIONAL for n in nodes) else 1)
+            self.first_cost = self.cost
         elif self.space.names:
             self._measure()
 
@@ -135,6 +137,8 @@ class Subject:
         source = random.Random(0)
         levels = (5, 10, 20, batch.OPEN_BITS) if any(OPEN in (-k.lo, k.hi) for k in self.knobs) else (self.bits,)
         base = 0.0
+        simple = [knob.nth(min(20, knob.hi - knob.lo)) for knob in self.knobs]
+        self.first_cost = _rounded_cost(self._count_events(simple, MAX_EVENTS)) if len(simple) <= 4 else math.inf
         for bits in levels:
             limit = int(max(8 * base, 30_000)) if base else MAX_EVENTS
             counts = []
@@ -148,8 +152,7 @@ class Subject:
                 return
             base = base or max(counts)
             self.bits = bits
-            # Rounded to a power of two, so that a stray line of a library changes nothing.
-            self.cost = max(self.cost, 2.0 ** round(np.log2(4 + EVENT_COST * sum(counts) / len(counts))))
+            self.cost = max(self.cost, _rounded_cost(sum(counts) / len(counts)))
 
     def _count_events(self, weights: list[int], limit: int) -> int:
         build, events, tracer = partial(self.space.build, weights), 0, sys.gettrace()
@@ -162,7 +165,7 @@ class Subject:
             return count
 
         # The first run fills caches and imports modules, so only the second is the same in every worker.
-        for most in (limit + MAX_EVENTS // 4, limit):
+        for most in (limit + MAX_EVENTS // 2, limit):
             events = 0
             sys.settrace(count)
             try:
@@ -224,7 +227,8 @@ class Subject:
 
     @property
     def tape_cost(self) -> float:
-        return 15 * self.cost + 500
+        assert self.traced is not None
+        return 3 * self.cost + 8 * len(self.traced.trace.nodes) + 40 * len(self.knobs) + 300
 
     def tape_for(self, instances: int) -> Tape | None:
         return self.tape if self.traced and instances * self.cost > self.tape_cost else None
@@ -253,6 +257,11 @@ class Subject:
         findings.unsettled += unsettled
         findings.gaps += listed * (unsettled + (exact_runs < -10_000))
         return exact_runs
+
+
+def _rounded_cost(events: float) -> float:
+    """To a power of two, so that a stray line of a library changes nothing."""
+    return 2.0 ** round(math.log2(4 + EVENT_COST * events))
 
 
 def _objects(value: Any) -> Any:

@@ -114,6 +114,8 @@ def harmless(source: Thunk) -> Any:
 
 
 def _fold(conjunction: bool, items: Iterable[Any]) -> Any:
+    if not (state.tracing or state.detailed):
+        return all(items) if conjunction else any(items)
     result: Any = conjunction
     rest = iter(items)
     for item in rest:
@@ -183,6 +185,10 @@ def _sorted(items: Any, **options: Any) -> Any:
 
 
 def _sum(items: Any, start: Any = 0) -> Any:
+    if type(start) is int and not isinstance(items, range):
+        items = list(items)
+        if set(map(type, items)) <= {int, bool, Q}:
+            return sum(items, start)
     for item in items:
         start = operators.add(start, item)
     return start

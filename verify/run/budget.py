@@ -14,8 +14,9 @@ class Budget:
     enumerate: float = 150_000
     exhaust: float = 15_000_000  # to finish a finite domain
     sample: float = 200_000
+    tapes: float = 2_000_000  # to make the tapes that sampling runs on
     search: float = 450_000  # for each round
-    tighten: float = 60_000  # for the tightest instances of proved cases
+    glance: float = 60_000  # a short search before the provers
     shrink: float = 1_200_000
     certificate: float = 30_000_000
     certificate_case: float = 4_000_000

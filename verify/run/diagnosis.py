@@ -65,6 +65,9 @@ def failing_parts(main: Examination, parts: dict[str, PartResult]) -> Plan[None]
                     parts[part.name].only_equality = True
                 else:
                     parts[part.name] = PartResult(part.name, part.verdict)
+            for ends in (part for name, part in parts.items() if name.endswith(ENDS) and part.verdict == "refuted"):
+                links = [part for name, part in parts.items() if name.startswith(ends.name.removesuffix(ENDS) + "link")]
+                ends.only_equality = all(link.only_equality or link.verdict in HOLDING for link in links)
     except Lost:
         pass
     finally:

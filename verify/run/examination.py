@@ -18,7 +18,7 @@ from verify.trace.instructions import LANES
 
 T = TypeVar("T")
 MAX_PARTS = 6  # that search steers by
-SOLVER_GUARD = 20.0  # seconds at standard effort; Z3 sometimes ignores its own limits
+SOLVER_GUARD = 60.0  # seconds at standard effort, behind the limit on processor time in `proving`
 
 
 def waves(items: Sequence[T], first: int, largest: int) -> Iterator[Sequence[T]]:
@@ -78,6 +78,7 @@ class Examination:
         self.hard = not self.decided
         stages = [
             ("enumerate", self._exhaust(self.budget.exhaust / 20)),
+            ("search", self._glance()),
             ("prove", self._certify()),
             ("prove", self._solve()),
             ("enumerate", self._exhaust(self.budget.exhaust, partly=True)),
@@ -177,8 +178,11 @@ class Examination:
     def _sample(self) -> Plan[None]:
         cases, samples, jobs = self.open_cases(), self.target.settings.samples, []
         left = 0 if samples is None else max(samples - sum(case.sampled for case in self.cases), 0)
+        for_tapes = self.budget.tapes
         for number, index in enumerate(cases):
             case, work = self.cases[index], self.budget.sample / len(cases)
+            if case.batch_cost and case.tape_cost <= for_tapes:
+                work, for_tapes = work + case.tape_cost, for_tapes - case.tape_cost
             total = case.affordable(work) if samples is None else (left + number) // len(cases)
             if samples is None and case.count:
                 total = int(min(total, 20 * case.count))
@@ -294,7 +298,9 @@ class Examination:
 
     def _search(self) -> Plan[None]:
         open_cases = self.open_cases()
-        work = self.budget.search * (1 if all(self.cases[i].traced for i in open_cases) else 3)
+        # Plain runs are slow, and a search needs some dozens of them for each weight to get anywhere.
+        needs = [300 * self.cases[i].weights * self.cases[i].run_cost for i in open_cases if not self.cases[i].traced]
+        work = self.budget.search * min(max([1, *(need / Budget().search for need in needs)]), 15)
         pairs = self._pairs(open_cases, work)
         yield from self._hunt(pairs, work, 0, descent=True)
         for attempt in range(1, 6):
@@ -302,9 +308,10 @@ class Examination:
             if self.decided or not pairs:
                 break
             # The bound that came nearest without touching, and the largest case, where ties may hide a witness.
-            near = sorted((pair for pair, margin in margins.items() if 1e-5 < margin < 0.999), key=margins.__getitem__)[
-                :1
-            ]
+            near = sorted(
+                (pair for pair, margin in margins.items() if 1e-5 < margin < 0.999),
+                key=lambda pair: (round(margins[pair], 3), -pair[0]),
+            )[:1]
             chosen = list(dict.fromkeys(near + (pairs[-1:] if attempt == 1 else [])))
             yield from self._hunt(chosen, work, attempt, descent=True)
             if not any(
@@ -313,11 +320,14 @@ class Examination:
                 if pair in self.closest
             ):
                 break
-        if self.measuring and not self.decided:
-            yield from self._measure(open_cases)
 
-    def _measure(self, searched: list[int]) -> Plan[None]:
-        rest = [
-            i for i, case in enumerate(self.cases) if i not in searched and case.findings.instances and case.count != 1
+    def _glance(self) -> Plan[None]:
+        """A short search, which spares the provers most false claims and gives proved ones their tightest instance."""
+        cases = [
+            i
+            for i, case in enumerate(self.cases)
+            if not (case.unreached or case.empty)
+            and case.count != 1
+            and (self.measuring or not case.findings.proved_by)
         ]
-        yield from self._hunt(self._pairs(rest, self.budget.tighten), self.budget.tighten, 0, descent=False)
+        yield from self._hunt(self._pairs(cases, self.budget.glance), self.budget.glance, -1, descent=False)

@@ -25,6 +25,7 @@ class Survey:
 
     count: float | None = None  # about how many instances; infinite if finite but unknown, None if infinite
     regular: bool = True
+    weights: int = 0
     run_cost: float = 1.0
     batch_cost: float | None = None
     tape_cost: float = 0.0
@@ -47,8 +48,8 @@ class Survey:
 
     def affordable(self, work: float, listed: bool = False) -> int:
         """How many instances this much work pays for. Domains that follow each other are listed off the tape."""
-        if self.batch_cost and (self.regular or not listed) and work > 2 * self.tape_cost:
-            return int((work - self.tape_cost) / self.batch_cost)
+        if self.batch_cost and (self.regular or not listed):
+            return int(max((work - self.tape_cost) / self.batch_cost, work / self.run_cost))
         return int(work / self.run_cost)
 
     def cost(self, instances: float) -> float:

@@ -83,6 +83,7 @@ def _survey(target: Target, case: int, work: float, samples: int | None) -> Surv
         count=subject.space.count,
         regular=subject.space.regular,
     )
+    result.weights = len(subject.knobs)
     if not subject.space.regular and looks_finite(subject.space):
         result.count = float("inf")
     if subject.traced:
@@ -94,7 +95,7 @@ def _survey(target: Target, case: int, work: float, samples: int | None) -> Surv
             result.batch_cost, result.tape_cost = subject.batch_cost, subject.tape_cost
     if "enumerate" in engines or not subject.space.names:
         # Plain runs first, so that an error in a small domain is met even after a witness.
-        plain = max(2, min(200, int(work / 4 / subject.cost)))
+        plain = max(2, min(200, int(work / 4 / min(subject.cost, subject.first_cost))))
         for stop in (plain, min(result.affordable(work / 4, listed=True), 50_000)):
             if stop > result.position and not (result.ended or result.findings.broken):
                 span = range(result.position, stop)

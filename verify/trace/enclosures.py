@@ -237,7 +237,9 @@ class Arithmetic:
 
     def where(self, condition: int, a: Value, b: Value) -> Value:
         if not self.steering:  # an unknown condition leaves the lane undecided
-            self.emit(op.DEMAND, self.emit(op.ABS, condition))
+            known = self.emit(op.ABS, condition)
+            self.emit(op.DEMAND, known)
+            self.emit(op.ASSUME, known)
         return self._pick(a, b, (min(a.low, b.low), max(a.high, b.high)), op.WHERE, condition)
 
     def _increasing(

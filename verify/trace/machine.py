@@ -157,6 +157,9 @@ def execute(code: Any, parameters: Any, r: Any) -> None:
             for i in range(N):
                 fits = (abs(r[a + i]) <= LIMIT) & (abs(r[ah + i]) <= LIMIT)
                 r[ok + i] = low(r[ok + i], high(-r[alive + i], 1.0 if fits else 0.0))
+            for i in range(N):  # what follows from a replaced value is neither a pass nor a failure
+                fits = (abs(r[a + i]) <= LIMIT) & (abs(r[ah + i]) <= LIMIT)
+                r[alive + i] = low(r[alive + i], 1.0 if fits else 0.0)
         elif kind == op.LESS:
             for i in range(N):
                 w, x, y, z = r[a + i], r[ah + i], r[b + i], r[bh + i]
