@@ -115,7 +115,7 @@ class _Order:
             stride //= len(span)
             own = limits[len(layout) : len(layout) + stream.factor.width]
             if knob := stream.knob:
-                ends = [(knob.nth(i),) for i in span[-2:]]
+                ends = stream.weights(span[-2:])
                 room = [min(side, MAX_INDEX // 4) for side in (knob.origin - knob.lo, knob.hi - knob.origin)]
                 layout.append((stride, len(span), span.start, 0, 0, knob.origin, *room))
             else:

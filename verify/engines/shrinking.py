@@ -42,12 +42,14 @@ class _Shrinker:
 
     def complexity(self, weights: list[int]) -> Any:
         values = self.space.build(weights)
-        numbers = [x for name in self.space.names for x in _numbers(values[name])]
+        size = negatives = 0
+        for numbers in (_numbers(values[name]) for name in self.space.names):
+            # Over a common denominator, as a person would check it; and whole numbers are much easier.
+            scale = math.lcm(*(x.denominator for x in numbers))
+            size += sum(abs(x.numerator) * (scale // x.denominator) + 4 * scale for x in numbers)
+            negatives += sum(x < 0 for x in numbers)
         distances = [abs(weight - knob.origin) for weight, knob in zip(weights, self.space.knobs)]
-        # Over a common denominator, as a person would check it.
-        scale = math.lcm(*(x.denominator for x in numbers))
-        size = sum(abs(x.numerator) * (scale // x.denominator) + scale for x in numbers)
-        return size, sum(distances), sum(x < 0 for x in numbers), distances
+        return size, sum(distances), negatives, distances
 
     def consider(self, weights: list[int]) -> bool:
         if self.runs_left <= 0 or tuple(weights) in self.tried:
@@ -107,7 +109,7 @@ class _Shrinker:
             values = self.space.build(self.weights)
             numbers = [x for name, row in group for x in _numbers(values[name] if row is ... else values[name][row])]
             top = Fraction(max(map(abs, numbers), default=0)) or Fraction(1)
-            longest = max(top, 1) * math.lcm(*(x.denominator for x in numbers))
+            longest = max(top, Fraction(1)) * math.lcm(*(x.denominator for x in numbers))
             for scale in (s for s in SCALES if s <= longest and self.runs_left > 0):
                 roundings = [
                     partial(_nearest, scale / top, 1),

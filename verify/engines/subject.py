@@ -154,7 +154,13 @@ class Subject:
             self.bits = bits
             self.cost = max(self.cost, _rounded_cost(sum(counts) / len(counts)))
 
-    def _count_events(self, weights: list[int], limit: int) -> int:
+    def is_slow(self) -> bool:
+        """Judged without finishing a long run."""
+        if self.space.names:
+            return self.cost > 5000
+        return self._count_events([], 100_000, warming=500_000) >= 100_000
+
+    def _count_events(self, weights: list[int], limit: int, warming: int = MAX_EVENTS // 2) -> int:
         build, events, tracer = partial(self.space.build, weights), 0, sys.gettrace()
 
         def count(frame: Any, event: str, argument: Any) -> Any:
@@ -165,7 +171,7 @@ class Subject:
             return count
 
         # The first run fills caches and imports modules, so only the second is the same in every worker.
-        for most in (limit + MAX_EVENTS // 2, limit):
+        for most in (limit + warming, limit):
             events = 0
             sys.settrace(count)
             try:

@@ -118,7 +118,7 @@ class Claim:
         self.namespace = _declare(target, self)
 
     def _parameters(self) -> list[str]:
-        names = []
+        names: list[str] = []
         for name, parameter in inspect.signature(self.function).parameters.items():
             if parameter.kind not in (parameter.POSITIONAL_OR_KEYWORD, parameter.POSITIONAL_ONLY):
                 raise UsageError(f"{self.name} must take its variables as plain parameters, unlike {parameter}.")

@@ -137,10 +137,10 @@ class Recorder:
 def _conditions(condition: Any) -> list[Any]:
     if is_truth(condition) or isinstance(condition, Chain):
         return [truth(condition)]
-    if isinstance(condition, np.ndarray | list | tuple | Iterator):
-        entries = condition.flat if isinstance(condition, np.ndarray) else condition
-        return [value for entry in entries for value in _conditions(entry)]
-    misuse("assume takes a comparison, a bool or an array of these. For a number, write `x != 0`.")
+    if not isinstance(condition, np.ndarray | list | tuple | Iterator):
+        misuse("assume takes a comparison, a bool or an array of these. For a number, write `x != 0`.")
+    entries = condition.flat if isinstance(condition, np.ndarray) else condition
+    return [value for entry in entries for value in _conditions(entry)]
 
 
 def _running(what: str) -> Recorder:

@@ -151,7 +151,7 @@ def _extreme(function: Any, traceable: Any, *arguments: Any, **options: Any) -> 
         arguments = (list(arguments[0]),)
         items = arguments[0]
     else:
-        items = arguments
+        items = list(arguments)
     if not set(map(type, items)) <= {int, Q}:
         refuse_floats(items)
         inexact = any(is_symbolic(x) or isinstance(x, Ball) for x in items)

@@ -157,8 +157,6 @@ class Space:
         for name, slot in self.slots.items():
             own = self.domain(name, values).weights(values[name])[: slot.stop - slot.start]
             weights[slot.start : slot.start + len(own)] = own
-        if not self.regular:
-            return weights
         return [min(max(weight, knob.lo), knob.hi) for weight, knob in zip(weights, self.knobs)]
 
     @cached_property

@@ -22,7 +22,7 @@ def eigenvalues(matrix: Any) -> np.ndarray:
     if entries.ndim != 2 or entries.shape[0] != entries.shape[1]:
         misuse(f"eigenvalues needs a square matrix, not one of shape {entries.shape}.")
     size = len(entries)
-    flat = [x if type(x) is int else number(x) for x in entries.ravel().tolist()]
+    flat: list[Any] = [x if type(x) is int else number(x) for x in entries.ravel().tolist()]
     kinds = set(map(type, flat))
     if not kinds <= {int, Q} and any(map(is_symbolic, flat)):
         interrupt(Untraceable("eigenvalues has no traceable form"))
@@ -54,7 +54,8 @@ class Root(Ball):
 @lru_cache(maxsize=256)
 def _roots(coefficients: tuple[int, ...], bits: int) -> list[arb]:
     # The enclosures are disjoint, so their midpoints have the order of the roots.
-    return sorted((root.real for root, _ in fmpz_poly(list(coefficients)).complex_roots()), key=arb.mid)
+    roots: Any = fmpz_poly(list(coefficients)).complex_roots()
+    return sorted((root.real for root, _ in roots), key=arb.mid)
 
 
 def _spectrum(size: int, flat: list[Any]) -> list[Any]:
@@ -66,10 +67,14 @@ def _spectrum(size: int, flat: list[Any]) -> list[Any]:
         else:
             roots = [Root("root", (rank, *coefficients)) for rank in range(len(coefficients) - 1)]
         values += roots * multiplicity
-    return sorted(values, key=cmp_to_key(lambda a, b: -1 if a < b else 1))
+    return sorted(values, key=cmp_to_key(_order))
 
 
-def _perturbed_eigenvalue(index: arb, *entries: arb) -> arb:
+def _order(a: Any, b: Any) -> int:
+    return -1 if a < b else 1
+
+
+def _perturbed_eigenvalue(index: Any, *entries: Any) -> arb:
     """Weyl's inequality: the eigenvalue of the midpoints, widened by a bound on the norm of the rest."""
     if not all(entry.is_finite() for entry in entries):
         return arb.nan()

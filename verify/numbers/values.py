@@ -71,7 +71,7 @@ class Real:
     __pow__, __rpow__ = _binary("pow"), _binary("pow", reflected=True)
     __neg__, __abs__ = _unary("neg"), _unary("abs")
     __lt__, __le__, __ge__, __gt__ = _relation("<"), _relation("<="), _relation(">="), _relation(">")
-    __eq__, __ne__ = _relation("=="), _relation("!=")  # type: ignore[assignment]
+    __eq__, __ne__ = _relation("=="), _relation("!=")
     # numpy's functions call these on the entries of an object array.
     exp, log, sin, cos, tanh = _unary("exp"), _unary("log"), _unary("sin"), _unary("cos"), _unary("tanh")
 

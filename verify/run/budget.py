@@ -19,9 +19,9 @@ class Budget:
     glance: float = 60_000  # a short search before the provers
     shrink: float = 1_200_000
     certificate: float = 30_000_000
-    certificate_case: float = 4_000_000
-    solver: float = 4_000_000
-    solver_case: float = 1_000_000
+    certificate_case: float = 3_000_000
+    solver: float = 2_000_000
+    solver_case: float = 400_000
 
     def scaled(self, factor: float) -> "Budget":
         return Budget(*(amount * factor for amount in astuple(self)))

@@ -48,6 +48,7 @@ class Examination:
         self.certificates: dict[int, bytes] = {}
         self.closest: dict[tuple[int, str], Closest] = {}
         self.cut_short = "it was interrupted"
+        self.horizon = len(sizes)  # a witness in a case before this one ends the hunt
         self.hard = False  # the witness took more than the first look
         self.known: tuple[int, Example] | None = None  # a witness from an earlier run, confirmed again
 
@@ -61,7 +62,7 @@ class Examination:
 
     @property
     def decided(self) -> bool:
-        return any(case.findings.broken for case in self.cases)
+        return any(case.findings.broken for case in self.cases[: self.horizon])
 
     def open_cases(self) -> list[int]:
         return [
@@ -101,6 +102,12 @@ class Examination:
 
     def shrink(self, work: float) -> Plan[None]:
         judgement = self.judgement()
+        if judgement.verdict == "refuted" and not self.hard and "search" in self.engines:
+            # The first look at the smaller sizes was brief.
+            self.horizon = self.sizes.index(self.sizes[judgement.case])
+            smaller = [i for i in self.open_cases() if i < self.horizon]
+            yield from self._hunt(self._pairs(smaller, work / 8), work / 8, -2, descent=False)
+            judgement = self.judgement()
         if judgement.witness:
             smaller = [i for i in self.open_cases() if i < judgement.case]
             reach = work / (2 if self.hard else 50)

@@ -51,9 +51,13 @@ def _is_slip(step: ClaimResult, repaired: bool, drawn_from_it: list[ClaimResult]
         return False
     if repaired and step.flaw and step.flaw.kind == "misprint":
         return True
-    links = [part for part in step.parts if not part.name.endswith(ENDS)]
-    ends = [part for part in step.parts if part.name.endswith(ENDS)]
-    if not links or not all(part.verdict in HOLDING or part.only_equality for part in links):
+    if not _fails_only_by_equality(step):
         return False
+    ends = [part for part in step.parts if part.name.endswith(ENDS)]
     survives = bool(ends) and all(part.verdict in HOLDING for part in ends)
-    return survives or repaired or any(claim.verdict in HOLDING for claim in drawn_from_it)
+    return survives or repaired or any(c.verdict in HOLDING or _fails_only_by_equality(c) for c in drawn_from_it)
+
+
+def _fails_only_by_equality(claim: ClaimResult) -> bool:
+    parts = claim.parts
+    return claim.verdict == "refuted" and bool(parts) and all(p.verdict in HOLDING or p.only_equality for p in parts)

@@ -108,7 +108,8 @@ def solve(target: Target, case: int, work: float) -> tuple[Findings, int]:
     elif answer.status != "unknown":
         _try(subject, answer.point, findings)
         if answer.status == "irrational" and not findings.failures:
-            findings.doubt = f"the solver breaks it at an irrational point, which cannot be confirmed: {_shown(subject, answer.point)}"
+            point = _shown(subject, answer.point)
+            findings.doubt = f"the solver breaks it at an irrational point, which cannot be confirmed: {point}"
     return findings, answer.spent
 
 

@@ -64,6 +64,9 @@ def survey(target: Target, cases: list[int], work: float, samples: int | None, b
             surveys.append(Survey(unreached="a smaller size was already out of reach"))
             continue
         try:
+            # After a witness the other cases can only add an error, which is not worth a long wait.
+            if any(survey.findings.broken for survey in surveys) and subject_of(target, case).is_slow():
+                break
             surveys.append(_survey(target, case, work, samples))
         except EmptyDomain as error:
             surveys.append(Survey(Findings(exhausted=True), empty=str(error), ended=True))

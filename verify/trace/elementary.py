@@ -6,6 +6,7 @@ serious cancellation. The tape allows ERROR, which is 512 u: relative for exp an
 """
 
 import math
+from typing import Any
 
 import numpy as np
 from numba import njit
@@ -23,8 +24,8 @@ inlined = njit(error_model="numpy", forceinline=True)
 
 
 @inlined
-def power_of_two(exponent: int) -> float:
-    return np.int64((exponent + 1023) << 52).view(np.float64)  # type: ignore[return-value]
+def power_of_two(exponent: Any) -> float:
+    return np.int64((exponent + 1023) << 52).view(np.float64)
 
 
 @inlined
@@ -41,17 +42,17 @@ def exp(x: float) -> float:
     x = x if x > -700.0 else -700.0
     x = x if x < 700.0 else 700.0
     k = np.floor(x * (1 / LN2_HIGH) + 0.5)
-    return _horner(EXP_SERIES, (x - k * LN2_HIGH) - k * LN2_LOW) * power_of_two(np.int64(k))  # type: ignore[arg-type]
+    return _horner(EXP_SERIES, (x - k * LN2_HIGH) - k * LN2_LOW) * power_of_two(np.int64(k))
 
 
 @inlined
 def log(x: float) -> float:
     """x = 2^k m with m within a factor √2 of 1, and log m = 2 artanh((m - 1) / (m + 1))."""
     k = (np.float64(x * 1.4142135623730951).view(np.int64) >> 52) - 1023
-    m = x * power_of_two(-k)  # type: ignore[arg-type]
+    m = x * power_of_two(-k)
     s = (m - 1.0) / (m + 1.0)
     value = k * LN2_HIGH + (k * LN2_LOW + s * _horner(LOG_SERIES, s * s))
-    return value if (x > 1e-300) & (x < 1e300) else -np.inf  # type: ignore[return-value]
+    return value if (x > 1e-300) & (x < 1e300) else -np.inf
 
 
 @inlined

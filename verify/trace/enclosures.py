@@ -79,7 +79,7 @@ class Arithmetic:
         return self.constants[number]
 
     def constant(self, exact: Fraction | int, roundings: int = 0) -> Value:
-        if exact and not 1 / POINT_RANGE < abs(exact) < POINT_RANGE:
+        if exact and not Fraction(1 / POINT_RANGE) < abs(Fraction(exact)) < POINT_RANGE:
             raise Unsupported("a constant is outside the range of floats")
         number = float(exact)
         roundings += number != exact
@@ -221,13 +221,8 @@ class Arithmetic:
 
         lo = emit(a.lo, b.lo)
         hi = lo if a.point and b.point else emit(a.hi, b.hi)
-        facts = (
-            max(a.reach, b.reach),
-            max(a.roundings, b.roundings),
-            min(a.least, b.least),
-            a.integer and b.integer,
-        )
-        return Value(lo, hi, *bounds, *facts)
+        reach, roundings = max(a.reach, b.reach), max(a.roundings, b.roundings)
+        return Value(lo, hi, *bounds, reach, roundings, min(a.least, b.least), a.integer and b.integer)
 
     def min(self, a: Value, b: Value) -> Value:
         return self._pick(a, b, (min(a.low, b.low), min(a.high, b.high)), op.MIN)

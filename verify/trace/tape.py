@@ -152,7 +152,7 @@ class _Lowering:
 
     def _nonnegative_terms(self, total: int) -> set[int]:
         if total not in self.terms:
-            found, pending = set(), [total]
+            found, pending = set[int](), [total]
             while pending:
                 node = self.nodes[pending.pop()]
                 if node[0] == "add" and min(self.values[node[1]].low, self.values[node[2]].low) >= 0:

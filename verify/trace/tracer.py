@@ -45,6 +45,7 @@ def trace_space(space: Space, variant: Variant = UNCHANGED, promoting: bool = Fa
     """Raises NoTrace. Whatever goes wrong here, plain runs will meet it again and judge it."""
     builder, recorder = Builder(), Recorder(space.claim, variant)
     traced = Traced(Trace(builder.nodes), builder, {name: fresh(value) for name, value in space.case.items()}, {})
+    ending: BaseException | None
     state.tracing, state.recorder, state.signal = True, recorder, None
     try:
         with precision(PRECISIONS[-1]):

@@ -230,19 +230,29 @@ class Reals(Domain):
         if self.bounded and (self.high - self.low) * 16 < 1:
             yield from Reals(**{"gt" if self.lo_open else "ge": 0, "lt" if self.hi_open else "le": 1})._rows()
             return
-        centre = min(max(0, math.floor(self.low or 0)), math.ceil(self.high) if self.high is not None else OPEN)
-        ends = [end for end in (self.lo, self.hi) if type(end) in (int, Q) and all(self.constraints(end))]
+        centre = 0 if self.low is None else max(0, math.floor(self.low))
+        centre = centre if self.high is None else min(centre, math.ceil(self.high))
+        closed = [end for end in (self.lo, self.hi) if type(end) in (int, Q) and all(self.constraints(end))]
+        ends = [tuple(self.weights(end)) for end in closed]
+        # In plain integers, for speed. The weights of p/q are these two forms in p and q, in lowest terms.
+        low, high = (None if end is None else Q(end - centre) for end in (self.low, self.high))
+        if low is not None and high is not None:
+            scale = low.denominator * high.denominator
+            forms = scale, -int(low * scale), -scale, int(high * scale)
+        elif high is not None:
+            forms = -high.denominator, high.numerator, 0, high.denominator
+        else:
+            forms = (1, 0, 0, 1) if low is None else (low.denominator, -low.numerator, 0, low.denominator)
+        least_a, least_b = (knob.lo for knob in self.knobs())
         for height in range(1, MAX_HEIGHT):
             pairs = [(p, height) for p in range(height)] + [(height, q) for q in range(1, height + 1)]
-            fractions = [Q(s * p, q) + centre for p, q in pairs if math.gcd(p, q) == 1 for s in (1, -1)[: 1 + bool(p)]]
-            values = [x for x in fractions if self._is_built(x) and (height == 1 or x not in ends)]
-            if height == 1:
-                values += [end for end in ends if end not in values]
-            yield from ((height, tuple(self.weights(value))) for value in values)
-
-    def _is_built(self, x: Q) -> bool:
-        above = self.low is None or (x > self.low if self.lo_open else x >= self.low)
-        return above and (self.high is None or (x < self.high if self.hi_open else x <= self.high))
+            rows = []
+            for p, q in ((s * p, q) for p, q in pairs if math.gcd(p, q) == 1 for s in (1, -1)[: 1 + bool(p)]):
+                a, b = forms[0] * p + forms[1] * q, forms[2] * p + forms[3] * q
+                if a >= least_a and b >= least_b:
+                    rows.append((a // (common := math.gcd(a, b)), b // common))
+            rows = list(dict.fromkeys(rows + ends)) if height == 1 else [row for row in rows if row not in ends]
+            yield from ((height, row) for row in rows)
 
     def constraints(self, value: Any) -> list[Any]:
         above = [] if self.lo is None else [value > self.lo if self.lo_open else value >= self.lo]

@@ -43,7 +43,7 @@ def _reproducibly() -> AbstractContextManager[Any]:
 
     from hypothesis.internal.conjecture import providers
 
-    none = getattr(providers, "Constants", dict)()
+    none: Any = getattr(providers, "Constants", dict)()
     return mock.patch.object(providers, "_get_local_constants", lambda: none, create=True)
 
 
