@@ -6,6 +6,7 @@ from typing import Any
 _EXPORTS = {
     "api": "check",
     "errors": "ClaimError UsageError",
+    "explorer.exploration": "explore",
     "language.claims": "Flaw Paper Series claim forall plot",
     "language.domains.arrays": "Array Counts Monotone Simplex Vector",
     "language.domains.graphs": "Graphs Trees",

@@ -1,0 +1,110 @@
+"""Finds a claim by its id, and the steps that its proof uses. The claims load in this process."""
+
+from dataclasses import dataclass
+from pathlib import Path, PurePosixPath
+
+from verify.api import collect_one
+from verify.errors import UsageError
+from verify.kernel.evaluate import Run, evaluate
+from verify.kernel.witness import confirm
+from verify.language.claims import Claim
+from verify.language.space import Point, decode
+from verify.results import ClaimResult, Example, Settings, Values
+from verify.run.collect import Collection, collect, nearest
+from verify.run.session import examine, local_pool
+from verify.run.subjects import claim_of
+from verify.run.units import Address, Target
+
+
+@dataclass(frozen=True)
+class Loaded:
+    """One claim, ready to run."""
+
+    address: Address
+    declared: ClaimResult  # with no verdict
+    settings: Settings
+
+    @property
+    def id(self) -> str:
+        return self.declared.id
+
+    @property
+    def claim(self) -> Claim:
+        return claim_of(Target(self.address, self.settings))
+
+    def decode(self, stored: Values) -> Point:
+        return decode(self.claim, stored, self.settings.sizes)
+
+    def confirm(self, stored: Values) -> Example:
+        """Raises OutsideDomain."""
+        return Example(stored, confirm(self.claim, stored, self.settings.sizes))
+
+    def run(self, stored: Values) -> Run:
+        """A run whose comparisons keep their sides."""
+        return evaluate(self.claim, lambda: self.decode(stored), detailed=True)
+
+    def check(self, jobs: int | None, timeout: float | None) -> ClaimResult:
+        with local_pool(jobs) as pool:
+            run = examine(pool, Collection([(self.address, self.declared)]), self.settings, timeout, plots=False)
+        if run.interrupted:
+            raise KeyboardInterrupt
+        return run.results.claims[0]
+
+
+class Catalogue:
+    def __init__(self, collection: Collection, settings: Settings) -> None:
+        self.settings = settings
+        self.claims: dict[str, Loaded] = {}
+        self._add(collection)
+
+    @classmethod
+    def under(cls, paths: list[str], papers: bool, settings: Settings, typed: Settings) -> "Catalogue":
+        """`typed` are the settings that the user gave, whose sizes must name a variable."""
+        return cls(collect(paths or ([] if papers else ["claims"]), papers, typed), settings)
+
+    @classmethod
+    def around(cls, claim: Claim, settings: Settings) -> "Catalogue":
+        """Of this claim alone, loaded again with exact numbers."""
+        with local_pool(1) as pool:
+            return cls(collect_one(pool, claim, settings), settings)
+
+    def _add(self, collection: Collection) -> None:
+        for address, declared in collection.claims:
+            self.claims.setdefault(declared.id, Loaded(address, declared, self.settings))
+
+    def find(self, wanted: str) -> Loaded:
+        """By its id, or by its function's name where only one claim has that."""
+        named = [wanted] if wanted in self.claims else [i for i in self.claims if i.rpartition(".")[2] == wanted]
+        if len(named) > 1:
+            raise UsageError(f"Several claims are called {wanted}. Give one of these ids: {', '.join(named)}.")
+        if not named:
+            hint = nearest(wanted, list(self.claims)) or f" The ids look like {next(iter(self.claims))}."
+            raise UsageError(f"There is no claim {wanted}.{hint}")
+        return self.claims[named[0]]
+
+    def steps(self, loaded: Loaded) -> list[Loaded]:
+        """All that the claim rests on, premises first."""
+        ordered: dict[str, Loaded] = {}
+        path = [(loaded, iter(loaded.declared.uses))]
+        while path:
+            user, uses = path[-1]
+            identity = next(uses, None)
+            if identity is None:
+                ordered[user.id] = path.pop()[0]
+            elif any(identity == earlier.id for earlier, _ in path):
+                raise UsageError(f"The proof is circular: {identity} rests on itself, by way of {user.id}.")
+            elif identity not in ordered:
+                step = self._beside(user, identity)
+                path.append((step, iter(step.declared.uses)))
+        return list(ordered.values())[:-1]
+
+    def _beside(self, user: Loaded, identity: str) -> Loaded:
+        """One file may be explored alone although its steps are in others."""
+        if identity not in self.claims:
+            folder, group = Path(user.address.root.folder), identity.rpartition(".")[0]
+            places = [folder / group, (folder / user.address.file).with_name(f"{PurePosixPath(group).name}.py")]
+            if paths := [str(place) for place in places if place.exists()]:
+                self._add(collect(paths, False, Settings()))
+        if identity not in self.claims:
+            raise UsageError(f"{user.id} uses {identity}, which is not among these claims. Give its PATH too.")
+        return self.claims[identity]

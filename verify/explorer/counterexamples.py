@@ -1,0 +1,171 @@
+"""Several different counterexamples of one claim, with the smallest and the worst that were found.
+
+The engines stop at the first failure, so this goes on from theirs: it wanders through the violated region,
+and climbs towards a larger violation. The kernel confirms each one that is listed.
+"""
+
+import random
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Any
+
+from verify.engines.search import search
+from verify.engines.shrinking import carried_over, shrink
+from verify.engines.subject import Subject
+from verify.errors import ClaimError
+from verify.explorer.catalogue import Loaded
+from verify.kernel.evaluate import Run, holds
+from verify.language.domains.base import OPEN, EmptyDomain
+from verify.language.recorder import UNCHANGED
+from verify.language.space import Case, TooLarge, cases, resolve
+from verify.language.statements import Comparison
+from verify.numbers.state import precision
+from verify.numbers.text import from_text
+from verify.results import Example, Values
+from verify.run.budget import SCALES
+
+MAX_CASES = 8
+WORK = 1_200_000  # in the engines' units, at the standard effort
+LONGEST = 100  # weights stay below this, or twice the witness's, so that the worst is still readable
+
+
+@dataclass
+class Counterexample:
+    example: Example
+    titles: list[str]  # "smallest found", "worst found", both or neither
+    violation: float | None  # the gap over the sum of the sides' sizes; None where there are no sides
+
+
+@dataclass
+class _Found:
+    stored: Values
+    case: int
+    parts: tuple[str, ...]
+    severity: tuple[float, float]
+    size: tuple[int, int]
+    numbers: list[Any]
+
+
+def _leaves(stored: Any) -> Iterator[Any]:
+    if isinstance(stored, list | dict):
+        for item in stored.values() if isinstance(stored, dict) else stored:
+            yield from _leaves(item)
+    else:
+        yield stored
+
+
+def _height(leaf: Any) -> int:
+    try:
+        value = from_text(leaf)
+    except ValueError:
+        return len(str(leaf))
+    return abs(value.numerator) + value.denominator
+
+
+def _severity(run: Run) -> tuple[float, float]:
+    """The relative gap, which stops at 1 once a side is zero; then a gap that goes on growing. -1 without sides."""
+    broken = [e.value for e in run.recorder.entries if e.kind == "state" and holds(e.value) is False]
+    with precision(run.bits):
+        gaps = [(-value.margin() + 0.0, -value.margin(1)) for value in broken if isinstance(value, Comparison)]
+    return max(gaps, default=(-1.0, -1.0))
+
+
+class _Hunt:
+    def __init__(self, loaded: Loaded, witness: Example) -> None:
+        self.loaded, self.witness, self.outcome = loaded, witness, witness.evidence.outcome
+        self.random = random.Random(loaded.settings.seed)
+        self.cases = cases(loaded.claim, loaded.settings.sizes)
+        self.home = next(i for i, (case, _) in enumerate(self.cases) if self._is_home(case))
+        self.found: dict[str, _Found] = {}
+        self.keep(self.home, witness.values, loaded.run(witness.values))
+
+    def _is_home(self, case: Case) -> bool:
+        encoded = ((name, resolve(self.loaded.claim, name, case).encode(value)) for name, value in case.items())
+        return all(stored == self.witness.values[name] for name, stored in encoded)
+
+    def chosen_cases(self) -> list[int]:
+        """The witness's own, the next few, and some spread over a stretch beyond."""
+        later = [*range(self.home + 1, len(self.cases)), *reversed(range(self.home))][:60]
+        near, far = later[: MAX_CASES // 2], later[MAX_CASES // 2 :]
+        return [self.home, *near, *sorted(self.random.sample(far, min(len(far), MAX_CASES - len(near) - 1)))]
+
+    def keep(self, case: int, stored: Values, run: Run) -> _Found:
+        parts = {e.name: None for e in run.recorder.entries if e.kind == "state" and holds(e.value) is False}
+        numbers = list(_leaves(stored))
+        size = sum(self.cases[case][1].values()), sum(map(_height, numbers))
+        return self.found.setdefault(repr(stored), _Found(stored, case, tuple(parts), _severity(run), size, numbers))
+
+    def attempt(self, case: int, subject: Subject, weights: list[int]) -> _Found | None:
+        run = subject.run(weights, detailed=True)
+        if run.outcome == self.outcome:
+            with suppress(ValueError):  # an object that cannot be stored
+                return self.keep(case, subject.space.encode(subject.space.build(weights)), run)
+        return None
+
+    def explore(self, case: int, work: float) -> None:
+        subject = Subject(self.loaded.claim, self.cases[case][0], UNCHANGED, self.loaded.settings.sizes)
+        runs = max(int(work / (2 * subject.cost + 60)), 12) if subject.knobs else 0
+        values, starts = self.loaded.decode(self.witness.values), []
+        with suppress(ValueError, TypeError, AttributeError):
+            starts = [subject.space.weights(values)] if case == self.home else carried_over(values, subject, 4)
+        starts += [subject.random_weights(self.random, 1 + k % 5) for k in range(max(runs // 5, 1))]
+        failing = [(found, weights) for weights in starts if (found := self.attempt(case, subject, weights))]
+        if not failing and subject.knobs:
+            failing = self._search(case, subject, starts[:4], work)
+        if failing:
+            self._climb(case, subject, *max(failing, key=lambda pair: pair[0].severity), runs * 4 // 5)
+
+    def _search(self, case: int, subject: Subject, starts: list[list[int]], work: float) -> list[Any]:
+        seed, part = self.random.getrandbits(32), (*next(iter(self.found.values())).parts, "")[0]
+        example = search(subject, part, seed, work, starts, descent=False).findings.failures.get(self.outcome)
+        if example is None:
+            return []
+        weights = subject.space.weights(self.loaded.decode(shrink(subject, example, seed, work).values))
+        return [(found, weights)] if (found := self.attempt(case, subject, weights)) else []
+
+    def _climb(self, case: int, subject: Subject, best: _Found, weights: list[int], runs: int) -> None:
+        cap = max(LONGEST, 2 * max(map(abs, weights), default=0))
+        for _ in range(runs):
+            moved = list(weights)
+            for k in self.random.choices(range(len(moved)), k=self.random.choice((1, 1, 2, 3))):
+                knob, reach = subject.knobs[k], max(abs(moved[k]), 2) // self.random.choice((1, 1, 4))
+                step = self.random.randint(1, max(reach, 1)) * self.random.choice((-1, 1))
+                lo, hi = -cap if knob.lo == -OPEN else knob.lo, cap if knob.hi == OPEN else knob.hi
+                moved[k] = max(min(moved[k] + step, hi), lo)
+            if moved != weights and (found := self.attempt(case, subject, moved)) and found.severity >= best.severity:
+                best, weights = found, moved
+
+
+def _difference(a: _Found, b: _Found) -> float:
+    if (a.case, a.parts) != (b.case, b.parts):
+        return 2.0 + (a.parts != b.parts)
+    return round(sum(x != y for x, y in zip(a.numbers, b.numbers)) / max(len(a.numbers), 1), 1)
+
+
+def find_counterexamples(loaded: Loaded, witness: Example, count: int) -> list[Counterexample]:
+    """At most `count`, each failing as the witness does. The same seed gives the same list."""
+    hunt = _Hunt(loaded, witness)
+    chosen_cases = hunt.chosen_cases()
+    for case in chosen_cases:
+        share = (2 if case == hunt.home else 1) / (len(chosen_cases) + 1)
+        with suppress(EmptyDomain, TooLarge, ClaimError):
+            hunt.explore(case, WORK * SCALES[loaded.settings.effort] * share)
+    pool = sorted(hunt.found.values(), key=lambda found: found.size)
+    smallest, worst = pool[0], max(pool, key=lambda found: found.severity)
+    ranked = worst.severity[0] > 0  # where every violation is an equality, none is worse than another
+    chosen = [smallest, worst] if ranked and worst is not smallest else [smallest]
+    apart = [min(_difference(found, other) for other in chosen) for found in pool]
+    while len(chosen) < min(count, len(pool)):
+        untaken = (i for i, found in enumerate(pool) if not any(found is other for other in chosen))
+        chosen.append(pool[max(untaken, key=apart.__getitem__)])
+        apart = [min(distance, _difference(found, chosen[-1])) for distance, found in zip(apart, pool)]
+    listing = [
+        Counterexample(
+            loaded.confirm(found.stored),
+            ["smallest found"] * (found is smallest) + ["worst found"] * (found is worst and ranked),
+            found.severity[0] if found.severity[0] >= 0 else None,
+        )
+        for found in chosen[:count]
+    ]
+    return [item for item in listing if item.example.evidence.outcome == hunt.outcome]

@@ -1,0 +1,273 @@
+"""The script as straight-line arithmetic from the claim's trace, under the names that its author uses.
+
+It needs no numpy, however the claim is written, and holds at the sizes of one point only.
+"""
+
+import keyword
+from collections import Counter
+from itertools import groupby
+from typing import Any
+
+import numpy as np
+
+from verify.explorer.catalogue import Loaded
+from verify.explorer.membership import domain_of
+from verify.explorer.script import helpers, inputs
+from verify.explorer.script.naming import Label, Names
+from verify.explorer.script.source import Body
+from verify.explorer.script.text import NoScript, comment, fresh_name, wrapped
+from verify.language.domains.scalars import Integers
+from verify.language.space import Space, TooLarge
+from verify.numbers.state import Tie, Undefined, precision
+from verify.numbers.values import Ball, Q
+from verify.report.values import values_text
+from verify.results import Example
+from verify.trace.graph import LEAVES, Node, Step, arguments, reachable
+from verify.trace.interpret import Interpreter
+from verify.trace.tracer import NoTrace, Traced, trace_space
+
+MAX_NODES = 20_000
+SHORT, LONG = 16, 70  # an expression this short is repeated; one this long is named before it is used
+FEW = 4  # more conditions than this on one line of the claim are listed in brief
+LOGIC, SUM, PRODUCT, SIGN, POWER, ATOM = range(6)
+INFIX = {"add": ("+", SUM), "sub": ("-", SUM), "mul": ("*", PRODUCT), "div": ("/", PRODUCT)}
+RELATIONS = {"lt": "<", "le": "<=", "eq": "=="}
+
+
+class _Writer:
+    def __init__(self, nodes: list[Node], names: Names, roots: list[int], values: dict[int, Any]) -> None:
+        self.nodes, self.names, self.values = nodes, names, values
+        self.lines: list[str] = []
+        self.texts: dict[int, tuple[str, int]] = {}  # with the precedence of each
+        self.taken = {*helpers.definitions(numpy=False), *keyword.kwlist, "main"}
+        self.needed = reachable(nodes, roots)
+        self.uses = Counter(argument for index in self.needed for argument in arguments(nodes[index]))
+        self.factors = {a for i in self.needed for a in arguments(nodes[i]) if not nodes[i][0] == nodes[a][0] == "add"}
+        self.too_long = any(isinstance(x, Ball) and x.operation == "long" for x in values.values())
+        self.stems: dict[tuple[str, int], str] = {}
+        self.remarks: set[str] = set()
+        self.temporaries = 0
+
+    def reserve(self, name: str) -> str:
+        name = fresh_name(name, self.taken)
+        self.taken.add(name)
+        return name
+
+    def _stem(self, label: Label) -> str:
+        """Two calls of one function are told apart by the arguments in which they differ."""
+        if (label.name, label.call) not in self.stems:
+            labels = (self.names.labels.get(index) for index in self.needed)
+            rivals = {other.arguments for other in labels if other and other.name == label.name}
+            own = [name for name in label.arguments if not all(name in rival for rival in rivals)]
+            self.stems[label.name, label.call] = self.reserve("_".join([label.name, *own[:2]]))
+        return self.stems[label.name, label.call]
+
+    def assign(self, index: int, name: str = "") -> None:
+        text, label = self.texts[index][0], self.names.labels.get(index)
+        if text.isidentifier() or self.nodes[index][0] in LEAVES:
+            return
+        if label:
+            stem = self._stem(label)
+            name = self.reserve("_".join([stem, *map(str, label.index)])) if label.index else stem
+            if label.remark and label.remark not in self.remarks:
+                self.remarks.add(label.remark)
+                self.lines += comment(label.remark)
+        elif not name:
+            self.temporaries += 1
+            name = f"t{self.temporaries}"
+        if self.too_long and isinstance(self.values.get(index), Ball):
+            text = f"rounded({text})"
+        name = name if label else self.reserve(name)
+        self.lines += wrapped(f"{name} = ", text)
+        self.texts[index] = name, ATOM
+
+    def define(self, roots: list[int]) -> None:
+        for index in reachable(self.nodes, roots):
+            if index not in self.texts:
+                text, _ = self.texts[index] = self._expression(self.nodes[index])
+                label = self.names.labels.get(index)
+                # A partial sum that two longer sums share means nothing on its own.
+                shared = self.uses[index] > 1 and index not in roots and (index in self.factors or len(text) > LONG)
+                if len(text) > 2000 or (label and label.rank <= 2) or (len(text) > SHORT and (label or shared)):
+                    self.assign(index)
+
+    def _operand(self, index: int, least: int, continues: bool = False) -> str:
+        if len(self.texts[index][0]) > LONG and not continues:
+            self.assign(index)
+        text, level = self.texts[index]
+        return text if level >= least else f"({text})"
+
+    def _expression(self, node: Node) -> tuple[str, int]:
+        operation, operands = node[0], list(arguments(node))
+        if operation == "const":
+            return inputs.number(Q(node[1], node[2])), SIGN if node[1] < 0 else ATOM
+        if operation in ("pi", "bool"):
+            return "pi" if operation == "pi" else str(node[1]), ATOM
+        if operation in INFIX:
+            sign, level = INFIX[operation]
+            runs_on = [self.texts[i][1] == level and operation in ("add", "mul") for i in operands]
+            if (
+                operation == "mul"
+                and self.nodes[operands[1]][0] == "const"
+                or runs_on == [False, True]
+                and level == SUM
+            ):
+                operands, runs_on = operands[::-1], runs_on[::-1]
+            left = self._operand(operands[0], level, runs_on[0] or self.texts[operands[0]][1] == level == SUM)
+            return f"{left} {sign} {self._operand(operands[1], level + (not runs_on[1]), runs_on[1])}", level
+        if operation in ("min", "max"):
+            runs_on = [self.nodes[i][0] == operation and self.texts[i][0].startswith(f"{operation}(") for i in operands]
+            texts = [self.texts[i][0][4:-1] if on else self._operand(i, LOGIC) for i, on in zip(operands, runs_on)]
+            return f"{operation}({', '.join(texts[:: -1 if runs_on == [False, True] else 1])})", ATOM
+        if operation == "pow" and self.nodes[operands[1]] == ("const", 1, 2):
+            return f"sqrt({self._operand(operands[0], LOGIC)})", ATOM
+        if operation == "pow":
+            return f"{self._operand(operands[0], ATOM)} ** {self._operand(operands[1], ATOM)}", POWER
+        if operation == "neg":
+            return f"-{self._operand(operands[0], POWER)}", SIGN
+        if operation == "floordiv":
+            return f"({self._operand(operands[0], PRODUCT)} // {self._operand(operands[1], SIGN)})", ATOM
+        if operation == "not" and self.nodes[operands[0]][0] == "eq":
+            return " != ".join(self._operand(i, SUM) for i in self.nodes[operands[0]][1:]), LOGIC
+        texts = [self._operand(index, LOGIC if operation in ("abs", "exp", "log") else SUM) for index in operands]
+        if operation == "where":
+            bare = self.nodes[operands[0]][0] in RELATIONS
+            return f"{texts[1]} if {self.texts[operands[0]][0] if bare else texts[0]} else {texts[2]}", LOGIC
+        if operation in (*RELATIONS, "and", "or", "not"):
+            return f"not {texts[0]}" if len(texts) == 1 else f" {RELATIONS.get(operation, operation)} ".join(
+                texts
+            ), LOGIC
+        return f"{operation}({', '.join(texts)})", ATOM
+
+    def condition(self, index: int, named_sides: bool) -> str:
+        """In the form that prints its sides."""
+        node = self.nodes[index]
+        if node[0] in ("and", "or"):
+            parts = [self.condition(argument, named_sides=False) for argument in node[1:]]
+            return f"Either({', '.join(parts)})" if node[0] == "or" else f"({' and '.join(parts)})"
+        relation = RELATIONS.get(node[0])
+        if node[0] == "not" and self.nodes[node[1]][0] == "eq":
+            node, relation = self.nodes[node[1]], "!="
+        if relation is None:
+            self.define([index])
+            return self.texts[index][0]
+        sides = list(node[1:])
+        if self.names.flipped.get(index):
+            sides, relation = sides[::-1], relation.replace("<", ">")
+        self.define(sides)
+        for side, name in zip(sides, ("left", "right")):
+            if len(self.texts[side][0]) > (SHORT if named_sides else 2 * SHORT):
+                self.assign(side, name if named_sides else "")
+        return f'Comparison({self.texts[sides[0]][0]}, "{relation}", {self.texts[sides[1]][0]})'
+
+    def check(self, kind: str, name: str, nodes: list[int], source: str, remark: str) -> None:
+        self.lines.append("")
+        if kind == "assume" and len(nodes) > FEW:
+            self.define(nodes)
+            conditions = [self.texts[node][0] for node in nodes]
+        else:
+            conditions = [self.condition(node, kind == "state") for node in nodes]
+        call, title = {"defined": "require"}.get(kind, kind), f", {inputs.quoted(name)}" if name else ""
+        self.lines += comment(f"The claim's line: {source}" if source else "") + comment(remark)
+        if len(conditions) == 1:
+            self.lines.append(f"{call}({conditions[0]}{title})")
+        else:
+            listed = [f"{call}([", *(f"    {condition}," for condition in conditions), f"]{title})"]
+            brief = '"' not in "".join(conditions)
+            self.lines += _packed(f"{call}([", conditions, f"]{title})") if brief else listed
+
+
+def _packed(start: str, items: list[str], end: str) -> list[str]:
+    lines = [start]
+    for item in items:
+        if len(lines) == 1 or len(lines[-1]) + len(item) > 92:
+            lines.append("   ")
+        lines[-1] += f" {item},"
+    return [*lines, end]
+
+
+def _steps_taken(traced: Traced, interpreter: Interpreter) -> list[tuple[int, Step, bool]]:
+    """Each with its position and its truth, as far as the run goes at this point."""
+    taken = []
+    for position, step in enumerate(traced.trace.steps):
+        truth = bool(interpreter.value(step.node))
+        constant = traced.trace.nodes[step.node][0] == "bool"
+        if not truth and step.kind == "assume":
+            break
+        if not truth and constant:
+            raise NoScript("at fixed sizes its failure is a constant, so there would be nothing to recompute")
+        if not truth or not (constant or step.kind == "defined"):
+            taken.append((position, step, truth))
+        if not truth and step.kind == "defined":
+            break
+    return taken
+
+
+def _groups(taken: list[tuple[int, Step, bool]], names: Names) -> list[tuple[str, str, list[int], str, str]]:
+    """The conditions by the line of the claim that made them. Of many statements, only some that fail."""
+
+    def line(row: tuple[int, Step, bool]) -> tuple[int, str, str]:
+        return max((start for start in names.lines if start <= row[0]), default=-1), row[1].kind, row[1].name
+
+    groups, stated = [], {step.node for _, step, _ in taken if step.kind == "state"}
+    # An assert both states its condition and assumes it afterwards.
+    taken = [row for row in taken if row[1].kind != "assume" or row[1].name or row[1].node not in stated]
+    many = sum(step.kind == "state" for _, step, _ in taken) > 3 * FEW
+    shown: Counter[str] = Counter()
+    for (start, kind, name), group in groupby(taken, key=line):
+        rows, remark = list(group), ""
+        if kind == "state" and (many or len(rows) > FEW):
+            total, rows = len(rows), [row for row in rows if not row[2]][: not shown[name]]
+            shown[name] += len(rows)
+            remark = f"It states {total} conditions, of which this is the first to fail." if total > 1 else ""
+        if rows:
+            source = "" if kind == "defined" else names.lines.get(start, "")
+            groups.append((kind, name, [step.node for _, step, _ in rows], source, remark))
+    return groups
+
+
+def arithmetic_body(loaded: Loaded, example: Example, fix_integers: bool) -> Body:
+    """`fix_integers` treats the `Integers` as sizes, for a claim that loops over one. Raises NoScript."""
+    claim, point, names = loaded.claim, loaded.decode(example.values), Names(loaded.claim.code)
+    domains = {name: domain_of(claim, name, point, loaded.settings.sizes) for name in point}
+    case = {n: point[n] for n, d in domains.items() if d.structural or (fix_integers and isinstance(d, Integers))}
+    try:
+        with names.watching():
+            traced = trace_space(Space(claim, case))
+    except TooLarge as error:
+        raise NoScript(str(error)) from None
+    except NoTrace as stop:
+        where = "".join(f" at {frame.file}:{frame.line}" for frame in stop.problem.frames[-1:])
+        raise NoScript(f"it cannot be traced{where} ({stop.problem.message})") from None
+    variables = [name for name in point if name not in case]
+    leaves = [
+        (symbol.node, name, index, np.asarray(point[name], dtype=object)[index])
+        for name in variables
+        for index, symbol in np.ndenumerate(np.asarray(traced.values[name], dtype=object))
+    ]
+    interpreter = Interpreter(traced.trace.nodes, {node: value for node, _, _, value in leaves})
+    try:
+        with precision(loaded.run(example.values).bits):
+            groups = _groups(_steps_taken(traced, interpreter), names)
+    except (Tie, Undefined) as error:
+        raise NoScript(f"its trace cannot be followed at this point ({error})") from None
+    writer = _Writer(traced.trace.nodes, names, [node for group in groups for node in group[2]], interpreter.values)
+    if len(writer.needed) > MAX_NODES:
+        raise NoScript(f"its {len(writer.needed):,} operations are too many to read")
+    written = {name: writer.reserve(name) for name in variables}
+    for node, name, index, _ in leaves:
+        writer.texts[node] = written[name] + "".join(f"[{i}]" for i in index), ATOM
+    fixed = values_text({name: example.values[name] for name in case})
+    lines = comment(
+        f"The counterexample. The arithmetic below is written out for {fixed}." if case else "The counterexample."
+    )
+    for name in variables:
+        lines += inputs.assignment(written[name], domains[name], point[name], numpy=False)
+    lines += ["", *(line for name in variables for line in inputs.domain_check(name, written[name], domains[name]))]
+    if names.constants:
+        constants = ", ".join(f"{call} = {value}" for call, value in names.constants.items())
+        lines += ["", *comment(f"At these sizes, {constants}.")]
+    for group in groups:
+        writer.check(*group)
+    lines += [*writer.lines, "conclude()"]
+    return Body("\n".join(["def main():", *(f"    {line}".rstrip() for line in lines)]).replace("\n\n\n", "\n\n"), [])

@@ -1,0 +1,178 @@
+"""Walks a proof at one point: runs each step that the claim rests on at the values of the same names."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from itertools import islice
+from typing import Any
+
+from verify.explorer.catalogue import Loaded
+from verify.explorer.membership import breach, domain_of, fit
+from verify.explorer.parsing import Slot
+from verify.explorer.points import Draft
+from verify.kernel.evaluate import evaluate
+from verify.language.domains.base import Domain, EmptyDomain
+from verify.language.domains.scalars import Choice, Sizes
+from verify.language.space import needs
+from verify.report import values
+from verify.report.scope import counted, listed
+from verify.results import Example, Values
+
+MAX_FILLINGS = 256  # of the sizes and choices that a step has and the point lacks
+# What a step is said to do, most serious first. The last two mean that it was not run.
+STATES = {
+    "error": "error",
+    "refuted": "fails",
+    "undefined": "undefined",
+    "tie": "tie",
+    "holds": "holds",
+    "skipped": "claims nothing",
+    "other variables": "not evaluated",
+    "outside": "not evaluated",
+}
+
+
+@dataclass
+class Visit:
+    """One step at the point."""
+
+    id: str
+    label: str
+    outcome: str  # a key of STATES
+    detail: str = ""
+    example: Example | None = None
+
+    @property
+    def state(self) -> str:
+        return STATES[self.outcome]
+
+
+@dataclass
+class _Sources:
+    """Where a step's values come from, in order of preference."""
+
+    given: Mapping[str, Any]
+    point: Mapping[str, Any]
+    noted: Mapping[str, Any]
+    borrowed: dict[str, None] = field(default_factory=dict)
+
+
+def visit_steps(loaded: Loaded, steps: list[Loaded], stored: Values, given: Mapping[str, Any]) -> list[Visit]:
+    """`given` has values for variables that only the steps have."""
+    noted = loaded.run(stored).recorder.notes
+    return [_visit(step, _Sources(given, loaded.decode(stored), noted), stored) for step in steps]
+
+
+def _visit(step: Loaded, sources: _Sources, stored: Values) -> Visit:
+    def visit(outcome: str, detail: str, example: Example | None = None) -> Visit:
+        return Visit(step.id, step.declared.label, outcome, detail, example)
+
+    drafts = list(islice(_drafts(step, sources, stored, Draft(), 0), MAX_FILLINGS + 1))
+    whole = [draft for draft in drafts if not (draft.breaches or draft.missing)]
+    ranged = list(dict.fromkeys(name for draft in drafts for name in draft.inferred))
+    if len(drafts) > MAX_FILLINGS:
+        return visit("other variables", f"it has other variables: {listed(ranged)}")
+    if not whole:
+        draft = min(drafts, key=lambda draft: len(draft.breaches))
+        if draft.breaches:
+            return visit("outside", f"the point is outside its domain: {draft.breaches[0]}")
+        return visit("other variables", f"it has other variables: {listed([*ranged, *dict(draft.missing)])}")
+    outcomes = [evaluate(step.claim, lambda d=draft: step.decode(d.stored)).outcome for draft in whole]  # type: ignore[misc]
+    worst = min(outcomes, key=list(STATES).index)
+    chosen = whole[outcomes.index(worst)].stored
+    example = step.confirm(chosen)
+    clauses = [_sides(example)]
+    if sources.borrowed:
+        clauses.append(f"with {values.values_text({name: chosen[name] for name in sources.borrowed})} as noted")
+    if ranged:
+        at = values.values_text({name: chosen[name] for name in ranged if name in chosen})
+        share = f"{outcomes.count(worst)} of {counted(len(whole), 'value')} of {listed(ranged)}"
+        clauses.append(f"at {at}" + f"; so for {share}" * (len(whole) > 1))
+    return visit(example.evidence.outcome, ", ".join(filter(None, clauses)), example)
+
+
+def _drafts(step: Loaded, sources: _Sources, stored: Values, draft: Draft, position: int) -> Iterator[Draft]:
+    names = list(step.claim.domains)
+    if position == len(names):
+        yield draft
+        return
+    for grown in _grow(step, sources, stored, draft, names[position]):
+        yield from _drafts(step, sources, stored, grown, position + 1)
+
+
+def _grow(step: Loaded, sources: _Sources, stored: Values, draft: Draft, name: str) -> list[Draft]:
+    claim = step.claim
+    known = name in sources.given or name in sources.point or name in sources.noted
+    if not all(need in draft.values for need in needs(claim, name)):
+        return [draft if known else draft.noting(missing=[(name, "")])]
+    try:
+        domain = domain_of(claim, name, draft.values, step.settings.sizes)
+    except EmptyDomain:
+        return [draft.noting(breaches=[f"{name} can have no value here"])]
+    if name not in claim.parameters and not any(name in needs(claim, other) for other in claim.domains):
+        return [draft.plus(name, domain, domain.build([knob.origin for knob in domain.knobs()]))]  # it is unused
+    if known:
+        try:
+            value = _value(domain, sources, stored, name)
+        except (ValueError, TypeError) as error:
+            if name in sources.given or name in sources.point:
+                return [draft.noting(breaches=[f"{name}: {error}"])]
+        else:
+            broken = breach(domain, value, Slot(name))
+            return [draft.noting(breaches=[broken]) if broken else draft.plus(name, domain, value)]
+    if isinstance(domain, Choice | Sizes):
+        options = domain.options if isinstance(domain, Choice) else range(domain.lo, domain.hi + 1)
+        return [draft.plus(name, domain, option, inferred=[name]) for option in options[: MAX_FILLINGS + 1]]
+    return [draft.noting(missing=[(name, "")])]
+
+
+def _value(domain: Domain, sources: _Sources, stored: Values, name: str) -> Any:
+    """Raises ValueError, as for a noted value that is irrational."""
+    if name in sources.given:
+        return fit(domain, sources.given[name])
+    if name in sources.point:
+        value = sources.point[name]
+        if isinstance(domain, Choice):
+            return fit(domain, stored[name])
+        return fit(domain, repr(value) if isinstance(value, str) else value)
+    value = fit(domain, sources.noted[name])
+    sources.borrowed[name] = None
+    return value
+
+
+def _sides(example: Example) -> str:
+    evidence = example.evidence
+    if evidence.problem:
+        return evidence.problem.message
+    if evidence.outcome == "skipped":
+        checks = [check for check in evidence.checks if check.holds is False]
+        if not checks:
+            return "it states nothing here"
+        source = checks[0].place.source if checks[0].place and not checks[0].name else ""
+        return f"its {values.check_name(checks[0])} fails" + (source and f": {source}")
+    statements = values.deciding_checks(evidence) or [c for c in evidence.checks if c.kind == "statement"]
+    texts = [
+        ": ".join(filter(None, [check.name, values.comparison_text(check)]))
+        + " (the sides are equal)" * check.by_equality
+        for check in statements[:3]
+    ]
+    shown = "; ".join(filter(None, texts)) + "; ..." * (len(statements) > 3)
+    return f"it needs {shown}" if shown and evidence.outcome == "refuted" else shown
+
+
+def conclusion(visits: list[Visit], outcome: str) -> str:
+    """What the walk shows, and no more."""
+    failing = [visit.id for visit in visits if visit.outcome in ("refuted", "undefined")]
+    unsettled = sum(visit.outcome != "holds" for visit in visits)
+    if not visits:
+        return "The claim declares no steps. Name them with uses=[...] in @claim."
+    if failing:
+        survives = " The claim itself holds here." if outcome == "holds" else ""
+        return f"The first step that fails here is {failing[0]}.{survives}"
+    if unsettled:
+        return f"No step was seen to fail here, but this point settles nothing about {unsettled} of {len(visits)}."
+    if outcome == "refuted":
+        return (
+            "Every step holds at these values, yet the claim fails: the fault is in the inference from them,"
+            " or in a step that the proof applies at other values."
+        )
+    return "Every step holds at these values."
