@@ -2,15 +2,49 @@
 
 import os
 from collections.abc import Iterable
-from pathlib import Path
+from inspect import signature
 from typing import Any
+
+from msgspec.structs import astuple
 
 from verify.errors import UsageError
 from verify.language.claims import Claim
+from verify.report.scope import count_line
 from verify.results import ClaimResult, Results, Settings
 from verify.run.collect import Collection
-from verify.run.session import Pool, collect, examine, local_pool
-from verify.run.settings import make_settings
+from verify.run.rebuilding import rebuild, reloadable_file
+from verify.run.session import Pool, collect, examine, local_pool, open_pool
+from verify.run.settings import check_resources, make_settings
+from verify.run.units import result_of
+
+
+class CheckedClaim(ClaimResult):
+    """True only if it is `ok`, so that `assert verify.check(claim)` can fail."""
+
+    def __bool__(self) -> bool:
+        return self.ok
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, ClaimResult) and astuple(self) == astuple(other)
+
+    def __ne__(self, other: object) -> bool:
+        return not self == other
+
+
+class CheckedResults(Results):
+    """Likewise."""
+
+    def __bool__(self) -> bool:
+        return self.ok
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Results) and astuple(self) == astuple(other)
+
+    def __ne__(self, other: object) -> bool:
+        return not self == other
+
+    def __repr__(self) -> str:
+        return "\n".join([*map(repr, self.claims), count_line(self.claims)])
 
 
 def check(
@@ -18,42 +52,64 @@ def check(
     *,
     papers: bool = False,
     jobs: int | None = None,
+    scheduler: str | None = None,
     timeout: float | None = None,
+    memory: float | None = None,
     **options: Any,
 ) -> Any:
     """Checks one claim, and returns its `ClaimResult`; or checks files and folders, and returns `Results`.
 
     The other options are those of the command: effort, engines, seed, samples, size and select (-k).
     """
+    _refuse_inside_a_worker()
+    known = signature(make_settings).parameters
+    if unknown := [name for name in options if name not in known]:
+        raise UsageError(f"verify.check has no option {unknown[0]}. Its settings are: {', '.join(known)}.")
     settings = make_settings(**options)
-    with local_pool(jobs) as pool:
-        if isinstance(what, Claim):
-            collection = collect_one(pool, what, settings)
+    check_resources(jobs, timeout, memory)
+    with local_pool(1, memory) as pool:
+        if not isinstance(what, Claim):
+            collection = collect(pool, _paths(what) or ([] if papers else ["claims"]), papers, settings, timeout)
+        elif papers or settings.select:
+            raise UsageError("papers and select choose among files. Leave them out to check one claim.")
         else:
-            paths = [os.fspath(what)] if isinstance(what, str | os.PathLike) else [os.fspath(path) for path in what]
-            collection = collect(pool, paths or ([] if papers else ["claims"]), papers, settings)
+            collection = collect_one(pool, what, settings)
+    with open_pool(scheduler, jobs, memory) as pool:
         run = examine(pool, collection, settings, timeout, plots=not isinstance(what, Claim))
     if run.interrupted:
         raise KeyboardInterrupt
-    result: ClaimResult | Results = run.results.claims[0] if isinstance(what, Claim) else run.results
-    return result
+    if isinstance(what, Claim):
+        return CheckedClaim(*astuple(run.results.claims[0]))
+    return CheckedResults(*astuple(run.results))
 
 
-def collect_one(pool: Pool, claim: Claim, settings: Settings) -> Collection:
-    """A worker loads the claim again from its file, so a plain import never makes it run on floats."""
-    file = claim.namespace.get("__file__", "")
-    if not Path(file).is_file():
-        raise UsageError(
-            f"{claim.name} has no file, so its numbers cannot be made exact. Save it, and use verify.load."
-        )
+def _paths(what: Any) -> list[str]:
+    paths = list(what) if isinstance(what, Iterable) and not isinstance(what, str) else [what]
+    if not all(isinstance(path, str | os.PathLike) for path in paths):
+        raise UsageError("verify.check takes one function marked with @claim, or the paths of claim files.")
+    return [os.fspath(path) for path in paths]
+
+
+def _refuse_inside_a_worker() -> None:
     if os.environ.get("VERIFY_WORKER"):
         raise UsageError(
             'verify.check was called while a claim file was loading. Put it under `if __name__ == "__main__":`.'
         )
-    found = collect(pool, [file], False, settings)
-    claims = [(address, result) for address, result in found.claims if result.id.rpartition(".")[2] == claim.name]
-    if not claims:
-        raise UsageError(
-            f"{claim.name} is not made when {Path(file).name} loads. Define it at the top level of the file."
-        )
-    return Collection(claims)
+
+
+def collect_one(pool: Pool, claim: Claim, settings: Settings) -> Collection:
+    """This claim, loaded again with exact numbers, wherever it was defined. `pool` must be local.
+
+    One at the top level of a file is loaded from that file. One in a notebook cell, in an unguarded script
+    or in a function is loaded from a text rebuilt from its own and all that it refers to.
+    """
+    _refuse_inside_a_worker()
+    collection = Collection()
+    if file := reloadable_file(claim):
+        collection = pool.call(result_of("collect.collect_named", file, claim.name, settings))
+    if not collection.claims:
+        file, rebuilt = rebuild(claim)
+        collection = pool.call(result_of("collect.collect_named", file, claim.name, settings, rebuilt))
+    if not collection.claims:
+        raise UsageError(f"{claim.name} could not be loaded again. Define it at the top level of a claim file.")
+    return collection

@@ -1,6 +1,7 @@
 """The `verify` command. Heavy modules load inside each command, so that `--help` is quick."""
 
 import sys
+from contextlib import suppress
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -21,7 +22,9 @@ Paths = Annotated[
     list[str] | None, typer.Argument(metavar="[PATH]...", help="Claim files or folders; claims/ by default.")
 ]
 Papers = Annotated[bool, typer.Option("--papers", help="The two bundled papers.")]
-Select = Annotated[str, typer.Option("-k", metavar="EXPR", help="Only ids that match, as in 'lemma and not chain'.")]
+Select = Annotated[
+    str | None, typer.Option("-k", metavar="EXPR", help="Only ids that match, as in 'lemma and not chain'.")
+]
 Effort = Annotated[str | None, typer.Option(metavar="quick|standard|deep", help="How much work each claim gets.")]
 Size = Annotated[
     list[str] | None, typer.Option(metavar="n=7", help="Replace the range of a Sizes variable; also n=2..7.")
@@ -33,7 +36,10 @@ Jobs = Annotated[
     int | None,
     typer.Option(metavar="N", min=1, max=1024, help="Worker processes; one for each core by default."),
 ]
-Timeout = Annotated[float | None, typer.Option(metavar="SECONDS", min=0.001, help="A guard on each claim.")]
+Scheduler = Annotated[str | None, typer.Option(metavar="ADDRESS", help="Run on the Dask cluster at this address.")]
+Timeout = Annotated[float | None, typer.Option(metavar="SECONDS", help="A guard on each claim.")]
+Memory = Annotated[float | None, typer.Option(metavar="GB", help="What one claim may take in a worker; 4 by default.")]
+Baseline = Annotated[Path | None, typer.Option(metavar="FILE", help="Fail on any regression from these results.")]
 Json = Annotated[Path | None, typer.Option("--json", metavar="FILE", help="Write the results file.")]
 Verbose = Annotated[bool, typer.Option("--verbose", "-v", help="Show every size, part and hypothesis.")]
 
@@ -42,35 +48,41 @@ Verbose = Annotated[bool, typer.Option("--verbose", "-v", help="Show every size,
 def check(
     paths: Paths = None,
     papers: Papers = False,
-    select: Select = "",
+    select: Select = None,
     effort: Effort = None,
     size: Size = None,
     engines: Engines = None,
     samples: Samples = None,
     seed: Seed = None,
     jobs: Jobs = None,
+    scheduler: Scheduler = None,
     timeout: Timeout = None,
+    memory: Memory = None,
     json: Json = None,
+    baseline: Baseline = None,
     verbose: Verbose = False,
 ) -> None:
     """Check claims, and show a verdict for each."""
     options = locals()
-    raise typer.Exit(_commands(jobs).check(**options)[0])
+    raise typer.Exit(_commands().check(**options))
 
 
 @app.command()
 def report(
     paths: Paths = None,
     papers: Papers = False,
-    select: Select = "",
+    select: Select = None,
     effort: Effort = None,
     size: Size = None,
     engines: Engines = None,
     samples: Samples = None,
     seed: Seed = None,
     jobs: Jobs = None,
+    scheduler: Scheduler = None,
     timeout: Timeout = None,
+    memory: Memory = None,
     json: Json = None,
+    baseline: Baseline = None,
     verbose: Verbose = False,
     stored: Annotated[
         Path | None, typer.Option("--from", metavar="RESULTS", help="Render these results; check nothing.")
@@ -79,7 +91,7 @@ def report(
 ) -> None:
     """Check claims, and write the HTML and Markdown reports."""
     options = locals()
-    raise typer.Exit(_commands(0 if stored else jobs).report(**options))
+    raise typer.Exit(_commands(checking=not stored).report(**options))
 
 
 @app.command()
@@ -88,18 +100,22 @@ def replay(
     paths: Paths = None,
     papers: Papers = False,
     jobs: Jobs = None,
+    timeout: Timeout = None,
+    memory: Memory = None,
 ) -> None:
     """Confirm the stored witnesses and certificates, without searching."""
-    raise typer.Exit(_commands(jobs).replay(results, paths, papers, jobs))
+    raise typer.Exit(_commands().replay(results, paths, papers, jobs, timeout, memory))
 
 
 app.command()(explore)
 
 
-def _commands(jobs: int | None) -> Any:
+def _commands(checking: bool = True) -> Any:
     from verify.run import worker
 
-    worker.start()  # it loads while this process does
+    if checking:
+        with suppress(OSError):  # the run meets it again, and reports it
+            worker.start()  # it loads while this process does
     from verify import commands
 
     return commands

@@ -1,108 +1,193 @@
 """What each command does. Each returns its exit status."""
 
+import shlex
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+from msgspec.structs import replace
 from rich.console import Console
-from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeElapsedColumn
 from rich.text import Text
 
+from verify.errors import UsageError
+from verify.files import check_writable, write_together
+from verify.report.scope import counted, sizes_text
 from verify.report.terminal import show_results
-from verify.report.values import visible
-from verify.results import ClaimResult, Results, read_results, write_atomically, write_results
-from verify.run import replaying
-from verify.run.session import collect, examine, local_pool
-from verify.run.settings import make_settings
+from verify.report.values import one_line, visible
+from verify.results import ClaimResult, Results, Settings, read_results
+from verify.run import replaying, saving
+from verify.run.baseline import Change, compare
+from verify.run.collect import Collection
+from verify.run.session import Run, collect, examine, local_pool, open_pool
+from verify.run.settings import check_resources, flags_of, make_settings, options_of
 
 INTERRUPTED = 130
+REPORTS = ("report.md", "report.html")
+STYLES = {"regressed": "bold red", "improved": "green", "changed": "yellow"}
 
 
 def _say(text: str, style: str = "", error: bool = False) -> None:
-    Console(stderr=error).print(Text(visible(text), style), soft_wrap=True)
+    console = Console(stderr=error)
+    printable = visible(text).encode(console.encoding, "backslashreplace").decode(console.encoding)
+    console.print(Text(printable, style), soft_wrap=True)
 
 
 def _paths(paths: list[str] | None, papers: bool) -> list[str]:
     return paths or ([] if papers else ["claims"])
 
 
-def _status(results: Results) -> int:
-    return int(any(claim.mismatch for claim in results.claims))
-
-
 @contextmanager
 def _progress(total: int) -> Iterator[Callable[[ClaimResult], None]]:
     """A bar on a terminal, and elsewhere a line now and then, both on standard error."""
-    console = Console(stderr=True)
-    columns = (
-        BarColumn(),
-        MofNCompleteColumn(),
-        TimeElapsedColumn(),
-        TextColumn("{task.description}", markup=False),
-    )
-    with Progress(*columns, console=console, transient=True, disable=not console.is_terminal) as progress:
+    console, done = Console(stderr=True), 0
+
+    def count(result: ClaimResult) -> None:
+        nonlocal done
+        done += 1
+        if total >= 50 and done * 10 // total > (done - 1) * 10 // total:
+            console.print(f"checked {done} of {total} claims", highlight=False)
+
+    if not console.is_terminal:
+        yield count
+        return
+    from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeElapsedColumn
+
+    columns = BarColumn(), MofNCompleteColumn(), TimeElapsedColumn(), TextColumn("{task.description}", markup=False)
+    with Progress(*columns, console=console, transient=True) as progress:
         bar = progress.add_task("", total=total)
-
-        def finished(result: ClaimResult) -> None:
-            progress.update(bar, advance=1, description=visible(f"{result.id} {result.verdict}"))
-            done = int(progress.tasks[0].completed)
-            if not console.is_terminal and total >= 50 and done * 10 // total > (done - 1) * 10 // total:
-                console.print(f"checked {done} of {total} claims", highlight=False)
-
-        yield finished
+        yield lambda result: progress.update(bar, advance=1, description=visible(f"{result.id} {result.verdict}"))
 
 
-def check(
-    paths: list[str] | None, papers: bool, jobs: int | None, timeout: float | None, json: Path | None, verbose: bool,
-    plots: bool = False, **options: Any,
+def _read(file: Path) -> Results:
+    """For a run that takes its settings from the file."""
+    results = read_results(file)
+    try:
+        results.settings = make_settings(**options_of(results.settings))
+    except UsageError as error:
+        raise UsageError(f"{file} has settings that no run writes. {error}") from None
+    return results
+
+
+def check(**options: Any) -> int:
+    return _check(**options)[0]
+
+
+def _check(
+    paths: list[str] | None, papers: bool, jobs: int | None, scheduler: str | None, timeout: float | None,
+    memory: float | None, json: Path | None, baseline: Path | None, verbose: bool, plots: bool = False, **options: Any,
 ) -> tuple[int, Results | None]:  # fmt: skip
-    settings = make_settings(**{name: value for name, value in options.items() if value is not None})
-    with local_pool(jobs) as pool:
-        collection = collect(pool, _paths(paths, papers), papers, settings)
-        with _progress(len(collection.claims)) as finished:
-            run = examine(pool, collection, settings, timeout, finished=finished, plots=plots or json is not None)
+    check_resources(jobs, timeout, memory)
+    earlier = _read(baseline) if baseline else None
+    given = {name: value for name, value in options.items() if value is not None}
+    settings = make_settings(**(options_of(earlier.settings) if earlier else {}) | given)
+    onto_baseline = bool(json and baseline and saving.same_file(json, baseline))
+    if json:
+        saving.check_destination(json)
+    if earlier and onto_baseline and settings != earlier.settings:
+        raise UsageError(
+            f"{json} is the baseline, and this run has other settings or is partial. Write to another file."
+        )
+    with local_pool(1, memory) as pool:
+        collection = collect(pool, _paths(paths, papers), papers, settings, timeout)
+    replaced = saving.check_replacement(json, collection, settings) if json else ""
+    before = earlier.claims if earlier else []
+    witnesses, extents = {c.id: c.witness for c in before}, {c.id: c.extents for c in before}
+    with open_pool(scheduler, jobs, memory) as pool, _progress(len(collection.claims)) as finished:
+        run = examine(pool, collection, settings, timeout, witnesses, finished, plots or bool(json), extents)
     show_results(Console(), run.results, verbose)
     for warning in run.warnings:
         _say(warning, "yellow", error=True)
     if run.interrupted:
         _say("Interrupted: this is what was found. No file was written.", "yellow", error=True)
         return INTERRUPTED, None
-    if json:
-        write_results(json, run.results)
-        replaying.write_certificates(json, run.certificates)
-    return _status(run.results), run.results
+    sound = run.results.ok
+    if baseline and earlier:
+        where = shlex.join([*(paths or []), *["--papers"] * papers])
+        sound &= _hold_against(baseline, earlier, collection, run, where)
+    if json and onto_baseline and not (sound and not replaced):
+        _say(f"{json} is the baseline, and was left as it is.", "yellow", error=True)
+    elif json:
+        saving.save(json, run)
+        if replaced:
+            _say(replaced, "yellow", error=True)
+    return int(not sound), run.results
+
+
+def _hold_against(file: Path, earlier: Results, collection: Collection, run: Run, paths: str) -> bool:
+    """Shows what changed, and returns whether nothing regressed."""
+    settings, checked = run.results.settings, {claim.id for claim in run.results.claims}
+    selected = [c for c in earlier.claims if c.id in checked or not collection.leaves_out(c, settings.select)]
+    changes = compare(selected, run.results.claims, run.narrowed)
+    rows = [(kind, i, change) for kind in STYLES for i in changes for change in changes[i] if change.kind == kind]
+    counts = {kind: len({identity for own, identity, _ in rows if own == kind}) for kind in STYLES}
+    summary = ", ".join(f"{count} {kind}" for kind, count in counts.items() if count or kind == "regressed")
+    _say(f"\nAgainst {file}: {summary}, {len({c.id for c in selected} - changes.keys())} unchanged.", "bold")
+    width = min(40, max(map(len, changes), default=0))
+    for kind, identity, change in rows:
+        _say(f"  {kind:<9}  {identity:<{width}}  {_described(change)}", STYLES[kind])
+    if left_out := len(earlier.claims) - len(selected):
+        _say(f"Not selected, and so not compared: {counted(left_out, 'claim')} of the baseline.", "yellow")
+    if replace(settings, select="") != replace(earlier.settings, select=""):
+        _say(f"This run's settings are not the baseline's ({flags_of(earlier.settings) or 'the defaults'}).", "yellow")
+    if rows:
+        _say(_accepting(file, earlier, settings, collection, paths))
+    return not counts["regressed"]
+
+
+def _described(change: Change) -> str:
+    where = sizes_text(change.sizes)
+    return one_line(f"{change.what} at {where}" if where else change.what)
+
+
+def _accepting(file: Path, earlier: Results, settings: Settings, collection: Collection, paths: str) -> str:
+    whole = replace(settings, select=earlier.settings.select)
+    if partial := any(collection.leaves_out(claim, whole.select) for claim in earlier.claims):
+        paths = "PATH..."
+    command = " ".join(filter(None, ["verify check", paths, flags_of(whole), "--json", shlex.quote(str(file))]))
+    return f"To accept the changes{', check every path of the baseline' * partial}: {command}"
 
 
 def report(stored: Path | None, out: Path, **options: Any) -> int:
-    from verify.report.html import render_html
-    from verify.report.markdown import render_markdown
-
+    if stored and (given := [name for name, value in options.items() if value is not None and value is not False]):
+        flag = {"paths": "PATH", "select": "-k"}.get(given[0], f"--{given[0]}")
+        raise UsageError(f"--from renders stored results and checks nothing, so {flag} has no effect. Drop one.")
+    for name in REPORTS:
+        check_writable(out / name)
     if stored:
         results: Results | None = read_results(stored)
-        status = 0
+        status = int(not (results and results.ok))
     else:
-        status, results = check(plots=True, **options)
+        status, results = _check(plots=True, **options)
     if results is not None:
-        for name, render in (("report.md", render_markdown), ("report.html", render_html)):
-            write_atomically(out / name, render(results).encode())
+        from verify.report.html import render_html
+        from verify.report.markdown import render_markdown
+
+        pages = zip(REPORTS, (render_markdown(results), render_html(results)))
+        write_together({out / name: page.encode(errors="backslashreplace") for name, page in pages})
+        for name in REPORTS:
             _say(f"Wrote {out / name}")
+        if stored and status:
+            unexpected = [claim.id for claim in results.claims if not claim.ok]
+            _say(f"Unexpected in {stored}: {', '.join(unexpected[:10])}{', ...' * (len(unexpected) > 10)}", "bold red")
     return status
 
 
-def replay(file: Path, paths: list[str] | None, papers: bool, jobs: int | None) -> int:
-    results = read_results(file)
-    with local_pool(jobs) as pool:
-        collection = collect(pool, _paths(paths, papers), papers, make_settings())
-        lines = replaying.replay(pool, collection, results, replaying.read_certificates(file))
-    failed = [line for line in lines if line.failure and not line.skipped]
-    skipped = [line for line in lines if line.skipped]
-    for line in (line for line in lines if not line.skipped):
+def replay(
+    file: Path, paths: list[str] | None, papers: bool, jobs: int | None, timeout: float | None, memory: float | None
+) -> int:
+    check_resources(jobs, timeout, memory)
+    results = _read(file)
+    with local_pool(jobs, memory) as pool:
+        collection = collect(pool, _paths(paths, papers), papers, make_settings(), timeout)
+        lines = replaying.replay(pool, collection, results, replaying.read_certificates(file), timeout)
+    replayed = [line for line in lines if not line.skipped]
+    failed = sum(bool(line.failure) for line in replayed)
+    for line in replayed:
         word, style = ("FAILED   ", "red") if line.failure else ("confirmed", "")
-        _say(f"{word} {line.id}: {line.what}{': ' * bool(line.failure)}{line.failure}", style)
-    if skipped:
-        _say(
-            f"The certificates of {len(skipped)} claims were not checked: {replaying.certificates_path(file)} is absent."
-        )
-    _say(f"{len(lines) - len(failed) - len(skipped)} confirmed, {len(failed)} failed")
+        _say(one_line(f"{word} {line.id}: {line.what}{': ' * bool(line.failure)}{line.failure}"), style)
+    if skipped := len(lines) - len(replayed):
+        absent = replaying.certificates_path(file)
+        _say(f"The certificates of {counted(skipped, 'claim')} were not checked: {absent} is absent.", "yellow")
+    _say(f"{len(replayed) - failed} confirmed, {failed} failed. Only `verify check` repeats tests and other proofs.")
     return int(bool(failed))

@@ -3,15 +3,20 @@
 It holds values, not seeds, and no times, dates or absolute paths, so that it diffs cleanly.
 """
 
+import json
 import os
+from collections import Counter
 from pathlib import Path
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
 import msgspec
 
 from verify.errors import UsageError
+from verify.files import write_atomically
 
 FORMAT = 1
+MAX_FILE_BYTES = 100_000_000
+MAX_DEPTH = 100  # of nested lists and objects
 
 Verdict = Literal["proved", "tested", "refuted", "undefined", "vacuous", "undecided", "error"]
 Outcome = Literal["holds", "refuted", "undefined", "tie", "skipped", "error"]
@@ -24,10 +29,11 @@ HOLDING = ("proved", "tested")
 
 # Each variable in its domain's stored form: sizes are integers, other numbers exact strings.
 Values = dict[str, Any]
+Count = Annotated[int, msgspec.Meta(ge=0)]
 
 
-class Record(msgspec.Struct, omit_defaults=True):
-    """Fields at their default are left out of the file."""
+class Record(msgspec.Struct, omit_defaults=True, forbid_unknown_fields=True):
+    """Fields at their default are left out of the file, so a misspelt one must not pass for an absent one."""
 
 
 class Number(Record):
@@ -80,9 +86,9 @@ class SizeResult(Record):
     """One assignment of the `Sizes` variables, summed over its cases (one per `Choice`)."""
 
     size: dict[str, int]
-    cases: int = 1
-    instances: int = 0
-    ties: int = 0
+    cases: Count = 1
+    instances: Count = 0
+    ties: Count = 0
     proved_by: list[Trust] = []  # not empty only if every case is proved; all that the proofs trust
     height: int | None = None  # if not proved, enumeration was complete up to this height
     unreached: str = ""  # why nothing could be checked here
@@ -144,7 +150,7 @@ class Extent(Record):
 class ClaimResult(Record):
     id: str
     verdict: Verdict
-    instances: int
+    instances: Count
     witness: Values | None
     evidence: Evidence | None = None  # at the witness
     reason: str = ""  # why it is vacuous or undecided
@@ -164,13 +170,23 @@ class ClaimResult(Record):
     flaw: Flaw | None = None
 
     sizes: list[SizeResult] = []
-    ties: int = 0
-    unsettled: int = 0  # instances that floats could not decide, left over when the exact budget ran out
+    ties: Count = 0
+    unsettled: Count = 0  # instances that floats could not decide, left over when the exact budget ran out
     trusts: list[Trust] = []  # of a `proved` claim, or a `vacuous` one where that is proved
     untraced: Problem | None = None  # what keeps it off the fast path and from the provers
     parts: list[PartResult] = []
     hypotheses: list[HypothesisResult] = []
     proof: Proof | None = None  # of a claim with `uses`
+
+    @property
+    def ok(self) -> bool:
+        """It holds, or fails just as its flaw declares."""
+        return not self.mismatch and (self.verdict == self.flaw.expects if self.flaw else self.verdict in HOLDING)
+
+    def __repr__(self) -> str:
+        from verify.report.terminal import describe_claim  # so that a verdict has one wording everywhere
+
+        return describe_claim(self)
 
 
 class Series(Record):
@@ -216,32 +232,111 @@ class Results(Record):
     papers: list[Paper] = []
     plots: list[Plot] = []
 
+    @property
+    def ok(self) -> bool:
+        """What exit status 0 means."""
+        return bool(self.claims) and all(claim.ok for claim in self.claims)
 
-def write_atomically(path: Path, content: bytes) -> None:
-    """Replace `path` whole or not at all."""
-    scratch = path.with_name(f".{path.name}.{os.getpid()}.tmp")
+
+def _writable(value: Any) -> Any:
+    """With each lone surrogate spelt out, since UTF-8 has no form for one."""
+    if isinstance(value, dict):
+        return {_writable(key): _writable(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [_writable(item) for item in value]
+    return value.encode(errors="backslashreplace").decode() if isinstance(value, str) else value
+
+
+def encode_results(results: Results) -> bytes:
     try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        try:
-            with scratch.open("wb") as file:
-                file.write(content)
-                file.flush()
-                os.fsync(file.fileno())
-            scratch.replace(path)
-        finally:
-            scratch.unlink(missing_ok=True)
-    except OSError as error:
-        raise UsageError(f"Cannot write {path}: {error.strerror}. Any earlier file is unchanged.") from error
+        compact = msgspec.json.encode(results)
+    except UnicodeEncodeError:
+        compact = msgspec.json.encode(_writable(msgspec.to_builtins(results)))
+    content = msgspec.json.format(compact, indent=1) + b"\n"
+    if len(content) > MAX_FILE_BYTES:
+        raise UsageError(
+            f"The results take {len(content):,} bytes, past the limit of {MAX_FILE_BYTES:,}, and were not written. "
+            "Check fewer claims at a time, or use Integers for a long range of Sizes."
+        )
+    return content
 
 
 def write_results(path: Path, results: Results) -> None:
-    write_atomically(path, msgspec.json.format(msgspec.json.encode(results), indent=1) + b"\n")
+    write_atomically(path, encode_results(results))
+
+
+def read_limited(path: Path) -> bytes:
+    try:
+        with path.open("rb") as file:
+            too_long = os.fstat(file.fileno()).st_size > MAX_FILE_BYTES
+            content = b"" if too_long else file.read(MAX_FILE_BYTES + 1)
+    except OSError as error:
+        raise UsageError(f"Cannot read {path}: {error.strerror}. `verify check --json FILE` writes one.") from error
+    if too_long or len(content) > MAX_FILE_BYTES:
+        raise UsageError(f"{path} is past the limit of {MAX_FILE_BYTES:,} bytes. Check fewer claims into each file.")
+    return content
 
 
 def read_results(path: Path) -> Results:
+    """The file is data alone: nothing in it is imported, evaluated or used as a path to load."""
     try:
-        return msgspec.json.decode(path.read_text(encoding="utf-8-sig"), type=Results)
-    except OSError as error:
-        raise UsageError(f"Cannot read {path}: {error.strerror}.") from error
-    except (msgspec.DecodeError, UnicodeDecodeError) as error:
-        raise UsageError(f"{path} is not a results file: {error}. Write it again with --json.") from error
+        content = read_limited(path)
+        if not content.strip():
+            raise ValueError("it is empty")
+        if b"\n<<<<<<< " in b"\n" + content:
+            raise ValueError("it has the markers of an unresolved merge conflict")
+        data = json.loads(content, object_pairs_hook=_without_repeats, parse_constant=_no_constant)
+        version = data.get("format") if isinstance(data, dict) else None
+        if type(version) is int and version > FORMAT:
+            raise UsageError(f"{path} has format {version}, and this verify reads format {FORMAT}. Upgrade verify.")
+        if type(version) is not int or version != FORMAT:
+            raise ValueError(f'it does not begin {{"format": {FORMAT}, "claims": [')
+        _check_depth(data)
+        results = msgspec.convert(data, Results)
+        _check_coherence(results)
+        return results
+    except json.JSONDecodeError as error:
+        cut = " (it seems to be cut short)" * (error.pos >= len(error.doc.rstrip()) or "Unterminated" in error.msg)
+        cause = f"it is not valid JSON at line {error.lineno}, column {error.colno}{cut}"
+    except RecursionError:
+        cause = f"it is nested more than {MAX_DEPTH} deep"
+    except MemoryError:
+        raise UsageError(f"{path} is too large for the memory that this process may use.") from None
+    except (ValueError, msgspec.ValidationError) as error:
+        cause = f"{error!s:.300}" + ", which may come from a newer verify" * ("unknown field" in str(error))
+    raise UsageError(
+        f"{path} is damaged, edited or no results file: {cause}. Restore it, or write it again with --json."
+    )
+
+
+def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    if len(members := dict(pairs)) < len(pairs):
+        raise ValueError(f"the key {Counter(key for key, _ in pairs).most_common(1)[0][0]!r} is repeated")
+    return members
+
+
+def _no_constant(name: str) -> None:
+    raise ValueError(f"{name} is no number")
+
+
+def _check_depth(data: Any) -> None:
+    level = [data]
+    for _ in range(MAX_DEPTH):
+        inner = (item for value in level for item in (value.values() if isinstance(value, dict) else value))
+        level = [item for item in inner if isinstance(item, dict | list)]
+    if level:
+        raise RecursionError
+
+
+def _check_coherence(results: Results) -> None:
+    """What no run writes. Raises ValueError."""
+    if not results.claims:
+        raise ValueError("it has no claims")
+    for identity, count in Counter(claim.id for claim in results.claims).items():
+        if count > 1:
+            raise ValueError(f"{identity} is in it twice")
+    for claim in results.claims:
+        if claim.verdict in HOLDING and claim.witness is not None:
+            raise ValueError(f"{claim.id} is {claim.verdict}, yet has a witness")
+        if claim.verdict == "proved" and not all(size.proved_by for size in claim.sizes):
+            raise ValueError(f"{claim.id} is proved, yet not at every size")

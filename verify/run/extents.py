@@ -23,6 +23,7 @@ from verify.results import Extent, Values
 from verify.run.subjects import cases_of, claim_of, task
 from verify.run.units import Target
 
+BRIEF = 64  # entries of a value that the second point may add to the results file
 RANGE = re.compile(r"([\[(])(\S+), (\S+)([\])])")
 
 
@@ -55,11 +56,11 @@ def _points(target: Target) -> Iterator[Point]:
     """Where domains that follow earlier variables are measured: a simple point of the first case, and of the last."""
     claim, cases = claim_of(target), cases_of(target)
     needed = {need for name in claim.domains for need in needs(claim, name)}
-    for step, (case, _) in zip((0, 3), cases[:1] + cases[-1:]):
+    for step, most, (case, _) in zip((0, 3), (MAX_ENTRIES, BRIEF), cases[:1] + cases[-1:]):
         point = dict(case)
         for name in (name for name in claim.domains if name in needed and name not in case):
             with suppress(Exception):
-                if (domain := resolve(claim, name, point)).entries <= MAX_ENTRIES:
+                if (domain := resolve(claim, name, point)).entries <= most:
                     point[name] = domain.build([min(knob.origin + step, knob.hi) for knob in domain.knobs()])
         yield point
 

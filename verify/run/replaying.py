@@ -9,7 +9,7 @@ import msgspec
 from verify.errors import UsageError
 from verify.kernel.verdict import FAILURES
 from verify.language.recorder import UNCHANGED, Variant
-from verify.results import ClaimResult, Example, Results, Values, write_atomically
+from verify.results import ClaimResult, Evidence, Example, Results, Values, read_limited
 from verify.run.collect import Collection, nearest
 from verify.run.examination import chunks
 from verify.run.scheduler import drive
@@ -30,50 +30,52 @@ def certificates_path(results: Path) -> Path:
     return results.with_suffix(".certificates")
 
 
-def write_certificates(results: Path, certificates: Certificates) -> None:
-    if certificates:
-        write_atomically(certificates_path(results), msgspec.msgpack.encode(certificates))
-    else:
-        certificates_path(results).unlink(missing_ok=True)
-
-
 def read_certificates(results: Path) -> Certificates | None:
     path = certificates_path(results)
     try:
-        return msgspec.msgpack.decode(path.read_bytes(), type=Certificates) if path.is_file() else None
-    except msgspec.DecodeError as error:
+        return msgspec.msgpack.decode(read_limited(path), type=Certificates) if path.is_file() else None
+    except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
         raise UsageError(f"{path} is damaged ({error}). Run `verify check --json` again, or delete it.") from None
 
 
-def replay(pool: Pool, collection: Collection, results: Results, certificates: Certificates | None) -> list[Replayed]:
+def replay(
+    pool: Pool,
+    collection: Collection,
+    results: Results,
+    certificates: Certificates | None,
+    timeout: float | None = None,
+) -> list[Replayed]:
     addresses = {claim.id: address for address, claim in collection.claims}
     plans = []
     for claim in results.claims:
         if claim.id not in addresses:
-            raise UsageError(
-                f"{claim.id} is not among these claims. Give their PATH or --papers.{nearest(claim.id, list(addresses))}"
-            )
+            hint = nearest(claim.id, list(addresses))
+            raise UsageError(f"{claim.id} is not among these claims. Give their PATH or --papers.{hint}")
         plans.append(_replay(Target(addresses[claim.id], results.settings), claim, certificates))
-    return [line for lines in drive(plans, pool.executor, pool.width) for line in lines]
+    return [line for lines in drive(plans, pool.executor, pool.width, timeout) for line in lines]
 
 
 def _replay(target: Target, claim: ClaimResult, certificates: Certificates | None) -> Plan[list[Replayed]]:
     lines = []
-    if claim.witness is None and claim.verdict in ("refuted", "undefined"):
-        lines.append(Replayed(claim.id, "witness", f"it is {claim.verdict}, but no witness is stored"))
+
+    def confirm(what: str, values: Values, verdict: str, shown: Evidence | None, variant: Variant) -> Plan[None]:
+        (outcome,) = yield [Unit("tasks.replay", (replace(target, variant=variant), values))]
+        lines.append(Replayed(claim.id, what, _discrepancy(outcome, verdict, shown)))
+
     if claim.witness is not None:
-        lines.append((yield from _witness(target, claim.id, "witness", claim.witness, claim.verdict, UNCHANGED)))
+        yield from confirm("witness", claim.witness, claim.verdict, claim.evidence, UNCHANGED)
+    elif claim.verdict in ("refuted", "undefined"):
+        lines.append(Replayed(claim.id, "witness", f"it is {claim.verdict}, but no witness is stored"))
     for part in claim.parts:
         if part.witness:
             variant = Variant(ignored=frozenset(p.name for p in claim.parts if p is not part), ends=True)
+            own = Evidence("refuted", [check for check in part.witness.evidence.checks if check.name == part.name])
             what = f"witness for {part.name or 'the unnamed part'}"
-            lines.append((yield from _witness(target, claim.id, what, part.witness.values, "refuted", variant)))
+            yield from confirm(what, part.witness.values, "refuted", own, variant)
     for hypothesis in claim.hypotheses:
         if (witness := hypothesis.witness) and witness.values:
             what, variant = f"witness without {hypothesis.name}", Variant(dropped=hypothesis.name)
-            lines.append(
-                (yield from _witness(target, claim.id, what, witness.values, witness.evidence.outcome, variant))
-            )
+            yield from confirm(what, witness.values, witness.evidence.outcome, witness.evidence, variant)
     if any("certificate" in size.proved_by for size in claim.sizes):
         if certificates is None:
             lines.append(Replayed(claim.id, "certificates", "none are stored beside the results", skipped=True))
@@ -82,19 +84,22 @@ def _replay(target: Target, claim: ClaimResult, certificates: Certificates | Non
     return lines
 
 
-def _witness(
-    target: Target, identity: str, what: str, values: Values, expected: str, variant: Variant
-) -> Plan[Replayed]:
-    (outcome,) = yield [Unit("tasks.replay", (replace(target, variant=variant), values))]
-    if isinstance(outcome, Example):
-        found = outcome.evidence.outcome
-        same = found == expected and found in FAILURES
-        return Replayed(
-            identity,
-            what,
-            "" if same else f"it is stored as {expected}, but here the claim's outcome is: {found}",
-        )
-    return Replayed(identity, what, outcome.problem.message if isinstance(outcome, Lost) else outcome)
+def _discrepancy(outcome: Example | Lost | str, expected: str, shown: Evidence | None) -> str:
+    """Reports print the stored sides beside the witness, so another counterexample in its place will not do."""
+    if not isinstance(outcome, Example):
+        return outcome.problem.message if isinstance(outcome, Lost) else outcome
+    found = outcome.evidence.outcome
+    if found != expected or found not in FAILURES:
+        return f"it is stored as {expected}, but here the claim's outcome is: {found}"
+    if shown and (stale := _failing_sides(shown) - _failing_sides(outcome.evidence)):
+        sides = " and ".join(min(stale))
+        return f"the claim fails here, but not with the stored sides {sides}: the witness or the claim was edited"
+    return ""
+
+
+def _failing_sides(evidence: Evidence) -> set[tuple[str, str]]:
+    failing = [check for check in evidence.checks if check.holds is False]
+    return {(c.left.exact or c.left.decimal, c.right.exact or c.right.decimal) for c in failing if c.left and c.right}
 
 
 def _certificates(target: Target, claim: ClaimResult, stored: dict[int, bytes]) -> Plan[Replayed]:

@@ -14,7 +14,6 @@ from contextlib import contextmanager, suppress
 from importlib import import_module, invalidate_caches
 from multiprocessing.connection import Connection
 from pathlib import Path
-from typing import Any
 
 from verify.errors import UsageError
 from verify.language import loader

@@ -1,6 +1,7 @@
 """Checks the options of a run, from the command line or from Python."""
 
 import re
+import shlex
 from collections.abc import Iterable, Mapping
 from typing import Any, get_args
 
@@ -8,6 +9,8 @@ from verify.errors import UsageError
 from verify.results import ENGINES, Effort, Settings
 
 MAX_SAMPLES = 10**13
+MAX_JOBS = 1024
+MEMORY_RANGE = (0.25, 2**20)  # gigabytes
 
 
 def make_settings(
@@ -24,14 +27,47 @@ def make_settings(
     for name in chosen or [""]:
         if name not in ENGINES:
             raise UsageError(f"{name!r} is no engine. Use some of: {','.join(ENGINES)}.")
+    if type(seed) is not int or (samples is not None and type(samples) is not int):
+        raise UsageError("The seed and the number of samples must be integers, such as 10**6.")
     if samples is not None and not 0 <= samples <= MAX_SAMPLES:
         raise UsageError(f"The number of samples must be from 0 to {MAX_SAMPLES:,}, not {samples:,}.")
     if abs(seed) >= 2**63:
         raise UsageError("The seed must fit in 64 bits.")
+    if isinstance(size, str):
+        size = [size]
     if isinstance(size, Mapping):
-        size = [f"{name}={'..'.join(map(str, v)) if isinstance(v, tuple) else v}" for name, v in size.items()]
-    sizes = dict(sorted(_size(text) for option in size for text in option.split(",")))
-    return Settings(effort, tuple(name for name in ENGINES if name in chosen), seed, samples, sizes, select)
+        size = [f"{name}={'..'.join(map(str, v)) if isinstance(v, tuple | list) else v}" for name, v in size.items()]
+    ranges = sorted({_size(text) for option in size for text in option.split(",")})
+    if len(sizes := dict(ranges)) < len(ranges):
+        raise UsageError("A size is given twice. Write n=2..7 for a range.")
+    return Settings(effort, tuple(name for name in ENGINES if name in chosen), seed, samples, sizes, select.strip())
+
+
+def options_of(settings: Settings) -> dict[str, Any]:
+    """The inverse of `make_settings`."""
+    names = ("effort", "engines", "seed", "samples", "select")
+    return {name: getattr(settings, name) for name in names} | {"size": settings.sizes}
+
+
+def flags_of(settings: Settings) -> str:
+    """As on a command line, leaving out the defaults."""
+    flags = ["-k", settings.select] * bool(settings.select)
+    flags += ["--effort", settings.effort] * (settings.effort != Settings().effort)
+    flags += ["--engines", ",".join(settings.engines)] * (settings.engines != ENGINES)
+    flags += ["--seed", str(settings.seed)] * bool(settings.seed)
+    flags += ["--samples", str(settings.samples)] * (settings.samples is not None)
+    for name, (lo, hi) in settings.sizes.items():
+        flags += ["--size", f"{name}={lo}..{hi}"]
+    return shlex.join(flags)
+
+
+def check_resources(jobs: int | None, timeout: float | None, memory: float | None) -> None:
+    if jobs is not None and not (type(jobs) is int and 1 <= jobs <= MAX_JOBS):
+        raise UsageError(f"The number of jobs must be from 1 to {MAX_JOBS}, not {jobs}.")
+    if timeout is not None and not timeout > 0:
+        raise UsageError(f"The timeout must be a positive number of seconds, not {timeout}.")
+    if memory is not None and not MEMORY_RANGE[0] <= memory <= MEMORY_RANGE[1]:
+        raise UsageError(f"The memory is in gigabytes, from {MEMORY_RANGE[0]} to {MEMORY_RANGE[1]:,}, not {memory}.")
 
 
 def _size(text: str) -> tuple[str, tuple[int, int]]:

@@ -1,0 +1,185 @@
+"""Compares a run with an earlier one. What cannot be shown to cover the earlier result is a regression.
+
+Witnesses, instance counts of samples and tightest instances are not compared: they may differ between machines.
+"""
+
+import ast
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from typing import Literal, NamedTuple
+
+from verify.language.recorder import ENDS
+from verify.results import HOLDING, ClaimResult, SizeResult
+
+Kind = Literal["regressed", "improved", "changed"]
+Size = dict[str, int]
+STRENGTH = {"proved": 3, "tested": 2, "refuted": 1, "undefined": 1}  # the others settle nothing
+PROOF_STRENGTH = {"holds": 2, "slips": 1, "gap": 0}
+
+
+class Change(NamedTuple):
+    kind: Kind
+    what: str
+    sizes: tuple[Size, ...] = ()  # where it happened
+
+
+def compare(
+    earlier: list[ClaimResult], now: list[ClaimResult], narrowed: Mapping[str, list[str]]
+) -> dict[str, list[Change]]:
+    """The changes by id. `earlier` has the selected claims only; `narrowed` is from `extents.measure`."""
+    current, known = {claim.id: claim for claim in now}, {claim.id for claim in earlier}
+    changes = {}
+    for old in earlier:
+        if old.id in current:
+            changes[old.id] = list(_changes(old, current[old.id], narrowed.get(old.id, [])))
+        else:
+            changes[old.id] = [Change("regressed", f"the claim is gone; it was {old.verdict}")]
+    for new in (claim for claim in now if claim.id not in known):
+        changes[new.id] = [Change("improved" if new.ok else "changed", f"a new claim, {new.verdict}")]
+    return {identity: found for identity, found in changes.items() if found}
+
+
+def _changes(old: ClaimResult, new: ClaimResult, narrowed: list[str]) -> Iterator[Change]:
+    if old.verdict != new.verdict:
+        before, after = STRENGTH.get(old.verdict, 0), STRENGTH.get(new.verdict, 0)
+        kind: Kind = "improved" if after > before else "regressed" if before else "changed"
+        yield Change(kind, f"was {old.verdict}, now {new.verdict}")
+    yield from _flaws(old, new)
+    if new.verdict in STRENGTH:  # otherwise it says nothing of its scope
+        yield from _sizes(old, new)
+        yield from (Change("regressed", loss) for loss in narrowed)
+        yield from _domains(old, new, bool(narrowed))
+        yield from _parts(old, new)
+    if new.verdict in HOLDING:
+        yield from _hypotheses(old, new)
+    if old.proof and new.proof and old.proof.state != new.proof.state:
+        better = PROOF_STRENGTH[new.proof.state] > PROOF_STRENGTH[old.proof.state]
+        what = f"the state of its proof was '{old.proof.state}', now '{new.proof.state}'"
+        yield Change("improved" if better else "regressed", what)
+    if old.verdict == new.verdict == "proved" and "solver" in set(new.trusts) - set(old.trusts):
+        yield Change("changed", "its proof now trusts a solver")
+    if dropped := [step for step in old.uses if step not in new.uses]:
+        yield Change("changed", f"it no longer uses {', '.join(dropped)}")
+    if old.place and new.place and _body(old) != _body(new):
+        yield Change("changed", "its code was edited")
+
+
+def _flaws(old: ClaimResult, new: ClaimResult) -> Iterator[Change]:
+    if new.flaw and not old.flaw:
+        yield Change("regressed", f"a flaw was added ({new.flaw.kind})")
+    elif old.flaw and not new.flaw:
+        yield Change("improved" if new.verdict in HOLDING else "changed", "its flaw was removed")
+    elif old.flaw and new.flaw and old.flaw.kind != new.flaw.kind:
+        graver = new.flaw.kind in ("error", "hypothesis") or old.flaw.kind == "equality"
+        yield Change("regressed" if graver else "changed", f"its flaw was '{old.flaw.kind}', now '{new.flaw.kind}'")
+
+
+def _successors(old: ClaimResult, new: ClaimResult) -> Iterator[tuple[SizeResult, list[SizeResult]]]:
+    """Each earlier size with the sizes that stand for it now: several, if a `Sizes` variable was added."""
+    by_names: dict[tuple[str, ...], dict[tuple[int | None, ...], list[SizeResult]]] = {}
+    for size in old.sizes:
+        names = tuple(size.size)
+        if names not in by_names:
+            by_names[names] = {}
+            for other in new.sizes:
+                by_names[names].setdefault(tuple(map(other.size.get, names)), []).append(other)
+        yield size, by_names[names].get(tuple(size.size.values()), [])
+
+
+def _sizes(old: ClaimResult, new: ClaimResult) -> Iterator[Change]:
+    found: dict[tuple[Kind, str], list[Size]] = {}
+    # A search that finds a witness stops there, so what it reached first is an accident.
+    holding, covered = old.verdict in HOLDING and new.verdict in HOLDING, set[int]()
+    for size, now in _successors(old, new):
+        covered.update(map(id, now))
+        proved, instances = all(s.proved_by for s in now), sum(s.instances for s in now)
+        listed = all(s.proved_by == ["enumeration"] for s in (size, *now))
+        change: tuple[Kind, str] | None = None
+        if not now:
+            change = "regressed", "no longer declared"
+        elif sum(s.cases for s in now) < size.cases and not old.extents:  # else they say which
+            change = "regressed", "fewer cases"
+        elif holding and size.instances and not instances:
+            change = "regressed", "no instance is checked any more"
+        elif holding and size.proved_by and not proved:
+            change = "regressed", "no longer proved"
+        elif holding and listed and instances < size.instances:
+            change = "regressed", "fewer instances meet the hypotheses"
+        elif holding and proved and not size.proved_by and new.verdict != "proved":
+            change = "improved", "now proved"
+        if change and (size.size or change[1] != "no longer proved"):
+            found.setdefault(change, []).append(size.size)
+    if old.sizes and (added := [size.size for size in new.sizes if id(size) not in covered]):
+        found["improved", "now declared"] = added
+    yield from (Change(kind, what, tuple(sizes)) for (kind, what), sizes in found.items())
+
+
+def _domains(old: ClaimResult, new: ClaimResult, already_narrowed: bool) -> Iterator[Change]:
+    """By their text, which is all there is for a domain that could not be measured."""
+    measured = {extent.variable for extent in old.extents} | {name for size in old.sizes for name in size.size}
+    for name, text in old.domains.items():
+        if text != (now := new.domains.get(name, "gone")) and name not in measured:
+            yield Change("regressed", f"{name} was in {text}, and is now {'in ' * (name in new.domains)}{now}")
+        elif text != now and not already_narrowed and not any(name in size.size for size in old.sizes):
+            yield Change("changed", f"{name} was in {text}, and is now in {now}")
+
+
+def _parts(old: ClaimResult, new: ClaimResult) -> Iterator[Change]:
+    if new.verdict == "undefined" or (old.verdict in HOLDING and new.verdict not in HOLDING):
+        return
+    current = {part.name: part for part in new.parts}
+    renamed = current.keys() - {part.name for part in old.parts}
+    for part in old.parts:
+        now, name = current.get(part.name), f"the part '{part.name}'" if part.name else "the unnamed part"
+        if now is None:
+            # What a chain adds up to is listed only while a link fails, and a statement may gain a name.
+            if part.verdict != "undecided" and not part.name.endswith(ENDS) and (part.name or not renamed):
+                yield Change("regressed", f"{name} is no longer stated")
+        elif old.verdict == new.verdict == "refuted":
+            before, after = STRENGTH.get(part.verdict, 0), STRENGTH.get(now.verdict, 0)
+            if part.verdict in HOLDING and after < before:
+                yield Change("regressed", f"{name} was {part.verdict}, now {now.verdict}")
+            elif now.verdict in HOLDING and after > before:
+                yield Change("improved", f"{name} was {part.verdict}, now {now.verdict}")
+            elif part.only_equality and not now.only_equality:
+                yield Change("regressed", f"{name} failed only by equality, and that is no longer so")
+
+
+def _hypotheses(old: ClaimResult, new: ClaimResult) -> Iterator[Change]:
+    """A claim holds more easily with each hypothesis, and one that was edited cannot be shown to be no stronger."""
+    added = list(_assumed(new) - _assumed(old)) if old.place else []
+    if not added and old.verdict in HOLDING and old.place:  # a helper may state it
+        before = {hypothesis.name for hypothesis in old.hypotheses}
+        grew = len(new.hypotheses) > len(before) and _body(old) == _body(new)
+        added = [hypothesis.name for hypothesis in new.hypotheses if grew and hypothesis.name not in before]
+    for condition in added:
+        yield Change("regressed", f"a hypothesis was added or edited: {condition}")
+
+
+def _statements(claim: ClaimResult) -> list[ast.stmt]:
+    """The body of its function, parsed and never run."""
+    source = claim.place.source if claim.place else ""
+    try:
+        function = ast.parse(f"if 1:\n{source}" if source[:1].isspace() else source).body[0]
+    except (SyntaxError, ValueError, IndexError, RecursionError, MemoryError):
+        return [ast.Expr(ast.Constant(source))]
+    if isinstance(function, ast.If):
+        function = function.body[0]
+    if not isinstance(function, ast.FunctionDef):
+        return [function]
+    return function.body[ast.get_docstring(function) is not None :]
+
+
+def _body(claim: ClaimResult) -> list[str]:
+    return [ast.dump(statement) for statement in _statements(claim)]
+
+
+def _assumed(claim: ClaimResult) -> Counter[str]:
+    calls = [node for statement in _statements(claim) for node in ast.walk(statement) if isinstance(node, ast.Call)]
+    return Counter(
+        ast.unparse(argument)
+        for call in calls
+        if getattr(call.func, "id", getattr(call.func, "attr", "")) == "assume"
+        for argument in (*call.args, *(keyword.value for keyword in call.keywords if keyword.arg != "name"))
+        if not (isinstance(argument, ast.JoinedStr) or isinstance(getattr(argument, "value", None), str))
+    )
