@@ -249,10 +249,7 @@ def near_misses(source, operations):
             break
     least = min(seen)
     goals = term >= least, term > least, (term >= least + Fraction(1, 1000)) | (term < least - 1)
-    return [
-        Trace(trace.nodes, trace.variables, trace.domain, [*trace.steps, Step("state", g.node)])
-        for g in goals
-    ]
+    return [Trace(trace.nodes, trace.variables, trace.domain, [*trace.steps, Step("state", g.node)]) for g in goals]
 
 
 def fails_on_grid(trace):

@@ -241,3 +241,12 @@ def test_a_long_sum_needs_no_deep_recursion():
     graph = Graph()
     x = graph.real(gt=0)
     assert proves(graph.state(sum(k * x for k in range(1, 3001)) == 3000 * 3001 // 2 * x))
+
+
+def test_a_difference_in_the_domain_learns_the_order():
+    graph = Graph()
+    x, y, z, w, t = graph.reals(5)
+    for condition in t <= z - x, x < y, y < z, x < w:
+        graph.restrict(condition)
+    graph.assume(t >= 0)
+    assert proves(graph.state(2 * z > 2 * x + t))

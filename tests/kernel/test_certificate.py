@@ -238,7 +238,5 @@ def test_the_checker_imports_only_the_standard_library():
     for name in own:
         for node in ast.walk(ast.parse((Path(kernel.__file__).parent / f"{name}.py").read_text())):
             if isinstance(node, ast.Import | ast.ImportFrom):
-                for module in (
-                    [node.module] if isinstance(node, ast.ImportFrom) else [a.name for a in node.names]
-                ):
+                for module in [node.module] if isinstance(node, ast.ImportFrom) else [a.name for a in node.names]:
                     assert module in allowed or module.split(".")[0] in allowed

@@ -15,7 +15,7 @@ from verify.engines.smt_terms import Declined, Terms
 from verify.trace.graph import Step, Trace, arguments, reachable
 
 # Z3's procedure for polynomials is doubly exponential in the unknowns, and stalls without counting its work.
-MAX_DEGREE = (256, 256, 24, 16, 14, 12, 7, 7, 7, 7, 7)  # by the number of unknowns
+MAX_DEGREE = (256, 256, 24, 16, 14, 12, 7, 7, 5, 5, 5)  # by the number of unknowns
 MAX_NONLINEAR_NODES = 600
 MAX_LINEAR_NODES = 6000
 

@@ -54,9 +54,14 @@ class Expansion:
         opening = [step.node for step in takewhile(lambda step: step.kind == "assume", trace.steps)]
         self.steps = trace.steps[len(opening) :]
         self._choose_coordinates([v.node for v in trace.variables], trace.domain + opening, homogeneous)
+        edges = []
         for condition in trace.domain:
-            self.facts.assume(self.formula(condition))
-        self.facts.close_order()
+            operation, *sides = self.nodes[condition]
+            if operation in ("lt", "le") and all(ends := [self._unit(side) for side in sides]):
+                edges.append((ends[0], ends[1], operation == "lt"))
+            else:
+                self.facts.assume(self.formula(condition))
+        self.facts.assume_order(edges)
         for condition in opening:
             self.facts.assume(self.formula(condition))
         self.facts.revisit()
@@ -99,18 +104,18 @@ class Expansion:
             low, high = lower.get(variable), upper.get(variable)
             if in_chains and below.get(variable) in values:
                 values[variable] = facts.add([values[below[variable]], facts.atom()])
-            elif (
-                homogeneous
-                and low is not None
-                and high is not None
-                and low < high
-                and variable not in ordered
-            ):
+            elif homogeneous and low is not None and high is not None and low < high and variable not in ordered:
                 values[variable] = facts.add([(low, {}), times((high - low, {}), self._shares(2)[0])])
             elif low is None and high is not None:
                 values[variable] = facts.subtract((high, {}), facts.atom())
             else:
                 values[variable] = facts.add([(low or 0, {}), facts.atom()])
+
+    def _unit(self, index: int) -> int:
+        """If a node is a variable that stands for one atom, that atom's monomial, else 0."""
+        coefficient, powers = self.values.get(index, ONE)
+        plain = coefficient == 1 and list(powers.values()) == [1] and index not in self.integers
+        return self.facts.units[min(powers)] if plain else 0
 
     def _shares(self, count: int) -> list[Value]:
         """Any `count` numbers whose sum is 1, as atoms over their positive sum."""
@@ -176,9 +181,7 @@ class Expansion:
                     continue
             self.facts.work.charge(5)
             node = self.nodes[index]
-            values[index] = self._apply(
-                node, [values[i] if s > 0 else negated(values[i]) for i, s in operands]
-            )
+            values[index] = self._apply(node, [values[i] if s > 0 else negated(values[i]) for i, s in operands])
             whole = node[0] in KEEP_INTEGERS and all(i in self.integers for i, _ in operands)
             if whole or node[0] == "floordiv" or (node[0] == "const" and node[2] == 1):
                 self.integers.add(index)
@@ -304,9 +307,7 @@ class Expansion:
         if operation == "not":
             return self.formula(sides[0], not truth)
         if operation in ("and", "or"):
-            parts = [
-                self.formula(i, truth) for i, _ in self._flatten([(index, 1)], (operation,), shared=True)
-            ]
+            parts = [self.formula(i, truth) for i, _ in self._flatten([(index, 1)], (operation,), shared=True)]
             return "and" if (operation == "and") == truth else "or", parts
         if operation not in RELATIONS:
             raise Rejected(f"{operation} is not a condition")

@@ -8,7 +8,6 @@ costs little and only a sum multiplies anything out. All that is ever known is w
 from __future__ import annotations
 
 import copy
-from collections import Counter
 from collections.abc import Iterable, Iterator
 from fractions import Fraction
 from functools import reduce
@@ -21,7 +20,7 @@ from typing import Any
 WIDTH = 8
 MAX_EXPONENT = 127
 MAX_BITS = 8192  # of any coefficient
-MAX_PRODUCTS = 4_000_000  # pairs of terms in one multiplication, which bounds the memory
+MAX_BYTES = 10**9  # roughly, for all the terms held at once
 
 Polynomial = dict[int, int]  # monomial -> nonzero coefficient
 Value = tuple[Fraction | int, dict[int, int]]  # coefficient, factor -> nonzero exponent
@@ -124,6 +123,7 @@ class Facts:
         self.pending: list[tuple[Value, int]] = []  # products whose sign says more than their factors' do
         self.choices: list[list[Formula]] = []  # disjunctions that hold
         self.contradictory = False
+        self.stored = 0  # terms, in all the factors
         # Sets of atoms, as sums of their monomials.
         self.every = self.unsigned = self.nonpositive = self.maybe_zero = 0
         # For an atom's monomial, the atoms known to be at least as great, and to be greater.
@@ -161,7 +161,8 @@ class Facts:
 
     def add_product(self, total: Polynomial, a: Polynomial, b: Polynomial) -> Polynomial:
         """Add a times b to `total`, which may be left with zero coefficients."""
-        if len(a) * len(b) > MAX_PRODUCTS:
+        size = 150 + len(self.atoms) // 2 + (_bits(a) + _bits(b)) // 8
+        if (self.stored + len(total) + len(a) * len(b)) * size > MAX_BYTES:
             raise Rejected("a product is too large to multiply out")
         self.charge_terms(len(a) * len(b) * (1 + (_bits(a) * _bits(b) >> 16)))
         if len(a) > len(b):
@@ -246,6 +247,7 @@ class Facts:
                 polynomial = {m - shared: c // content for m, c in polynomial.items()}
             factor = self.numbers.setdefault(frozenset(polynomial.items()), len(self.signs))
             if factor == len(self.signs):
+                self.stored += len(polynomial)
                 self.polynomials.append(polynomial)
                 self.units.append(0)
                 self.signs.append(self.evident_signs(polynomial))
@@ -347,18 +349,11 @@ class Facts:
         for value, signs in pending:
             self.restrict(value, signs)
 
-    def close_order(self) -> None:
-        """Chain together all that is known of the form `atom < atom` or `atom <= atom`."""
-        edges = []
-        for factor in self.learned:
-            difference, signs = self.polynomials[factor], self.signs[factor]
-            plain = all(m & self.every and m.bit_count() == 1 for m in difference)
-            if plain and Counter(difference.values()) == {1: 1, -1: 1} and signs & NONZERO != NONZERO:
-                low, high = sorted(difference, key=difference.__getitem__, reverse=bool(signs & NEGATIVE))
-                edges.append((low, high, not signs & ZERO))
+    def assume_order(self, edges: list[tuple[int, int, bool]]) -> None:
+        """Assume `low <= high`, or `low < high` if flagged, for pairs of atoms given as their monomials."""
         at_least = {atom: 0 for edge in edges for atom in edge[:2]}
         greater, before = dict(at_least), None
-        edges.sort(reverse=True)
+        edges = sorted(edges, reverse=True)
         while before != (at_least, greater):
             self.charge_terms(4 * len(edges))
             before = dict(at_least), dict(greater)
@@ -371,3 +366,6 @@ class Facts:
             for position, _ in () if signs & NEGATIVE else exponents(at_least[low] & self.maybe_zero):
                 strict = not signs & ZERO or greater[low] >> position * WIDTH & 1
                 self.narrow(self.atoms[position], POSITIVE if strict else NONNEGATIVE)
+        for factor, polynomial in enumerate(self.polynomials if edges else ()):
+            if len(polynomial) == 2:  # a difference met before the order was known
+                self.narrow(factor, self.evident_signs(polynomial))

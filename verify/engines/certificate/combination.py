@@ -5,6 +5,7 @@ their monomials, and each group's coefficient is shown nonnegative from the few 
 thousands of these local problems are usually the same dozen.
 """
 
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from fractions import Fraction
@@ -80,17 +81,6 @@ class Combiner:
         self.blocks = {block: self.support(facts, block) for block in expansion.blocks}
         self.block_atoms = reduce(or_, self.blocks.values(), 0)
         self.ordered = sum(facts.at_least)
-        # What the domain says of order and of sums is built into the kernel, and needs no hypothesis.
-        facts.work.charge(3 * len(facts.learned))
-        self.built_in = {
-            f: facts.signs[f]
-            for f in facts.learned
-            if f in self.blocks or (len(facts.polynomials[f]) == 2 and self._is_evident(facts, f))
-        }
-
-    @staticmethod
-    def _is_evident(facts: Facts, factor: int) -> bool:
-        return facts.evident_signs(facts.polynomials[factor]) == facts.signs[factor]
 
     def support(self, facts: Facts, factor: int) -> int:
         polynomial = facts.polynomials[factor]  # its number may mean another polynomial in another case
@@ -107,17 +97,14 @@ class Combiner:
         return self._definers
 
     def hypotheses(self, facts: Facts, retired: frozenset[int]) -> list[int]:
-        signs, units, built_in = facts.signs, facts.units, self.built_in
+        """The facts that are inequalities or equations, apart from the signs of atoms and of blocks."""
         return [
             f
             for f in dict.fromkeys(facts.learned)
-            if not units[f] and built_in.get(f) != signs[f] and signs[f] & NONZERO != NONZERO
-            if f not in retired
+            if not (facts.units[f] or f in self.blocks or f in retired) and facts.signs[f] & NONZERO != NONZERO
         ]
 
-    def contradict(
-        self, facts: Facts, target: int, direction: int, others: list[int], thorough: bool
-    ) -> Moves | None:
+    def contradict(self, facts: Facts, target: int, direction: int, others: list[int], thorough: bool) -> Moves | None:
         """Moves that contradict `direction * target >= 0`, or `> 0` if the target is known to be nonzero."""
         goal = {m: -direction * c for m, c in facts.polynomials[target].items()}
         strict = not facts.signs[target] & ZERO
@@ -140,15 +127,10 @@ class Combiner:
         """The hypotheses, the atoms that are not free, the sums to multiply by, and the solver's power."""
         definers = self.definers()
         every = [
-            Hypothesis(f, self.support(facts, f), facts.units[definers[f]] if f in definers else 0)
-            for f in others
+            Hypothesis(f, self.support(facts, f), facts.units[definers[f]] if f in definers else 0) for f in others
         ]
         tiers = [
-            [
-                h
-                for h in every
-                if not h.support & self.block_atoms and len(facts.polynomials[h.factor]) <= SMALL
-            ],
+            [h for h in every if not h.support & self.block_atoms and len(facts.polynomials[h.factor]) <= SMALL],
             [h for h in every if len(facts.polynomials[h.factor]) <= SMALL],
             every,
         ]
@@ -208,6 +190,22 @@ class Attempt:
         self.combiner, self.facts, self.hypotheses, self.power = combiner, facts, hypotheses, power
         self.neighbourhoods: dict[int, Neighbourhood] = {}
         self.widenings: dict[int, list[int]] = {}
+        self.stated = [h.support for h in hypotheses if not h.defines]
+        self.everything = reduce(or_, (h.support for h in hypotheses), 0)
+        # File each hypothesis under its two rarest atoms: a set that misses at most one of its atoms has one.
+        positions = [[position for position, _ in exponents(h.support)] for h in hypotheses]
+        facts.charge_terms(4 * sum(map(len, positions)))
+        counts = Counter(position for own in positions for position in own)
+        self.filed: dict[int, list[int]] = {}
+        for index, own in enumerate(positions):
+            for position in sorted(own, key=counts.__getitem__)[:2]:
+                self.filed.setdefault(position, []).append(index)
+
+    def _near(self, atoms: int) -> list[Hypothesis]:
+        """Among others, all the hypotheses that meet these atoms and have at most one more."""
+        indices = {index for position, _ in exponents(atoms) for index in self.filed.get(position, ())}
+        self.facts.charge_terms(len(indices))
+        return [self.hypotheses[index] for index in sorted(indices)]
 
     def decompose(self, goal: Polynomial, cone: int, already_strict: bool) -> list[Piece] | None:
         facts, field = self.facts, cone * MAX_EXPONENT
@@ -257,17 +255,15 @@ class Attempt:
         """Ever larger sets of atoms, each bringing more hypotheses into reach."""
         yield atoms
         if atoms not in self.widenings:
-            self.facts.work.charge(5 + len(self.hypotheses))
-            stated = [h.support for h in self.hypotheses if not h.defines and h.support & atoms]
-            wider = reduce(or_, stated, atoms)
-            sets = [self._one_more(atoms), wider, self._one_more(wider)]
-            sets.append(reduce(or_, (h.support for h in self.hypotheses), atoms))
+            self.facts.charge_terms(40 + len(self.stated))
+            wider = reduce(or_, (support for support in self.stated if support & atoms), atoms)
+            sets = [self._one_more(atoms), wider, self._one_more(wider), atoms | self.everything]
             fresh = [s for s in dict.fromkeys(sets) if s != atoms]
             self.widenings[atoms] = [s for s in fresh if (s ^ atoms).bit_count() <= MAX_NEIGHBOURS]
         yield from self.widenings[atoms]
 
     def _one_more(self, atoms: int) -> int:
-        outside = [h.support & ~atoms for h in self.hypotheses]
+        outside = [h.support ^ h.support & atoms for h in self._near(atoms)]
         return reduce(or_, (extra for extra in outside if extra.bit_count() == 1), atoms)
 
     def _neighbourhood(self, support: int) -> Neighbourhood:
@@ -275,9 +271,9 @@ class Attempt:
         positions = {p: i for i, (p, _) in enumerate(reversed(list(exponents(support))))}
         atoms = [facts.atoms[position] for position in positions]
         local = {facts.units[atom]: 1 << i * WIDTH for i, atom in enumerate(atoms)}
-        inside = [h.factor for h in self.hypotheses if h.support & support == h.support]
+        inside = [h.factor for h in self._near(support) if h.support & support == h.support]
         inside += [atom for atom in atoms if facts.units[atom] & facts.nonpositive]
-        facts.work.charge(10 + len(self.hypotheses) // 6 + 5 * len(atoms))
+        facts.work.charge(10 + 5 * len(atoms))
 
         origins, generators = {}, []
         for factor in inside:

@@ -101,9 +101,7 @@ def _degree(monomial: int) -> int:
     return sum(monomial.to_bytes(monomial.bit_length() // 8 + 1, "little"))
 
 
-def _candidates(
-    goal: Polynomial, products: list[Product], setting: Setting, limit: int
-) -> tuple[list[Column], int]:
+def _candidates(goal: Polynomial, products: list[Product], setting: Setting, limit: int) -> tuple[list[Column], int]:
     signed = setting.signed
     guard = sum(MAX_EXPONENT + 1 << i * WIDTH for i in range(setting.size))
     degrees = [max(map(_degree, product.polynomial)) for product in products]
@@ -212,9 +210,7 @@ def _maximise_last(matrix: list[dict[int, int]], totals: list[int]) -> tuple[dic
     return _solve_exactly(matrix, totals, list(basis)), cost + len(basis) ** 3 // 200
 
 
-def _solve_exactly(
-    matrix: list[dict[int, int]], totals: list[int], basis: list[int]
-) -> dict[int, Fraction] | None:
+def _solve_exactly(matrix: list[dict[int, int]], totals: list[int], basis: list[int]) -> dict[int, Fraction] | None:
     """The simplex method ends at a vertex, so the columns that it uses determine their weights."""
     rows = sorted({row for j in basis for row in matrix[j]} | {row for row, t in enumerate(totals) if t})
     system = flint.fmpz_mat([[*(matrix[j].get(row, 0) for j in basis), totals[row]] for row in rows])

@@ -25,6 +25,7 @@ from verify.kernel.polynomials import (
     Facts,
     Formula,
     Value,
+    Work,
     exponents,
 )
 
@@ -42,7 +43,14 @@ class Branch:
     products: tuple[Value, ...] = ()  # likewise, from `facts.pending`
     split: frozenset[int] = frozenset()  # the disjunctions already split
     retired: frozenset[int] = frozenset()  # facts replaced by a rewrite
+    solved: tuple[tuple[int, int], ...] = ()  # the equations used for that, each with its atom
     depth: int = 0
+    done: float = 0.0  # the part of the tree of cases that comes before this one, were the tree balanced
+    share: float = 1.0  # and the part that this case is
+
+    def case(self, index: int, count: int) -> "Branch":
+        share = self.share / count
+        return replace(self, depth=self.depth + 1, done=self.done + index * share, share=share)
 
 
 class Mark:
@@ -69,6 +77,7 @@ class Search:
     def __init__(self, expansion: Expansion) -> None:
         self.expansion = expansion
         self.combiner = Combiner(expansion)
+        self.started = 0  # the work spent before the step in hand
 
     def prove_steps(self) -> list[Any] | None:
         expansion, facts = self.expansion, self.expansion.facts
@@ -80,7 +89,7 @@ class Search:
                 facts.assume(expansion.formula(step.node))
                 facts.revisit()
             else:
-                failure = expansion.formula(step.node, False)
+                failure, self.started = expansion.formula(step.node, False), facts.work.spent
                 lemmas = self._settle_signs(facts, failure) if step.kind == "defined" else []
                 refutation = self._refute_formula(facts, failure, Branch())
                 if refutation is None:
@@ -115,7 +124,7 @@ class Search:
         case, mark = facts.copy(), Mark(facts)
         case.narrow(factor, signs)
         case.revisit()
-        refutation = self._refute(case, replace(mark.extend(branch, case), depth=branch.depth + 1))
+        refutation = self._refute(case, mark.extend(branch, case).case(0, 2))
         if refutation is None:
             return None
         facts.narrow(factor, ANY - signs)
@@ -125,13 +134,15 @@ class Search:
     def _refute(self, facts: Facts, branch: Branch) -> Moves | None:
         if facts.contradictory:
             return []
-        if branch.depth > MAX_DEPTH:
+        if branch.depth > MAX_DEPTH or self._too_slow(facts.work, branch):
             return None
         facts.work.charge(30 + len(facts.learned) // 4)
         if branch.disjunctions:
             rest = replace(branch, disjunctions=branch.disjunctions[1:])
             return self._cases(facts, branch.disjunctions[0], rest)
 
+        if returned := self._returned_atom(facts, branch):
+            return self._eliminate(facts, *returned, branch)
         equation = self._solvable_equation(facts, branch)
         if equation and equation[1] in self.expansion.piecewise:
             return self._eliminate(facts, *equation, branch)
@@ -151,6 +162,11 @@ class Search:
         if atom is not None:
             return self._cases(facts, self.expansion.piecewise[atom][1], branch)
         return self._use_hypotheses(facts, equation, branch)
+
+    def _too_slow(self, work: Work, branch: Branch) -> bool:
+        """Whether, after a fair trial, the cases so far suggest that the rest are far beyond the budget."""
+        spent = work.spent - self.started
+        return spent > work.limit / 8 and spent > 3 * work.limit * (branch.done + branch.share)
 
     def _use_hypotheses(self, facts: Facts, equation: tuple[int, int] | None, branch: Branch) -> Moves | None:
         """The last resort: take apart the hypotheses, or find them contradictory among themselves."""
@@ -184,10 +200,10 @@ class Search:
         return None
 
     def _cases(self, facts: Facts, choice: int, branch: Branch) -> Moves | None:
-        branch = replace(branch, split=branch.split | {choice}, depth=branch.depth + 1)
+        branch = replace(branch, split=branch.split | {choice})
         refutations = []
-        for member in facts.choices[choice]:
-            refutation = self._refute_formula(facts, member, branch)
+        for index, member in enumerate(members := facts.choices[choice]):
+            refutation = self._refute_formula(facts, member, branch.case(index, len(members)))
             if refutation is None:
                 return None
             refutations.append(refutation)
@@ -204,12 +220,10 @@ class Search:
         first = self._exclude(facts, factor, next(s for s in SIGNS if s & facts.signs[factor]), branch)
         if first is None:
             return None
-        rest = self._refute(facts, replace(mark.extend(branch, facts), depth=branch.depth + 1))
+        rest = self._refute(facts, mark.extend(branch, facts).case(1, 2))
         return None if rest is None else first + rest
 
-    def _piecewise_atom(
-        self, facts: Facts, factors: list[int], branch: Branch, any_side: bool = False
-    ) -> int | None:
+    def _piecewise_atom(self, facts: Facts, factors: list[int], branch: Branch, any_side: bool = False) -> int | None:
         """The outermost min, max, abs or where that its own inequalities bound on the wrong side."""
         found = []
         for atom, (operation, choice) in self.expansion.piecewise.items():
@@ -223,6 +237,15 @@ class Search:
                 if (signs and unsure) or (operation != "min") in large:
                     found.append(atom)
         return max(found, default=None)
+
+    def _returned_atom(self, facts: Facts, branch: Branch) -> tuple[int, int] | None:
+        """An eliminated atom that a later case has brought back, after its equation."""
+        for factor in facts.learned if branch.solved else ():
+            if factor not in branch.retired:
+                for equation, atom in branch.solved:
+                    if self.combiner.support(facts, factor) & facts.units[atom]:
+                        return equation, atom
+        return None
 
     def _solvable_equation(self, facts: Facts, branch: Branch) -> tuple[int, int] | None:
         """An equation that is still in use, and the latest atom that it can be solved for."""
@@ -259,5 +282,7 @@ class Search:
                 return moves
             if factor in branch.targets:
                 branch = mark.extend(branch, facts)
-        rest = self._refute(facts, replace(branch, retired=branch.retired | retired, depth=branch.depth + 1))
+        solved = tuple(dict.fromkeys([*branch.solved, (equation, atom)]))
+        branch = replace(branch, retired=branch.retired | retired, solved=solved, depth=branch.depth + 1)
+        rest = self._refute(facts, branch)
         return None if rest is None else moves + rest
