@@ -7,7 +7,7 @@ import json
 import os
 from collections import Counter
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, TypeVar
 
 import msgspec
 
@@ -34,6 +34,9 @@ Count = Annotated[int, msgspec.Meta(ge=0)]
 
 class Record(msgspec.Struct, omit_defaults=True, forbid_unknown_fields=True):
     """Fields at their default are left out of the file, so a misspelt one must not pass for an absent one."""
+
+
+R = TypeVar("R", bound=Record)
 
 
 class Number(Record):
@@ -247,12 +250,19 @@ def _writable(value: Any) -> Any:
     return value.encode(errors="backslashreplace").decode() if isinstance(value, str) else value
 
 
-def encode_results(results: Results) -> bytes:
+def storable(record: R) -> R:
+    """As it would be read back. Raises ValueError if it would not.
+
+    msgspec leaves out a default only if it is the very same object, so without this equal results could differ in bytes.
+    """
     try:
-        compact = msgspec.json.encode(results)
-    except UnicodeEncodeError:
-        compact = msgspec.json.encode(_writable(msgspec.to_builtins(results)))
-    content = msgspec.json.format(compact, indent=1) + b"\n"
+        return msgspec.convert(_writable(msgspec.to_builtins(record)), type(record))
+    except (TypeError, msgspec.ValidationError) as error:
+        raise ValueError(str(error)) from None
+
+
+def encode_results(results: Results) -> bytes:
+    content = msgspec.json.format(msgspec.json.encode(storable(results)), indent=1) + b"\n"
     if len(content) > MAX_FILE_BYTES:
         raise UsageError(
             f"The results take {len(content):,} bytes, past the limit of {MAX_FILE_BYTES:,}, and were not written. "

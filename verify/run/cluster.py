@@ -3,8 +3,9 @@
 import time
 from collections.abc import Iterator
 from concurrent.futures import CancelledError
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
 from importlib.metadata import version
+from threading import Event
 from typing import Any
 
 from verify.errors import UsageError
@@ -53,17 +54,20 @@ class Cluster:
         from distributed import KilledWorker
 
         with self._reporting():
-            future, waits = self.client.submit(_perform_there, self.release, request, pure=False), 0
-            while not self.abandoned:
-                try:
-                    reply: Reply = future.result(timeout=0.25)
-                    return reply
-                except KilledWorker:
-                    return Reply("died", cause="several Dask workers were lost while they ran it")
-                except TimeoutError:
-                    if (waits := waits + 1) % 20 == 0:
-                        self.threads()
-        return Reply("abandoned")
+            future, done, waits = self.client.submit(_perform_there, self.release, request, pure=False), Event(), 0
+            # Not by polling `result`: a timeout there cancels a fetch that other threads share.
+            future.add_done_callback(lambda _: done.set())
+            while not done.wait(0.1):
+                if self.abandoned:
+                    return Reply("abandoned")
+                if (waits := waits + 1) % 50 == 0:
+                    self.threads()
+            try:
+                # If its worker is lost just now, the task runs again.
+                reply: Reply = future.result(timeout=2 * request.seconds + WITHOUT_WORKERS)
+            except KilledWorker:
+                return Reply("died", cause="several Dask workers were lost while they ran it")
+            return reply
 
     @contextmanager
     def _reporting(self) -> Iterator[None]:
@@ -82,6 +86,12 @@ class Cluster:
         self.abandoned = True
         with suppress(Exception, CancelledError):
             self.client.run(worker.abandon, run, on_error="ignore", callback_timeout=1)
+        self.close()
+
+    def close(self) -> None:
+        """Also frees any thread that waits for a result."""
+        with suppress(Exception, CancelledError):
+            self.client.close(timeout=1)
 
 
 @contextmanager
@@ -97,8 +107,5 @@ def connected(address: str) -> Iterator[Cluster]:
             f"No Dask scheduler answers at {address} ({error}). Start one with `dask scheduler`, "
             "and give the address that it prints, such as tcp://127.0.0.1:8786."
         ) from None
-    try:
-        yield Cluster(address, client)
-    finally:
-        with suppress(Exception, CancelledError):
-            client.close(timeout=1)
+    with closing(Cluster(address, client)) as cluster:
+        yield cluster

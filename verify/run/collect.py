@@ -108,6 +108,7 @@ def collect(paths: list[str], papers: bool, settings: results.Settings, may_be_e
                 collection.plots.append((Address(root, file, index), id_of(declared.claim)))
         for paper in (value for value in vars(module).values() if isinstance(value, Paper)):
             record = results.Paper(group_of(root, file), paper.title, paper.citation, paper.note, paper.unchecked)
+            record = _storable(record, f"the Paper in {file}")
             collection.papers += [record] * all(other.group != record.group for other in collection.papers)
     if not found and not may_be_empty:
         raise UsageError(f"No claims in {', '.join(paths)}. A claim is a function marked with @claim.")
@@ -174,7 +175,7 @@ def _describe(claim: Claim) -> results.ClaimResult:
     where = place(claim.code.co_filename, claim.code.co_firstlineno)
     with suppress(OSError, SyntaxError):
         where.source = "".join(inspect.getsourcelines(claim.code)[0]).rstrip()
-    return results.ClaimResult(
+    declared = results.ClaimResult(
         identity, "undecided", 0, None,
         label=claim.label, statement=claim.statement, source=claim.source, role=claim.role, argued=claim.argued,
         place=where,
@@ -183,6 +184,14 @@ def _describe(claim: Claim) -> results.ClaimResult:
         repairs=[reference(other) for other in claim.repairs],
         flaw=claim.flaw.record() if claim.flaw else None,
     )  # fmt: skip
+    return _storable(declared, identity)
+
+
+def _storable(record: results.R, what: str) -> results.R:
+    try:
+        return results.storable(record)
+    except ValueError as error:
+        raise UsageError(f"In {what}, labels, sources and sentences must be plain strings: {error}.") from None
 
 
 def _domain_text(claim: Claim, name: str) -> str:

@@ -17,10 +17,10 @@ def draw(address: Address, claims: dict[str, results.ClaimResult]) -> results.Pl
     try:
         with precision(PRECISIONS[1]):
             series = [_stored(s) for s in plot.function(*[claims][: len(inspect.signature(plot.function).parameters)])]
-    except Exception as error:
+        caption = inspect.cleandoc(plot.function.__doc__ or "")
+        return results.storable(results.Plot(id_of(plot.claim), plot.title, caption, series=series, **plot.options))
+    except (Exception, SystemExit) as error:
         raise Lost(problem(error, plot.claim)) from None
-    caption = inspect.cleandoc(plot.function.__doc__ or "")
-    return results.Plot(id_of(plot.claim), plot.title, caption, series=series, **plot.options)
 
 
 def _stored(series: "results.Series") -> results.Series:
