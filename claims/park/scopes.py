@@ -29,7 +29,7 @@ short_orbits = forall(n=Sizes(1, 3), m=LETTERS, T=Sizes(12, 12), f=monotone, p=f
 
 
 def long_orbits(letters):
-    """T is the longest transient that is followed to its end. `--size T=6000` follows longer ones."""
+    """T is the longest transient that is followed to its end. `--size T=1000` follows longer ones."""
 
     def horizon(n, m):
         steps = 1 if m == 2 else 40 if (n, m) == (1, 3) else 160

@@ -91,9 +91,7 @@ def test_the_next_population_matches_the_brute_force(model, individuals, mutatio
     expected = Counter()
     for (first, one), (second, other) in itertools.product(law.items(), repeat=2):
         expected[tuple(map((first + second)[:M].count, ["00", "01", "10", "11"]))] += one * other
-    found = model.next_populations(
-        2, 2, M, model.by_individual(*vectors(2, individuals)), Q(1, 3), Q(1, 5), mutation
-    )
+    found = model.next_populations(2, 2, M, model.by_individual(*vectors(2, individuals)), Q(1, 3), Q(1, 5), mutation)
     assert found == {counts: Q(str(chance)) for counts, chance in expected.items()}
 
 

@@ -70,9 +70,7 @@ def test_every_row_is_declared_with_its_kind_of_flaw(declared):
 
 
 def test_every_claim_has_a_label_a_place_and_a_statement(declared):
-    assert [
-        id for id, claim in declared.items() if not (claim.label and claim.source and claim.statement)
-    ] == []
+    assert [id for id, claim in declared.items() if not (claim.label and claim.source and claim.statement)] == []
     assert [id for id, claim in declared.items() if claim.statement.count("$") % 2] == []
     assert len({(id.split(".")[0], claim.label) for id, claim in declared.items()}) == len(declared)
 

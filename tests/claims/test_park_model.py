@@ -106,3 +106,14 @@ def test_a_large_sample_follows_equation_1_and_a_single_point_does_not(model):
     assert abs(np.array(plain(large)) - np.array(brute_force_step(f, p))).max() < Fraction(1, 30)
     single = model.sampled_generation(table(f, 2, 3), exact(p), 1, random.Random(0))
     assert [sorted(row) for row in plain(single)] == [[0, 0, 1]] * 2
+
+
+def test_lemma_4s_constants_worked_by_hand(model, papers):
+    # f = (1, 2, 4, 8) from a uniform start: F = U = 15, A_2 = 3/2 and A_3 = 1/3.
+    x = model.Coordinate(exact([1, 2, 4, 8]), exact([[Fraction(1, 4)] * 4]))
+    constants = verify.load(papers / "park" / "transient.py").Constants(x)
+    assert constants.rates == [Q(7, 60), Q(1, 20), Q(1, 30)]
+    assert constants.c == Q(1, 30)
+    assert Q("2.465") < constants.threshold(1, 2) < Q("2.466")  # (60/7) ln(4/3)
+    assert Q("35.835") < constants.K() < Q("35.836")  # 20 ln 6
+    assert constants.L(2, exact([[Fraction(1, 8), Fraction(1, 8), Fraction(1, 4), Fraction(1, 2)]])) == Q(1, 4)
