@@ -106,6 +106,9 @@ class _Hunt:
     def explore(self, case: int, work: float) -> None:
         subject = Subject(self.loaded.claim, self.cases[case][0], UNCHANGED, self.loaded.settings.sizes)
         runs = max(int(work / (2 * subject.cost + 60)), 12) if subject.knobs else 0
+        if case == self.home:  # the start may be a user's own point
+            simpler = shrink(subject, self.witness, self.loaded.settings.seed, work / 2).values
+            self.keep(case, simpler, self.loaded.run(simpler))
         values, starts = self.loaded.decode(self.witness.values), []
         with suppress(ValueError, TypeError, AttributeError):
             starts = [subject.space.weights(values)] if case == self.home else carried_over(values, subject, 4)

@@ -160,7 +160,7 @@ def snippet(claim: ClaimResult, example: Example) -> str:
     if evidence.notes:
         lines += ["Then", *_display(evidence.notes)]
     if checks := values.folded_checks(evidence)[0]:
-        lines += [r"\begin{itemize}", *map(_item, checks), r"\end{itemize}"]
+        lines += [r"\begin{itemize}\raggedright", *map(_item, checks), r"\end{itemize}"]
     ending = ENDINGS[evidence.outcome]
     if evidence.problem and not ending.endswith("."):
         ending += f": {text(evidence.problem.message).rstrip('.')}."

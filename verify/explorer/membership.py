@@ -138,7 +138,8 @@ def inner(domain: Domain, where: Slot) -> tuple[Domain, Domain, Slot]:
 
 def with_entries(domain: Domain, value: np.ndarray, changes: Mapping[Slot, Any]) -> tuple[np.ndarray, list[Slot]]:
     """The array with some entries replaced, and the rows whose other entries were scaled to keep their sum."""
-    value, pinned = value.copy(), {}
+    value = value.copy()
+    pinned: dict[Slot, tuple[Simplex | Counts, set[int]]] = {}
     for where, item in changes.items():
         _, holder, where = inner(domain, where)
         value[where.index] = item

@@ -4,9 +4,10 @@ import ast
 import numbers
 import re
 from collections.abc import Iterable
+from dataclasses import dataclass
 from decimal import Decimal
 from fractions import Fraction
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
@@ -19,7 +20,8 @@ FLOAT_DIGITS = 12  # a longer float was probably rounded from something else, su
 FORMS = "Write numbers such as 3, 0.25, -2/3 or 1e-9, and lists of them such as [1/3, 2/3]"
 
 
-class Slot(NamedTuple):
+@dataclass(frozen=True)
+class Slot:
     """A variable, or an entry or a row of one."""
 
     name: str

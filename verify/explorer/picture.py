@@ -35,18 +35,19 @@ LOOKS = {
 SHADES = {"holds": ["#eaf2fa", "#2f6fae"], "refuted": ["#fde3d6", "#d1451c"]}
 LINES = [("#1b4f8a", "-"), ("#8a4b08", "--"), ("#1c6b45", "-."), ("#6b2d8a", ":")]
 MAX_PARTS = 8
+STAR: dict[str, Any] = {"markersize": 13, "color": "white", "markeredgecolor": "black", "clip_on": False, "zorder": 5}
 STYLE = {"text.parse_math": False, "svg.hashsalt": "sweep", "hatch.linewidth": 0.5, "font.size": 10}
 
 
 def draw(grid: Grid, kind: str) -> bytes:
     """`kind` is "png" or "svg"."""
-    with matplotlib.style.context(["default", STYLE]), warnings.catch_warnings():  # type: ignore[list-item]
+    with matplotlib.style.context(["default", STYLE]), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing")
         figure = Figure(figsize=(7.6, 6.0), layout="constrained")
         keys = _curves(figure, grid) if len(grid.axes) == 1 else _regions(figure, grid)
         figure.suptitle(one_line(grid.id), fontweight="bold")
         figure.axes[0].set_title(_fixed_text(grid), fontsize=8.5, color="#444444")
-        figure.legend(handles=keys, loc="outside lower center", ncols=min(len(keys), 4), frameon=False)
+        figure.legend(handles=keys, loc="outside lower center", ncols=4 if len(keys) <= 4 else 3, frameon=False)
         content = io.BytesIO()
         figure.savefig(content, format=kind, dpi=130, metadata={"Date": None} if kind == "svg" else None)
     return content.getvalue()
@@ -138,10 +139,23 @@ def _curves(figure: Figure, grid: Grid) -> list[Any]:
             boxes = [(edges[a], edges[b], 0.0, 1.0) for a, b in _runs([c.outcome == outcome for c in grid.cells])]
             face = to_rgba(LOOKS[outcome][0], 0.55)
             _hatch(axes, boxes, outcome, facecolor=face, transform=axes.get_xaxis_transform(), zorder=0)
-        start = axes.axvline(approximate(axis.here), color="black", linestyle=":", label="starting point")
         _tame(axes)
     _scale(panels[-1].xaxis, axis)
-    return keys + [start] * bool(axis.values[0] <= axis.here <= axis.values[-1])
+    return keys + _marks(panels[-1], grid)
+
+
+def _marks(axes: Axes, grid: Grid) -> list[Any]:
+    """The starting point, and any failure too narrow for its band to be seen."""
+    (axis,), keys = grid.axes, []
+    options: dict[str, Any] = {"transform": axes.get_xaxis_transform(), "clip_on": False, "zorder": 5}
+    if axis.values[0] <= axis.here <= axis.values[-1]:
+        keys += axes.plot(approximate(axis.here), 0, "*", label="starting point", **STAR | options)
+    for outcome, marker, colour in (("refuted", "v", "#d1451c"), ("undefined", "X", "#6b2d8a")):
+        runs = _runs([cell.outcome == outcome for cell in grid.cells])
+        if narrow := [approximate(axis.values[a]) for a, b in runs if 60 * (b - a) < len(grid.cells)]:
+            label = f"{MEANINGS[outcome]} at just a few points"
+            keys += axes.plot(narrow, [0.97] * len(narrow), marker, color=colour, markersize=9, label=label, **options)
+    return keys
 
 
 def _tame(axes: Axes) -> None:
@@ -174,8 +188,7 @@ def _regions(figure: Figure, grid: Grid) -> list[Any]:
     axes.add_collection(LineCollection(_outline(outcomes == "refuted", x, y), colors="#5a1a05", linewidths=1))
     keys: list[Any] = [_key(outcome, count) for outcome, count in grid.counts.items()]
     if all(axis.values[0] <= axis.here <= axis.values[-1] for axis in grid.axes):
-        star = {"markersize": 13, "color": "white", "markeredgecolor": "black", "clip_on": False, "zorder": 5}
-        keys += axes.plot(approximate(across.here), approximate(up.here), "*", label="starting point", **star)  # type: ignore[arg-type]
+        keys += axes.plot(approximate(across.here), approximate(up.here), "*", label="starting point", **STAR)
     _scale(axes.xaxis, across)
     _scale(axes.yaxis, up)
     return keys

@@ -36,18 +36,20 @@ class Draft:
     kept: tuple[str, ...] = ()
     missing: tuple[tuple[str, str], ...] = ()  # each with its domain
     scaled: tuple[Slot, ...] = ()
+    unread: tuple[str, ...] = ()  # given values whose domains follow a variable that has none
 
     def plus(self, name: str, domain: Domain, value: Any, **more: Any) -> "Draft":
         stored = self.stored | {name: domain.encode(value)}
         return replace(self.noting(**more), values=self.values | {name: value}, stored=stored)
 
     def noting(self, **more: Any) -> "Draft":
-        return replace(self, **{key: (*getattr(self, key), *items) for key, items in more.items()})
+        longer: dict[str, Any] = {key: (*getattr(self, key), *items) for key, items in more.items()}
+        return replace(self, **longer)
 
     @property
     def distance(self) -> tuple[int, int]:
         """Only the shape of a given value may move a size."""
-        return len(self.misfits), len(self.inferred)
+        return len(self.misfits) + len(self.unread), len(self.inferred)
 
 
 class _Completion:
@@ -70,7 +72,7 @@ class _Completion:
 
     def _grow(self, draft: Draft, name: str) -> Iterator[Draft]:
         if not all(need in draft.values for need in needs(self.claim, name)):
-            yield draft  # what it follows is reported instead
+            yield draft.noting(unread=[name] * any(where.name == name for where in self.given))
             return
         try:
             domain = domain_of(self.claim, name, draft.values, self.sizes)
@@ -111,6 +113,8 @@ class _Completion:
         where = Slot(name)
         try:
             found = [fit(domain, self.given[where])] if where in self.given else self._earlier(name, domain)
+            if not found and self.base:
+                return draft.noting(misfits=[f"An entry of {name} needs the rest of it. Give all of {name}"])
             if not found:
                 return draft.noting(missing=[(name, repr(domain))])
             value, scaled, changes = found[0], list[Slot](), {}

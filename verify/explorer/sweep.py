@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from decimal import Context, Decimal
 from fractions import Fraction
-from itertools import product
+from itertools import pairwise, product
 from typing import Any
 
 from verify.errors import UsageError
@@ -93,14 +93,14 @@ def sweep(loaded: Loaded, start: Values, options: Sequence[str], steps: int | No
         raise UsageError(f"A sweep takes at least 2 steps and at most {MAX_POINTS:,} points, not {steps:,} steps.")
     point = loaded.decode(start)
     axes = [_axis(loaded, point, option, steps) for option in options]
-    if len(axes) == 1:
-        (axis,) = axes
+    for axis in axes:
         if axis.values[0] < axis.here < axis.values[-1]:  # a narrow violation may lie between grid points
             axis.values = sorted({*axis.values, axis.here})
-    elif axes[0].slot == axes[1].slot:
-        raise UsageError(f"{axes[0].slot} is swept twice. Give two different variables or entries.")
-    elif (row := axes[0].row) and row == axes[1].row and len(point[row.name][row.index]) == 2:
-        raise UsageError(f"{row} has a fixed sum, so {axes[0].slot} decides {axes[1].slot}. Sweep one of them.")
+    for one, other in pairwise(axes):
+        if one.slot == other.slot:
+            raise UsageError(f"{one.slot} is swept twice. Give two different variables or entries.")
+        if (row := one.row) and row == other.row and len(point[row.name][row.index]) == 2:
+            raise UsageError(f"{row} has a fixed sum, so {one.slot} decides {other.slot}. Sweep one of them.")
     cells = [_cell(loaded, start, point, axes, at) for at in product(*(axis.values for axis in axes))]
     return Grid(loaded.id, start, axes, cells)
 

@@ -10,6 +10,7 @@ from importlib.resources import files
 from pathlib import Path
 from typing import Any
 
+from msgspec.structs import replace
 from rich.console import Console
 from rich.text import Text
 
@@ -124,7 +125,9 @@ class Counterexamples(View):
         say(console, (self.heading, "bold"))
         for number, item in enumerate(self.items, 1):
             say(console, (f"  {number}. {self.caption(item)}".rstrip(), "bold"))
-            show_example(console, item.example)
+            evidence = item.example.evidence
+            brief = replace(evidence, checks=[check for check in evidence.checks if check.holds is not True])
+            show_example(console, replace(item.example, evidence=brief))
 
 
 def picture_kind(path: str | os.PathLike[str]) -> str:

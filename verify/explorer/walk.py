@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
+from functools import partial
 from itertools import islice
 from typing import Any
 
@@ -14,7 +15,7 @@ from verify.language.domains.base import Domain, EmptyDomain
 from verify.language.domains.scalars import Choice, Sizes
 from verify.language.space import needs
 from verify.report import values
-from verify.report.scope import counted, listed
+from verify.report.scope import listed
 from verify.results import Example, Values
 
 MAX_FILLINGS = 256  # of the sizes and choices that a step has and the point lacks
@@ -76,7 +77,7 @@ def _visit(step: Loaded, sources: _Sources, stored: Values) -> Visit:
         if draft.breaches:
             return visit("outside", f"the point is outside its domain: {draft.breaches[0]}")
         return visit("other variables", f"it has other variables: {listed([*ranged, *dict(draft.missing)])}")
-    outcomes = [evaluate(step.claim, lambda d=draft: step.decode(d.stored)).outcome for draft in whole]  # type: ignore[misc]
+    outcomes = [evaluate(step.claim, partial(step.decode, draft.stored)).outcome for draft in whole]
     worst = min(outcomes, key=list(STATES).index)
     chosen = whole[outcomes.index(worst)].stored
     example = step.confirm(chosen)
@@ -85,8 +86,10 @@ def _visit(step: Loaded, sources: _Sources, stored: Values) -> Visit:
         clauses.append(f"with {values.values_text({name: chosen[name] for name in sources.borrowed})} as noted")
     if ranged:
         at = values.values_text({name: chosen[name] for name in ranged if name in chosen})
-        share = f"{outcomes.count(worst)} of {counted(len(whole), 'value')} of {listed(ranged)}"
-        clauses.append(f"at {at}" + f"; so for {share}" * (len(whole) > 1))
+        share = "all" if outcomes.count(worst) == len(whole) else f"{outcomes.count(worst)} of the"
+        clauses.append(
+            f"at {at}" + f"; the same for {share} {len(whole)} values of {listed(ranged)}" * (len(whole) > 1)
+        )
     return visit(example.evidence.outcome, ", ".join(filter(None, clauses)), example)
 
 
@@ -167,7 +170,7 @@ def conclusion(visits: list[Visit], outcome: str) -> str:
         return "The claim declares no steps. Name them with uses=[...] in @claim."
     if failing:
         survives = " The claim itself holds here." if outcome == "holds" else ""
-        return f"The first step that fails here is {failing[0]}.{survives}"
+        return f"The proof breaks here at {listed(failing)}.{survives}"
     if unsettled:
         return f"No step was seen to fail here, but this point settles nothing about {unsettled} of {len(visits)}."
     if outcome == "refuted":

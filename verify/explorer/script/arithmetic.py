@@ -155,6 +155,8 @@ class _Writer:
         if self.names.flipped.get(index):
             sides, relation = sides[::-1], relation.replace("<", ">")
         self.define(sides)
+        if sides[0] == sides[1]:
+            self.lines += comment("At these sizes the two sides are one and the same expression.")
         for side, name in zip(sides, ("left", "right")):
             if len(self.texts[side][0]) > (SHORT if named_sides else 2 * SHORT):
                 self.assign(side, name if named_sides else "")
@@ -186,7 +188,7 @@ def _packed(start: str, items: list[str], end: str) -> list[str]:
     return [*lines, end]
 
 
-def _steps_taken(traced: Traced, interpreter: Interpreter) -> list[tuple[int, Step, bool]]:
+def _steps_taken(traced: Traced, interpreter: Interpreter, names: Names) -> list[tuple[int, Step, bool]]:
     """Each with its position and its truth, as far as the run goes at this point."""
     taken = []
     for position, step in enumerate(traced.trace.steps):
@@ -194,7 +196,11 @@ def _steps_taken(traced: Traced, interpreter: Interpreter) -> list[tuple[int, St
         constant = traced.trace.nodes[step.node][0] == "bool"
         if not truth and step.kind == "assume":
             break
-        if not truth and constant:
+        if not truth and constant and step.kind == "state" and names.selfsame:
+            side, relation = names.selfsame.pop(0)
+            step = Step("state", traced.builder.add(("lt", side, side)), step.name)
+            names.flipped[step.node] = relation == ">"
+        elif not truth and constant:
             raise NoScript("at fixed sizes its failure is a constant, so there would be nothing to recompute")
         if not truth or not (constant or step.kind == "defined"):
             taken.append((position, step, truth))
@@ -248,7 +254,7 @@ def arithmetic_body(loaded: Loaded, example: Example, fix_integers: bool) -> Bod
     interpreter = Interpreter(traced.trace.nodes, {node: value for node, _, _, value in leaves})
     try:
         with precision(loaded.run(example.values).bits):
-            groups = _groups(_steps_taken(traced, interpreter), names)
+            groups = _groups(_steps_taken(traced, interpreter, names), names)
     except (Tie, Undefined) as error:
         raise NoScript(f"its trace cannot be followed at this point ({error})") from None
     writer = _Writer(traced.trace.nodes, names, [node for group in groups for node in group[2]], interpreter.values)

@@ -18,7 +18,7 @@ from verify.explorer.catalogue import Loaded
 from verify.explorer.script import helpers
 from verify.explorer.script.arithmetic import arithmetic_body
 from verify.explorer.script.source import Body, made_exact, source_body
-from verify.explorer.script.text import NoScript, comment, joined
+from verify.explorer.script.text import NoScript, bound_names, comment, joined
 from verify.kernel.evaluate import Run, holds
 from verify.language.statements import Comparison
 from verify.numbers.state import PRECISIONS, precision
@@ -117,14 +117,15 @@ def _assembled(loaded: Loaded, body: Body, form: str, digits: int) -> tuple[str,
         support = support.replace("What follows only compares and prints.", "General helpers, the same for any claim.")
     # The mathematics comes first, unless it calls something as it loads.
     top = [node.args if isinstance(node, ast.FunctionDef) else node for node in ast.parse(body.code).body]
-    eager = any(isinstance(node, ast.Name) for statement in top for node in _evaluated_on_load(statement))
+    helper_names = {name for text in definitions for name in bound_names(ast.parse(text))}
+    loaded_first = [node for statement in top for node in _evaluated_on_load(statement)]
+    eager = any(isinstance(node, ast.Call) or getattr(node, "id", None) in helper_names for node in loaded_first)
     sections = [support, body.code] if eager else [body.code, support]
     return "\n\n\n".join(["\n".join([*heading, "", *imports]), *sections, "main()\n"]), needs
 
 
 def _evaluated_on_load(node: ast.AST) -> Iterator[ast.AST]:
-    if not isinstance(node, ast.Name) or isinstance(node.ctx, ast.Load):
-        yield node
+    yield node
     if not isinstance(node, ast.arg | ast.FunctionDef):
         for child in ast.iter_child_nodes(node):
             yield from _evaluated_on_load(child)

@@ -59,8 +59,9 @@ class Probe(ast.NodeTransformer):
 
 def _sides(condition: Any) -> list[list[str]]:
     """In hexadecimal, which has no limit on its length."""
-    if hasattr(condition, "alternatives"):
-        return [sides for alternative in condition.alternatives for sides in _sides(alternative)]
+    if hasattr(condition, "parts"):  # verify keeps the sides of just one part, so it takes all or none
+        each = [_sides(part) for part in condition.parts]
+        return [sides for part in each for sides in part] if all(each) else []
     pair = getattr(condition, "left", None), getattr(condition, "right", None)
     if any(isinstance(x, float | complex) for x in pair):
         raise TypeError("a side came out as a float")

@@ -34,6 +34,7 @@ class Names:
         self.code = code
         self.labels: dict[int, Label] = {}  # by node
         self.flipped: dict[int, bool] = {}  # whether a comparison was written with > or >=
+        self.selfsame: list[tuple[int, str]] = []  # strict comparisons of a node with itself, which a trace folds
         self.lines: dict[int, str] = {}  # the source of the steps from this one on
         self.constants: dict[str, Any] = {}  # what the claim's calls return whatever the variables are
         self._stack: list[FrameType] = []
@@ -55,6 +56,8 @@ class Names:
             relation = frame.f_locals.get("operation")
             if event == "return" and relation in RELATIONS and type(result) is Symbol:
                 self.flipped.setdefault(result.node, ">" in relation)
+            elif event == "return" and relation in ("<", ">") and result is False:
+                self.selfsame.append((frame.f_locals["self"].node, relation))
         elif code is assume.__code__ and event == "call" and frame.f_back:
             self._mark(frame.f_back)
         elif code is note.__code__ and event == "call":

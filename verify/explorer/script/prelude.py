@@ -37,14 +37,25 @@ class Comparison:
 
 
 class Either:
-    def __init__(self, *alternatives):
-        self.alternatives = alternatives
+    def __init__(self, *parts):
+        self.parts = parts
 
     def __bool__(self):
-        return any(self.alternatives)
+        return any(self.parts)
 
     def __str__(self):
-        return " or ".join(map(str, self.alternatives))
+        return " or ".join(map(str, self.parts))
+
+
+class Implication:
+    def __init__(self, *parts):
+        self.parts = parts
+
+    def __bool__(self):
+        return not self.parts[0] or bool(self.parts[1])
+
+    def __str__(self):
+        return "if {} then {}".format(*self.parts)
 
 
 def readable(x):
@@ -164,7 +175,10 @@ def elementwise(function, *arguments):
 
 
 def implies(hypothesis, conclusion):
-    return elementwise(lambda h, c: not h or bool(c), hypothesis, conclusion)
+    if hasattr(conclusion, "links"):
+        conclusion.links = [(name, implies(hypothesis, link)) for name, link in conclusion.links]
+        return conclusion
+    return elementwise(Implication, hypothesis, conclusion)
 
 
 def where(condition, if_true, if_false):

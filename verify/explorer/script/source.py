@@ -160,7 +160,7 @@ def _keep_sides(editor: Editor, node: ast.expr) -> None:
             editor.edits[node] = comparison
         case ast.Call(ast.Name("all") as function, [ast.GeneratorExp() | ast.ListComp() | ast.List() as items]):
             editor.edits[function], parts = lambda node: "every", [items]
-        case ast.Tuple(items) | ast.List(items) | ast.BoolOp(ast.And(), items):
+        case ast.Call(ast.Name("implies"), items) | ast.Tuple(items) | ast.List(items) | ast.BoolOp(ast.And(), items):
             parts = items
         case ast.GeneratorExp(item) | ast.ListComp(item):
             parts = [item]

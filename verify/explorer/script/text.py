@@ -48,7 +48,8 @@ class Editor:
 def global_names(source: str) -> list[str]:
     """The names that this code reads from its module, builtins included."""
     top = symtable.symtable(source, "<script>", "exec")
-    tables, found = [top], {}
+    tables: list[symtable.SymbolTable] = [top]
+    found: dict[str, None] = {}
     for table in tables:
         tables += table.get_children()
         for symbol in table.get_symbols():
