@@ -41,9 +41,8 @@ def show(work, measured, peer, rate, target):
 
 def main():
     product_rate("means", samples=1000)  # starts the worker
-    print(
-        "| Work | verify, a second | Left unsettled | Peer | Peer, a second | Ratio | Target |\n|---|--:|--:|---|--:|--:|--:|"
-    )
+    print("| Work | verify, a second | Left unsettled | Peer | Peer, a second | Ratio | Target |")
+    print("|---|--:|--:|---|--:|--:|--:|")
     for n, samples in ((2, 5 * 10**8), (3, 10**8), (4, 15 * 10**6)):
         work, ours = f"Lemma 3 at ({n}, {n})", product_rate("lemma_3", samples=samples, size={"n": n, "m": n})
         show(work, ours, "fmpq loop", peer_rate(partial(peers.lemma_3_exact, n=n, m=n)), "300")

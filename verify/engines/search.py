@@ -13,6 +13,7 @@ import numpy as np
 from verify.engines import moves
 from verify.engines.landscape import BROKEN_HYPOTHESIS, Landscape, margin
 from verify.engines.subject import Subject
+from verify.kernel.evaluate import Run
 from verify.kernel.verdict import Findings
 from verify.language.domains.base import OPEN
 from verify.trace import batch
@@ -32,6 +33,7 @@ class Hunt:
     findings: Findings = field(default_factory=Findings)
     closest: list[list[int]] = field(default_factory=list)  # weights, tightest first
     margin: float = 4.0  # of the first of them, from an exact run
+    run: Run | None = None  # that run, in detail
 
 
 def _describe(subject: Subject) -> np.ndarray:
@@ -209,14 +211,15 @@ class _Search:
     def finish(self) -> Hunt:
         hunt, ranked = self.hunt, self.ranked()
         measured = []
-        for weights in ranked[: 3 if self.score.tape else 1]:
+        for weights in ranked[: 3 if self.subject.cost < 500 and self.score.tape else 1]:
             weights = [min(max(weight, knob.lo), knob.hi) for weight, knob in zip(weights, self.subject.knobs)]
-            self.try_exactly(weights)  # a tie breaks a strict bound
             run = self.subject.run(weights, detailed=True)
+            if run.outcome != "holds" or self.subject.cost < 500:
+                self.try_exactly(weights)  # a tie breaks a strict bound
             if run.outcome in ("holds", "tie") and (score := margin(run, self.part)) <= 1:
-                measured.append((float(f"{score:.3g}"), sum(map(abs, weights)), score, weights))
+                measured.append((float(f"{score:.3g}"), sum(map(abs, weights)), weights, score, run))
         if measured:
-            _, _, hunt.margin, tightest = min(measured)
+            _, _, tightest, hunt.margin, hunt.run = min(measured, key=lambda entry: entry[:3])
             hunt.closest = [tightest, *ranked[1:16]]
         return hunt
 

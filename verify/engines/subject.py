@@ -55,7 +55,8 @@ class Subject:
             self._trace()
         if self.traced:
             nodes = self.traced.trace.nodes
-            self.cost = 10 + len(self.knobs) + len(nodes) * (3 if any(n[0] in IRRATIONAL for n in nodes) else 1)
+            each = 2 if any(node[0] in IRRATIONAL for node in nodes) else 0.8
+            self.cost = 10 + len(self.knobs) + each * self.traced.builder.operations
             self.first_cost = self.cost
         elif self.space.names:
             self._measure()
@@ -229,7 +230,7 @@ class Subject:
     def batch_cost(self) -> float:
         """Of one instance on the tape, judged from the trace, so that no tape need be made to know it."""
         assert self.traced is not None
-        return 0.004 + 0.001 * len(self.knobs) + 0.0003 * (self.cost - 10 - len(self.knobs))
+        return 0.004 + 0.001 * len(self.knobs) + 0.0003 * len(self.traced.trace.nodes)
 
     @property
     def tape_cost(self) -> float:

@@ -197,6 +197,11 @@ class Q(Real):
     __lt__, __le__, __eq__ = _fast_relation("<"), _fast_relation("<="), _fast_relation("==")
     __gt__, __ge__, __ne__ = _fast_relation(">"), _fast_relation(">="), _fast_relation("!=")
 
+    def __pow__(self, exponent: Any) -> Any:
+        if type(exponent) is int and 0 <= exponent <= state.length // (self.value.height_bits() or 1):
+            return rational(self.value**exponent)
+        return Real.__pow__(self, exponent)
+
     @property
     def numerator(self) -> int:
         return int(self.value.p)

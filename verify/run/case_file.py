@@ -17,7 +17,7 @@ from verify.results import (
     Values,
 )
 from verify.run.budget import SCALES, Budget
-from verify.run.diagnosis import failing_parts, holding_parts, needed_hypotheses
+from verify.run.diagnosis import failing_parts, holding_parts, needed_hypotheses, tightest_instances
 from verify.run.examination import Examination
 from verify.run.surveys import Survey
 from verify.run.units import Address, Lost, Plan, Target, result_of
@@ -53,6 +53,7 @@ class CaseFile:
             yield from failing_parts(main, self.parts)
         elif verdict in HOLDING:
             self.parts = {part.name: part for part in holding_parts(main)}
+            yield from tightest_instances(main, self.parts)
             yield from needed_hypotheses(main, self.hypotheses)
 
     def result(self) -> ClaimResult:

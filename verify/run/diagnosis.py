@@ -7,7 +7,7 @@ import msgspec
 from verify.language.recorder import ENDS, Variant
 from verify.results import HOLDING, Example, HypothesisResult, PartResult
 from verify.run.examination import Examination
-from verify.run.units import Lost, Plan
+from verify.run.units import Lost, Plan, Unit
 
 MAX_ROUNDS = 10
 MAX_HYPOTHESES = 8
@@ -21,16 +21,29 @@ def stated_parts(examination: Examination) -> list[str]:
 def holding_parts(examination: Examination) -> list[PartResult]:
     """Of a claim that holds. A part that no plain run stated is listed only if it is proved."""
     verdict = examination.judgement().verdict
-    seen = {name for case in examination.cases for name in case.findings.parts}
+    seen = {name for case in examination.cases for name in case.findings.parts} | {
+        part for _, part in examination.closest
+    }
     parts = []
     for name in stated_parts(examination):
         if verdict == "proved" or name in seen:
             found = [closest for (_, part), closest in sorted(examination.closest.items()) if part == name]
             by_size = {repr(c.slack.size): c.slack for c in sorted(found, key=lambda c: -c.margin) if c.slack}
             order = dict.fromkeys(repr(c.slack.size) for c in found if c.slack)
-            tightest = min(found, key=lambda closest: float(f"{closest.margin:.3g}")).example if found else None
-            parts.append(PartResult(name, verdict, tightest=tightest, slack=[by_size[size] for size in order]))
+            parts.append(PartResult(name, verdict, slack=[by_size[size] for size in order]))
     return parts
+
+
+def tightest_instances(main: Examination, parts: dict[str, PartResult]) -> Plan[None]:
+    """Of equally tight ones, that of the smallest case."""
+    best = {}
+    for (case, part), closest in sorted(
+        main.closest.items(), key=lambda item: (-float(f"{item[1].margin:.3g}"), -item[0][0])
+    ):
+        best[part] = Unit("tasks.describe", (main.target, case, part, closest.weights[0]))
+    wanted = [name for name in parts if name in best]
+    for name, example in zip(wanted, (yield [best[name] for name in wanted]) if wanted else []):
+        parts[name].tightest = None if isinstance(example, Lost) else example
 
 
 def _varied(main: Examination, variant: Variant, scale: float, engines: tuple[str, ...]) -> Examination:

@@ -17,6 +17,7 @@ from verify.run.units import Lost, Plan, Target, Unit, result_of, results_of
 from verify.trace.instructions import LANES
 
 T = TypeVar("T")
+MEASURED_SIZES = 24
 MAX_PARTS = 6  # that search steers by
 SOLVER_GUARD = 60.0  # seconds at standard effort, behind the limit on processor time in `proving`
 
@@ -196,7 +197,7 @@ class Examination:
             length = (case.affordable(UNIT_WORK + 2 * case.tape_cost) // LANES + 1) * LANES
             spans = [range(start, min(start + length, total)) for start in range(0, total, length)]
             exact_runs = int(
-                (work if samples is None else max(work, case.cost(total), 2e6 / len(cases))) / case.run_cost
+                (work if samples is None else max(work, case.cost(total) / 8, 2e6 / len(cases))) / case.run_cost
             )
             jobs += [(index, span, total, exact_runs // len(spans)) for span in spans]
         for wave in waves(jobs, 8, 128):
@@ -267,19 +268,21 @@ class Examination:
 
     def _pairs(self, cases: list[int], work: float) -> list[tuple[int, str]]:
         """The cases and parts that this much work can search, each size before a second case of any."""
-        by_size = {tuple(self.sizes[i].values()): i for i in cases}
-        least = max(
-            [self.cases[i].tape_cost + 3000 if self.cases[i].traced else 150 * self.cases[i].run_cost for i in cases]
-            + [1]
-        )
+        surveys = [self.cases[i] for i in cases]
+        least = max([case.tape_cost + 3000 if case.traced else 150 * case.run_cost for case in surveys], default=1)
         room = max(int(work / least), 1)
-        chosen = spread(list(by_size.values()), max(room, 24 if all(self.cases[i].traced for i in cases) else 1))
-        chosen += spread([i for i in cases if i not in chosen], room // 4) if room > 4 * len(chosen) else []
-        parts = {
-            i: self.cases[i].steerable if self.cases[i].traced else list(self.cases[i].findings.parts) or [""]
-            for i in chosen
-        }
-        return [(i, part) for i in sorted(chosen) for part in spread(parts[i], MAX_PARTS)]
+        # How loose a bound is should be known for every size, even at some cost.
+        generous = self.measuring and all(case.traced for case in surveys)
+        by_size = {tuple(self.sizes[i].values()): i for i in cases}
+        chosen = spread(list(by_size.values()), max(room, MEASURED_SIZES * generous))
+        if room > 4 * len(chosen):
+            chosen += spread([i for i in cases if i not in chosen], room // 4)
+        pairs = []
+        for index in sorted(chosen):
+            case = self.cases[index]
+            parts = case.steerable if case.traced else list(case.findings.parts) or [""]
+            pairs += [(index, part) for part in spread(parts, MAX_PARTS)]
+        return pairs if generous else spread(pairs, max(room, MAX_PARTS))
 
     def _hunt(self, pairs: list[tuple[int, str]], work: float, attempt: int, descent: bool) -> Plan[None]:
         for wave in waves(pairs, 4, 32):

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 
 from verify.kernel.verdict import Findings
-from verify.results import Example, Problem, Slack
+from verify.results import Problem, Slack
 
 
 def dominates(size: dict[str, int], other: dict[str, int]) -> bool:
@@ -62,5 +62,4 @@ class Closest:
 
     margin: float
     weights: list[list[int]]  # its own, then other good starting points
-    example: Example
     slack: Slack | None

@@ -143,12 +143,18 @@ def search(
     subject = subject_of(target, case)
     weights = [start for origin, own in starts for start in _carried(target, origin, own, case)]
     hunt = guided_search(subject, part, seed_for(target, case, part, attempt), work, weights, descent)
-    if not hunt.closest or hunt.findings.failures:
+    if hunt.run is None or hunt.findings.failures:
         return hunt.findings, None
-    run = subject.run(hunt.closest[0], detailed=True)
-    example = subject.example(partial(subject.space.build, hunt.closest[0]), run)
+    return hunt.findings, Closest(hunt.margin, hunt.closest, slack(hunt.run, part, cases_of(target)[case][1]))
+
+
+@task
+def describe(target: Target, case: int, part: str, weights: list[int]) -> Example:
+    """One part at one instance."""
+    subject = subject_of(target, case)
+    example = subject.example(partial(subject.space.build, weights), subject.run(weights))
     example.evidence.checks = [c for c in example.evidence.checks if c.kind == "statement" and c.name == part]
-    return hunt.findings, Closest(hunt.margin, hunt.closest, example, slack(run, part, cases_of(target)[case][1]))
+    return example
 
 
 @task

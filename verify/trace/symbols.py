@@ -21,10 +21,12 @@ class Builder:
     def __init__(self) -> None:
         self.nodes: list[Node] = []
         self.index: dict[Node, int] = {}
+        self.operations = 0  # repeats included, as a plain run repeats them
         self.required: set[int] = set()
         self.small_integers: set[int] = set()  # variables that could be traced once for each value
 
     def add(self, node: Node) -> int:
+        self.operations += 1
         position = self.index.get(node)
         if position is None:
             position = self.index[node] = len(self.nodes)

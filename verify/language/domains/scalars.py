@@ -247,7 +247,7 @@ class Reals(Domain):
         for height in range(1, MAX_HEIGHT):
             pairs = [(p, height) for p in range(height)] + [(height, q) for q in range(1, height + 1)]
             rows = []
-            for p, q in ((s * p, q) for p, q in pairs if math.gcd(p, q) == 1 for s in (1, -1)[: 1 + bool(p)]):
+            for p, q in ((s * x, y) for x, y in pairs if math.gcd(x, y) == 1 for s in (1, -1)[: 1 + bool(x)]):
                 a, b = forms[0] * p + forms[1] * q, forms[2] * p + forms[3] * q
                 if a >= least_a and b >= least_b:
                     rows.append((a // (common := math.gcd(a, b)), b // common))
