@@ -19,7 +19,6 @@ from verify.trace.instructions import LANES
 T = TypeVar("T")
 MEASURED_SIZES = 24
 MAX_PARTS = 6  # that search steers by
-SOLVER_GUARD = 60.0  # seconds at standard effort, behind the limit on processor time in `proving`
 
 
 def waves(items: Sequence[T], first: int, largest: int) -> Iterator[Sequence[T]]:
@@ -239,7 +238,7 @@ class Examination:
     def _ask_solver(self, task: str, cases: Sequence[int]) -> Plan[list[Any]]:
         """A solver that stalls or crashes proves nothing, and costs the claim nothing else."""
         work = self.budget.solver_case
-        guard = SOLVER_GUARD * max(work / Budget().solver_case, 0.5)
+        guard = 1 + 3 * work / 1e6  # seconds; Z3 sometimes ignores its own limits
         outcomes = (yield [Unit(task, (self.target, index, work), guard) for index in cases]) if cases else []
         return [(Findings(), work) if isinstance(outcome, Lost) else outcome for outcome in outcomes]
 

@@ -1,9 +1,7 @@
 """The units that call the provers, as a worker performs them. The kernel checks all that they propose."""
 
 import gzip
-import signal
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from fractions import Fraction
 from functools import partial
 from typing import Any
@@ -25,8 +23,6 @@ from verify.run.subjects import cases_of, subject_of, task
 from verify.run.surveys import dominates
 from verify.run.units import Target
 from verify.trace.graph import Trace
-
-STALL_FACTOR = 3  # times its budget
 
 
 def _trace(subject: Subject) -> Trace:
@@ -80,29 +76,12 @@ def _shown(subject: Subject, numbers: list[Fraction]) -> str:
     return ", ".join(f"{variable.name} = {decimal(Q(x))}" for variable, x in pairs[:12]) + ", ..." * (len(pairs) > 12)
 
 
-@contextmanager
-def _fatal_after(work: float) -> Iterator[None]:
-    """Z3 sometimes ignores its own limits. This timer counts processor time, so load does not trip it.
-
-    Its signal kills the worker, and the run goes on without the answer.
-    """
-    if not hasattr(signal, "setitimer"):
-        yield
-        return
-    signal.setitimer(signal.ITIMER_PROF, 1 + STALL_FACTOR * work / 1e6)
-    try:
-        yield
-    finally:
-        signal.setitimer(signal.ITIMER_PROF, 0)
-
-
 @task
 def solve(target: Target, case: int, work: float) -> tuple[Findings, int]:
     from verify.engines import smt  # Z3 is slow to import
 
     subject, findings = subject_of(target, case), Findings()
-    with _fatal_after(work):
-        answer = smt.solve(_trace(subject), int(work))
+    answer = smt.solve(_trace(subject), int(work))
     if answer.status == "proved":
         findings.proof = "solver"
     elif answer.status != "unknown":
@@ -119,8 +98,7 @@ def satisfy(target: Target, case: int, work: float) -> tuple[Findings, int]:
     from verify.engines import smt
 
     subject, findings = subject_of(target, case), Findings()
-    with _fatal_after(work):
-        answer = smt.satisfy(_trace(subject), int(work))
+    answer = smt.satisfy(_trace(subject), int(work))
     if answer.status == "proved":
         findings.empty = "solver"
     elif answer.status != "unknown":
