@@ -199,7 +199,7 @@ def test_a_claim_in_a_notebook_uses_the_latest_cells(tmp_path):
     cells = [
         "import verify\nfrom verify import *\n%precision 3\nbound = 0.2",
         "def total(k):\n    return sum(0.1 for _ in range(k))",
-        "@claim\n@forall(k=Integers(0, 3), x=Reals(ge=0, le=bound * 0 + 1))\ndef tenths(k):\n    return total(k) <= bound",
+        "@claim\n@forall(k=Integers(0, 3), x=Reals(ge=0))\ndef tenths(k):\n    return total(k) <= bound",
         "print(verify.check(tenths).witness)",
         "bound = 3 / 10",
         "verify.check(tenths)",

@@ -1,4 +1,5 @@
 import json
+import subprocess
 import sys
 
 import pytest
@@ -93,7 +94,8 @@ def test_a_plot_that_raises_costs_only_itself(tmp_path):
 
 def test_what_a_claim_prints_or_reads_stays_apart_from_the_results(tmp_path, monkeypatch):
     text = """
-    import sys
+    import subprocess
+import sys
 
     @claim
     def noisy():
@@ -105,6 +107,13 @@ def test_what_a_claim_prints_or_reads_stays_apart_from_the_results(tmp_path, mon
     ran = process(*COMMAND, "check", write(tmp_path / "noisy.py", text), input="typed")
     assert ran.status == 1 and "chatter" in ran.err and "chatter" not in ran.out
     assert "ValueError: [bold]\\xe9\\x1b[2J" in ran.out
+
+
+def test_a_reader_that_leaves_early_loses_no_results(tmp_path):
+    run = subprocess.Popen([*COMMAND, "check", SAMPLE, "-k", "two_links", "--json", "r.json"], stdout=subprocess.PIPE)
+    run.stdout.close()
+    run.wait(300)
+    assert json.loads((tmp_path / "r.json").read_text())["claims"][0]["verdict"] == "refuted"
 
 
 def test_help_loads_nothing_heavy():

@@ -60,11 +60,13 @@ DAMAGE = {
     "NaN is no number": LEAST.replace('"1/2"', "NaN"),
     "in it twice": TEXT.replace('"id": "sample.two_links"', '"id": "sample.am_hm"'),
     "is tested, yet has a witness": LEAST.replace("refuted", "tested"),
-    "is proved, yet not at every size": LEAST.replace("refuted", "proved").replace('{"n": 2, "x": ["1/2"]}', 'null, "sizes": [{"size": {}}]'),
+    "is proved, yet not at every size": LEAST.replace("refuted", "proved").replace(
+        '{"n": 2, "x": ["1/2"]}', 'null, "sizes": [{"size": {}}]'
+    ),
     "nested more than 100": LEAST.replace('"1/2"', "[" * 200 + "]" * 200),
     "more than 100 deep": "[" * 100_000,
     "4300 digits": LEAST.replace("4", "4" * 5000),
-}  # fmt: skip
+}
 
 
 @pytest.mark.parametrize("cause", DAMAGE)

@@ -26,6 +26,8 @@ INTERRUPTED = 130
 REPORTS = ("report.md", "report.html")
 STYLES = {"regressed": "bold red", "improved": "green", "changed": "yellow"}
 
+Line = tuple[str, str]  # a text and its style
+
 
 def _say(text: str, style: str = "", error: bool = False) -> None:
     console = Console(stderr=error)
@@ -95,44 +97,49 @@ def _check(
     witnesses, extents = {c.id: c.witness for c in before}, {c.id: c.extents for c in before}
     with open_pool(scheduler, jobs, memory) as pool, _progress(len(collection.claims)) as finished:
         run = examine(pool, collection, settings, timeout, witnesses, finished, plots or bool(json), extents)
-    show_results(Console(), run.results, verbose)
-    for warning in run.warnings:
-        _say(warning, "yellow", error=True)
-    if run.interrupted:
-        _say("Interrupted: this is what was found. No file was written.", "yellow", error=True)
-        return INTERRUPTED, None
-    sound = run.results.ok
-    if baseline and earlier:
+    sound, comparison = run.results.ok, list[Line]()
+    if baseline and earlier and not run.interrupted:
         where = shlex.join([*(paths or []), *["--papers"] * papers])
-        sound &= _hold_against(baseline, earlier, collection, run, where)
-    if json and onto_baseline and not (sound and not replaced):
-        _say(f"{json} is the baseline, and was left as it is.", "yellow", error=True)
-    elif json:
-        saving.save(json, run)
-        if replaced:
-            _say(replaced, "yellow", error=True)
-    return int(not sound), run.results
+        regressed, comparison = _comparison(baseline, earlier, collection, run, where)
+        sound &= not regressed
+    # Saved first, so that a closed pipe loses no file, and shown even if saving fails.
+    try:
+        if run.interrupted:
+            run.warnings.append("Interrupted: this is what was found. No file was written.")
+        elif onto_baseline and (replaced or not sound):
+            run.warnings.append(f"{json} is the baseline, and was left as it is.")
+        elif json:
+            saving.save(json, run)
+            run.warnings += filter(None, [replaced])
+    finally:
+        show_results(Console(), run.results, verbose)
+        for text, style in comparison:
+            _say(text, style)
+        for warning in run.warnings:
+            _say(warning, "yellow", error=True)
+    return (INTERRUPTED, None) if run.interrupted else (int(not sound), run.results)
 
 
-def _hold_against(file: Path, earlier: Results, collection: Collection, run: Run, paths: str) -> bool:
-    """Shows what changed, and returns whether nothing regressed."""
+def _comparison(file: Path, earlier: Results, collection: Collection, run: Run, paths: str) -> tuple[bool, list[Line]]:
+    """Whether anything regressed, and the table of changes."""
     settings, checked = run.results.settings, {claim.id for claim in run.results.claims}
     selected = [c for c in earlier.claims if c.id in checked or not collection.leaves_out(c, settings.select)]
     changes = compare(selected, run.results.claims, run.narrowed)
     rows = [(kind, i, change) for kind in STYLES for i in changes for change in changes[i] if change.kind == kind]
     counts = {kind: len({identity for own, identity, _ in rows if own == kind}) for kind in STYLES}
     summary = ", ".join(f"{count} {kind}" for kind, count in counts.items() if count or kind == "regressed")
-    _say(f"\nAgainst {file}: {summary}, {len({c.id for c in selected} - changes.keys())} unchanged.", "bold")
+    lines = [(f"\nAgainst {file}: {summary}, {len({c.id for c in selected} - changes.keys())} unchanged.", "bold")]
     width = min(40, max(map(len, changes), default=0))
     for kind, identity, change in rows:
-        _say(f"  {kind:<9}  {identity:<{width}}  {_described(change)}", STYLES[kind])
+        lines.append((f"  {kind:<9}  {one_line(identity):<{width}}  {_described(change)}", STYLES[kind]))
     if left_out := len(earlier.claims) - len(selected):
-        _say(f"Not selected, and so not compared: {counted(left_out, 'claim')} of the baseline.", "yellow")
+        lines.append((f"Not selected, and so not compared: {counted(left_out, 'claim')} of the baseline.", "yellow"))
     if replace(settings, select="") != replace(earlier.settings, select=""):
-        _say(f"This run's settings are not the baseline's ({flags_of(earlier.settings) or 'the defaults'}).", "yellow")
+        own = flags_of(earlier.settings) or "the defaults"
+        lines.append((f"This run's settings are not the baseline's ({own}).", "yellow"))
     if rows:
-        _say(_accepting(file, earlier, settings, collection, paths))
-    return not counts["regressed"]
+        lines.append((_accepting(file, earlier, settings, collection, paths), ""))
+    return bool(counts["regressed"]), lines
 
 
 def _described(change: Change) -> str:

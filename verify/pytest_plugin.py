@@ -39,7 +39,7 @@ def pytest_addoption(parser: pytest.Parser) -> None:
 @pytest.hookimpl(wrapper=True)
 def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> Generator[None, Any, Any]:
     collectors = yield
-    if file_path.suffix == ".py" and _is_claim_file(file_path, parent):
+    if file_path.suffix in (".py", ".PY") and _is_claim_file(file_path, parent):
         # In place of pytest's own, which would import the file with floats.
         return [ClaimFile.from_parent(parent, path=file_path)]
     return collectors

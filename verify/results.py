@@ -253,7 +253,7 @@ def _writable(value: Any) -> Any:
 def storable(record: R) -> R:
     """As it would be read back. Raises ValueError if it would not.
 
-    msgspec leaves out a default only if it is the very same object, so without this equal results could differ in bytes.
+    msgspec leaves out a default only if it is the very same object, so equal results could differ in bytes.
     """
     try:
         return msgspec.convert(_writable(msgspec.to_builtins(record)), type(record))

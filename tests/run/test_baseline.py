@@ -83,23 +83,60 @@ def test_an_unchanged_project_passes_under_the_settings_of_the_baseline(project,
 
 REGRESSIONS = {
     "a broken model": ("/ len(x)", "/ 2", "means.bounded was proved, now refuted"),
-    "a removed claim": ("@claim\n@forall(p=Simplex(2, closed=True), v=Vector(Reals(gt=0), 2))", "", "means.weighted the claim is gone"),
+    "a removed claim": (
+        "@claim\n@forall(p=Simplex(2, closed=True), v=Vector(Reals(gt=0), 2))",
+        "",
+        "means.weighted the claim is gone",
+    ),
     "a lost size": ("Sizes(1, 3)", "Sizes(1, 2)", "means.bounded no longer declared at n = 3"),
-    "a constant that narrows": ("TOP = 9", "TOP = 8", "means.bounded x was 1 of Integers [0, 9], and is now 1 of Integers [0, 8]"),
-    "a domain narrowed at the top size": ("Integers(0, TOP)", "Integers(0, TOP - n // 3)", "is now 3 of Integers [0, 8] at n = 3"),
-    "an end opened": ("Reals(ge=0, le=1)", "Reals(gt=0, le=1)", "means.scaled x was Reals [0, 1], and is now Reals (0, 1]"),
-    "reals made integers": ("Reals(ge=0, le=1)", "Integers(0, 1)", "means.scaled x was Reals [0, 1], and is now Integers"),
+    "a constant that narrows": (
+        "TOP = 9",
+        "TOP = 8",
+        "means.bounded x was 1 of Integers [0, 9], and is now 1 of Integers [0, 8]",
+    ),
+    "a domain narrowed at the top size": (
+        "Integers(0, TOP)",
+        "Integers(0, TOP - n // 3)",
+        "is now 3 of Integers [0, 8] at n = 3",
+    ),
+    "an end opened": (
+        "Reals(ge=0, le=1)",
+        "Reals(gt=0, le=1)",
+        "means.scaled x was Reals [0, 1], and is now Reals (0, 1]",
+    ),
+    "reals made integers": (
+        "Reals(ge=0, le=1)",
+        "Integers(0, 1)",
+        "means.scaled x was Reals [0, 1], and is now Integers",
+    ),
     "a choice replaced": ("(1, 2, 3)", "(1, 2, 4)", "means.scaled rate has lost the choice 3"),
     "a simplex opened": (", closed=True", "", "means.weighted p was Simplex(2), and is now Simplex(2) (positive only)"),
     "a vector sorted": ("(gt=0), 2)", "(gt=0), 2, ascending=True)", "(ascending only)"),
     "a lost proof": ("<= rate * x", "<= rate * x + exp(sin(x)) - x", "means.scaled was proved, now tested"),
-    "an added flaw": ("@claim\ndef closed():\n    return ", "@claim(flaw=('error', 'No.'))\ndef closed():\n    return not ", "other.closed a flaw was added"),
+    "an added flaw": (
+        "@claim\ndef closed():\n    return ",
+        "@claim(flaw=('error', 'No.'))\ndef closed():\n    return not ",
+        "other.closed a flaw was added",
+    ),
     "a graver flaw": ('Flaw("equality"', 'Flaw("error"', "means.doubled its flaw was 'equality', now 'error'"),
     "a removed part": ('    yield "above", mean(x) >= 0\n', "", "means.bounded the part 'above' is no longer stated"),
     "a part broken beside a flaw": ("k <= 5", "k < 5", "means.doubled the part 'small' was proved, now refuted"),
-    "an added hypothesis": ("    return rate", "    assume(x > 1 / 2)\n    return rate", "means.scaled a hypothesis was added or edited: x > 1 / 2"),
-    "instances skipped by an if": ('    yield "below"', '    if x[0] == 4:\n        return\n    yield "below"', "means.bounded fewer instances meet the hypotheses at n = 1..3"),
-}  # fmt: skip
+    "an added hypothesis": (
+        "    return rate",
+        "    assume(x > 1 / 2)\n    return rate",
+        "means.scaled a hypothesis was added or edited: x > 1 / 2",
+    ),
+    "a hypothesis in a helper": (
+        "    return sum(x)",
+        "    assume(len(x) < 9, 'short')\n    return sum(x)",
+        "means.bounded a hypothesis was added or edited: short",
+    ),
+    "instances skipped by an if": (
+        '    yield "below"',
+        '    if x[0] == 4:\n        return\n    yield "below"',
+        "means.bounded fewer instances meet the hypotheses at n = 1..3",
+    ),
+}
 
 
 @pytest.mark.parametrize("name", REGRESSIONS)
@@ -135,6 +172,13 @@ def test_wider_scopes_and_harmless_edits_pass(project, old, new, kind, expected)
     assert any(expected in row for row in rows(ran, kind)) if kind else "5 unchanged" in ran.out
 
 
+def test_a_mended_claim_is_an_improvement(project):
+    edit(project, '@claim(flaw=Flaw("equality", "Zero is not below itself."))', "@claim")
+    edit(project, '    yield "strict"', '    assume(k > 0)\n    yield "strict"')
+    ran = command("check", "--baseline", "base.json")
+    assert ran.status == 0 and "means.doubled was refuted, now proved" in rows(ran, "improved")
+
+
 def test_the_printed_command_accepts_the_change(project):
     edit(project, "Sizes(1, 3)", "Sizes(1, 2)")
     accept = command("check", "--baseline", "base.json", "-k", "bounded").out.splitlines()[-1].partition(": ")[2]
@@ -144,7 +188,12 @@ def test_the_printed_command_accepts_the_change(project):
 
 
 def test_a_stored_witness_is_tried_first_and_another_witness_is_no_regression(project):
-    text = "@claim(flaw=('error', 'Rare.'))\n@forall(k=Integers(0, 10**12))\ndef needle(k):\n    return hash(str(k)) != hash('987654321')"
+    text = """
+    @claim(flaw=("error", "Rare."))
+    @forall(k=Integers(0, 10**12))
+    def needle(k):
+        return str(k) != "987654321"
+    """
     write(project / "rare.py", text)
     assert command("check", "rare.py", "--effort", "quick", "--json", "rare.json").status == 1
     stored = json.loads((project / "rare.json").read_text())

@@ -19,14 +19,14 @@ def claims(tmp_path):
     folder = tmp_path / "claims"
     write(folder / "paper" / "b.py", sound("lemma_10", "uses='lemma_1'"))
     write(folder / "paper" / "a.py", sound("lemma_1") + sound("chain"))
-    write(folder / "loose.py", sound("lemma_1"))
+    write(folder / "loose.PY", sound("lemma_1"))
     write(folder / "script.py", "raise SystemExit", "")
     write(folder / ".hidden" / "old.py", sound("old"))
     return folder
 
 
 def test_ids_come_from_the_folder_under_claims_or_else_the_file(claims):
-    assert ids(claims, claims / "loose.py") == ["loose.lemma_1", "paper.lemma_1", "paper.chain", "paper.lemma_10"]
+    assert ids(claims, claims / "loose.PY") == ["loose.lemma_1", "paper.lemma_1", "paper.chain", "paper.lemma_10"]
     assert ids(claims / "paper" / "b.py") == ["paper.lemma_10"]
 
 
@@ -93,8 +93,9 @@ def test_a_faulty_file_is_refused_with_its_cause(tmp_path, text, message):
         ids(write(tmp_path / "bad.py", text))
 
 
-@pytest.mark.parametrize("encoding", ["utf-16", "latin-1"])
+@pytest.mark.parametrize("encoding", ["utf-16", "utf-16-le", "latin-1"])
 def test_a_file_in_another_encoding_is_refused_and_never_skipped(claims, encoding):
-    (claims / "odd.py").write_bytes(f"from verify import claim\n\n# Poincaré\n{sound('odd')}".encode(encoding))
+    e = "é" if encoding == "latin-1" else "e"
+    (claims / "odd.py").write_bytes(f"from verify import claim\n\n# Poincar{e}\n{sound('odd')}".encode(encoding))
     with pytest.raises(UsageError, match="odd.py does not load.*UTF-8"):
         ids(claims)

@@ -45,7 +45,7 @@ def test_a_claim_that_ends_its_process_gets_an_error_of_its_own(tmp_path, body, 
 
 def test_an_endless_claim_is_undecided_and_its_own_children_are_ended(tmp_path):
     child = tmp_path / "child"
-    body = f"import subprocess; open({str(child)!r}, 'w').write(str(subprocess.Popen(['sleep', '300']).pid))\n    while True: pass"
+    body = f"os.system('sleep 300 & echo $! > {child}')\n    while True: pass"
     faulty = check_between_sound_claims(tmp_path, body, timeout=4)
     assert (faulty.verdict, faulty.reason) == ("undecided", "the timeout of 4 s ended it")
     wait_until(lambda: not is_running(int(child.read_text())), 10)

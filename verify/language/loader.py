@@ -163,7 +163,11 @@ class _Finder(importlib.abc.MetaPathFinder, importlib.abc.Loader):
         if first not in _roots:
             return None
         root, stem = _roots[first], "/".join(parts).replace("\x01", ".")
-        for relative, package in ((f"{stem}/__init__.py".lstrip("/"), True), (f"{stem}.py", False)):
+        for relative, package in (
+            (f"{stem}/__init__.py".lstrip("/"), True),
+            (f"{stem}.py", False),
+            (f"{stem}.PY", False),
+        ):
             if root.read(relative) is not None:
                 return ModuleSpec(name, self, loader_state=relative, is_package=package)
         return ModuleSpec(name, self, is_package=True) if not parts or root.has_folder(stem) else None
@@ -182,6 +186,8 @@ class _Finder(importlib.abc.MetaPathFinder, importlib.abc.Loader):
             source = importlib.util.decode_source(root.files[relative])
         except (UnicodeDecodeError, SyntaxError) as error:
             raise UsageError(f"it is not UTF-8 text ({error}). Save it as UTF-8.") from None
+        if "\0" in source:
+            raise UsageError("it has null bytes, so it is damaged or not UTF-8 text. Save it as UTF-8.")
         linecache.cache[filename] = (
             len(source),
             None,

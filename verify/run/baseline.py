@@ -45,7 +45,7 @@ def _changes(old: ClaimResult, new: ClaimResult, narrowed: list[str]) -> Iterato
         kind: Kind = "improved" if after > before else "regressed" if before else "changed"
         yield Change(kind, f"was {old.verdict}, now {new.verdict}")
     yield from _flaws(old, new)
-    if new.verdict in STRENGTH:  # otherwise it says nothing of its scope
+    if old.verdict in STRENGTH and new.verdict in STRENGTH:  # the others say nothing of a scope
         yield from _sizes(old, new)
         yield from (Change("regressed", loss) for loss in narrowed)
         yield from _domains(old, new, bool(narrowed))
@@ -147,13 +147,14 @@ def _parts(old: ClaimResult, new: ClaimResult) -> Iterator[Change]:
 
 def _hypotheses(old: ClaimResult, new: ClaimResult) -> Iterator[Change]:
     """A claim holds more easily with each hypothesis, and one that was edited cannot be shown to be no stronger."""
-    added = list(_assumed(new) - _assumed(old)) if old.place else []
-    if not added and old.verdict in HOLDING and old.place:  # a helper may state it
-        before = {hypothesis.name for hypothesis in old.hypotheses}
-        grew = len(new.hypotheses) > len(before) and _body(old) == _body(new)
-        added = [hypothesis.name for hypothesis in new.hypotheses if grew and hypothesis.name not in before]
+    if not (old.place and new.place):
+        return
+    added, before = list(_assumed(new) - _assumed(old)), {hypothesis.name for hypothesis in old.hypotheses}
+    if old.verdict in HOLDING and len(new.hypotheses) > len(before):  # a helper may state it
+        added += [h.name for h in new.hypotheses if h.name not in before and h.name not in new.place.source]
     for condition in added:
-        yield Change("regressed", f"a hypothesis was added or edited: {condition}")
+        kind: Kind = "regressed" if old.verdict in HOLDING else "changed"
+        yield Change(kind, f"a hypothesis was added or edited: {condition}")
 
 
 def _statements(claim: ClaimResult) -> list[ast.stmt]:

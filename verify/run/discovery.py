@@ -8,6 +8,8 @@ from pathlib import Path
 
 from verify.errors import UsageError
 
+SUFFIXES = (".py", ".PY")
+
 
 def may_declare(text: bytes) -> bool:
     """A folder may hold scripts too, so only files that could declare something are run.
@@ -20,7 +22,7 @@ def may_declare(text: bytes) -> bool:
 
 def claim_files(path: Path) -> Iterator[Path]:
     if not path.is_dir():
-        if path.suffix != ".py" or not path.is_file():
+        if path.suffix not in SUFFIXES or not path.is_file():
             raise UsageError(f"{path.name} is not a Python file. Give a claim file or a folder of them.")
         yield path
         return
@@ -29,7 +31,7 @@ def claim_files(path: Path) -> Iterator[Path]:
         for folder, subfolders, names in os.walk(path, onerror=_raise, followlinks=True):
             visited.add(os.path.realpath(folder))
             subfolders[:] = [name for name in sorted(subfolders) if _worth_entering(Path(folder, name), visited)]
-            for file in (Path(folder, name) for name in sorted(names) if name.endswith(".py") and name[0] != "."):
+            for file in (Path(folder, name) for name in sorted(names) if name.endswith(SUFFIXES) and name[0] != "."):
                 # A link to nothing is an error, since it may have held claims.
                 if (file.is_file() or not file.exists()) and may_declare(file.read_bytes()):
                     yield file

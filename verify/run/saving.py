@@ -20,7 +20,7 @@ def same_file(one: Path, other: Path) -> bool:
 
 
 def check_destination(path: Path) -> None:
-    if path.suffix in (".py", ".certificates"):
+    if path.suffix.lower() in (".py", ".certificates"):
         raise UsageError(f"--json {path} would overwrite a file of another kind. Name one such as results.json.")
     check_writable(path)
 

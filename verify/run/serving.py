@@ -1,6 +1,7 @@
 """The inside of a worker process: it answers one request at a time, under a cap on memory."""
 
 import fcntl
+import gc
 import io
 import os
 import pickle
@@ -32,6 +33,8 @@ def serve(descriptor: int) -> None:
     with suppress(OSError):  # if the machine itself runs out of memory, this is the process to lose
         Path("/proc/self/oom_score_adj").write_text("500")
     import_module("verify.run.tasks")
+    gc.freeze()
+    gc.enable()
     fresh = _address_space()
     with suppress(EOFError, OSError):
         _line.send(True)
@@ -127,7 +130,14 @@ def _answer(request: Request) -> bytes:
     except MemoryError:
         return pickle.dumps(Lost(Problem("MemoryError")))
     except BaseException as error:
-        return pickle.dumps(Lost(Problem(f"INTERNAL ERROR: {''.join(traceback.format_exception(error, limit=-6))}")))
+        return pickle.dumps(Lost(internal_error(error)))
+
+
+def internal_error(error: BaseException) -> Problem:
+    frames = traceback.extract_tb(error.__traceback__)[-6:]
+    where = ", ".join(f"{Path(frame.filename).name}:{frame.lineno}" for frame in frames)
+    cause = loader.public(f"{type(error).__name__}: {error}")
+    return Problem(f"INTERNAL ERROR: {cause:.1000} (at {where}). This is a bug in verify: please report it.")
 
 
 def _load(address: Address) -> None:

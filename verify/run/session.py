@@ -15,6 +15,7 @@ from verify.run.collect import Collection
 from verify.run.dispatch import Dispatcher
 from verify.run.proofs import judge_proofs
 from verify.run.scheduler import STALL, drive
+from verify.run.serving import internal_error
 from verify.run.units import Lost, Plan, Unit, result_of
 from verify.run.worker import Reply, Request
 
@@ -112,7 +113,10 @@ def examine(
         (outcome,) = yield [Unit("extents.measure", (file.main.target, extents.get(identity, [])))]
         if not isinstance(outcome, Lost):
             measured[identity], run.narrowed[identity] = outcome
-            yield from file.plan()
+            try:
+                yield from file.plan()
+            except Exception as error:  # a fault of ours with one claim need not cost the others their verdicts
+                file.problem = internal_error(error)
         elif outcome.timed_out:
             file.main.cut_short = outcome.problem.message
         else:

@@ -23,6 +23,8 @@ ENVIRONMENT = {
     "PYTHONOPTIMIZE": "",
     "VERIFY_WORKER": "1",
 }
+# Collecting garbage among the imports would only slow the start.
+START = "import gc; gc.disable(); from verify.run.serving import serve; serve"
 LOADING = 20.0  # seconds that a file may take to load, however short the timeout
 
 
@@ -58,7 +60,7 @@ class _Worker:
         # Nothing is written to the child's standard input. It closes when this process ends, in whatever way.
         with other_end:
             self.process = subprocess.Popen(
-                [sys.executable, "-P", "-c", f"from verify.run.serving import serve; serve({other_end.fileno()})"],
+                [sys.executable, "-P", "-c", f"{START}({other_end.fileno()})"],
                 stdin=subprocess.PIPE,
                 stdout=2,  # what a claim prints is kept apart from the results
                 pass_fds=[other_end.fileno()],
