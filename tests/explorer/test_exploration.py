@@ -5,8 +5,8 @@ from fractions import Fraction
 import pytest
 
 import verify
-from verify import UsageError
-from verify.results import FORMAT, ClaimResult, Results
+from verify import Reals, UsageError, claim, forall
+from verify.results import FORMAT, ClaimResult, Place, Results
 
 
 def test_a_stored_witness_is_run_again(weighted):
@@ -113,3 +113,28 @@ def test_every_view_displays_in_a_notebook(weighted):
     assert "other variables: y" in weighted.walk()._repr_html_()
     assert "smallest found" in weighted.counterexamples(1)._repr_html_()
     assert 'src="data:image/png;base64,iVBOR' in weighted.sweep("p[0]", steps=5)._repr_html_()
+
+
+def test_a_stored_verdict_about_other_code_is_not_shown(folder):
+    place = Place("demo/paper.py", 1, "def square(x): return x**2 >= 0")
+    stored = Results(FORMAT, [ClaimResult("demo.square", "proved", 9, None, place=place)])
+    view = verify.explore("square", folder, results=stored, jobs=1, effort="quick")
+    assert view.result.verdict == "refuted" and "its code has changed" in repr(view)
+
+
+def test_claims_with_no_file_of_their_own_are_walked_and_exported(run_script):
+    """As in a notebook, Python compiled these with floats, for which 0.1 + 0.2 exceeds 0.3."""
+
+    @claim
+    @forall(x=Reals())
+    def step(x):
+        return x + 0.2 <= 0.3
+
+    @claim(uses=[step])
+    @forall(x=Reals())
+    def result(x):
+        return x + 0.2 < 0.3
+
+    view = verify.explore(result).at(x="0.1")
+    assert [visit.state for visit in view.walk()] == ["holds"]
+    assert "3/10 (0.3) < 3/10 (0.3) is false" in run_script(view.script(form="source")).stdout

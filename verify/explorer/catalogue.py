@@ -55,6 +55,7 @@ class Catalogue:
     def __init__(self, collection: Collection, settings: Settings) -> None:
         self.settings = settings
         self.claims: dict[str, Loaded] = {}
+        self._live: dict[str, Claim] = {}  # those given as objects, which may have no file
         self._add(collection)
 
     @classmethod
@@ -65,8 +66,15 @@ class Catalogue:
     @classmethod
     def around(cls, claim: Claim, settings: Settings) -> "Catalogue":
         """Of this claim alone, loaded again with exact numbers."""
+        catalogue = cls(Collection(), settings)
+        catalogue._add_live(claim, settings)
+        return catalogue
+
+    def _add_live(self, claim: Claim, settings: Settings) -> None:
         with local_pool(1) as pool:
-            return cls(collect_one(pool, claim, settings), settings)
+            collection = collect_one(pool, claim, settings)
+        self._add(collection)
+        self._live |= {declared.id: claim for _, declared in collection.claims}
 
     def _add(self, collection: Collection) -> None:
         for address, declared in collection.claims:
@@ -100,6 +108,12 @@ class Catalogue:
 
     def _beside(self, user: Loaded, identity: str) -> Loaded:
         """One file may be explored alone although its steps are in others."""
+        if identity not in self.claims and user.id in self._live and user.address.root.origins:
+            live = self._live[user.id]
+            named = live.uses[user.declared.uses.index(identity)]
+            step = live.namespace.get(named.rpartition(".")[2]) if isinstance(named, str) else named
+            if isinstance(step, Claim):
+                self._add_live(step, Settings())
         if identity not in self.claims:
             folder, group = Path(user.address.root.folder), identity.rpartition(".")[0]
             places = [folder / group, (folder / user.address.file).with_name(f"{PurePosixPath(group).name}.py")]

@@ -22,6 +22,7 @@ from verify.language.space import Case, TooLarge, cases, resolve
 from verify.language.statements import Comparison
 from verify.numbers.state import precision
 from verify.numbers.text import from_text
+from verify.report.values import is_graph
 from verify.results import Example, Values
 from verify.run.budget import SCALES
 
@@ -53,6 +54,14 @@ def _leaves(stored: Any) -> Iterator[Any]:
             yield from _leaves(item)
     else:
         yield stored
+
+
+def _likeness(value: Any) -> Any:
+    """The same for graphs that differ only in their labels, since those are not different counterexamples."""
+    if not is_graph(value):
+        return value
+    neighbours = [[a + b - v for a, b in value["edges"] if v in (a, b)] for v in range(value["vertices"])]
+    return sorted(sorted(len(neighbours[other]) for other in own) for own in neighbours)
 
 
 def _height(leaf: Any) -> int:
@@ -94,7 +103,9 @@ class _Hunt:
         parts = {e.name: None for e in run.recorder.entries if e.kind == "state" and holds(e.value) is False}
         numbers = list(_leaves(stored))
         size = sum(self.cases[case][1].values()), sum(map(_height, numbers))
-        return self.found.setdefault(repr(stored), _Found(stored, case, tuple(parts), _severity(run), size, numbers))
+        found = _Found(stored, case, tuple(parts), _severity(run), size, numbers)
+        self.found.setdefault(repr([_likeness(value) for value in stored.values()]), found)
+        return found
 
     def attempt(self, case: int, subject: Subject, weights: list[int]) -> _Found | None:
         run = subject.run(weights, detailed=True)

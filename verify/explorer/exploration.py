@@ -16,12 +16,13 @@ from verify.explorer.origin import Origin, Position
 from verify.explorer.points import Incomplete, complete
 from verify.explorer.sweep import sweep
 from verify.explorer.views import Counterexamples, Sweep, View, Walk, row, say
+from verify.files import write_atomically
 from verify.language.claims import Claim
 from verify.report import scope
 from verify.report.terminal import STYLES, show_example
-from verify.results import ClaimResult, Example, Results, read_results, write_atomically
+from verify.results import ClaimResult, Example, Results, read_results
 from verify.run.collect import nearest
-from verify.run.settings import make_settings
+from verify.run.settings import check_resources, make_settings
 
 PathLike = str | os.PathLike[str]
 MAX_LISTED = 1000
@@ -126,7 +127,8 @@ class Exploration(View):
         if self._position and _fails(self._position.example) and result.verdict not in scope.FAILING:
             rows.append(("overturned", f"it fails at this point, so it is {self.outcome}, not {result.verdict}"))
         if len(result.parts) > 1:
-            rows.append(("parts", "; ".join(f"{scope.part_name(p)}: {scope.part_text(p)}" for p in result.parts)))
+            parts = "; ".join(f"{scope.part_name(part)}: {scope.part_text(part)}" for part in result.parts)
+            rows.append(("parts", parts + " (as stored)" * (result is self._origin.stored)))
         return rows
 
     def show(self, console: Console) -> None:
@@ -170,6 +172,7 @@ def explore(
     point of one named part or link. The other options are those of `check`: effort, engines, seed, samples, size.
     """
     settings = make_settings(**options)
+    check_resources(jobs, timeout, None)
     stored = results if isinstance(results, Results | None) else read_results(Path(results))
     if stored is not None:  # its witnesses may lie at sizes that `--size` gave
         settings = msgspec.structs.replace(settings, sizes=stored.settings.sizes | settings.sizes)

@@ -43,19 +43,24 @@ class Origin:
     def _change(self, stored: ClaimResult) -> str:
         if stored.witness is None and stored.verdict in scope.FAILING:
             return f"it is stored as {stored.verdict} with no witness"
-        points = (
-            [stored.witness] if stored.witness is not None else [p.tightest.values for p in stored.parts if p.tightest]
-        )
-        for point in points:
-            try:
-                outcome = self.loaded.confirm(point).evidence.outcome
-            except OutsideDomain as error:
-                return f"the stored point is outside the claim's domain ({error})"
-            if stored.witness is not None and outcome != stored.verdict:
+        now = self.loaded.declared.place
+        if stored.witness is None and stored.place and now and stored.place.source != now.source:
+            return "its code has changed since the results were stored"
+        try:
+            if stored.witness is not None and self._outcome(stored.witness) != stored.verdict:
                 return f"the stored witness no longer makes it {stored.verdict}"
-            if stored.witness is None and outcome in ("refuted", "undefined", "error"):
-                return f"it is stored as {stored.verdict}, but fails at its stored tightest instance"
+            for part in stored.parts:
+                if part.witness and self._outcome(part.witness.values) not in scope.FAILING:
+                    return f"the stored witness for {scope.part_name(part)} no longer is one"
+                tightest = stored.witness is None and part.tightest
+                if tightest and self._outcome(tightest.values) in scope.FAILING:
+                    return f"it is stored as {stored.verdict}, but fails at its stored tightest instance"
+        except OutsideDomain as error:
+            return f"a stored point is outside the claim's domain ({error})"
         return ""
+
+    def _outcome(self, point: Values) -> str:
+        return self.loaded.confirm(point).evidence.outcome
 
     @cached_property
     def position(self) -> Position:

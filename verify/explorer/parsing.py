@@ -62,7 +62,7 @@ def parse(text: str) -> Any:
     [Q(1, 10), Q(3, 4)]
     """
     text = text.strip()
-    if re.fullmatch(r"-?[0-9]+/[0-9]*[1-9][0-9]*", text):  # longer than Python's parser reads, perhaps
+    if len(text) > 4000 and re.fullmatch(r"[-0-9/.]+", text):  # longer than Python's parser reads
         return from_text(text)
     try:
         return _value(ast.parse(text, mode="eval").body, text)

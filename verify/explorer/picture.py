@@ -153,7 +153,7 @@ def _marks(axes: Axes, grid: Grid) -> list[Any]:
     for outcome, marker, colour in (("refuted", "v", "#d1451c"), ("undefined", "X", "#6b2d8a")):
         runs = _runs([cell.outcome == outcome for cell in grid.cells])
         if narrow := [approximate(axis.values[a]) for a, b in runs if 60 * (b - a) < len(grid.cells)]:
-            label = f"{MEANINGS[outcome]} at just a few points"
+            label = f"{MEANINGS[outcome]} in a narrow band"
             keys += axes.plot(narrow, [0.97] * len(narrow), marker, color=colour, markersize=9, label=label, **options)
     return keys
 
@@ -163,7 +163,9 @@ def _tame(axes: Axes) -> None:
     sizes = np.abs([y for line in axes.lines if len(line.get_ydata()) > 2 for y in line.get_ydata()])  # type: ignore[arg-type, union-attr]
     sizes = sizes[sizes > 0]
     if len(sizes) and sizes.max() > 100 * np.median(sizes):
-        axes.set_yscale("symlog", linthresh=10.0 ** math.ceil(math.log10(np.quantile(sizes, 0.1))))
+        linear = 10.0 ** math.ceil(math.log10(np.quantile(sizes, 0.1)))
+        axes.set_yscale("symlog", linthresh=linear)
+        axes.set_ylabel(f"{axes.get_ylabel()}\nlogarithmic beyond ±{linear:g}")
         _plain_ticks(axes.yaxis)
 
 

@@ -10,6 +10,7 @@ from verify.errors import Disagreement, UsageError
 from verify.explorer.exploration import Exploration, explore
 from verify.explorer.parsing import assignments
 from verify.explorer.views import picture_kind, say
+from verify.files import check_writable
 from verify.language.loader import is_user_file
 
 
@@ -55,6 +56,7 @@ def run(
 def _check_outputs(outputs: list[Path], results: Path | None) -> None:
     targets = [path.resolve() for path in outputs]
     for path, target in zip(outputs, targets):
+        check_writable(path)
         if targets.count(target) > 1:
             raise UsageError(f"{path} is named for two outputs. Give each a file of its own.")
         if is_user_file(str(target)) or (results and target == results.resolve()):

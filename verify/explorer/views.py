@@ -18,9 +18,9 @@ from verify.errors import UsageError
 from verify.explorer.counterexamples import Counterexample
 from verify.explorer.sweep import MEANINGS, Grid
 from verify.explorer.walk import Visit
+from verify.files import write_atomically
 from verify.report import scope, values
 from verify.report.terminal import OUTCOMES, show_example
-from verify.results import write_atomically
 
 STATE_STYLES = {"holds": "green", "fails": "bold red", "undefined": "bold magenta", "error": "bold reverse red"}
 
@@ -73,7 +73,14 @@ class Walk(View):
     steps: list[Visit]
     conclusion: str
     template = "walk"
-    note = "Each step is run at the values that have the same names in the claim."
+
+    @property
+    def note(self) -> str:
+        others = any(step.outcome == "other variables" for step in self.steps)
+        return (
+            "Each step is run at the claim's values of the same names."
+            + " Give others with --at or walk(...)." * others
+        )
 
     def __iter__(self) -> Iterator[Visit]:
         return iter(self.steps)

@@ -102,7 +102,7 @@ def conclude():
     if any(kind != "hypothesis" and not all(conditions) for (kind, _), conditions in CHECKS.items()):
         print("VIOLATED: these values are a counterexample.")
         sys.exit(0)
-    sys.exit("These values are no counterexample.")
+    sys.exit("No violation is shown at these values.")
 
 
 def state_all(statement, name=""):

@@ -2,9 +2,9 @@
 
 import ast
 import inspect
-import linecache
 import sys
 from dataclasses import dataclass
+from importlib.util import decode_source
 from types import ModuleType
 from typing import Any
 
@@ -13,7 +13,7 @@ from verify.explorer.membership import domain_of
 from verify.explorer.script import helpers, inputs
 from verify.explorer.script.text import Editor, NoScript, bound_names, global_names, joined, statement_text
 from verify.language.claims import Claim
-from verify.language.loader import is_user_file
+from verify.language.loader import PREFIX, root_of
 from verify.language.rewrite import RELATIONS
 from verify.results import Example
 
@@ -30,7 +30,7 @@ class Body:
 def _is_ours(module: Any) -> bool:
     """Whether the script replaces it: verify by the prelude, and a claim file by its definitions."""
     return isinstance(module, ModuleType) and (
-        module.__name__.partition(".")[0] == "verify" or module.__name__.startswith("_verify_claims_")
+        module.__name__.partition(".")[0] == "verify" or module.__name__.startswith(PREFIX)
     )
 
 
@@ -63,7 +63,8 @@ class _Bundle:
 
     def _parsed(self, module: ModuleType) -> tuple[list[str], list[ast.stmt]]:
         if module.__name__ not in self.trees:
-            source = "".join(linecache.getlines(module.__file__ or ""))
+            assert module.__spec__ is not None
+            source = decode_source(root_of(module.__name__).files[module.__spec__.loader_state])
             self.trees[module.__name__] = source.split("\n"), ast.parse(source).body
         return self.trees[module.__name__]
 
@@ -85,7 +86,7 @@ class _Bundle:
             self.statements[key] = f"{self.statements.get(key, '')}\n{name} = {alias.name}".strip()
 
     def _borrow(self, origin: ModuleType, name: str) -> None:
-        if is_user_file(getattr(origin, "__file__", "")):
+        if origin.__name__.startswith(PREFIX):
             self.add(origin, name)
         elif name not in helpers.definitions(numpy=False):
             raise NoScript(f"its code uses {name} from verify")
