@@ -5,13 +5,15 @@ ties of a small grid, boundary included. Local descent then starts near those ti
 is just barely false gives way. Every candidate is run exactly.
 """
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import partial
+from itertools import cycle, islice
 
 import numpy as np
 
 from verify.engines import moves
-from verify.engines.landscape import BROKEN_HYPOTHESIS, Landscape, margin
+from verify.engines.landscape import BROKEN_HYPOTHESIS, NO_SCORE, Landscape, margin
 from verify.engines.subject import Subject
 from verify.kernel.evaluate import Run
 from verify.kernel.verdict import Findings
@@ -21,11 +23,14 @@ from verify.trace.instructions import LANES
 
 CAPS = (1, 3, 8, 30, 100, 1000, 1000, 2**16, 2**30, 2**60, 2, 300)
 NOISE = 1e-11  # a float margin this near zero is a tie
+FINE = 2.0**20  # descent makes weights so long that rounding them changes little
+GAIN = 100.0  # and scales the margins up to suit its first step
 EPOCHS = 8
-HOLD = 2
+RESTARTS = 24  # of the one chain of plain runs
+FREE_EPOCHS = 2  # the last ones, in which no variable is held
 # Decimal logs of the first temperatures. The few chains of plain runs cannot afford to be cold.
 HEAT, PLAIN_HEAT = (-3.5, -1.3), (-2.3, -1.7)
-PLAIN_STEPS = 60  # of one chain, for each weight
+STEPS, PLAIN_STEPS = 200, 60  # the most that one chain takes, for each weight
 
 
 @dataclass
@@ -70,9 +75,15 @@ class _Search:
         self.knobs, self.work = _describe(subject), work
         self.origin = np.clip(0, self.knobs[:, :1], self.knobs[:, 1:2])
         self.open = self.knobs[:, moves.HI] - self.knobs[:, moves.LO] > 2**60
+        self.free = np.flatnonzero(self.open & (self.knobs[:, moves.DIVISOR] == 0))
         self.cap = cap or 2 ** (60 if self.score.tape else subject.bits)
         self.false_alarms = 0
         self.pool: list[tuple[float, list[int]]] = []
+
+    @property
+    def smooth(self) -> bool:
+        """Whether local descent applies."""
+        return self.score.tape is not None and len(self.free) > 0
 
     @property
     def done(self) -> bool:
@@ -125,14 +136,14 @@ class _Search:
     def anneal(self, starts: list[list[int]], until: float) -> None:
         lanes = LANES if self.score.tape else 1
         steps = (until - self.score.spent) / self.score.cost / lanes
-        steps = max(1, int(min(steps, np.inf if self.score.tape else PLAIN_STEPS * len(self.knobs)) / EPOCHS))
+        steps = max(1, int(min(steps, (STEPS if self.score.tape else PLAIN_STEPS) * len(self.knobs)) / EPOCHS))
         current, caps, held = self.populate(lanes, starts)
         # Against zero a ratio has no slope, so some chains follow the difference.
         softness = (self.random.random(lanes) < 0.15) * 1.0
         proposed = np.empty_like(current)
         heat = 10.0 ** self.random.uniform(*(HEAT if self.score.tape else PLAIN_HEAT), lanes)
         for epoch in range(EPOCHS):
-            held &= epoch < EPOCHS - HOLD
+            held &= epoch < EPOCHS - FREE_EPOCHS
             least, most = (np.ascontiguousarray(np.where(held, current, end)) for end in self.limits(caps))
             energy = _energy(self.score(current, softness))
             temperature = heat * (0.6**epoch if epoch < EPOCHS - 1 else 1e-6)
@@ -159,47 +170,59 @@ class _Search:
                     current[:, losers], softness[losers] = current[:, winners], softness[winners]
                     caps[:, losers] = np.maximum(caps[:, losers], caps[:, winners])
 
-    def descend(self, until: float) -> None:
-        """L-BFGS-B on the open weights as real numbers, from near each of the best points."""
+    def settle(self, start: list[int], jitter: float, evaluations: int) -> tuple[float, list[int]]:
+        """L-BFGS-B on the open weights as real numbers. Returns the score and the weights, made long integers."""
         from scipy.optimize import minimize
 
-        free = np.flatnonzero(self.open & (self.knobs[:, moves.DIVISOR] == 0))
-        starts = [np.array(weights, dtype=np.float64) for weights in self.ranked()[:200]]
-        scale = 2.0**20  # weights so long that rounding them changes little
+        free, point = self.free, np.array(start, dtype=np.float64)
+        scaled = np.round(point * FINE / max(np.abs(point[free]).max(), 1))
+        point[self.open] = np.clip(scaled, self.knobs[:, moves.LO], self.knobs[:, moves.HI])[self.open]
 
-        def gradient(x: np.ndarray, point: np.ndarray, gain: float) -> tuple[float, np.ndarray]:
+        def gradient(x: np.ndarray) -> tuple[float, np.ndarray]:
             step = 1e-7 * (np.abs(x) + 1e-2)
             columns = np.repeat(point[:, None], len(free) + 1, axis=1)
-            columns[free] = (x[:, None] + np.c_[np.zeros(len(free)), np.diag(step)]) * scale
-            scores = self.score(columns) * gain
+            columns[free] = (x[:, None] + np.c_[np.zeros(len(free)), np.diag(step)]) * FINE
+            scores = self.score(columns) * GAIN
             self.score.spent += 60
             return scores[0], (scores[1:] - scores[0]) / step
 
-        for attempt in range(10_000):
-            if not starts or self.done or self.score.spent > until:
+        bounds = self.knobs[free, :2]
+        bounds = np.where(np.abs(bounds) >= OPEN / 2, np.copysign(np.inf, bounds), bounds / FINE)
+        x = np.clip(point[free] / FINE + self.random.normal(0, jitter, len(free)), *bounds.T)
+        options = {"maxfun": evaluations, "ftol": 1e-12, "gtol": 1e-7}
+        found = minimize(gradient, x, method="L-BFGS-B", jac=True, bounds=bounds, options=options)
+        point[free] = np.round(found.x * FINE)
+        if not (np.isfinite(point).all() and np.isfinite(found.fun)):
+            return NO_SCORE, start
+        return found.fun / GAIN, batch.as_integers(point[None])[0]
+
+    def descend(self, until: float) -> None:
+        """From near each of the best points in turn."""
+        for start in islice(cycle(self.ranked()[:200]), 15 * len(self.free)):
+            if self.done or self.score.spent > until:
                 return
-            point = starts[attempt % len(starts)].copy()
-            point[self.open] *= scale / max(np.abs(point[free]).max(), 1)
-            point[self.open] = np.clip(np.round(point), self.knobs[:, moves.LO], self.knobs[:, moves.HI])[self.open]
-            bounds = self.knobs[free, :2] / scale
-            x = point[free] / scale + self.random.normal(0, 10 ** self.random.uniform(-2, -0.7), len(free))
-            bounds = np.where(np.abs(bounds) >= OPEN / scale / 2, np.copysign(np.inf, bounds), bounds)
-            options = {"maxfun": 150, "ftol": 1e-12, "gtol": 1e-7}
-            found = minimize(
-                gradient,
-                np.clip(x, *bounds.T),
-                (point, 100.0),
-                "L-BFGS-B",
-                True,
-                bounds=bounds,
-                options=options,
-            )
-            point[free] = np.round(found.x * scale)
-            if np.isfinite(point).all():
-                weights = batch.as_integers(point[None])[0]
-                self.pool.append((max(found.fun / 100, 0.0), weights))
-                if found.fun / 100 < -NOISE:
-                    self.try_exactly(weights)
+            score, weights = self.settle(start, 10 ** self.random.uniform(-2, -0.7), 150)
+            self.pool.append((max(score, 0.0), weights))
+            if score < -NOISE:
+                self.try_exactly(weights)
+
+    def round_off(self, witness: list[int]) -> Iterator[list[int]]:
+        """Likely witnesses in small integers, smallest first: random roundings of the worst point nearby."""
+        _, deepest = self.settle(witness, 0.0, 600)
+        point = np.array(deepest, dtype=np.float64)[:, None]
+        divisors = self.knobs[:, [moves.DIVISOR]] > 0
+        # Each weight over the divisor that follows it, if there is one.
+        ratios = point / np.where(np.roll(divisors, -1), np.roll(point, -1), point[divisors].max(initial=1))
+        for top in range(2, 400):
+            scale = top / np.abs(ratios[self.free]).max()
+            columns = np.floor(ratios * scale + self.random.random((len(point), 2 * LANES)))
+            # Whole numbers, in case the claim holds up under scaling; and then the same values as fractions.
+            columns = np.where(divisors, np.repeat([1, max(round(scale), 1)], LANES), columns)
+            columns = np.where(self.open[:, None], np.clip(columns, self.knobs[:, :1], self.knobs[:, 1:2]), point)
+            failing = np.flatnonzero(self.score(columns) < -NOISE)
+            yield from batch.as_integers(columns[:, failing[:1]].T)
+            if self.score.spent > self.work:
+                return
 
     def ranked(self) -> list[list[int]]:
         """The pool without repeats: by margin to three digits, and then the simplest."""
@@ -237,13 +260,19 @@ def search(
     if not subject.knobs:
         return Hunt()
     state = _Search(subject, part, seed, work, cap)
-    descent = (
-        descent and state.score.tape is not None and bool((state.open & (state.knobs[:, moves.DIVISOR] == 0)).any())
-    )
+    descent = descent and state.smooth
     with np.errstate(all="ignore"):
         state.anneal(starts, work * (0.7 if descent else 1.0))
-        while not (state.score.tape or state.done) and state.score.spent < 0.9 * work:
-            state.anneal([], work)
+        for _ in range(0 if state.score.tape else RESTARTS):
+            if not state.done and state.score.spent < 0.9 * work:
+                state.anneal([], work)
         if descent and not state.done:
             state.descend(work)
     return state.hunt if state.hunt.findings.broken else state.finish()
+
+
+def roundings(subject: Subject, part: str, seed: int, work: float, witness: list[int]) -> list[list[int]]:
+    """Small weights near a witness that floats take to be witnesses too."""
+    state = _Search(subject, part, seed, work, None)
+    with np.errstate(all="ignore"):
+        return list(islice(state.round_off(witness), 8)) if state.smooth else []

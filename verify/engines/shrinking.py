@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from verify.engines.enumeration import enumerate_span
-from verify.engines.search import search
+from verify.engines.search import roundings, search
 from verify.engines.subject import Subject
 from verify.kernel.evaluate import evaluate
 from verify.language.domains.base import OPEN, EmptyDomain
@@ -176,6 +176,8 @@ class _Shrinker:
                 self.runs_left = max(self.runs_left, work / 6 / self.subject.cost)
                 self.consider_values(decode(self.subject.claim, found.values, self.subject.sizes))
                 self.polish()
+            elif attempt % 2:
+                return
 
 
 def _nearest(scale: Any, denominator: int, x: Any) -> Fraction:
@@ -198,12 +200,16 @@ def shrink(subject: Subject, example: Example, seed: int, work: float) -> Exampl
     """A simpler witness of the same kind in the same case, or the same one."""
     if not example.values or not subject.knobs:
         return example
-    example = _first_in_order(subject, example, work) or example
+    listed = _first_in_order(subject, example, work)
+    example = listed or example
     shrinker = _Shrinker(subject, example, work / 2)
     if shrinker.consider_values(decode(subject.claim, example.values, subject.sizes)):
+        parts = [] if listed else failing_parts(example)
+        for weights in roundings(subject, parts[0], seed, work / 4, shrinker.weights) if parts else ():
+            shrinker.consider([knob.fit(weight) for knob, weight in zip(subject.knobs, weights)])
         shrinker.polish()
-        if parts := failing_parts(example):
-            shrinker.search_smaller(parts[0], seed, work / 2)
+        if parts:
+            shrinker.search_smaller(parts[0], seed, work / 3)
         example = subject.example(partial(subject.space.build, shrinker.weights), subject.run(shrinker.weights))
     return _shrink_strategies(subject, example)
 
