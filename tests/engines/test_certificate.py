@@ -250,3 +250,13 @@ def test_a_difference_in_the_domain_learns_the_order():
         graph.restrict(condition)
     graph.assume(t >= 0)
     assert proves(graph.state(2 * z > 2 * x + t))
+
+
+def test_a_certificate_survives_nodes_that_no_step_uses():
+    graph = Graph()
+    x, y = graph.reals(2)
+    part = x * x + y * y
+    trace = graph.state(part - 2 * x * y >= 0)
+    certificate, _ = find_certificate(trace, BUDGET)
+    abs(part)
+    check_certificate(trace, certificate)

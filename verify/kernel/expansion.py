@@ -26,7 +26,7 @@ from verify.kernel.polynomials import (
     power,
     times,
 )
-from verify.trace.graph import Trace, arguments
+from verify.trace.graph import Trace, arguments, reachable
 
 ONE: Value = (1, {})
 SUMS = ("add", "sub", "neg")
@@ -41,7 +41,9 @@ class Expansion:
         work.charge(50 + len(trace.nodes))
         self.nodes = trace.nodes
         self.facts = Facts(work)
-        self.uses = Counter(argument for node in trace.nodes for argument in arguments(node))
+        # Only what the steps need is counted, so that stray nodes never change the numbering of factors.
+        needed = reachable(trace.nodes, [*trace.domain, *(step.node for step in trace.steps)])
+        self.uses = Counter(argument for index in needed for argument in arguments(trace.nodes[index]))
         self.values: dict[int, Value] = {}
         self.formulas: dict[tuple[int, bool], Formula] = {}
         self.named: dict[Any, Value] = {}  # the atom for an operation on given values
