@@ -184,6 +184,14 @@ def order(x, y):
     return implies(x < y, x**2 < verify.maximum(y, 0) ** 2)
 
 
+@claim
+@forall(x=Reals(gt=0, lt=1))
+def orbit(x):
+    for _ in range(60):
+        x = 3.2 * x * (1 - x)
+    return x < 0.5
+
+
 def made(bound):
     @claim
     @forall(x=Vector(Reals(), 2))

@@ -94,6 +94,12 @@ def test_both_forms_cover_the_language(explore, run_script, form):
     assert "4 < 1" in violation(run("order", x=-2, y=1))
 
 
+def test_a_long_orbit_is_rounded(explore, run_script):
+    """The logistic map settles on its 2-cycle, (r + 1 - sqrt((r - 3)(r + 1))) / 2r."""
+    left = violation(run_script(explore("orbit").at(x="1/3").script(), libraries=True)).split()[1]
+    assert float(left) == pytest.approx((4.2 - math.sqrt(0.2 * 4.2)) / 6.4, rel=1e-10)
+
+
 def test_a_tiny_violation_gets_more_digits(explore, run_script):
     script = explore("barely").at(x="1e-60").script()
     assert "left - right = about 5.00000000000e-121" in violation(run_script(script, libraries=True))

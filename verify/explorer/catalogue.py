@@ -8,12 +8,12 @@ from verify.errors import UsageError
 from verify.kernel.evaluate import Run, evaluate
 from verify.kernel.witness import confirm
 from verify.language.claims import Claim
+from verify.language.domains.strategies import Strategy
 from verify.language.space import Point, decode
 from verify.results import ClaimResult, Example, Settings, Values
-from verify.run.collect import Collection, collect, nearest
+from verify.run.collect import Collection, collect, declaration, nearest
 from verify.run.session import examine, local_pool
-from verify.run.subjects import claim_of
-from verify.run.units import Address, Target
+from verify.run.units import Address
 
 
 @dataclass(frozen=True)
@@ -30,7 +30,8 @@ class Loaded:
 
     @property
     def claim(self) -> Claim:
-        return claim_of(Target(self.address, self.settings))
+        Strategy.seed = self.settings.seed
+        return declaration(self.address)
 
     def decode(self, stored: Values) -> Point:
         return decode(self.claim, stored, self.settings.sizes)

@@ -15,6 +15,7 @@ from verify.engines.shrinking import carried_over, shrink
 from verify.engines.subject import Subject
 from verify.errors import ClaimError
 from verify.explorer.catalogue import Loaded
+from verify.explorer.views import Counterexample
 from verify.kernel.evaluate import Run, holds
 from verify.language.domains.base import OPEN, EmptyDomain
 from verify.language.recorder import UNCHANGED
@@ -29,13 +30,6 @@ from verify.run.budget import SCALES
 MAX_CASES = 8
 WORK = 1_200_000  # in the engines' units, at the standard effort
 LONGEST = 100  # weights stay below this, or twice the witness's, so that the worst is still readable
-
-
-@dataclass
-class Counterexample:
-    example: Example
-    titles: list[str]  # "smallest found", "worst found", both or neither
-    violation: float | None  # the gap over the sum of the sides' sizes; None where there are no sides
 
 
 @dataclass

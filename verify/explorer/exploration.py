@@ -11,7 +11,6 @@ from rich.console import Console
 from verify.errors import UsageError
 from verify.explorer import walk
 from verify.explorer.catalogue import Catalogue
-from verify.explorer.counterexamples import find_counterexamples
 from verify.explorer.origin import Origin, Position
 from verify.explorer.points import Incomplete, complete
 from verify.explorer.sweep import sweep
@@ -94,6 +93,8 @@ class Exploration(View):
 
     def counterexamples(self, count: int = 5) -> Counterexamples:
         """Up to `count` different ones, beginning with the smallest and the worst that were found."""
+        from verify.explorer.counterexamples import find_counterexamples  # the engines take seconds to load
+
         if not 1 <= count <= MAX_LISTED:
             raise UsageError(f"The number of counterexamples must be from 1 to {MAX_LISTED:,}, not {count}.")
         start = self.position.example

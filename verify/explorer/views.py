@@ -15,12 +15,12 @@ from rich.console import Console
 from rich.text import Text
 
 from verify.errors import UsageError
-from verify.explorer.counterexamples import Counterexample
 from verify.explorer.sweep import MEANINGS, Grid
 from verify.explorer.walk import Visit
 from verify.files import write_atomically
 from verify.report import scope, values
 from verify.report.terminal import OUTCOMES, show_example
+from verify.results import Example
 
 STATE_STYLES = {"holds": "green", "fails": "bold red", "undefined": "bold magenta", "error": "bold reverse red"}
 
@@ -94,6 +94,13 @@ class Walk(View):
         if self.steps:
             say(console, (f"    {self.note}", "dim"))
         say(console, f"    {self.conclusion}")
+
+
+@dataclass
+class Counterexample:
+    example: Example
+    titles: list[str]  # "smallest found", "worst found", both or neither
+    violation: float | None  # the gap over the sum of the sides' sizes; None where there are no sides
 
 
 @dataclass(repr=False)

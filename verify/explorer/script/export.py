@@ -22,7 +22,7 @@ from verify.explorer.script.text import NoScript, bound_names, comment, joined
 from verify.kernel.evaluate import Run, holds
 from verify.language.statements import Comparison
 from verify.numbers.state import PRECISIONS, precision
-from verify.numbers.values import Q, enclosure
+from verify.numbers.values import Ball, Q, enclosure
 from verify.report.scope import listed
 from verify.results import Example
 
@@ -46,7 +46,7 @@ def standalone_script(loaded: Loaded, example: Example, form: str = "auto") -> S
     if example.evidence.outcome not in ("refuted", "undefined"):
         raise UsageError(f"This point is no counterexample to {loaded.id}, so there is no violation to export.")
     run, scripts, reasons = loaded.run(example.values), [], {}
-    for name, make in _attempts(loaded, example):
+    for name, make in _attempts(loaded, example, run):
         if form in ("auto", name):
             try:
                 scripts.append(_checked(loaded, make(), name, run))
@@ -61,7 +61,20 @@ def standalone_script(loaded: Loaded, example: Example, form: str = "auto") -> S
     return min(scripts, key=lambda script: (not script.shows_sides, len(set(script.needs) - {"mpmath"})))
 
 
-def _attempts(loaded: Loaded, example: Example) -> Iterator[tuple[str, Callable[[], Body]]]:
+def _outgrows_fractions(run: Run) -> bool:
+    """Whether a rational grew too long to keep, as along an orbit."""
+    comparisons = [entry.value for entry in run.recorder.entries if isinstance(entry.value, Comparison)]
+    pending, seen = [side for value in comparisons for side in (value.left, value.right)], set()
+    while pending:
+        if isinstance(ball := pending.pop(), Ball) and id(ball) not in seen:
+            if ball.operation == "long":
+                return True
+            seen.add(id(ball))
+            pending += ball.arguments
+    return False
+
+
+def _attempts(loaded: Loaded, example: Example, run: Run) -> Iterator[tuple[str, Callable[[], Body]]]:
     """The author's own code reads best, but not at the price of a library."""
 
     def without_numpy() -> Body:
@@ -70,6 +83,8 @@ def _attempts(loaded: Loaded, example: Example) -> Iterator[tuple[str, Callable[
             raise NoScript("it needs numpy")
         return body
 
+    if _outgrows_fractions(run):  # only this form rounds, and the source might never finish
+        yield "arithmetic", partial(arithmetic_body, loaded, example, fix_integers=False)
     yield "source", without_numpy
     yield "arithmetic", partial(arithmetic_body, loaded, example, fix_integers=False)
     yield "arithmetic", partial(arithmetic_body, loaded, example, fix_integers=True)

@@ -100,7 +100,8 @@ def wrapped(start: str, code: str, end: str = "", bracket: bool = True) -> list[
         return [start + code + end]
     # Lines end after a comma or before + and -, where they can.
     glued = code.replace(" ", "\0").replace("),\0", "), ").replace("],\0", "], ")
-    glued = glued.replace("\0+\0", " +\0").replace("\0-\0", " -\0")
+    if not code.startswith(("max(", "min(")):
+        glued = glued.replace("\0+\0", " +\0").replace("\0-\0", " -\0")
     glued = " ".join(word if len(word) < WIDTH - 8 else word.replace("\0", " ") for word in glued.split(" "))
     lines = textwrap.wrap(glued, WIDTH - 8, break_long_words=False, break_on_hyphens=False)
     return [start + "(" * bracket, *("    " + line.replace("\0", " ") for line in lines), ")" * bracket + end]
