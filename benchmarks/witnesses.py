@@ -48,6 +48,7 @@ def by_evolution(subject):
         result = differential_evolution(lambda w: score(np.array(w)), box, seed=seed, callback=found, **options)
         if found(result.x, 0):
             return True
+    return False
 
 
 def attempt(peer, name, answers):

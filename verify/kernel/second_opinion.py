@@ -24,7 +24,7 @@ def _eigenvalue(index: Any, *entries: Any) -> Any:
 
 OPERATIONS: dict[str, Callable[..., Any]] = {
     **{name: getattr(operator, name) for name in ("add", "sub", "mul", "neg", "abs")},
-    **{name: getattr(mpmath, name) for name in ("exp", "log", "sin", "cos", "tanh")},
+    **{name: getattr(mpmath, name) for name in ("exp", "log", "sin", "cos", "tanh", "atan", "factorial")},
     "pi": lambda: +mpmath.pi,
     "long": operator.pos,
     "div": operator.truediv,

@@ -81,6 +81,7 @@ class Examination:
             ("enumerate", self._exhaust(self.budget.exhaust / 20)),
             ("search", self._glance()),
             ("prove", self._certify()),
+            ("enumerate", self._exhaust(self.budget.exhaust / 5)),
             ("prove", self._solve()),
             ("enumerate", self._exhaust(self.budget.exhaust, partly=True)),
             ("enumerate", self._enumerate()),
