@@ -8,15 +8,18 @@ _EXPORTS = {
     "errors": "ClaimError UsageError",
     "explorer.exploration": "explore",
     "language.claims": "Flaw Paper Series claim forall plot",
-    "language.domains.arrays": "Array Counts Monotone Simplex Vector",
+    "language.domains.arrays": "Array Counts Monotone Simplex Symmetric Vector",
+    "language.domains.combinatorial": "Permutations Subsets",
     "language.domains.graphs": "Graphs Trees",
     "language.domains.scalars": "Choice Integers Reals Sizes",
     "language.loader": "load",
     "language.recorder": "assume note",
     "language.statements": "chain implies",
     "numbers.eigenvalues": "eigenvalues",
-    "numbers.functions": "ceil cos exp floor log maximum minimum normalize sin sqrt tanh where xlogy",
-    "numbers.values": "Q pi",
+    "numbers.functions": (
+        "acos asin atan ceil cos cosh exp floor log log2 maximum minimum normalize sin sinh sqrt tan tanh where xlogy"
+    ),
+    "numbers.values": "Q e pi",
 }
 _MODULES = {name: module for module, names in _EXPORTS.items() for name in names.split()}
 __all__ = sorted(_MODULES)

@@ -9,7 +9,23 @@ import numpy as np
 import pytest
 from hypothesis import strategies
 
-from verify import Array, Choice, Counts, Graphs, Integers, Monotone, Q, Reals, Simplex, Trees, Vector, pi
+from verify import (
+    Array,
+    Choice,
+    Counts,
+    Graphs,
+    Integers,
+    Monotone,
+    Permutations,
+    Q,
+    Reals,
+    Simplex,
+    Subsets,
+    Symmetric,
+    Trees,
+    Vector,
+    pi,
+)
 from verify.language.domains.strategies import Strategy
 from verify.trace import batch
 from verify.trace.tape import undecided_tape
@@ -33,6 +49,15 @@ DOMAINS = [
     Vector(Reals(ge=0), 3, ascending=True),
     Vector(Integers(0, 3), 0),
     Array(Integers(0, 1), (2, 3)),
+    Symmetric(Reals(), 3),
+    Vector(Symmetric(Integers(0, 1), 2), 2),
+    Permutations(0),
+    Permutations(1),
+    Permutations(6),
+    Vector(Permutations(3), 2),
+    Subsets(0),
+    Subsets([40, -3, 8, 8]),
+    Vector(Subsets(3), 2),
     Simplex(1),
     Simplex(3),
     Simplex(3, closed=True),
@@ -76,6 +101,9 @@ def test_every_instance_is_a_member_and_survives_storage(domain):
         (Integers(-2, 7), 10),
         (Counts(4, 3), math.comb(6, 3)),
         (Vector(Integers(1, 9), 3, ascending=True), math.comb(11, 3)),
+        (Symmetric(Integers(-1, 1), 3), 3**6),
+        (Permutations(5), 120),
+        (Subsets(range(1, 7)), 64),
         (Graphs(4, labelled=True), 64),
         (Graphs(6), 156),  # OEIS A000088
         (Trees(3), 1),
@@ -87,6 +115,28 @@ def test_every_instance_is_a_member_and_survives_storage(domain):
 def test_a_finite_domain_lists_each_value_once(domain, count):
     stored = [json.dumps(domain.encode(value)) for value in listed(domain)]
     assert len(stored) == len(set(stored)) == count
+
+
+@pytest.mark.parametrize(
+    ("domain", "stored"),
+    [
+        (Symmetric(Reals(), 2), [["0", "1"], ["2", "0"]]),
+        (Symmetric(Reals(gt=0), 2), [["1", "0"], ["0", "1"]]),
+        (Permutations(3), ["0", "1", "1"]),
+        (Permutations(3), ["0", "1"]),
+        (Subsets(3), ["0", "3"]),
+    ],
+    ids=repr,
+)
+def test_a_stored_value_that_is_no_member_is_noticed(domain, stored):
+    assert not all(domain.constraints(domain.decode(stored)))
+
+
+@pytest.mark.parametrize("family", [lambda n: Symmetric(Reals(), n), Permutations, Subsets])
+def test_a_resized_value_is_a_member(family):
+    for position, value in enumerate(sampled(family(4), 20)):
+        for domain in map(family, (2, 3, 6)):
+            assert all(domain.constraints(domain.resized(value, position)))
 
 
 def test_graphs_past_the_atlas_miss_no_isomorphism_type():

@@ -6,9 +6,10 @@ from typing import Any
 
 import numpy as np
 
+from verify.numbers.floats import is_infinite, is_rounded
 from verify.numbers.functions import elementwise
 from verify.numbers.state import Undefined, interrupt, misuse
-from verify.numbers.values import Q, Real, apply, exact, is_infinite, is_rounded
+from verify.numbers.values import Q, Real, apply, exact
 
 MAX_INTEGER_BITS = 1 << 22  # a longer power is a ball, and a longer shift is refused
 

@@ -51,7 +51,7 @@ class Recorder:
     def run(self, values: dict[str, Any]) -> BaseException | None:
         """Returns what ended the run early, if anything, even where the claim caught it."""
         claim = self.claim
-        state.recorder, state.signal = self, None
+        state.recorder, state.signal, state.float_source = self, None, ""
         try:
             result = claim.function(*[values[name] for name in claim.parameters])
             if type(result) is bool and state.signal is None and self.variant is UNCHANGED:

@@ -35,37 +35,9 @@ RELATIONS: dict[type, str] = {
     ast.Gt: ">",
 }
 # Calls with no side effect, which a trace may make where a run would have skipped them.
-HARMLESS = {
-    *(
-        "abs",
-        "all",
-        "any",
-        "enumerate",
-        "len",
-        "max",
-        "min",
-        "range",
-        "sum",
-        "zip",
-        "combinations",
-        "product",
-    ),
-    *(
-        "Q",
-        "ceil",
-        "cos",
-        "exp",
-        "floor",
-        "implies",
-        "log",
-        "maximum",
-        "minimum",
-        "sin",
-        "sqrt",
-        "tanh",
-        "where",
-    ),
-}
+HARMLESS = {"abs", "all", "any", "enumerate", "len", "max", "min", "range", "sum", "zip", "combinations", "product"}
+HARMLESS |= {"Q", "ceil", "floor", "implies", "maximum", "minimum", "where", "sqrt", "exp", "log", "log2"}
+HARMLESS |= {"sin", "cos", "tan", "sinh", "cosh", "tanh"}
 
 
 def compile_exact(source: str, filename: str) -> CodeType:
@@ -124,6 +96,24 @@ def _integer_checks(node: ast.AST) -> list[tuple[str, bool]] | None:
         case _:
             return None
     return None if first is None or second is None else first + second
+
+
+def _filtered_sum(node: ast.Call) -> bool:
+    """Whether it is `sum(term for ... if condition)`, with a term that a trace may compute where a run skips it."""
+    match node:
+        case ast.Call(ast.Name("sum"), [ast.GeneratorExp(term, loops) | ast.ListComp(term, loops)], []):
+            return bool(loops[-1].ifs) and _can_defer(node) and _is_harmless(term, *loops[-1].ifs[1:])
+    return False
+
+
+def _unfiltered(terms: Any) -> ast.expr:
+    """The same terms, with 0 for each that is left out."""
+    *outer, last = terms.generators
+    term = terms.elt
+    for condition in reversed(last.ifs):
+        term = _call("choose", terms, condition, _thunk(term), _thunk(ast.copy_location(ast.Constant(0), terms)))
+    loops = [*outer, ast.comprehension(last.target, last.iter, [], last.is_async)]
+    return ast.copy_location(ast.GeneratorExp(term, loops), terms)
 
 
 class _Rewriter(ast.NodeTransformer):
@@ -271,13 +261,33 @@ class _Rewriter(ast.NodeTransformer):
             return node
         return self._if_tracing(_call("choose", node, node.test, _thunk(node.body), _thunk(node.orelse)), node)
 
+    def visit_Subscript(self, node: ast.Subscript) -> Any:
+        self.generic_visit(node)
+        indices = node.slice.elts if isinstance(node.slice, ast.Tuple) else [node.slice]
+        guarded = [self._index(index) for index in indices]
+        node.slice = ast.Tuple(guarded, ast.Load()) if isinstance(node.slice, ast.Tuple) else guarded[0]
+        return node
+
+    def _index(self, index: ast.expr) -> ast.expr:
+        if isinstance(index, ast.Slice | ast.Constant | ast.Starred):
+            return index
+        if isinstance(index, ast.Name):  # the common case must stay cheap
+            whole = ast.Compare(_call("kind", index, index), [ast.Is()], [_runtime("integer")])
+            return ast.copy_location(ast.IfExp(whole, index, _call("subscript", index, index)), index)
+        return _call("subscript", index, index)
+
     def visit_Call(self, node: ast.Call) -> Any:
         name = _called_name(node)
         generator = bool(node.args) and isinstance(node.args[0], ast.GeneratorExp)
         harmless = generator and name in ("all", "any") and not self.in_class and _is_harmless(node.args[0])
+        filtered = not self.in_class and _filtered_sum(node)
         self.generic_visit(node)
         if harmless:
             node.args[0] = _call("harmless", node, _thunk(node.args[0]))
         if name in WATCHED or generator:
             node.func = _call("watch", node, node.func)
+        if filtered:
+            builtin = ast.Compare(ast.Name("sum", ast.Load()), [ast.Is()], [_runtime("total")])
+            traced = ast.BoolOp(ast.And(), [_runtime("state.tracing"), builtin])
+            node.args[0] = ast.copy_location(ast.IfExp(traced, _unfiltered(node.args[0]), node.args[0]), node)
         return node

@@ -11,17 +11,19 @@ from typing import Any
 import numpy as np
 
 from verify.language import operators as operators
-from verify.language.operators import div, power, widen
+from verify.language.libraries import ADVICE, FORMS, advised, mean
+from verify.language.operators import power, widen
 from verify.language.statements import Comparison, compare, is_truth, refuse_floats, truth
 from verify.language.statements import invert as invert
 from verify.language.statements import negate as negate
-from verify.numbers.functions import maximum, minimum
+from verify.numbers.floats import is_rounded
+from verify.numbers.functions import in_order, maximum, minimum
 from verify.numbers.state import Untraceable, misuse, state
-from verify.numbers.values import Ball, Q, Real, approximate, exact, is_rounded, is_symbolic
+from verify.numbers.values import Ball, Q, Real, approximate, exact, is_symbolic
 
 Thunk = Callable[[], Any]
 native = operator
-integer, kind = int, type
+integer, kind, total = int, type, sum
 
 
 def asserting(condition: Any, message: Thunk | None = None) -> None:
@@ -44,6 +46,17 @@ def member(x: Any, container: Any) -> bool:
     if type(x) not in (int, str, Q):
         refuse_floats(x)
     return x in container
+
+
+def subscript(index: Any) -> Any:
+    """In a detailed run or a trace, a mask holds comparisons, which numpy takes for no index."""
+    if type(index) is tuple:
+        return tuple(map(subscript, index))
+    if not (isinstance(index, np.ndarray) and index.dtype == object and index.size and all(map(is_truth, index.flat))):
+        return index
+    for entry in filter(is_symbolic, index.flat):
+        entry.abandon("it is in a mask; for x[mask].sum(), write sum(where(mask, x, 0))")
+    return index.astype(bool)
 
 
 def _speculate(thunk: Thunk, condition: Any, source: Any = None) -> Any:
@@ -181,7 +194,14 @@ def _no_floats(x: Any) -> Any:
 
 
 def _sorted(items: Any, **options: Any) -> Any:
-    return sorted(_no_floats(list(items)), **_checked_key(options))
+    items = _no_floats(list(items))
+    if state.tracing and options.keys() <= {"reverse"} and all(_is_number(x) for x in items):
+        return in_order(items)[:: -1 if options.get("reverse") else 1]
+    return sorted(items, **_checked_key(options))
+
+
+def _is_number(x: Any) -> bool:
+    return (type(x) is int or isinstance(x, Real)) and not is_truth(x)
 
 
 def _sum(items: Any, start: Any = 0) -> Any:
@@ -219,11 +239,6 @@ def _without_wrapping(function: Any, *arguments: Any, **options: Any) -> Any:
     return function(first.astype(np.int64).astype(object) if first.size == 0 else widen(first), *arrays[1:], **options)
 
 
-def _mean(array: Any, axis: int | None = None) -> Any:
-    entries = np.asarray(array, dtype=object)
-    return div(entries.sum(axis), entries.size if axis is None else entries.shape[axis])
-
-
 def _rounding(function: Any, x: Any, *rest: Any) -> Any:
     return function(exact(x) if is_rounded(x) and state.recorder is not None else x, *rest)
 
@@ -232,7 +247,7 @@ def _no_tolerance(*arguments: Any, **options: Any) -> Any:
     misuse("A claim has no tolerance: compare with == or <=, which are exact.")
 
 
-_WRAPPING = (np.sum, np.prod, np.cumsum, np.cumprod, np.dot, np.trace, np.outer, np.linalg.matrix_power)
+_WRAPPING = (np.sum, np.prod, np.cumsum, np.cumprod, np.dot, np.trace, np.outer)
 _REPLACEMENTS: dict[Any, Any] = {
     all: partial(_fold, True),
     any: partial(_fold, False),
@@ -255,15 +270,16 @@ _REPLACEMENTS: dict[Any, Any] = {
     np.any: partial(_numpy_fold, False, np.any),
     np.min: partial(_numpy_extreme, np.min, minimum),
     np.max: partial(_numpy_extreme, np.max, maximum),
-    np.mean: _mean,
+    np.mean: mean,
     np.minimum: minimum,
     np.maximum: maximum,
     **dict.fromkeys((math.isclose, np.isclose, np.allclose), _no_tolerance),
     **{function: partial(_without_wrapping, function) for function in _WRAPPING},
+    **FORMS,
 }
 _BY_IDENTITY = {id(function): replacement for function, replacement in _REPLACEMENTS.items()}
 # The rewriter sends a call through `watch` if its function goes by one of these names.
-WATCHED = frozenset(function.__name__ for function in _REPLACEMENTS)
+WATCHED = frozenset(function.__name__ for function in _REPLACEMENTS) | {name for _, name in ADVICE}
 
 
 def watch(function: Any) -> Any:
@@ -272,8 +288,8 @@ def watch(function: Any) -> Any:
     if replacement is not None:
         return replacement
     owner = getattr(function, "__self__", None)
-    if type(owner) is np.ndarray:
+    if type(owner) is np.ndarray and function.__name__ != "sort":  # unlike np.sort, the method works in place
         replacement = _BY_IDENTITY.get(id(getattr(np, function.__name__, None)))
         if replacement is not None:
             return partial(replacement, owner)
-    return function
+    return advised(function)

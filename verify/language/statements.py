@@ -8,20 +8,10 @@ from typing import Any
 
 import numpy as np
 
+from verify.numbers.floats import is_infinite, is_rounded
 from verify.numbers.functions import elementwise
 from verify.numbers.state import Tie, interrupt, misuse, state
-from verify.numbers.values import (
-    NEGATION,
-    RELATIONS,
-    Q,
-    Real,
-    enclosure,
-    exact,
-    is_infinite,
-    is_rounded,
-    is_symbolic,
-    relate,
-)
+from verify.numbers.values import NEGATION, RELATIONS, Q, Real, enclosure, exact, is_symbolic, relate
 
 STRICT = ("<", ">", "!=")
 

@@ -55,6 +55,7 @@ EXACT: dict[str, Callable[..., fmpq | None]] = {
     "sin": _only_at(0, 0),
     "cos": _only_at(0, 1),
     "tanh": _only_at(0, 0),
+    "atan": _only_at(0, 0),
 }
 
 
@@ -83,4 +84,6 @@ BALL: dict[str, Callable[..., arb]] = {
     "sin": arb.sin,
     "cos": arb.cos,
     "tanh": arb.tanh,
+    "atan": arb.atan,
+    "factorial": lambda n: (n + 1).gamma(),
 }

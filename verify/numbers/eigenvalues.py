@@ -84,7 +84,7 @@ def _perturbed_eigenvalue(index: Any, *entries: Any) -> arb:
         interrupt(Tie())
     with precision(2 * state.precision):
         centre = enclosure(_spectrum(size, [entry.mid().fmpq() for entry in upper])[int(index.unique_fmpz())])
-    return centre + arb(0, sum(entry.rad() for entry in upper).abs_upper())
+    return centre + arb(0, sum((entry.rad() for entry in upper), arb(0)).abs_upper())
 
 
 BALL["eigenvalue"] = _perturbed_eigenvalue

@@ -8,7 +8,9 @@ from typing import Any
 
 import numpy as np
 
-from verify.numbers.values import HALF, Ball, Q, apply, is_infinite, is_symbolic, number
+from verify.numbers.floats import is_infinite
+from verify.numbers.state import Untraceable, interrupt
+from verify.numbers.values import HALF, Ball, Q, apply, is_symbolic, number
 
 
 def as_array(x: Any) -> np.ndarray:
@@ -20,6 +22,11 @@ def elementwise(scalar: Callable[..., Any], *arguments: Any) -> Any:
         arrays = [np.asarray(argument, dtype=object) for argument in arguments]
         return np.frompyfunc(scalar, len(arguments), 1)(*arrays)
     return scalar(*arguments)
+
+
+def as_numbers(x: Any) -> np.ndarray:
+    """A fresh array of our own numbers, none of which can wrap."""
+    return elementwise(number, np.atleast_1d(np.asarray(x, dtype=object)))
 
 
 def _each(operation: str, *arguments: Any) -> Any:
@@ -53,6 +60,10 @@ def _log_to_base(x: Any, base: Any) -> Any:
     return quotient
 
 
+def log2(x: Any) -> Any:
+    return log(x, 2)
+
+
 def xlogy(x: Any, y: Any) -> Any:
     """x log y, and 0 where x is 0."""
     return _each("xlogy", x, y)
@@ -68,6 +79,37 @@ def sin(x: Any) -> Any:
 
 def cos(x: Any) -> Any:
     return _each("cos", x)
+
+
+def tan(x: Any) -> Any:
+    return sin(x) / cos(x)
+
+
+def atan(x: Any) -> Any:
+    return elementwise(_atan, x)
+
+
+def _atan(x: Any) -> Any:
+    if is_symbolic(x):
+        interrupt(Untraceable("atan, asin and acos have no traceable form"))
+    return apply("atan", number(x))
+
+
+def asin(x: Any) -> Any:
+    # By the half angle, whose tangent stays finite at both ends.
+    return elementwise(lambda v: 2 * _atan(number(v) / (1 + sqrt(1 - number(v) ** 2))), x)
+
+
+def acos(x: Any) -> Any:
+    return elementwise(lambda v: 2 * asin(sqrt(HALF * (1 - number(v)))), x)
+
+
+def sinh(x: Any) -> Any:
+    return elementwise(lambda v: (exp(v) - exp(-number(v))) / 2, x)
+
+
+def cosh(x: Any) -> Any:
+    return elementwise(lambda v: (exp(v) + exp(-number(v))) / 2, x)
 
 
 def tanh(x: Any) -> Any:
@@ -108,6 +150,17 @@ def minimum(*arguments: Any) -> Any:
 def maximum(*arguments: Any) -> Any:
     """The greatest entry of one array or iterable, or the entrywise greatest of several arguments."""
     return _extreme("max", arguments)
+
+
+def in_order(items: list[Any]) -> list[Any]:
+    """`sorted`, by a network of minima and maxima if an item is traced, since a trace cannot branch."""
+    if not any(map(is_symbolic, items)):
+        return sorted(items)
+    items = list(items)
+    for sweep in range(len(items)):
+        for i in range(sweep % 2, len(items) - 1, 2):
+            items[i], items[i + 1] = minimum(items[i], items[i + 1]), maximum(items[i], items[i + 1])
+    return items
 
 
 def where(condition: Any, if_true: Any, if_false: Any) -> Any:

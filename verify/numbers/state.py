@@ -42,13 +42,14 @@ class Untraceable(Exception):
 
 
 class State:
-    __slots__ = ("decisions", "detailed", "length", "precision", "recorder", "signal", "tracing")
+    __slots__ = ("decisions", "detailed", "float_source", "length", "precision", "recorder", "signal", "tracing")
 
     def __init__(self) -> None:
         self.precision = ctx.prec = PRECISIONS[0]
         self.length = PRECISIONS[-1] * LENGTH_PER_BIT
         self.recorder: Any = None  # set while a claim runs
         self.signal: Exception | None = None
+        self.float_source = ""  # advice on the last call in this run that makes floats
         self.tracing = False
         self.detailed = False  # comparisons keep their sides
         self.decisions: list[tuple[str, Any, Any]] | None = None  # if set, gets what balls showed to be true

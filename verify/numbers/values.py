@@ -11,9 +11,10 @@ from fractions import Fraction
 from typing import Any
 
 import numpy as np
-from flint import acb, arb, fmpq, fmpz
+from flint import arb, fmpq, fmpz
 
 from verify.numbers.backends import BALL, EXACT
+from verify.numbers.floats import float_remedy, is_infinite, is_rounded
 from verify.numbers.state import PRECISIONS, Tie, Undefined, interrupt, misuse, precision, state
 
 RELATIONS: dict[str, Callable[[Any, Any], Any]] = {
@@ -24,10 +25,6 @@ RELATIONS: dict[str, Callable[[Any, Any], Any]] = {
     ">=": operator.ge,
     ">": operator.gt,
 }
-FLOAT_REMEDY = (
-    "Rounding must not decide a verdict: use verify's sqrt, log, exp, eigenvalues or Q, "
-    "and give numpy arrays dtype=object."
-)
 
 
 def _binary(operation: str, reflected: bool = False) -> Callable[[Any, Any], Any]:
@@ -85,6 +82,8 @@ class Real:
     def __pos__(self) -> Any:
         return exact(self)
 
+    conjugate = __pos__
+
     def __mod__(self, other: Any) -> Any:
         return self - other * (self // other)
 
@@ -117,7 +116,7 @@ class Real:
 
     def __float__(self) -> float:
         if state.recorder is not None:
-            misuse(f"An exact value was turned into a float. {FLOAT_REMEDY}")
+            misuse(f"An exact value was turned into a float. {float_remedy()}")
         return approximate(self)
 
     def __int__(self) -> int:
@@ -294,14 +293,6 @@ def approximate(x: Any) -> float:
     return float(enclosure(exact(x)).mid())
 
 
-def is_infinite(x: Any) -> bool:
-    return isinstance(x, float) and math.isinf(x)
-
-
-def is_rounded(x: Any) -> bool:
-    return isinstance(x, float | arb | acb | numbers.Number) and not isinstance(x, numbers.Rational)
-
-
 def exact(x: Any) -> Any:
     """`x` as one of our values, or NotImplemented if it is no number."""
     kind = type(x)
@@ -316,7 +307,7 @@ def exact(x: Any) -> Any:
     if isinstance(x, numbers.Rational | fmpq):
         return Q(int(x.numerator), int(x.denominator))
     if is_rounded(x):
-        misuse(f"The float {x} met an exact value or a comparison. {FLOAT_REMEDY}")
+        misuse(f"The float {x} met an exact value or a comparison. {float_remedy(x)}")
     return NotImplemented
 
 
@@ -461,3 +452,4 @@ def relate(relation: str, a: Any, b: Any) -> Any:
 
 
 pi = Ball("pi", ())
+e = Ball("exp", (1,))

@@ -1,7 +1,7 @@
-"""Domains of arrays: `Array`, `Vector`, `Simplex`, `Counts` and `Monotone`."""
+"""Domains of arrays: `Array`, `Vector`, `Symmetric`, `Simplex`, `Counts` and `Monotone`."""
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property, lru_cache
 from itertools import accumulate, combinations, combinations_with_replacement, count, pairwise
 from typing import Any
@@ -12,8 +12,8 @@ from verify.errors import UsageError
 from verify.language.domains.base import OPEN, Domain, Factor, Knob, Row, Weights, describe, larger, whole
 from verify.language.domains.scalars import Integers, Reals, fresh
 from verify.language.domains.strategies import as_domain
-from verify.numbers.functions import maximum, minimum
-from verify.numbers.values import Q, is_symbolic
+from verify.numbers.functions import in_order
+from verify.numbers.values import Q
 
 
 class Array(Domain):
@@ -103,12 +103,8 @@ class Vector(Array):
 
     def build(self, weights: Weights) -> Any:
         value = super().build(weights)
-        if self.ascending and is_symbolic(value[0]):
-            for sweep in range(self.length):  # a sorting network, since a trace cannot branch
-                for i in range(sweep % 2, self.length - 1, 2):
-                    value[i], value[i + 1] = minimum(value[i], value[i + 1]), maximum(value[i], value[i + 1])
-        elif self.ascending:
-            value.sort()
+        if self.ascending:
+            value[:] = in_order(list(value))
         return value
 
     def factors(self) -> list[Factor]:
@@ -131,6 +127,51 @@ class Vector(Array):
 
     def __repr__(self) -> str:
         return describe("Vector", self.element, self.length, ascending=self.ascending or None)
+
+
+class Symmetric(Array):
+    """A symmetric n by n matrix. Its weights and its variables are those of the upper triangle."""
+
+    def __init__(self, domain: Any, n: Any) -> None:
+        super().__init__(domain, (n, n))
+        if not isinstance(self.element, Integers | Reals):
+            raise UsageError("Symmetric needs entries from Integers or Reals.")
+        self.n = self.outer[0]
+        self.triangle = Vector(self.element, self.n * (self.n + 1) // 2)
+
+    def _places(self) -> Iterator[tuple[int, int]]:
+        return combinations_with_replacement(range(self.n), 2)
+
+    def _mirrored(self, entries: Iterable[Any]) -> np.ndarray:
+        matrix = np.empty(self.shape, dtype=object)
+        for (i, j), entry in zip(self._places(), entries):
+            matrix[i, j] = matrix[j, i] = entry
+        return matrix
+
+    def _upper(self, matrix: np.ndarray) -> np.ndarray:
+        return matrix[np.triu_indices(self.n)]
+
+    def knobs(self) -> list[Knob]:
+        return self.triangle.knobs()
+
+    def build(self, weights: Weights) -> Any:
+        return self._mirrored(self.triangle.build(weights))
+
+    def weights(self, value: Any) -> list[int]:
+        return self.triangle.weights(self._upper(value))
+
+    def factors(self) -> list[Factor]:
+        return self.triangle.factors()
+
+    def constraints(self, value: Any) -> list[Any]:
+        return self.triangle.constraints(self._upper(value)) + [value[i, j] == value[j, i] for i, j in self._places()]
+
+    def symbolic(self, name: str, variable: Callable[[str, bool], Any]) -> Any:
+        entries = [self.element.symbolic(f"{name}[{i}, {j}]", variable) for i, j in self._places()]
+        return None if any(entry is None for entry in entries) else self._mirrored(entries)
+
+    def __repr__(self) -> str:
+        return describe("Symmetric", self.element, self.n)
 
 
 def _compositions(total: int, parts: int) -> Iterator[tuple[int, ...]]:

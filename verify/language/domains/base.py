@@ -111,7 +111,8 @@ def whole(value: Any, what: str, least: int | None = None) -> int:
     try:
         number = operator.index(value)
     except TypeError:
-        raise UsageError(f"{what} must be an integer, not {value!r}.") from None
+        hint = f" If it is a variable, put `lambda {value}:` before the domain." if isinstance(value, str) else ""
+        raise UsageError(f"{what} must be an integer, not {value!r}.{hint}") from None
     if least is not None and number < least:
         raise EmptyDomain(f"{what} must be at least {least}, not {number}: the domain is empty.")
     return number

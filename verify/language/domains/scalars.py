@@ -23,8 +23,9 @@ from verify.language.domains.base import (
     whole,
 )
 from verify.language.loader import public
+from verify.numbers.floats import float_remedy, is_infinite, is_rounded
 from verify.numbers.text import from_text, to_text
-from verify.numbers.values import FLOAT_REMEDY, Ball, Q, is_infinite, is_rounded, is_symbolic, number
+from verify.numbers.values import Ball, Q, is_symbolic, number
 
 MAX_HEIGHT = 100_000
 
@@ -46,7 +47,7 @@ class Integers(Domain):
         if end is None or is_infinite(end):
             return None
         if is_rounded(end):
-            self.problem = f"An end of {type(self).__name__} is the float {end}. {FLOAT_REMEDY}"
+            self.problem = f"An end of {type(self).__name__} is the float {end}. {float_remedy(end)}"
             return None
         return end if is_symbolic(end) else whole(end, f"An end of {type(self).__name__}")
 
@@ -184,7 +185,7 @@ class Reals(Domain):
         if end is None or is_infinite(end):
             return None
         if is_rounded(end):
-            self.problem = f"An end of Reals is the float {end}. {FLOAT_REMEDY}"
+            self.problem = f"An end of Reals is the float {end}. {float_remedy(end)}"
             return None
         end = number(end)
         return end.numerator if type(end) is Q and end.is_integer() else end
@@ -246,7 +247,7 @@ class Reals(Domain):
         least_a, least_b = (knob.lo for knob in self.knobs())
         for height in range(1, MAX_HEIGHT):
             pairs = [(p, height) for p in range(height)] + [(height, q) for q in range(1, height + 1)]
-            rows = []
+            rows: list[tuple[int, ...]] = []
             for p, q in ((s * x, y) for x, y in pairs if math.gcd(x, y) == 1 for s in (1, -1)[: 1 + bool(x)]):
                 a, b = forms[0] * p + forms[1] * q, forms[2] * p + forms[3] * q
                 if a >= least_a and b >= least_b:

@@ -33,8 +33,11 @@ def as_domain(x: Any) -> Domain:
         return x
     if is_strategy(x):
         return Strategy(x)
-    hint = f"Call it: {x.__name__}(...)." if isinstance(x, type) else "For a few fixed values, use Choice(a, b, ...)."
-    raise UsageError(f"{x!r:.60} is not a domain. {hint}")
+    if isinstance(x, type) and issubclass(x, Domain):
+        name = x.__name__
+        raise UsageError(f"{name} is not a domain. Call it: {name}(...), after `lambda n:` if it depends on n.")
+    kinds = "numbers, use Integers(lo, hi) or Reals()" if isinstance(x, type | range) else ""
+    raise UsageError(f"{x!r:.60} is not a domain. For {kinds or 'a few fixed values, use Choice(a, b, ...)'}.")
 
 
 def _reproducibly() -> AbstractContextManager[Any]:
