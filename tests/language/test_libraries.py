@@ -62,7 +62,17 @@ def test_holds(run_body, body):
     assert run_body(body).outcome == "holds"
 
 
-@pytest.mark.parametrize("expression", ["np.linalg.inv([[1, 2], [2, 4]])", "np.arcsin(3/2)", "np.var([1], ddof=2)"])
+@pytest.mark.parametrize(
+    "expression",
+    [
+        "np.linalg.inv([[1, 2], [2, 4]])",
+        "np.arcsin(3/2)",
+        "math.comb(-1, 2)",
+        "math.comb(5/2, 2)",
+        "math.factorial(-1)",
+        "np.var([1], ddof=2)",
+    ],
+)
 def test_undefined(run_body, expression):
     assert run_body(f"unused = {expression}\nreturn True").outcome == "undefined"
 
@@ -78,6 +88,7 @@ def test_floats_are_left_to_numpy(load_claims):
         ("math.sqrt(2)", "import sqrt from verify"),
         ("math.e", "import e from verify"),
         ("np.pi", "import pi from verify"),
+        ("abs(1 / 2 + 1j)", "real and imaginary parts"),
         ("np.eye(2)[0, 0]", "eye makes floats; give it dtype=object"),
         ("np.linalg.eigvalsh(np.array([[1/2]]))[0]", "import eigenvalues"),
         ("nx.to_numpy_array(nx.path_graph(2))[0, 1]", "dtype=int"),
@@ -112,6 +123,7 @@ VECTOR = "@claim\n@forall(v=Vector(Integers(-2, 2), 3))\ndef example(v):\n    re
         ("np.where(v > 0, v, -v)[0]", "abs(v[0])"),
         ("np.sign(v) @ v", "sum(abs(v))"),
         ("v.clip(-1, 1)[0]", "(abs(v[0] + 1) - abs(v[0] - 1)) / 2"),
+        ("math.comb(v[0] + 2, 3)", "sum(where(j < v[0] + 2, j * (j - 1) / 2, 0) for j in range(4))"),
         ("v.var()", "v @ v / 3 - (sum(v) / 3) ** 2"),
         ("np.linalg.det([v**0, v, v**2])", "(v[1] - v[0]) * (v[2] - v[0]) * (v[2] - v[1])"),
     ],
@@ -124,7 +136,8 @@ def test_a_traced_form_agrees_on_a_whole_domain(check_claim, left, right):
 @pytest.mark.parametrize(
     ("statement", "reason"),
     [
-        ("sum(1 / a for a in v if a > 0) >= 0", "where"),
+        ("sum(1 / a for a in v if a > 0) >= 0", "may be undefined"),
+        ("0 <= v[0] <= sqrt(v[1])", "chain"),
         ("v[v > 0].sum() >= 0", "mask"),
         ("atan(v[0]) < 2", "atan"),
     ],

@@ -71,6 +71,8 @@ def _speculate(thunk: Thunk, condition: Any, source: Any = None) -> Any:
         if isinstance(error, Untraceable):
             raise
     state.signal = None
+    if len(state.recorder.entries) > steps:
+        condition.abandon("it guards what may be undefined; assume the guard, or evaluate all with chain, where or &")
     return bool(condition)  # abandons the trace
 
 

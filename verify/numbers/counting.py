@@ -7,21 +7,33 @@ from typing import Any
 from flint import fmpz
 
 from verify.numbers.state import state
-from verify.numbers.values import Ball, apply
+from verify.numbers.values import Ball, Q, apply, is_symbolic, number, require
 
 # They stay exact to this many times the length of a rational, since number theory wants their last digits.
 STRETCH = 32
+MAX_DEGREE = 8  # to which `comb(n, k)` is traced, as a polynomial in n
+
+
+def _natural(x: Any) -> Any:
+    x = number(x)
+    if type(x) is not int or x < 0:
+        require(x >= 0, "factorial or binomial coefficient of a negative number")
+        require(x == math.floor(x), "factorial or binomial coefficient of a fraction")
+    return x
 
 
 def factorial(n: Any) -> Any:
-    n = operator.index(n)
+    n = operator.index(_natural(n))
     if n < 100:
         return math.factorial(n)
     return int(fmpz.fac_ui(n)) if n * n.bit_length() <= STRETCH * state.length else Ball("factorial", (n,))
 
 
 def comb(n: Any, k: Any) -> Any:
-    n, k = operator.index(n), operator.index(k)
+    n, k = _natural(n), operator.index(_natural(k))
+    if is_symbolic(n) and k <= MAX_DEGREE:
+        return math.prod((n - j for j in range(k)), start=Q(1)) / math.factorial(k)
+    n = operator.index(n)
     fewer = min(k, n - k)
     if fewer < 100:
         return math.comb(n, k)

@@ -26,6 +26,8 @@ def is_rounded(x: Any) -> bool:
 
 def float_remedy(x: Any = None) -> str:
     """A float does not say where it came from, so this goes by its value, or by the last call known to make one."""
+    if isinstance(x, complex | acb):
+        return "There are no exact complex numbers: work with real and imaginary parts."
     constant = CONSTANTS.get(x) if isinstance(x, float) else None
     recent = state.float_source if state.recorder is not None else ""
     return f"Rounding must not decide a verdict: {constant or recent or GENERAL}."

@@ -347,15 +347,20 @@ RANGES: dict[str, tuple[Callable[..., Any], str]] = {
 }
 
 
+def require(defined: Any, message: str) -> None:
+    """The operation in hand is undefined unless this bool, or traced condition, holds."""
+    if defined is False:
+        interrupt(Undefined(message))
+    if defined is not True:
+        defined.require()
+
+
 def apply(operation: str, *arguments: Any) -> Any:
     """One operation of `verify.trace.graph`, on values that `exact` has accepted."""
     if operation in RANGES:
         condition, message = RANGES[operation]
-        defined = condition(*arguments)
-        if defined is False:
-            interrupt(Undefined(message))
-        if defined is not True:
-            defined.require()
+        if (defined := condition(*arguments)) is not True:
+            require(defined, message)
     values = []
     for argument in arguments:
         if type(argument) is Q:
