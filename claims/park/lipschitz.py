@@ -112,9 +112,10 @@ def prop_1_as_printed(n, m, f, p, q):
 )
 @pairs
 def prop_1_uniform(n, m, f, p, q):
-    r"""Proposition 1 with a constant that depends on $n$ and $m$ alone: $K_2$ without its factor $R^2$."""
+    r"""Proposition 1 with a constant that depends on $n$ and $m$ alone: $K_2$ without its factor $R^2$.
+    Equality is allowed, so that a counterexample must exceed the bound."""
     delta = separation(m, p, q)
-    return norm(h(f, p) - h(f, q)) < K_2(n, m, 1) * delta
+    return norm(h(f, p) - h(f, q)) <= K_2(n, m, 1) * delta
 
 
 @claim(

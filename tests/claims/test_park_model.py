@@ -10,6 +10,7 @@ import pytest
 
 import verify
 from verify import Q
+from verify.language.recorder import Recorder
 
 SHAPES = [(1, 2), (1, 4), (2, 2), (2, 3), (3, 2), (3, 3)]
 
@@ -117,3 +118,12 @@ def test_lemma_4s_constants_worked_by_hand(model, papers):
     assert Q("2.465") < constants.threshold(1, 2) < Q("2.466")  # (60/7) ln(4/3)
     assert Q("35.835") < constants.K() < Q("35.836")  # 20 ln 6
     assert constants.L(2, exact([[Fraction(1, 8), Fraction(1, 8), Fraction(1, 4), Fraction(1, 2)]])) == Q(1, 4)
+
+
+@pytest.mark.parametrize(("horizon", "statements"), [(1419, 0), (1420, 8)])
+def test_theorem_2_counts_a_long_orbit_only_once_it_has_passed_its_transient(declared, horizon, statements):
+    # With f = 1 + x + y and a uniform start, c_2 = 1/256 and A_3 = 1/8, so (m - 2) K = 512 ln 16.
+    f, p = exact([[1 + x + y for y in range(4)] for x in range(4)]), exact([[Fraction(1, 4)] * 4] * 2)
+    run = Recorder(declared["park.theorem_2"])
+    run.run({"m": 4, "T": horizon, "f": f, "p": p})
+    assert [bool(entry.value) for entry in run.entries if entry.kind == "state"] == [True] * statements
