@@ -190,5 +190,6 @@ def median_fractions(count):
     for _ in range(count):
         x = positive(Fraction, 5)
         mean = sum(x) / 5
-        held += (sorted(x)[2] - mean) ** 2 <= sum((v - mean) ** 2 for v in x) / 5
+        middle = next(v for v in x if sum(w <= v for w in x) > 2 and sum(w >= v for w in x) > 2)
+        held += (middle - mean) ** 2 <= sum((v - mean) ** 2 for v in x) / 5
     return held

@@ -56,6 +56,12 @@ def test_instances_left_unsettled_rule_out_a_proof(subject):
     assert (fed.proved_by, fed.listed) == ("enumeration", 90_000)
 
 
+def test_an_identity_that_floats_cannot_settle_is_still_exhausted(check_claim):
+    source = "@claim\n@forall(a=Integers(1, 200), b=Integers(1, 200))\ndef c(a, b):\n    return a / b * b == a"
+    result = check_claim(source, engines="enumerate")
+    assert (result.verdict, result.instances) == ("proved", 40_000)
+
+
 def test_domains_that_follow_each_other_are_exhausted(subject):
     made = subject(["n=Integers(0, 20)", "k=lambda n: Integers(3, n)"], "return k <= n")
     findings = enumerate_span(made, range(10**4), 10**4).findings

@@ -38,6 +38,10 @@ CASES = [
     ("n=Sizes(1, 2), k=lambda n: Integers(5, n)", "return False", "error"),
     ("n=Sizes(1, 2), k=lambda n: [][n]", "return True", "error"),
     ("x=Reals(gt=math.sqrt(2))", "return True", "error"),
+    ("n=Integers(1)", "return math.factorial(n) >= 2 ** (n - 1)", "tested"),
+    ("n=Integers(1)", "return math.comb(2 * n, n) <= 4**n", "tested"),
+    ("n=Integers(0)", "return (3**n - 1) % 2 == 0", "tested"),
+    ("n=Integers(0)", "return (1 << n) > n", "tested"),
     ("k=st.integers(0, 3)", "return k < 4", "tested"),
     ("k=st.lists(st.integers())", "return sum(k) < 100", "refuted"),
     ("x=st.floats(0, 1)", "return x + 0.1 - 0.1 == x", "tested"),
@@ -58,7 +62,7 @@ def test_verdict(check_claim, domains, body, verdict):
 
 
 def test_a_tie_is_no_instance(check_claim):
-    result = check_claim(source("k=Integers(1, 3)", "return log(k) + log(k) <= log(k * k)"), engines="enumerate")
+    result = check_claim(source("k=Integers(1, 3)", "return log(k) + log(k) <= log(k * k)"))
     assert (result.instances, result.ties) == (1, 2)
 
 

@@ -78,7 +78,8 @@ class Progress:
 
 
 class _Order:
-    def __init__(self, space: Space) -> None:
+    def __init__(self, space: Space, bits: int) -> None:
+        self.highest = 2**bits  # of an open range: plain runs cannot afford more
         shared = {id(factor): _Stream(factor) for factor in space.factors}
         self.streams = [shared[id(factor)] for factor in space.factors]
         self.finite = space.count is not None
@@ -95,9 +96,8 @@ class _Order:
             if not waiting:
                 return
             i, start = -min(waiting)[2], box.stop
-            if (
-                streams[i].factor.count is None and not streams[i].knob and taken[i] > MAX_ROWS
-            ) or start > MAX_INDEX // 8:
+            too_far = min(waiting)[0] > self.highest if streams[i].knob else taken[i] > MAX_ROWS
+            if (streams[i].factor.count is None and too_far) or start > MAX_INDEX // 8:
                 return
             stop = streams[i].next_stop(taken[i])
             spans = [range(taken[i], stop) if j == i else range(rows) for j, rows in enumerate(taken)]
@@ -141,7 +141,7 @@ def enumerate_span(subject: Subject, span: range, exact_runs: int, thorough: boo
     """Checks the instances with these indices. `thorough` goes on past a witness, since an error outranks it."""
     if not subject.space.regular:
         return _enumerate_dependent(subject, span)
-    order, tape = _order(subject.space), None if thorough else subject.tape_for(len(span))
+    order, tape = _order(subject.space, subject.bits), None if thorough else subject.tape_for(len(span))
     progress = Progress(findings := Findings(), span.start)
     exact_runs += 0 if tape else len(span) * (20 if thorough else 1)
     limits = batch.bounded(subject.knobs)

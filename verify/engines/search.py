@@ -76,7 +76,7 @@ class _Search:
         self.origin = np.clip(0, self.knobs[:, :1], self.knobs[:, 1:2])
         self.open = self.knobs[:, moves.HI] - self.knobs[:, moves.LO] > 2**60
         self.free = np.flatnonzero(self.open & (self.knobs[:, moves.DIVISOR] == 0))
-        self.cap = cap or 2 ** (60 if self.score.tape else subject.bits)
+        self.cap = cap or 2 ** (60 if self.score.tape and subject.bits == batch.OPEN_BITS else subject.bits)
         self.false_alarms = 0
         self.pool: list[tuple[float, list[int]]] = []
 

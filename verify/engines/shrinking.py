@@ -137,18 +137,16 @@ class _Shrinker:
                     step = int(math.copysign(1, step)) * (abs(step) // 2)
 
     def lower_together(self) -> None:
-        for slot in (slice(0, len(self.weights)), *self.space.slots.values()):
-            for change in (lambda d: d // 2, lambda d: d - 1):
-                while self.consider(self._moved(slot, change)):
-                    pass
-
-    def _moved(self, slot: slice, change: Callable[[int], int]) -> list[int]:
-        weights = list(self.weights)
-        for k in range(slot.start, slot.stop):
-            origin = self.space.knobs[k].origin
-            if distance := weights[k] - origin:
-                weights[k] = origin + (change(distance) if distance > 0 else -change(-distance))
-        return weights
+        """Brings all the weights, or those of one variable, nearer their origins by the same amount."""
+        knobs = self.space.knobs
+        for slot in (slice(0, len(knobs)), *self.space.slots.values()):
+            step = max((abs(w - knob.origin) for w, knob in zip(self.weights[slot], knobs[slot])), default=0)
+            while step and self.runs_left > 0:
+                weights = list(self.weights)
+                for k in range(slot.start, slot.stop):
+                    weights[k] -= max(-step, min(step, weights[k] - knobs[k].origin))
+                if not self.consider(weights):
+                    step //= 2
 
     def polish(self) -> None:
         before = None

@@ -6,6 +6,7 @@ Work is counted, never timed. One unit is about a microsecond on a current core.
 import math
 import random
 import sys
+import tracemalloc
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from functools import cached_property, partial
@@ -31,6 +32,7 @@ from verify.trace.tape import Program, Tape, checking_tape, with_generator
 from verify.trace.tracer import NoTrace, Traced, trace_space
 
 IRRATIONAL = frozenset(("pi", "pow", "exp", "log", "xlogy", "sin", "cos", "tanh"))
+LENGTHS = (5, 8, 11, 14, 20, batch.OPEN_BITS)  # of open weights, in bits, tried in turn
 EVENT_COST = 0.06  # of one line or call of Python
 MAX_EVENTS = 12_000_000  # in one instance; a case that needs more is not reached
 
@@ -58,6 +60,8 @@ class Subject:
             each = 2 if any(node[0] in IRRATIONAL for node in nodes) else 0.8
             self.cost = 10 + len(self.knobs) + each * self.traced.builder.operations
             self.first_cost = self.cost
+            if self._has_open_integers and any(n[0] == "pow" and nodes[n[2]][0] != "const" for n in nodes):
+                self._measure()
         elif self.space.names:
             self._measure()
 
@@ -76,6 +80,7 @@ class Subject:
         elif run.outcome == "tie":
             findings.ties += 1
             findings.gaps += listed
+            findings.listed_ties += listed
             findings.strict_ties += run.strict_tie
         elif run.outcome in FAILURES and run.outcome not in findings.failures:
             findings.failures[run.outcome] = self.example(build, run)
@@ -136,24 +141,38 @@ class Subject:
     def _measure(self) -> None:
         """Estimates the cost of a plain run from the lines it executes, and how long its weights may be."""
         source = random.Random(0)
-        levels = (5, 10, 20, batch.OPEN_BITS) if any(OPEN in (-k.lo, k.hi) for k in self.knobs) else (self.bits,)
-        base = 0.0
+        levels = LENGTHS if any(OPEN in (-k.lo, k.hi) for k in self.knobs) else (self.bits,)
         simple = [knob.nth(min(20, knob.hi - knob.lo)) for knob in self.knobs]
         self.first_cost = _rounded_cost(self._count_events(simple, MAX_EVENTS)) if len(simple) <= 4 else math.inf
+        base_events = base_memory = 0
         for bits in levels:
-            limit = int(max(8 * base, 30_000)) if base else MAX_EVENTS
-            counts = []
-            for _ in range(4):
-                counts.append(self._count_events(self.random_weights(source, bits), limit))
-                if sum(counts) > 200_000:
-                    break
+            limit = max(8 * base_events, 30_000) if base_events else MAX_EVENTS
+            counts: list[int] = []
+            while len(counts) < 3 and sum(counts) <= 200_000:
+                counts.append(self._count_events(weights := self.random_weights(source, bits), limit))
             if max(counts) >= limit:
-                if not base:
+                if not base_events:
                     raise TooLarge(f"one instance takes more than {MAX_EVENTS:,} steps of Python")
                 return
-            base = base or max(counts)
+            # One line may make a huge power or factorial, which only its memory gives away.
+            memory = self._peak_memory(weights) if self._has_open_integers else 0
+            if base_events and memory > 2 * base_memory + 4000:
+                return
+            base_events, base_memory = base_events or max(counts), base_memory or memory
             self.bits = bits
             self.cost = max(self.cost, _rounded_cost(sum(counts) / len(counts)))
+
+    @cached_property
+    def _has_open_integers(self) -> bool:
+        return any(factor.knob and OPEN in (-factor.knob.lo, factor.knob.hi) for factor in self.space.factors)
+
+    def _peak_memory(self, weights: list[int]) -> int:
+        tracemalloc.start()
+        try:
+            self.run(weights)
+            return tracemalloc.get_traced_memory()[1]
+        finally:
+            tracemalloc.stop()
 
     def is_slow(self) -> bool:
         """Judged without finishing a long run."""

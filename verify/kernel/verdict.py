@@ -14,6 +14,7 @@ class Findings:
     listed: int = 0  # enumerated instances that met the hypotheses and held
     drawn: int = 0  # the same from sampling and search
     ties: int = 0
+    listed_ties: int = 0
     strict_ties: int = 0
     unsettled: int = 0
     gaps: int = 0  # enumerated instances that were ties, or left unsettled
@@ -26,7 +27,7 @@ class Findings:
     hypotheses: dict[str, None] = field(default_factory=dict)
 
     def add(self, later: "Findings") -> None:
-        for name in ("listed", "drawn", "ties", "strict_ties", "unsettled", "gaps"):
+        for name in ("listed", "drawn", "ties", "listed_ties", "strict_ties", "unsettled", "gaps"):
             setattr(self, name, getattr(self, name) + getattr(later, name))
         self.failures = later.failures | self.failures
         self.parts |= later.parts
@@ -41,9 +42,22 @@ class Findings:
         return "refuted" in self.failures or "error" in self.failures
 
     @property
+    def starved(self) -> bool:
+        """Enumeration passed over instances for want of plain runs, and found no witness."""
+        return self.gaps > self.listed_ties and not self.broken
+
+    @property
+    def _all_listed(self) -> bool:
+        """If so, any other instance is a repeat."""
+        return self.exhausted and self.gaps == self.listed_ties
+
+    @property
     def instances(self) -> int:
-        """Once all are listed, a drawn one is a repeat."""
-        return self.listed if self.exhausted and not self.gaps else self.listed + self.drawn
+        return self.listed if self._all_listed else self.listed + self.drawn
+
+    @property
+    def distinct_ties(self) -> int:
+        return self.listed_ties if self._all_listed else self.ties
 
     @property
     def proved_by(self) -> Trust | None:

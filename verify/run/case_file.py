@@ -67,7 +67,7 @@ class CaseFile:
             if result.verdict == "error":
                 result.problem, result.witness = judgement.witness.evidence.problem, result.witness or None
         result.instances = sum(case.findings.instances for case in cases)
-        result.ties = sum(case.findings.ties for case in cases)
+        result.ties = sum(case.findings.distinct_ties for case in cases)
         result.unsettled = sum(case.findings.unsettled for case in cases if not case.findings.proved_by)
         result.untraced = next((case.untraced for case in cases if case.untraced), None)
         by_size: dict[tuple[tuple[str, int], ...], list[Survey]] = {}
@@ -82,7 +82,7 @@ class CaseFile:
 def _size_result(size: dict[str, int], cases: list[Survey], trusted: bool) -> SizeResult:
     result = SizeResult(size, len(cases))
     result.instances = sum(case.findings.instances for case in cases)
-    result.ties = sum(case.findings.ties for case in cases)
+    result.ties = sum(case.findings.distinct_ties for case in cases)
     result.unreached = next((case.unreached for case in cases if case.unreached), "")
     proofs = {case.findings.proved_by for case in cases}
     heights = [case.height for case in cases if not case.findings.proved_by]

@@ -4,6 +4,7 @@ Cheap looks come first, then proofs, and only the cases left unproved get the lo
 and search. Each stage goes in waves, smallest cases first, and stops after a wave that finds a witness.
 """
 
+import math
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Any, TypeVar
@@ -83,7 +84,7 @@ class Examination:
             ("prove", self._certify()),
             ("enumerate", self._exhaust(self.budget.exhaust / 5)),
             ("prove", self._solve()),
-            ("enumerate", self._exhaust(self.budget.exhaust, partly=True)),
+            ("enumerate", self._exhaust(self.budget.exhaust, last=True)),
             ("enumerate", self._enumerate()),
             ("sample", self._sample()),
             ("prove", self._satisfy()),
@@ -133,8 +134,11 @@ class Examination:
         if not self.cases or all(case.empty for case in self.cases):
             raise Lost(Problem(self.cases[0].empty if self.cases else "It has no size to check."))
 
-    def _enumerate_to(self, stops: dict[int, int], exact_work: float) -> Plan[None]:
-        """Takes each case's enumeration to its stop, with `exact_work` in all for what floats leave open."""
+    def _enumerate_to(self, stops: dict[int, int], exact_work: float, last: bool = True) -> Plan[None]:
+        """Takes each case's enumeration to its stop, with `exact_work` in all for what floats leave open.
+
+        Unless this is the `last` chance, a stretch that runs out of that is left for a stage with more.
+        """
         jobs, total = (
             [],
             sum(self.cases[i].cost(max(stop - self.cases[i].position, 1)) for i, stop in stops.items()),
@@ -145,24 +149,28 @@ class Examination:
             for start in range(case.position, stop, length):
                 span = range(start, min(start + length, stop))
                 jobs.append((index, span, 20 + int(exact_work * case.cost(len(span)) / total / case.run_cost)))
+        postponed: set[int] = set()
         for wave in waves(jobs, 2, 64):
-            wave = [job for job in wave if not self.cases[job[0]].ended]
+            wave = [job for job in wave if not self.cases[job[0]].ended and job[0] not in postponed]
             outcomes = yield from results_of([Unit("tasks.enumerate_range", (self.target, *job)) for job in wave])
             for (index, span, _), outcome in zip(wave, outcomes):
-                self.cases[index].advance(span, *outcome)
+                if not last and outcome[0].starved:
+                    postponed.add(index)
+                if index not in postponed:
+                    self.cases[index].advance(span, *outcome)
             if self.decided:
                 return
 
-    def _exhaust(self, work: float, partly: bool = False) -> Plan[None]:
-        """Finite cases, in order, for as long as the work lasts. `partly` also starts one that nearly fits."""
+    def _exhaust(self, work: float, last: bool = False) -> Plan[None]:
+        """Finite cases, in order, for as long as the work lasts. The `last` stage also starts one that nearly fits."""
         stops, left = {}, work
         for index in self.open_cases():
             case = self.cases[index]
             if case.count is None or case.ended:
                 continue
-            unknown = case.count == float("inf")
+            unknown = case.count == math.inf
             cost = left / (len(self.cases) - index) if unknown else case.cost(min(case.count, 1e30))
-            if cost <= left or (partly and cost < 8 * left):
+            if cost <= left or (last and cost < 8 * left):
                 # The count may be an estimate, so go on past it.
                 stops[index] = int(
                     min(
@@ -171,7 +179,7 @@ class Examination:
                     )
                 )
                 left = max(left - cost, 0)
-        yield from self._enumerate_to(stops, work)
+        yield from self._enumerate_to(stops, work, last)
 
     def _enumerate(self) -> Plan[None]:
         cases = [i for i in self.open_cases() if not self.cases[i].ended]
@@ -192,8 +200,8 @@ class Examination:
             if case.batch_cost and case.tape_cost <= for_tapes:
                 work, for_tapes = work + case.tape_cost, for_tapes - case.tape_cost
             total = case.affordable(work) if samples is None else (left + number) // len(cases)
-            if samples is None and case.count:
-                total = int(min(total, 20 * case.count))
+            if samples is None:  # more would be mostly repeats
+                total = int(min(total, case.reach, case.count or math.inf))
             length = (case.affordable(UNIT_WORK + 2 * case.tape_cost) // LANES + 1) * LANES
             spans = [range(start, min(start + length, total)) for start in range(0, total, length)]
             exact_runs = int(

@@ -26,6 +26,7 @@ class Survey:
     count: float | None = None  # about how many instances; infinite if finite but unknown, None if infinite
     regular: bool = True
     weights: int = 0
+    reach: int = 1  # how many settings of its weights the sampler has
     run_cost: float = 1.0
     batch_cost: float | None = None
     tape_cost: float = 0.0

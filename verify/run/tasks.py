@@ -1,5 +1,6 @@
 """The units of an examination, as a worker performs them."""
 
+import math
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
@@ -19,6 +20,7 @@ from verify.results import Example, Values
 from verify.run.subjects import cases_of, claim_of, seed_for, subject_of, task
 from verify.run.surveys import Closest, Survey, dominates
 from verify.run.units import Target
+from verify.trace.batch import bounded
 from verify.trace.tracer import NoTrace, trace_space
 
 MAX_PROMOTED_CASES = 1500
@@ -87,6 +89,7 @@ def _survey(target: Target, case: int, work: float, samples: int | None) -> Surv
         regular=subject.space.regular,
     )
     result.weights = len(subject.knobs)
+    result.reach = min(math.prod(k.hi - k.lo + 1 for k in bounded(subject.knobs[:64], subject.bits)), 2**62)
     if not subject.space.regular and looks_finite(subject.space):
         result.count = float("inf")
     if subject.traced:
@@ -104,10 +107,10 @@ def _survey(target: Target, case: int, work: float, samples: int | None) -> Surv
                 span = range(result.position, stop)
                 progress = enumerate_span(subject, span, int(work / 2 / subject.cost) + 20, thorough=stop == plain)
                 # What floats left open is enumerated again by a stage that has more plain runs.
-                if progress.findings.broken or progress.findings.gaps == progress.findings.ties:
+                if not progress.findings.starved:
                     result.advance(span, *progress.report())
     if "sample" in engines and not result.findings.exhausted and not result.findings.broken:
-        count = max(1, min(result.affordable(work / 2), 4096))
+        count = max(1, min(result.affordable(work / 2), result.reach, 4096))
         result.sampled = count if samples is None else min(count, samples)
         exact_runs = int(work / 2 / subject.cost) if samples is None else result.sampled
         result.findings.add(
