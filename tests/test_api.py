@@ -178,7 +178,7 @@ def test_a_script_needs_no_guard_and_its_other_work_is_not_repeated(tmp_path):
     BOUND = 0.3
 
     @claim
-    def early():
+    def early() -> NeverImported:
         return tenth(1) + tenth(2) <= BOUND
 
     print(verify.check(early).verdict)
@@ -189,7 +189,11 @@ def test_a_script_needs_no_guard_and_its_other_work_is_not_repeated(tmp_path):
 
         print(verify.check(late))
     """
-    ran = process(sys.executable, write(tmp_path / "script.py", text), cwd=tmp_path)
+    ran = process(
+        sys.executable,
+        write(tmp_path / "script.py", text, "from __future__ import annotations; from verify import *\n"),
+        cwd=tmp_path,
+    )
     assert ran.out.startswith("proved\nscript.late  refuted"), ran.err
     assert "script.py:16: return sqrt(BOUND) > 1" in ran.out and (tmp_path / "runs").read_text() == "x"
 

@@ -94,8 +94,7 @@ def test_a_plot_that_raises_costs_only_itself(tmp_path):
 
 def test_what_a_claim_prints_or_reads_stays_apart_from_the_results(tmp_path, monkeypatch):
     text = """
-    import subprocess
-import sys
+    import sys
 
     @claim
     def noisy():

@@ -300,7 +300,8 @@ def read_results(path: Path) -> Results:
         if type(version) is int and version > FORMAT:
             raise UsageError(f"{path} has format {version}, and this verify reads format {FORMAT}. Upgrade verify.")
         if type(version) is not int or version != FORMAT:
-            raise ValueError(f'it does not begin {{"format": {FORMAT}, "claims": [')
+            found = "missing" if version is None else f"{json.dumps(version):.40}"
+            raise ValueError(f"its format is {found}, and should be the integer {FORMAT}")
         _check_depth(data)
         results = msgspec.convert(data, Results)
         _check_coherence(results)

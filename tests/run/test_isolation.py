@@ -11,6 +11,7 @@ import pytest
 import verify
 from tests.fixtures.driving import COMMAND, command, is_running, process, wait_until, write
 from verify.run import worker
+from verify.run.case_file import CaseFile
 
 SOUND = """
 @claim
@@ -79,6 +80,17 @@ def test_a_worker_killed_from_outside_costs_nothing(tmp_path):
     )
     assert check_between_sound_claims(tmp_path, body).verdict == "proved"
     assert os.path.exists(marker)
+
+
+def test_a_fault_of_the_engine_with_one_claim_spares_the_others(tmp_path, monkeypatch):
+    def plan(self, sound=CaseFile.plan):
+        yield from sound(self)
+        if self.declared.id == "faults.faulty":
+            raise IndexError("off by one")
+
+    monkeypatch.setattr(CaseFile, "plan", plan)
+    faulty = check_between_sound_claims(tmp_path, "return True")
+    assert faulty.verdict == "error" and "INTERNAL ERROR: IndexError: off by one" in faulty.problem.message
 
 
 def test_a_file_that_dies_or_hangs_as_it_loads_is_named(tmp_path, monkeypatch):

@@ -5,6 +5,8 @@ and assignment that the claim refers to. The text is then run here, on floats, a
 objects. That shows that it is the claim the caller has, before a worker loads it with exact numbers.
 """
 
+import __future__
+
 import ast
 import builtins
 import dis
@@ -73,7 +75,8 @@ def rebuild(claim: Claim) -> tuple[Path, Rebuilt]:
 class _Builder:
     def __init__(self, claim: Claim) -> None:
         self.claim, self.namespace = claim, inspect.unwrap(claim.function).__globals__
-        self.lines = [f"from verify import Q as {Q_NAME}"]
+        self.flags = claim.code.co_flags & __future__.annotations.compiler_flag
+        self.lines = ["from __future__ import annotations"] * bool(self.flags) + [f"from verify import Q as {Q_NAME}"]
         self.origins: dict[int, tuple[str, int]] = {}
         self.values: dict[str, Any] = {}  # the live object behind each name in the text
         self.copied: set[ast.stmt] = set()
@@ -120,7 +123,7 @@ class _Builder:
         self.copied.add(statement.node)
         lines = statement.lines()
         try:
-            code = compile("\n".join(lines), "<rebuilt>", "exec", dont_inherit=True)
+            code = compile("\n".join(lines), "<rebuilt>", "exec", self.flags, dont_inherit=True)
         except SyntaxError as error:
             self.refuse(f"line {statement.first_line} cannot stand alone ({error.msg}). Keep no state between calls")
         for name in dict.fromkeys(_names_read(code)):
