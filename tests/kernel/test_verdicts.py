@@ -42,6 +42,7 @@ CASES = [
     ("n=Integers(1)", "return math.comb(2 * n, n) <= 4**n", "tested"),
     ("n=Integers(0)", "return (3**n - 1) % 2 == 0", "tested"),
     ("n=Integers(0)", "return (1 << n) > n", "tested"),
+    ("t=Trees(5)", "return t.degree(4) == 1", "refuted"),
     ("k=st.integers(0, 3)", "return k < 4", "tested"),
     ("k=st.lists(st.integers())", "return sum(k) < 100", "refuted"),
     ("x=st.floats(0, 1)", "return x + 0.1 - 0.1 == x", "tested"),

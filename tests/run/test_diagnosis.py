@@ -97,3 +97,15 @@ def test_the_state_of_a_proof_is_apart_from_its_verdict(check_claims):
 
 def test_a_proof_is_not_judged_from_some_of_its_steps(check_claims):
     assert check_claims(PROOFS, select="good")["good"].proof is None
+
+
+def test_a_part_that_is_never_reached_is_not_proved(check_claim):
+    result = check_claim("""
+        @claim
+        @forall(x=Reals())
+        def c(x):
+            yield "reached", x * x >= 0
+            assume(x * x < 0)
+            yield "not reached", x > x + 1
+    """)
+    assert [part.verdict for part in result.parts] == ["proved", "vacuous"]

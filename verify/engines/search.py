@@ -25,6 +25,7 @@ CAPS = (1, 3, 8, 30, 100, 1000, 1000, 2**16, 2**30, 2**60, 2, 300)
 NOISE = 1e-11  # a float margin this near zero is a tie
 FINE = 2.0**20  # descent makes weights so long that rounding them changes little
 GAIN = 100.0  # and scales the margins up to suit its first step
+MAX_WEIGHTS, MAX_DESCENT = 5000, 300  # for any search; for descent, whose differences take their square
 EPOCHS = 8
 RESTARTS = 24  # of the one chain of plain runs
 FREE_EPOCHS = 2  # the last ones, in which no variable is held
@@ -83,7 +84,7 @@ class _Search:
     @property
     def smooth(self) -> bool:
         """Whether local descent applies."""
-        return self.score.tape is not None and len(self.free) > 0
+        return self.score.tape is not None and 0 < len(self.free) <= MAX_DESCENT
 
     @property
     def done(self) -> bool:
@@ -257,7 +258,7 @@ def search(
     cap: int | None = None,
 ) -> Hunt:
     """`starts` are weights to begin from, beside random ones. `cap` limits the weights of open ranges."""
-    if not subject.knobs:
+    if not 0 < len(subject.knobs) <= MAX_WEIGHTS:
         return Hunt()
     state = _Search(subject, part, seed, work, cap)
     descent = descent and state.smooth

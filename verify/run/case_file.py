@@ -89,5 +89,5 @@ def _size_result(size: dict[str, int], cases: list[Survey], trusted: bool) -> Si
     if None not in proofs and trusted:
         result.proved_by = sorted(proof for proof in proofs if proof)
     elif heights and None not in heights and not any(case.findings.failures for case in cases):
-        result.height = min(height for height in heights if height is not None) or None
+        result.height = max(min(height for height in heights if height is not None), 0) or None
     return result

@@ -19,18 +19,17 @@ def stated_parts(examination: Examination) -> list[str]:
 
 
 def holding_parts(examination: Examination) -> list[PartResult]:
-    """Of a claim that holds. A part that no plain run stated is listed only if it is proved."""
+    """Of a claim that holds. A part that no plain run came to is vacuous, as far as was seen."""
     verdict = examination.judgement().verdict
     seen = {name for case in examination.cases for name in case.findings.parts} | {
         part for _, part in examination.closest
     }
     parts = []
     for name in stated_parts(examination):
-        if verdict == "proved" or name in seen:
-            found = [closest for (_, part), closest in sorted(examination.closest.items()) if part == name]
-            by_size = {repr(c.slack.size): c.slack for c in sorted(found, key=lambda c: -c.margin) if c.slack}
-            order = dict.fromkeys(repr(c.slack.size) for c in found if c.slack)
-            parts.append(PartResult(name, verdict, slack=[by_size[size] for size in order]))
+        found = [closest for (_, part), closest in sorted(examination.closest.items()) if part == name]
+        by_size = {repr(c.slack.size): c.slack for c in sorted(found, key=lambda c: -c.margin) if c.slack}
+        order = dict.fromkeys(repr(c.slack.size) for c in found if c.slack)
+        parts.append(PartResult(name, verdict if name in seen else "vacuous", slack=[by_size[size] for size in order]))
     return parts
 
 
@@ -80,7 +79,7 @@ def failing_parts(main: Examination, parts: dict[str, PartResult]) -> Plan[None]
                     parts[part.name] = PartResult(part.name, part.verdict)
             for ends in (part for name, part in parts.items() if name.endswith(ENDS) and part.verdict == "refuted"):
                 links = [part for name, part in parts.items() if name.startswith(ends.name.removesuffix(ENDS) + "link")]
-                ends.only_equality = all(link.only_equality or link.verdict in HOLDING for link in links)
+                ends.only_equality = all(link.only_equality or link.verdict in (*HOLDING, "vacuous") for link in links)
     except Lost:
         pass
     finally:

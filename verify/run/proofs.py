@@ -60,4 +60,8 @@ def _is_slip(step: ClaimResult, repaired: bool, drawn_from_it: list[ClaimResult]
 
 def _fails_only_by_equality(claim: ClaimResult) -> bool:
     parts = claim.parts
-    return claim.verdict == "refuted" and bool(parts) and all(p.verdict in HOLDING or p.only_equality for p in parts)
+    return (
+        claim.verdict == "refuted"
+        and bool(parts)
+        and all(p.verdict in (*HOLDING, "vacuous") or p.only_equality for p in parts)
+    )

@@ -10,6 +10,7 @@ from verify.engines import shrinking
 from verify.engines.enumeration import enumerate_span, looks_finite
 from verify.engines.landscape import slack, steerable_parts
 from verify.engines.sampling import sample as sample_span
+from verify.engines.sampling import sample_relabelled
 from verify.engines.search import search as guided_search
 from verify.kernel.verdict import FAILURES, Findings
 from verify.kernel.witness import confirm
@@ -116,6 +117,8 @@ def _survey(target: Target, case: int, work: float, samples: int | None) -> Surv
         result.findings.add(
             sample_span(subject, seed_for(target, case), range(result.sampled), result.sampled, exact_runs)
         )
+    if not result.findings.broken:
+        result.findings.add(sample_relabelled(subject, seed_for(target, case), min(200, 10 + int(work / subject.cost))))
     return result
 
 
