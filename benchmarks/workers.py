@@ -19,7 +19,7 @@ WORKLOADS = {
 def jensen(n, x):
     return sum(log(v) for v in x) / n < log(sum(x) / n) + 1 / 100
 """,
-        ["--engines", "sample", "--samples", "100000000"],
+        ["--engines", "sample", "--samples", "1000000000"],
     ),
     "enumerating one untraced claim": (
         """
