@@ -33,9 +33,9 @@ def test_an_instance_past_the_limit_is_not_built(tmp_path, domains):
 
 
 def test_sizes_that_cannot_be_reached_are_named(tmp_path):
-    result = checked(tmp_path, "n=Sizes(1, 50), x=lambda n: Array(Reals(gt=0), (12,) * n)", "x.flat[0] > 0")
-    assert result.verdict == "tested" and "at n = 4..50" in str(result)
-    assert [size.size["n"] for size in result.sizes if size.unreached] == list(range(4, 51))
+    result = checked(tmp_path, "n=Sizes(1, 50), x=lambda n: Monotone((10,) * n)", "x.flat[0] < x.flat[-1]")
+    assert result.verdict == "tested" and "at n = 5..50" in str(result)
+    assert [size.size["n"] for size in result.sizes if size.unreached] == list(range(5, 51))
 
 
 @pytest.mark.parametrize(
