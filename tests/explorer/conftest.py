@@ -161,7 +161,7 @@ def harmonic_bound(n):
 @claim
 @forall(n=Sizes(2, 3), x=lambda n: Vector(Reals(), n))
 def sorted_gap(x):
-    ordered = np.array(sorted(x))
+    ordered = np.array(sorted(x, key=lambda v: v))
     yield "ascending", ordered[:-1] <= ordered[1:]
     yield "close", ordered[1:] - ordered[:-1] <= 1 / 2
 
@@ -196,7 +196,7 @@ def made(bound):
     @claim
     @forall(x=Vector(Reals(), 2))
     def from_a_factory(x):
-        return sorted(x)[0] < bound
+        return sorted(x, key=abs)[0] < bound
 
     return from_a_factory
 

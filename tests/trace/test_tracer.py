@@ -37,7 +37,10 @@ def test_traceable(trace_body, body):
     [
         "return [True, False][k]",
         "return len({x, k}) > 1",
-        "return sorted(v)[0] <= x",
+        "return sorted(v, key=abs)[0] <= x",
+        "return np.sum(np.diff(v > 0)) < 2",
+        "return np.inner(v > 0, v < 1) < 2",
+        "return k >> 1 < 2",
         "return isinstance(k, int)",
         "return type(k) is int",
         "return (x > 0) is True",

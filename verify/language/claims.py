@@ -98,6 +98,7 @@ class Claim:
         argued: str = "",
     ) -> None:
         self.domains: dict[str, Any] = {}
+        self.choices: dict[Any, Any] = {}  # kept by `space.resolve`
         if isinstance(target, Quantified):
             target.claimed, self.domains, target = True, target.domains, target.function
         if not inspect.isfunction(target) or inspect.iscoroutinefunction(target):

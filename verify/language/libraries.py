@@ -20,7 +20,7 @@ from verify.numbers.values import Real, is_symbolic, number
 def _holds(test: Callable[[Any], bool], x: Any) -> bool:
     if isinstance(x, np.ndarray):
         return any(map(test, x.flat if x.dtype == object else x.flat[:1]))
-    return any(_holds(test, item) for item in x) if isinstance(x, list | tuple) else test(x)
+    return any(_holds(test, item) for item in x) if isinstance(x, list | tuple | range) else test(x)
 
 
 def _is_foreign(x: Any) -> bool:
@@ -53,14 +53,15 @@ def _instead(function: Any, form: Any, applies: Callable[[list[Any]], bool]) -> 
     return call
 
 
-def mean(a: Any, axis: int | None = None) -> Any:
+def _mean(a: Any, axis: Any = None, *, keepdims: bool = False) -> Any:
     entries = as_numbers(a)
-    return div(entries.sum(axis), entries.size if axis is None else entries.shape[axis])
+    total = entries.sum(axis, keepdims=keepdims)
+    return div(total, entries.size // (np.size(total) or 1))
 
 
 def _average(a: Any, axis: int | None = None, weights: Any = None) -> Any:
     if weights is None:
-        return mean(a, axis)
+        return _mean(a, axis)
     entries, weights = as_numbers(a), as_numbers(weights)
     if axis is not None and weights.shape == (entries.shape[axis],):
         return div(np.moveaxis(entries, axis, -1) @ weights, weights.sum())
@@ -71,8 +72,7 @@ def _average(a: Any, axis: int | None = None, weights: Any = None) -> Any:
 
 def _variance(a: Any, axis: int | None = None, *, ddof: Any = 0) -> Any:
     entries = as_numbers(a)
-    centre = mean(entries, axis)
-    deviations = entries - (centre if axis is None else np.expand_dims(np.asarray(centre, dtype=object), axis))
+    deviations = entries - _mean(entries, axis, keepdims=True)
     return div((deviations**2).sum(axis), maximum((entries.size if axis is None else entries.shape[axis]) - ddof, 0))
 
 
@@ -118,6 +118,7 @@ _EXACT: dict[Any, Any] = {
     np.sinh: functions.sinh,
     np.cosh: functions.cosh,
     np.tanh: functions.tanh,
+    np.mean: _mean,
     np.average: _average,
     np.median: _median,
     np.var: _variance,

@@ -39,6 +39,10 @@ class Entry(NamedTuple):
     line: tuple[str, int] | None = None
 
 
+def _overflowed(*details: Any) -> None:
+    misuse("A numpy integer wrapped, or a float overflowed. Use int(...), or give the array dtype=object.")
+
+
 class Recorder:
     __slots__ = ("claim", "code", "entries", "line", "notes", "variant")
 
@@ -53,13 +57,14 @@ class Recorder:
         claim = self.claim
         state.recorder, state.signal, state.float_source = self, None, ""
         try:
-            result = claim.function(*[values[name] for name in claim.parameters])
-            if type(result) is bool and state.signal is None and self.variant is UNCHANGED:
-                self.entries.append(Entry("state", "", result, self.line))
-            elif type(result) is GeneratorType:
-                self._drain(result)
-            elif result is not None or not claim.asserts:
-                self.state(result)
+            with np.errstate(over="call", call=_overflowed):
+                result = claim.function(*[values[name] for name in claim.parameters])
+                if type(result) is bool and state.signal is None and self.variant is UNCHANGED:
+                    self.entries.append(Entry("state", "", result, self.line))
+                elif type(result) is GeneratorType:
+                    self._drain(result)
+                elif result is not None or not claim.asserts:
+                    self.state(result)
         except (Exception, SystemExit) as error:
             return state.signal or error
         finally:
@@ -83,6 +88,9 @@ class Recorder:
 
     def state(self, statement: Any, name: str = "") -> None:
         if state.signal is not None:
+            last = statement[-1] if type(statement) is tuple and statement else statement
+            if isinstance(last, Comparison):
+                last.blame()
             raise state.signal
         if is_truth(statement):
             self._add_statement(statement, name)
@@ -113,9 +121,17 @@ class Recorder:
 
     def assertion(self, statement: Any, frame: FrameType) -> None:
         self.line = (frame.f_code.co_filename, frame.f_lineno)
+        if isinstance(statement, list) and not statement:
+            misuse("Python fails an assert of an empty list, though nothing in it is false. Use all(...) or any(...).")
+        first = len(self.entries)
         self.state(statement)
         # Like any assert, it guards what follows.
-        for value in _conditions(statement[1] if type(statement) is tuple and type(statement[0]) is str else statement):
+        named = type(statement) is tuple and type(statement[0]) is str
+        if self.variant.weakened and len(self.entries) > first:
+            guards = [entry.value for entry in self.entries[first:] if entry.kind == "state"]
+        else:
+            guards = _conditions(statement[1] if named else statement)
+        for value in guards:
             if is_symbolic(value):
                 self.entries.append(Entry("assume", "", value))
             elif not (isinstance(value, Comparison) and value.holds is None) and not value:

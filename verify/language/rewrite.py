@@ -37,11 +37,14 @@ RELATIONS: dict[type, str] = {
 # Calls with no side effect, which a trace may make where a run would have skipped them.
 HARMLESS = {"abs", "all", "any", "enumerate", "len", "max", "min", "range", "sum", "zip", "combinations", "product"}
 HARMLESS |= {"Q", "ceil", "floor", "implies", "maximum", "minimum", "where", "sqrt", "exp", "log", "log2"}
-HARMLESS |= {"sin", "cos", "tan", "sinh", "cosh", "tanh"}
+HARMLESS |= {"sin", "cos", "tan", "sinh", "cosh", "tanh", "tested", "operand"}
+HIGHER_ORDER = {"accumulate", "map", "partial", "reduce", "starmap"}
 
 
 def compile_exact(source: str, filename: str) -> CodeType:
-    tree = _Rewriter(source).visit(ast.parse(source, filename))
+    tree = ast.parse(source, filename)
+    _add_guards(tree)
+    tree = _Rewriter(source, _watched_names(tree)).visit(tree)
     # optimize=0 keeps docstrings, which are the statements, under `python -OO`.
     return compile(ast.fix_missing_locations(tree), filename, "exec", dont_inherit=True, optimize=0)
 
@@ -62,8 +65,12 @@ def _thunk(body: ast.expr) -> ast.expr:
     return ast.copy_location(ast.Lambda(ast.arguments([], [], None, [], [], None, []), body), body)
 
 
-def _called_name(node: ast.Call) -> str:
-    return getattr(node.func, "id", None) or getattr(node.func, "attr", "")
+def _name(node: ast.expr) -> str:
+    return getattr(node, "id", None) or getattr(node, "attr", "")
+
+
+def _watched_names(tree: ast.AST) -> frozenset[str]:
+    return WATCHED | {n.asname for n in ast.walk(tree) if isinstance(n, ast.alias) and n.asname and n.name in WATCHED}
 
 
 def _can_defer(*nodes: ast.AST) -> bool:
@@ -77,7 +84,7 @@ def _can_defer(*nodes: ast.AST) -> bool:
 
 def _is_harmless(*nodes: ast.AST) -> bool:
     calls = [n for node in nodes for n in ast.walk(node) if isinstance(n, ast.Call)]
-    return _can_defer(*nodes) and all(_called_name(call) in HARMLESS for call in calls)
+    return _can_defer(*nodes) and all(_name(call.func) in HARMLESS for call in calls)
 
 
 def _integer_checks(node: ast.AST) -> list[tuple[str, bool]] | None:
@@ -116,8 +123,35 @@ def _unfiltered(terms: Any) -> ast.expr:
     return ast.copy_location(ast.GeneratorExp(term, loops), terms)
 
 
+def _guarded(guard: str, node: ast.expr) -> ast.expr:
+    """For an expression whose truth Python takes. A comparison needs no guard."""
+    if isinstance(node, ast.BoolOp):
+        node.values[-1] = _guarded(guard, node.values[-1])
+    if isinstance(node, ast.Compare | ast.Constant | ast.BoolOp) or isinstance(getattr(node, "op", None), ast.Not):
+        return node
+    return _call(f"guards.{guard}", node, node)
+
+
+def _add_guards(tree: ast.AST) -> None:
+    for node in list(ast.walk(tree)):
+        match node:
+            case ast.If() | ast.While() | ast.IfExp():
+                node.test = _guarded("tested", node.test)
+            case ast.comprehension():
+                node.ifs = [_guarded("tested", test) for test in node.ifs]
+            case ast.UnaryOp(ast.Not()):
+                node.operand = _guarded("tested", node.operand)
+            case ast.BoolOp():
+                node.values[:-1] = [_guarded("operand", value) for value in node.values[:-1]]
+            case ast.ExceptHandler():
+                node.body.insert(0, ast.copy_location(ast.Expr(_call("guards.caught", node)), node))
+            case ast.Try(finalbody=[first, *_]) | ast.TryStar(finalbody=[first, *_]):
+                node.finalbody.insert(0, ast.copy_location(ast.Expr(_call("guards.caught", first)), first))
+
+
 class _Rewriter(ast.NodeTransformer):
-    def __init__(self, source: str) -> None:
+    def __init__(self, source: str, watched: frozenset[str]) -> None:
+        self.watched = watched
         self.lines = [line.encode() for line in source.split("\n")]
         self.concluding = False  # inside what a function returns, yields or asserts
         self.in_class = False  # a lambda cannot see the names of a class body
@@ -146,6 +180,9 @@ class _Rewriter(ast.NodeTransformer):
         self._within(node, concluding=True)
         message = [_thunk(node.msg)] if deferred and node.msg else []
         return ast.copy_location(ast.Expr(_call("asserting", node, node.test, *message)), node)
+
+    def visit_With(self, node: ast.With) -> Any:
+        return [ast.copy_location(ast.Expr(_call("guards.caught", node)), node), self.generic_visit(node)]
 
     def visit_Match(self, node: ast.Match) -> Any:
         subject = self.visit(node.subject)
@@ -236,11 +273,16 @@ class _Rewriter(ast.NodeTransformer):
         if relations[0]:
             return _call("compare", node, relations[0], left, right, self.concluding)
         if isinstance(node.ops[0], ast.In | ast.NotIn):
-            test = _call("member", node, left, right)
+            test = _call("guards.member", node, left, right)
             return test if isinstance(node.ops[0], ast.In) else ast.UnaryOp(ast.Not(), test)
         if not (isinstance(right, ast.Constant) and right.value is None):
             node.left, node.comparators = _call("plain", node, left), [_call("plain", node, right)]
         return node
+
+    def visit_SetComp(self, node: ast.SetComp | ast.Set) -> Any:
+        return _call("no_floats", node, self.generic_visit(node))
+
+    visit_Set = visit_SetComp
 
     def _if_tracing(self, traced: ast.expr, node: ast.expr) -> ast.expr:
         return ast.copy_location(ast.IfExp(_runtime("state.tracing"), traced, node), node)
@@ -250,7 +292,9 @@ class _Rewriter(ast.NodeTransformer):
         self.generic_visit(node)
         if not traceable:
             return node
-        return self._if_tracing(_call("join", node, isinstance(node.op, ast.And), *map(_thunk, node.values)), node)
+        joined = _call("join", node, isinstance(node.op, ast.And), *map(_thunk, node.values))
+        careful = ast.BoolOp(ast.Or(), [_runtime("state.tracing"), _runtime("state.detailed")])
+        return ast.copy_location(ast.IfExp(careful, joined, node), node)
 
     def visit_IfExp(self, node: ast.IfExp) -> Any:
         # Each level doubles the code, so long ladders of conditions are left alone.
@@ -263,6 +307,8 @@ class _Rewriter(ast.NodeTransformer):
 
     def visit_Subscript(self, node: ast.Subscript) -> Any:
         self.generic_visit(node)
+        if isinstance(node.ctx, ast.Store):
+            node.value = _call("guards.written", node, node.value)
         indices = node.slice.elts if isinstance(node.slice, ast.Tuple) else [node.slice]
         guarded = [self._index(index) for index in indices]
         node.slice = ast.Tuple(guarded, ast.Load()) if isinstance(node.slice, ast.Tuple) else guarded[0]
@@ -273,18 +319,20 @@ class _Rewriter(ast.NodeTransformer):
             return index
         if isinstance(index, ast.Name):  # the common case must stay cheap
             whole = ast.Compare(_call("kind", index, index), [ast.Is()], [_runtime("integer")])
-            return ast.copy_location(ast.IfExp(whole, index, _call("subscript", index, index)), index)
-        return _call("subscript", index, index)
+            return ast.copy_location(ast.IfExp(whole, index, _call("guards.subscript", index, index)), index)
+        return _call("guards.subscript", index, index)
 
     def visit_Call(self, node: ast.Call) -> Any:
-        name = _called_name(node)
+        name = _name(node.func)
         generator = bool(node.args) and isinstance(node.args[0], ast.GeneratorExp)
         harmless = generator and name in ("all", "any") and not self.in_class and _is_harmless(node.args[0])
         filtered = not self.in_class and _filtered_sum(node)
         self.generic_visit(node)
         if harmless:
             node.args[0] = _call("harmless", node, _thunk(node.args[0]))
-        if name in WATCHED or generator:
+        if name in HIGHER_ORDER:
+            node.args = [_call("watch", a, a) if _name(a) in self.watched else a for a in node.args]
+        if name in self.watched or generator:
             node.func = _call("watch", node, node.func)
         if filtered:
             builtin = ast.Compare(ast.Name("sum", ast.Load()), [ast.Is()], [_runtime("total")])

@@ -4,22 +4,25 @@ import builtins
 import math
 import operator
 import sys
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
+from fractions import Fraction
 from functools import partial, reduce
 from typing import Any
 
 import numpy as np
 
+from verify.language import guards as guards
 from verify.language import operators as operators
-from verify.language.libraries import ADVICE, FORMS, advised, mean
-from verify.language.operators import power, widen
-from verify.language.statements import Comparison, compare, is_truth, refuse_floats, truth
+from verify.language.guards import no_floats, operand, plain
+from verify.language.libraries import ADVICE, FORMS, advised
+from verify.language.operators import is_fixed_width, is_mask, narrow, power, widen
+from verify.language.statements import Comparison, compare, fails_by_equality, is_truth, refuse_floats, truth
 from verify.language.statements import invert as invert
 from verify.language.statements import negate as negate
-from verify.numbers.floats import is_rounded
 from verify.numbers.functions import in_order, maximum, minimum
-from verify.numbers.state import Untraceable, misuse, state
-from verify.numbers.values import Ball, Q, Real, approximate, exact, is_symbolic
+from verify.numbers.state import Tie, Untraceable, misuse, state
+from verify.numbers.values import Ball, Q, Real, approximate, is_symbolic
 
 Thunk = Callable[[], Any]
 native = operator
@@ -33,30 +36,6 @@ def asserting(condition: Any, message: Thunk | None = None) -> None:
         state.recorder.assertion(condition, frame)
     elif not condition:
         raise AssertionError(message()) if message else AssertionError
-
-
-def plain(x: Any) -> Any:
-    """Guards the uses that no method of a value can see: `is`, `isinstance`, `type` and `match`."""
-    if is_symbolic(x):
-        x.abandon("its type or identity is tested")
-    return bool(x) if isinstance(x, Comparison) else x
-
-
-def member(x: Any, container: Any) -> bool:
-    if type(x) not in (int, str, Q):
-        refuse_floats(x)
-    return x in container
-
-
-def subscript(index: Any) -> Any:
-    """In a detailed run or a trace, a mask holds comparisons, which numpy takes for no index."""
-    if type(index) is tuple:
-        return tuple(map(subscript, index))
-    if not (isinstance(index, np.ndarray) and index.dtype == object and index.size and all(map(is_truth, index.flat))):
-        return index
-    for entry in filter(is_symbolic, index.flat):
-        entry.abandon("it is in a mask; for x[mask].sum(), write sum(where(mask, x, 0))")
-    return index.astype(bool)
 
 
 def _speculate(thunk: Thunk, condition: Any, source: Any = None) -> Any:
@@ -77,7 +56,7 @@ def _speculate(thunk: Thunk, condition: Any, source: Any = None) -> Any:
 
 
 def join(conjunction: bool, *thunks: Thunk) -> Any:
-    """`and` or `or` while tracing, over operands that call nothing unknown."""
+    """`and` or `or` in a trace or a detailed run, over operands that call nothing unknown."""
     result = thunks[0]()
     for thunk in thunks[1:]:
         if is_symbolic(result) and result.boolean:
@@ -85,6 +64,12 @@ def join(conjunction: bool, *thunks: Thunk) -> Any:
             if not is_truth(value):
                 bool(result)
             result = result & value if conjunction else result | value
+        elif fails_by_equality(result):
+            value = thunk()
+            if is_truth(value):
+                result = result & value if conjunction else result | value
+            else:
+                result = (result.rigid() and value) if conjunction else value
         elif bool(result) != conjunction:
             break
         else:
@@ -105,7 +90,7 @@ def chained(relations: tuple[str, ...], harmless: bool, concluding: bool, left: 
     for relation, thunk in zip(relations, thunks):
         if harmless and is_symbolic(result):
             right = _speculate(thunk, result)
-        elif isinstance(result, np.ndarray) or result:
+        elif isinstance(result, np.ndarray) or fails_by_equality(result) or result:
             right = thunk()
         else:
             break
@@ -129,14 +114,12 @@ def harmless(source: Thunk) -> Any:
 
 
 def _fold(conjunction: bool, items: Iterable[Any]) -> Any:
-    if not (state.tracing or state.detailed):
-        return all(items) if conjunction else any(items)
     result: Any = conjunction
     rest = iter(items)
     for item in rest:
         if item is conjunction:
             continue
-        value = truth(item)
+        value = truth(operand(item))
         result = result & value if conjunction else result | value
         if is_symbolic(result):
             if isinstance(items, Harmless):
@@ -145,17 +128,21 @@ def _fold(conjunction: bool, items: Iterable[Any]) -> Any:
                 others = list(rest)
             else:
                 result.abandon("all or any stops early; give it a list, [... for ...], to trace it")
-            for other in map(truth, others):
+            for other in map(truth, map(operand, others)):
                 result = result & other if conjunction else result | other
             break
-        if bool(value) != conjunction:
+        if isinstance(value, Comparison) and value.holds is None and state.recorder is not None:
+            # The tie is recorded but not raised, so that the recorder sees whether it ends in a strict conclusion.
+            state.signal = state.signal or Tie()
+            return value
+        if not fails_by_equality(value) and bool(value) != conjunction:
             break
     return result
 
 
 def _numpy_fold(conjunction: bool, function: Any, items: Any, *rest: Any, **options: Any) -> Any:
-    if isinstance(items, Iterator | Harmless | set):  # numpy calls any of these True
-        items = list(items)
+    if isinstance(items, Iterable) and not isinstance(items, np.ndarray | list | tuple):
+        items = list(items)  # numpy would call it True
     if rest or options:
         return function(items, *rest, **options)
     return _fold(conjunction, np.asarray(items, dtype=object).ravel())
@@ -187,16 +174,11 @@ def _numpy_extreme(function: Any, traceable: Any, array: Any, axis: Any = None, 
 
 def _checked_key(options: dict[str, Any]) -> dict[str, Any]:
     key = options.get("key")
-    return options if key is None else {**options, "key": lambda x: _no_floats(key(x))}
-
-
-def _no_floats(x: Any) -> Any:
-    refuse_floats(x)
-    return x
+    return options if key is None else {**options, "key": lambda x: no_floats(key(x))}
 
 
 def _sorted(items: Any, **options: Any) -> Any:
-    items = _no_floats(list(items))
+    items = no_floats(list(items))
     if state.tracing and options.keys() <= {"reverse"} and all(_is_number(x) for x in items):
         return in_order(items)[:: -1 if options.get("reverse") else 1]
     return sorted(items, **_checked_key(options))
@@ -225,7 +207,7 @@ def _product(items: Any, start: Any = 1) -> Any:
 def _int(x: Any = 0, *rest: Any, **options: Any) -> Any:
     if is_symbolic(x) and x.boolean:
         return x.number()
-    return math.trunc(x) if isinstance(x, Real) else int(_no_floats(x), *rest, **options)
+    return math.trunc(x) if isinstance(x, Real) else int(no_floats(x), *rest, **options)
 
 
 def _float(x: Any = 0) -> float:
@@ -235,14 +217,48 @@ def _float(x: Any = 0) -> float:
 def _without_wrapping(function: Any, *arguments: Any, **options: Any) -> Any:
     """A numpy function on Python's integers, which never wrap."""
     arrays = [list(a) if isinstance(a, Iterator) else a for a in arguments]
-    first = np.asarray(arrays[0]) if arrays else None
-    if first is None or "dtype" in options or not (first.dtype.kind in "biu" or first.size == 0):
+    if not arrays or "dtype" in options:
         return function(*arrays, **options)
-    return function(first.astype(np.int64).astype(object) if first.size == 0 else widen(first), *arrays[1:], **options)
+    first = np.asarray(arrays[0])
+    if first.size == 0:
+        return function(first.astype(np.int64).astype(object), *arrays[1:], **options)
+    if first.dtype.kind not in "biuO":
+        return function(*arrays, **options)
+    if function in (np.dot, np.outer) and len(arrays) > 1:
+        second = np.asarray(arrays[1])
+        if is_mask(first) and is_mask(second):
+            return operators.matmul(first, second) if function is np.dot else function(*arrays, **options)
+        arrays[1] = widen(second)
+    result = function(widen(first), *arrays[1:], **options)
+    return narrow(result, first) if is_fixed_width(first) else result
 
 
-def _rounding(function: Any, x: Any, *rest: Any) -> Any:
-    return function(exact(x) if is_rounded(x) and state.recorder is not None else x, *rest)
+def _modular_power(*arguments: Any) -> Any:
+    return pow(*(x if type(x) is int else operator.index(x) for x in arguments))
+
+
+def _rounding(function: Any, x: Any) -> Any:
+    return function(no_floats(x))
+
+
+def _round(number: Any, ndigits: Any = None) -> Any:
+    """Outside a claim, a float may be rounded to another float, as for a label."""
+    return round(no_floats(number) if ndigits is None or state.recorder is not None else number, ndigits)
+
+
+def _isinstance(x: Any, kinds: Any) -> bool:
+    """Arithmetic on a Fraction gives a Q, which stands in for it."""
+    return builtins.isinstance(plain(x), kinds) or (type(x) is Q and issubclass(Fraction, kinds))
+
+
+def _collection(kind: Any, *arguments: Any, **options: Any) -> Any:
+    made = kind(*arguments, **options)
+    refuse_floats(list(made) if kind is Counter else made)
+    return made
+
+
+def _comparing(function: Any, *arguments: Any, **options: Any) -> Any:
+    return function(*no_floats(arguments), **options)
 
 
 def _no_tolerance(*arguments: Any, **options: Any) -> Any:
@@ -250,6 +266,7 @@ def _no_tolerance(*arguments: Any, **options: Any) -> Any:
 
 
 _WRAPPING = (np.sum, np.prod, np.cumsum, np.cumprod, np.dot, np.trace, np.outer)
+_COMPARING = (np.array_equal, np.argmax, np.argmin, np.argsort, np.count_nonzero, np.unique)
 _REPLACEMENTS: dict[Any, Any] = {
     all: partial(_fold, True),
     any: partial(_fold, False),
@@ -259,24 +276,25 @@ _REPLACEMENTS: dict[Any, Any] = {
     sorted: _sorted,
     int: _int,
     float: _float,
-    bool: lambda x=False: truth(x),
-    pow: lambda a, b, modulus=None: power(a, b) if modulus is None else pow(a, b, modulus),
+    bool: lambda x=False: truth(guards.tested(x)),
+    pow: lambda base, exp, mod=None: power(base, exp) if mod is None else _modular_power(base, exp, mod),
     divmod: lambda a, b: (operators.floordiv(a, b), operators.mod(a, b)),
-    round: partial(_rounding, round),
-    isinstance: lambda x, kinds: builtins.isinstance(plain(x), kinds),
+    round: _round,
+    isinstance: _isinstance,
     type: lambda x, *rest: type(plain(x), *rest),
-    math.floor: partial(_rounding, math.floor),
-    math.ceil: partial(_rounding, math.ceil),
+    **{function: partial(_rounding, function) for function in (math.floor, math.ceil, math.trunc)},
+    **{kind: partial(_collection, kind) for kind in (set, frozenset, Counter)},
     math.prod: _product,
     np.all: partial(_numpy_fold, True, np.all),
     np.any: partial(_numpy_fold, False, np.any),
     np.min: partial(_numpy_extreme, np.min, minimum),
     np.max: partial(_numpy_extreme, np.max, maximum),
-    np.mean: mean,
+    np.matmul: lambda a, b: operators.matmul(np.asarray(a), np.asarray(b)),
     np.minimum: minimum,
     np.maximum: maximum,
     **dict.fromkeys((math.isclose, np.isclose, np.allclose), _no_tolerance),
     **{function: partial(_without_wrapping, function) for function in _WRAPPING},
+    **{function: partial(_comparing, function) for function in _COMPARING},
     **FORMS,
 }
 _BY_IDENTITY = {id(function): replacement for function, replacement in _REPLACEMENTS.items()}

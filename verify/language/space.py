@@ -6,6 +6,7 @@ A *case* fixes the structural variables: `Sizes`, `Choice`, and small `Integers`
 import inspect
 from collections.abc import Callable, Iterator, Mapping
 from functools import cached_property, lru_cache
+from types import FunctionType
 from typing import Any
 
 from verify.errors import ClaimError, UsageError
@@ -14,6 +15,7 @@ from verify.language.domains.arrays import Array
 from verify.language.domains.base import OPEN, Domain, EmptyDomain, Factor, Knob, Weights
 from verify.language.domains.scalars import Choice, Reals, Sizes, fresh
 from verify.language.domains.strategies import as_domain, is_strategy
+from verify.numbers.values import Q
 from verify.results import Values
 
 MAX_CASES = 100_000
@@ -56,6 +58,11 @@ def resolve(claim: Claim, name: str, values: Mapping[str, Any]) -> Domain:
     domain = as_domain(declared)
     if domain.problem:
         raise ClaimError(domain.problem)
+    if isinstance(domain, Choice) and domain.ambiguous:
+        # Each call makes new options, and these could not be matched with the ones before.
+        given = [values[need] for need in needs(claim, name)]
+        if all(type(value) in (int, bool, Q, str, FunctionType) for value in given):
+            return claim.choices.setdefault((name, *given, *map(type, given)), domain)
     return domain
 
 

@@ -14,6 +14,7 @@ from verify.numbers.state import Tie, interrupt, misuse, state
 from verify.numbers.values import NEGATION, RELATIONS, Q, Real, enclosure, exact, is_symbolic, relate
 
 STRICT = ("<", ">", "!=")
+PLAIN = frozenset((int, bool, str, Q))
 
 
 class Comparison(Real):
@@ -51,8 +52,23 @@ class Comparison(Real):
 
     def __bool__(self) -> bool:
         if self.holds is None:
+            if self.concluding:
+                self.blame()
             interrupt(Tie(strict=self.concluding and self.relation in STRICT))
+        if fails_by_equality(self):
+            self.loosely = False  # what this answer makes the claim skip could fail outright
         return self.holds
+
+    def blame(self) -> None:
+        """Notes on a tie that is already recorded whether it has reached a strict conclusion."""
+        if self.holds is None and isinstance(state.signal, Tie):
+            state.signal.strict |= self.relation in STRICT
+
+    def rigid(self) -> "Comparison":
+        """The same condition, where < is never read as <=."""
+        copy = Comparison(self.relation, self.left, self.right, self.holds, self.concluding)
+        copy.loosely = self.holds
+        return copy
 
     def number(self) -> int:
         return int(bool(self))
@@ -100,6 +116,8 @@ def compare(relation: str, a: Any, b: Any, concluding: bool = False) -> Any:
         return RELATIONS[relation](*[x if is_infinite(x) or exact(x) is NotImplemented else 0 for x in (a, b)])
     x, y = exact(a), exact(b)
     if x is NotImplemented or y is NotImplemented:
+        if left is Chain or right is Chain:
+            return compare(relation, truth(a) if left is Chain else a, truth(b) if right is Chain else b, concluding)
         refuse_floats(a)
         refuse_floats(b)
         return RELATIONS[relation](a, b)
@@ -111,11 +129,13 @@ def compare(relation: str, a: Any, b: Any, concluding: bool = False) -> Any:
 
 def refuse_floats(x: Any) -> None:
     if isinstance(x, list | tuple | set | frozenset | dict):
-        for item in x.values() if isinstance(x, dict) else x:
-            if type(item) not in (int, str, Q):
+        items = x.values() if isinstance(x, dict) else x
+        if not PLAIN.issuperset(map(type, items)):
+            for item in items:
                 refuse_floats(item)
     elif isinstance(x, np.ndarray):
-        refuse_floats(x.ravel().tolist())
+        if x.dtype.kind not in "biu":
+            refuse_floats(x.ravel().tolist())
     elif is_rounded(x) and not is_infinite(x):
         exact(x)
 
@@ -172,7 +192,28 @@ def implies(hypothesis: Any, conclusion: Any) -> Any:
     if isinstance(conclusion, Chain):
         links = [implies(hypothesis, link) for link in conclusion.links]
         return Chain(links, lambda: implies(hypothesis, conclusion.ends()))
-    return elementwise(lambda h, c: negate(_condition(h)) | _condition(c), hypothesis, conclusion)
+    return elementwise(lambda h, c: _implication(_condition(h), _condition(c)), hypothesis, conclusion)
+
+
+def _implication(hypothesis: Any, conclusion: Any) -> Any:
+    excused = negate(hypothesis)
+    if type(excused) is bool:
+        return excused | conclusion
+    if isinstance(excused, Comparison) and excused.holds is False and _fails(conclusion):
+        return conclusion  # its sides are the ones to show
+    # Reading a strict conclusion loosely must not narrow the hypothesis.
+    return excused.rigid() | conclusion
+
+
+def _fails(x: Any) -> bool:
+    return (x.holds if isinstance(x, Comparison) else x) is False
+
+
+def fails_by_equality(x: Any) -> bool:
+    """In a run that reads < as <=, such a condition must not cut an `and` or an `all` short."""
+    if type(x) is not Comparison or x.holds is not False or x.loosely is False:
+        return False
+    return state.recorder is not None and bool(state.recorder.variant.weakened)
 
 
 class Chain:
@@ -197,6 +238,6 @@ def chain(*items: Any) -> Chain:
         for family in (("==",), ("<", "<=", "=="), (">", ">=", "==")):
             if set(relations) <= set(family):
                 return compare(min(relations, key=family.index), terms[0], terms[-1], concluding=True)
-        return True
+        return []  # links in both directions add up to nothing
 
     return Chain(links, ends)

@@ -6,11 +6,9 @@ from typing import Any
 
 from flint import fmpz
 
-from verify.numbers.state import state
+from verify.numbers.state import STRETCH, state
 from verify.numbers.values import Ball, Q, apply, is_symbolic, number, require
 
-# They stay exact to this many times the length of a rational, since number theory wants their last digits.
-STRETCH = 32
 MAX_DEGREE = 8  # to which `comb(n, k)` is traced, as a polynomial in n
 
 

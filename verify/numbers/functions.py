@@ -18,7 +18,7 @@ def as_array(x: Any) -> np.ndarray:
 
 
 def elementwise(scalar: Callable[..., Any], *arguments: Any) -> Any:
-    if any(isinstance(argument, np.ndarray | list | tuple) for argument in arguments):
+    if any(isinstance(argument, np.ndarray | list | tuple | range) for argument in arguments):
         arrays = [np.asarray(argument, dtype=object) for argument in arguments]
         return np.frompyfunc(scalar, len(arguments), 1)(*arrays)
     return scalar(*arguments)

@@ -8,8 +8,8 @@ from flint import fmpq_mat
 
 from verify.numbers.eigenvalues import eigenvalues
 from verify.numbers.functions import as_array, as_numbers, maximum, minimum, sqrt
-from verify.numbers.state import Undefined, interrupt, misuse
-from verify.numbers.values import Q, apply, number, rational
+from verify.numbers.state import Undefined, Untraceable, interrupt, misuse
+from verify.numbers.values import Q, apply, is_symbolic, number, rational
 
 
 def _square(matrix: Any, what: str) -> np.ndarray:
@@ -74,6 +74,8 @@ def rank(matrix: Any) -> int:
         misuse(f"A rank needs a matrix, not an array of shape {entries.shape}.")
     if (exact := _in_flint(entries)) is not None:
         return exact.rank()
+    if any(map(is_symbolic, entries.flat)):
+        interrupt(Untraceable("a rank has no traceable form"))
     rows = list(entries)
     for column in range(entries.shape[1]):
         index = next((i for i, row in enumerate(rows) if row[column] != 0), None)

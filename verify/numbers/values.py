@@ -212,6 +212,9 @@ class Q(Real):
     def as_integer_ratio(self) -> tuple[int, int]:
         return self.numerator, self.denominator
 
+    def limit_denominator(self, max_denominator: int = 1_000_000) -> Any:
+        return exact(Fraction(*self.as_integer_ratio()).limit_denominator(max_denominator))
+
     def is_integer(self) -> bool:
         return self.value.q == 1
 
@@ -270,13 +273,20 @@ class Ball(Real):
             elif pending.pop().bits < state.precision:
                 ball._evaluate()
 
-    def _needs_exact_value(self) -> Any:
+    def _needs_exact_value(self, *arguments: Any) -> Any:
         interrupt(Tie())
 
-    __hash__ = __index__ = _needs_exact_value
+    def refuse_if_long(self) -> None:
+        """It may stand for an integer, which a higher precision would write out."""
+        if state.recorder is not None and not abs(self.value) < arb(2) ** state.length:
+            self._needs_exact_value()
+
+    __hash__ = __index__ = bit_length = bit_count = _needs_exact_value
+    __and__ = __rand__ = __or__ = __ror__ = __xor__ = __rxor__ = __rshift__ = __lshift__ = _needs_exact_value
     numerator = denominator = property(_needs_exact_value)
 
     def __repr__(self) -> str:
+        self.refuse_if_long()
         return self.value.str(15, radius=False)
 
 
@@ -334,7 +344,10 @@ def _power_range(base: Any, exponent: Any) -> Any:
 
 
 def _xlogy_range(x: Any, y: Any) -> Any:
-    return True if type(x) in (int, Q) and x == 0 else (y > 0) | (False if isinstance(x, Ball) else x == 0)
+    if type(x) in (int, Q) and x == 0:
+        return True
+    positive = y > 0
+    return positive is True or positive | (x == 0)
 
 
 # Where each partial operation is defined. The same conditions serve exact, ball and traced values.
@@ -424,6 +437,8 @@ def _floor(x: Ball) -> int:
 
 def _same_recipe(a: Any, b: Any) -> bool:
     if not (isinstance(a, Ball) and isinstance(b, Ball)) or a.operation != b.operation:
+        return False
+    if len(a.arguments) != len(b.arguments):
         return False
     return a is b or all(
         x is y or (type(x) in (int, Q) and type(y) in (int, Q) and x == y) for x, y in zip(a.arguments, b.arguments)

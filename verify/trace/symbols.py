@@ -23,6 +23,7 @@ class Builder:
         self.index: dict[Node, int] = {}
         self.operations = 0  # repeats included, as a plain run repeats them
         self.required: set[int] = set()
+        self.integers: set[int] = set()  # variables
         self.small_integers: set[int] = set()  # variables that could be traced once for each value
 
     def add(self, node: Node) -> int:
@@ -39,6 +40,13 @@ class Builder:
         if operation in COMMUTATIVE and arguments[0] > arguments[1]:
             arguments = arguments[::-1]
         return Symbol(self, self.add((operation, *arguments)), operation in CONDITIONS)
+
+    def is_whole(self, position: int, depth: int = 6) -> bool:
+        """Whether a short look shows that this node is an integer."""
+        operation, *arguments = self.nodes[position]
+        if operation in ("add", "sub", "mul", "neg", "abs", "min", "max"):
+            return depth > 0 and all(self.is_whole(argument, depth - 1) for argument in arguments)
+        return position in self.integers or operation == "floordiv" or (operation == "const" and arguments[1] == 1)
 
     def node(self, x: Any) -> int:
         kind = type(x)
@@ -67,6 +75,9 @@ def _quick(operation: str, general: Any) -> Any:
     def method(self: "Symbol", other: Any) -> Any:
         if type(other) is Symbol and other.builder is self.builder and not (self.boolean or other.boolean):
             return self.builder.make(operation, self.node, other.node)
+        # The claim's own operators turn truth values into numbers first, so this call is from a library.
+        if self.boolean and is_truth(other):
+            self.abandon("a library does arithmetic on bools, which numpy reads as logic; multiply them by 1 first")
         return general(self, other)
 
     return method
@@ -79,11 +90,12 @@ class Symbol(Real):
     def __init__(self, builder: Builder, node: int, boolean: bool = False) -> None:
         self.builder, self.node, self.boolean = builder, node, boolean
 
-    __add__, __sub__, __mul__ = (
-        _quick("add", Real.__add__),
-        _quick("sub", Real.__sub__),
-        _quick("mul", Real.__mul__),
-    )
+    __add__ = __radd__ = _quick("add", Real.__add__)
+    __mul__ = __rmul__ = _quick("mul", Real.__mul__)
+    __sub__ = _quick("sub", Real.__sub__)
+
+    def __rsub__(self, other: Any) -> Any:
+        return -(self - other) if self.boolean else Real.__rsub__(self, other)
 
     def record(self, operation: str, arguments: tuple[Any, ...]) -> Any:
         builder, a, b = self.builder, arguments[0], arguments[-1]
@@ -96,6 +108,8 @@ class Symbol(Real):
                 return equal if operation == "==" else ~equal
             name = "le" if "=" in operation else "lt"
             return builder.make(name, left, right) if "<" in operation else builder.make(name, right, left)
+        if operation == "floordiv" and type(b) is int and b == 1 and builder.is_whole(a.node):
+            return a
         if type(a) is not Symbol or type(b) is not Symbol:
             folded = _fold(operation, a, b)
             if folded is not None:
@@ -122,7 +136,7 @@ class Symbol(Real):
     def select(self, if_true: Any, if_false: Any) -> Any:
         condition = truth(self)
         if is_truth(if_true) and is_truth(if_false):
-            return (condition & if_true) | (~condition & if_false)
+            return (condition.rigid() & if_true) | ((~condition).rigid() & if_false)
         if (
             exact(if_true) is NotImplemented
             or exact(if_false) is NotImplemented
@@ -139,6 +153,12 @@ class Symbol(Real):
         if operation in ("and", "or"):
             return self.builder.make(operation, *(Symbol(self.builder, a, True).loosened().node for a in arguments))
         return self.builder.make("le", *arguments) if operation == "lt" else self
+
+    def rigid(self) -> Any:
+        """The same condition, in a form that `loosened` leaves alone."""
+        if self.builder.nodes[self.node][0] not in ("lt", "and", "or"):
+            return self
+        return self.builder.make("not", (~self).node)
 
     def _connect(self, operation: str, other: Any) -> Any:
         if isinstance(other, np.ndarray):
@@ -158,7 +178,11 @@ class Symbol(Real):
     def __xor__(self, other: Any) -> Any:
         return (self | other) & ~(self & other) if type(other) is Symbol else self.abandon("^ has no traceable form")
 
+    def __lshift__(self, other: Any) -> NoReturn:
+        self.abandon("bitwise arithmetic has no traceable form")
+
     __rand__, __ror__, __rxor__ = __and__, __or__, __xor__
+    __rlshift__ = __rshift__ = __rrshift__ = __lshift__
 
     def __invert__(self) -> Any:
         if not self.boolean:
@@ -183,7 +207,7 @@ class Symbol(Real):
         self.abandon(BRANCHES)
 
     def __index__(self) -> NoReturn:
-        self.abandon("it is used as an index, a count or an int; declare it with Sizes")
+        self.abandon("it is an index, a count or goes to a function of ints; if it has few values, use Sizes")
 
     def __hash__(self) -> NoReturn:
         self.abandon("it goes into a set, a dict or a cache")

@@ -81,6 +81,8 @@ def _declare(space: Space, traced: Traced, promoting: bool) -> None:
     def variable(name: str, integer: bool) -> Symbol:
         symbol = Symbol(builder, builder.add(("var", len(trace.variables))))
         trace.variables.append(Variable(name, symbol.node, integer))
+        if integer:
+            builder.integers.add(symbol.node)
         return symbol
 
     for name in space.names:

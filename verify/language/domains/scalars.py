@@ -1,6 +1,7 @@
 """Domains of single values: `Sizes`, `Choice`, `Integers` and `Reals`."""
 
 import math
+import sys
 from collections import Counter
 from collections.abc import Callable, Iterator
 from copy import deepcopy
@@ -114,12 +115,13 @@ class Choice(Domain):
     def __init__(self, *options: Any) -> None:
         if not options:
             raise EmptyDomain("Choice() is empty: give it at least one value.")
-        self.options = [Q(option) if isinstance(option, Fraction) else option for option in options]
+        self.options = [_fixed(option) for option in options]
         seen: Counter[str] = Counter()
         self.labels = []
         for label in map(_label, self.options):
             seen[repr(label)] += 1
             self.labels.append(label if seen[repr(label)] == 1 else f"{label} #{seen[repr(label)]}")
+        self.ambiguous = len(seen) < len(options)  # some options are told apart by identity alone
 
     def knobs(self) -> list[Knob]:
         return [Knob(0, len(self.options) - 1)]
@@ -147,6 +149,19 @@ class Choice(Domain):
         return describe("Choice", *self.labels[:12], *more)
 
 
+def _is_graph(x: Any) -> bool:
+    return "networkx" in sys.modules and isinstance(x, sys.modules["networkx"].Graph)
+
+
+def _fixed(option: Any) -> Any:
+    """A graph is frozen, so that no run can change it for the next."""
+    if _is_graph(option):
+        return sys.modules["networkx"].freeze(option.copy())
+    if type(option) is tuple and any(map(_is_graph, option)):
+        return tuple(map(_fixed, option))
+    return Q(option) if isinstance(option, Fraction) else option
+
+
 def _label(option: Any) -> Any:
     if option is None or isinstance(option, bool | str):
         return option
@@ -155,11 +170,16 @@ def _label(option: Any) -> Any:
     if isinstance(option, list | tuple):
         inner = ", ".join(str(_label(item)) for item in option)
         return f"[{inner}]" if isinstance(option, list) else f"({inner})"
+    if _is_graph(option):
+        edges = ", ".join(f"{a}-{b}" for a, b in option.edges())
+        return f"graph on {len(option)} vertices with " + (f"edges {edges}" if edges else "no edges")
     return getattr(option, "__name__", None) or public(repr(option))
 
 
 def fresh(value: Any) -> Any:
     """A copy, if a run could change the value."""
+    if type(value) is tuple and any(isinstance(item, list | dict | set | np.ndarray) for item in value):
+        return tuple(map(fresh, value))
     return deepcopy(value) if isinstance(value, list | dict | set | np.ndarray) else value
 
 
