@@ -20,6 +20,14 @@ HOLD = [
     "return (Fraction(1, 3) + 0.001).limit_denominator(10) == 1/3 and isinstance(Fraction(1, 2) + 1, Fraction)",
     "return (1 << 10**9) > 10**9",
     "n = 2**100_000 - 1\nreturn n & 3 == 3 and n.bit_length() == 100_000 and isinstance(n, int) and n % 3 == 0",
+    "H = sum(1 / k for k in range(1, 3000))\nreturn isinstance(H, Q) and '/' in str(H) and not H.is_integer()",
+    "return Fraction(math.factorial(6000), math.factorial(5999)) == 6000",
+    "return pow(math.factorial(6006), 1, 6007) == 6006",
+    "x = 1/3\nfor _ in range(40):\n    x = 3 * x * (1 - x) + 1/100\nreturn not isinstance(x, list)",
+    "return not isinstance(sqrt(2), Q) and str(sqrt(2)).startswith('1.41')",
+    "return f'{1/3:.20f}' == '0.' + '3' * 20 and f'{2/3:f} {1/8:5.1%} {5/2:.0f}' == '0.666667 12.5% 2'",
+    "return np.linalg.matrix_rank(np.array([[10**17, 1], [0, 1]]), hermitian=False) == 2",
+    "return np.arange(9)[np.linalg.matrix_power(np.array([[2]]), 3)][0, 0] == 8",
     "return 3**70_000 % 10 == 1",
     "a = np.zeros(3, dtype=np.int8)\na[0], a[1:] = 4/2, [1 < 2, 3]\na[0] += 1\nreturn a.sum() == 7",
     "return ([] or [True])[0] and not [] and all([[1], (2, 3)])",
@@ -45,6 +53,10 @@ REFUSED = {
     "return np.argmax(np.ones(2)) == 0": "float",
     "return math.trunc(math.log(1000, 10)) == 3": "float",
     "if math.sin(math.pi):\n    return False\nreturn True": "float",
+    "return 0 <= (r := math.sqrt(2) * math.sqrt(2)) <= 2": "float",
+    "return Fraction(math.sqrt(2)) ** 2 > 2": "float",
+    "return np.linalg.matrix_rank(np.eye(2)) == 2": "float",
+    "return np.linalg.matrix_rank([[1]], tol=1) == 1": "tolerance",
     "return any([math.sin(math.pi)])": "float",
     "a = np.zeros(2, dtype=int)\na[0] = math.sqrt(2)\nreturn a[0] > 1": "float",
     "a = np.zeros(2, dtype=np.int8)\na[:] = np.array([200, 200])\nreturn a[0] > 0": "does not fit",
@@ -69,6 +81,10 @@ def test_numpy_looks_inside_any_iterable(run_body):
 
 def test_a_ball_that_may_be_zero_is_not_taken_for_nonzero(run_body):
     assert run_body("return xlogy(sin(pi), 0) == 0").outcome == "tie"
+
+
+def test_a_division_by_zero_inside_a_library_counts_though_caught(run_body):
+    assert run_body("try:\n    Fraction(1, 0)\nexcept ZeroDivisionError:\n    return True").outcome == "undefined"
 
 
 def test_a_float_is_not_rounded_at_the_top_of_a_file(load_claims):
@@ -169,6 +185,11 @@ def test_a_run_cannot_change_a_choice_for_the_next(check_claim):
 def test_a_binomial_of_an_integer_is_a_polynomial_to_the_provers(check_claim):
     source = example(["n=Integers(0)"], "return math.comb(n + 1, 3) == math.comb(n, 3) + math.comb(n, 2)")
     assert check_claim(source, jobs=1).verdict == "proved"
+
+
+def test_a_domain_of_one_irrational_point_is_not_empty(check_claim):
+    source = example(["n=Sizes(1, 2)", "x=lambda n: Reals(ge=sqrt(2), le=sqrt(n + 1))"], "return n == 2")
+    assert "too narrow" in str(result := check_claim(source, jobs=1)) and result.verdict == "undecided"
 
 
 def test_only_an_integer_is_its_own_floor(check_claim):

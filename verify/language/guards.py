@@ -1,5 +1,6 @@
 """Guards on the places where plain Python or numpy would quietly answer something that the claim does not mean."""
 
+import sys
 from collections.abc import Iterator
 from typing import Any
 
@@ -8,8 +9,10 @@ import numpy as np
 from verify.language.operators import check_fit, is_fixed_width, is_mask
 from verify.language.statements import Comparison, is_truth, refuse_floats
 from verify.numbers.floats import is_rounded
-from verify.numbers.state import Untraceable, interrupt, misuse, state
-from verify.numbers.values import Ball, is_symbolic
+from verify.numbers.state import Undefined, Untraceable, interrupt, misuse, state
+from verify.numbers.values import Ball, Q, is_symbolic
+
+ORDINARY = frozenset((bool, int, Q, str, list, tuple, set, dict, type(None)))
 
 
 def plain(x: Any) -> Any:
@@ -17,7 +20,7 @@ def plain(x: Any) -> Any:
     if is_symbolic(x):
         x.abandon("its type or identity is tested")
     if isinstance(x, Ball):
-        x.refuse_if_long()
+        x.refuse_if_shortened()
     return bool(x) if isinstance(x, Comparison) else x
 
 
@@ -36,7 +39,7 @@ def member(x: Any, container: Any) -> bool:
 
 def tested(x: Any) -> Any:
     """A value whose truth Python is about to take."""
-    if type(x) is not bool and type(x) is not int:
+    if type(x) not in ORDINARY:
         if isinstance(x, Iterator):
             misuse("A generator is always true, whatever it yields. State it with `yield from`, or use all(...).")
         if is_rounded(x):
@@ -58,6 +61,8 @@ def caught() -> None:
     """Traced values raise where numbers would not, so a trace that may have swallowed an exception is worthless."""
     if state.tracing:
         interrupt(Untraceable("an except, finally or with block has no traceable form"))
+    if state.recorder is not None and isinstance(sys.exception(), ZeroDivisionError):
+        interrupt(Undefined("division by zero"))
 
 
 def subscript(index: Any) -> Any:

@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from verify.language.operators import div
+from verify.language.operators import div, narrow
 from verify.numbers import counting, functions, matrices
 from verify.numbers.floats import float_remedy, is_infinite
 from verify.numbers.functions import as_array, as_numbers, elementwise, log, maximum, minimum, sqrt, where
@@ -97,7 +97,14 @@ def _clip(a: Any, low: Any, high: Any) -> Any:
 
 
 def _matrix_power(a: Any, n: Any) -> np.ndarray:
-    return np.linalg.matrix_power(matrices.inverse(a) if n < 0 else as_numbers(a), abs(n))
+    return narrow(np.linalg.matrix_power(matrices.inverse(a) if n < 0 else as_numbers(a), abs(n)), a)
+
+
+def _rank(A: Any, tol: Any = None, hermitian: bool = False, *, rtol: Any = None) -> int:
+    """Never left to numpy, whose answer would be an integer that rounding had decided."""
+    if tol is not None or rtol is not None:
+        misuse("A claim has no tolerance: a rank is exact.")
+    return matrices.rank(A)
 
 
 # On exact input, numpy would raise or give floats.
@@ -127,7 +134,6 @@ _EXACT: dict[Any, Any] = {
     np.linalg.inv: matrices.inverse,
     np.linalg.solve: matrices.solve,
     np.linalg.matrix_power: _matrix_power,
-    np.linalg.matrix_rank: matrices.rank,
     np.linalg.norm: matrices.norm,
 }
 # These are exact already, but they branch.
@@ -140,6 +146,7 @@ _TRACEABLE: dict[Any, Any] = {
 FORMS: dict[Any, Any] = {
     math.factorial: counting.factorial,
     math.comb: counting.comb,
+    np.linalg.matrix_rank: _rank,
     **{function: _instead(function, form, _exact) for function, form in _EXACT.items()},
     **{function: _instead(function, form, _traced) for function, form in _TRACEABLE.items()},
 }

@@ -268,6 +268,7 @@ class _Rewriter(ast.NodeTransformer):
         left, right = node.left, node.comparators[0]
         if len(relations) > 1:
             if not all(relations) or self.in_class or not deferrable:
+                node.left, *node.comparators = (_call("no_floats", side, side) for side in (left, *node.comparators))
                 return node
             return _call("chained", node, relations, harmless, self.concluding, left, *map(_thunk, node.comparators))
         if relations[0]:

@@ -248,6 +248,8 @@ def _round(number: Any, ndigits: Any = None) -> Any:
 
 def _isinstance(x: Any, kinds: Any) -> bool:
     """Arithmetic on a Fraction gives a Q, which stands in for it."""
+    if isinstance(x, Ball) and not any(issubclass(kind, kinds) for kind in (int, Q, Fraction)):
+        return builtins.isinstance(x, kinds)
     return builtins.isinstance(plain(x), kinds) or (type(x) is Q and issubclass(Fraction, kinds))
 
 
@@ -295,6 +297,7 @@ _REPLACEMENTS: dict[Any, Any] = {
     **dict.fromkeys((math.isclose, np.isclose, np.allclose), _no_tolerance),
     **{function: partial(_without_wrapping, function) for function in _WRAPPING},
     **{function: partial(_comparing, function) for function in _COMPARING},
+    Fraction: lambda *parts, **named: Fraction(*map(plain, no_floats(parts)), **named),
     **FORMS,
 }
 _BY_IDENTITY = {id(function): replacement for function, replacement in _REPLACEMENTS.items()}

@@ -12,7 +12,7 @@ from typing import Any
 from verify.errors import ClaimError, UsageError
 from verify.language.claims import Claim
 from verify.language.domains.arrays import Array
-from verify.language.domains.base import OPEN, Domain, EmptyDomain, Factor, Knob, Weights
+from verify.language.domains.base import OPEN, Domain, EmptyDomain, Factor, Knob, OutOfReach, Weights
 from verify.language.domains.scalars import Choice, Reals, Sizes, fresh
 from verify.language.domains.strategies import as_domain, is_strategy
 from verify.numbers.values import Q
@@ -104,7 +104,10 @@ class Space:
         self.claim, self.case = claim, case
         self.names = [name for name in claim.domains if name not in case]
         # The domains that are the same for every instance. The others follow earlier variables.
-        self.fixed = {n: resolve(claim, n, case) for n in self.names if all(x in case for x in needs(claim, n))}
+        try:
+            self.fixed = {n: resolve(claim, n, case) for n in self.names if all(x in case for x in needs(claim, n))}
+        except OutOfReach as error:
+            raise TooLarge(str(error)) from None
         self.regular = len(self.fixed) == len(self.names)
         if (entries := sum(domain.entries for domain in self.fixed.values())) > MAX_ENTRIES:
             shown = f"{entries:,}" if entries < 10**12 else f"about 2^{entries.bit_length()}"
@@ -135,7 +138,7 @@ class Space:
             return self.fixed[name]
         domain = resolve(self.claim, name, values)
         if domain.entries > MAX_ENTRIES:
-            raise EmptyDomain(f"{name} is past the limit of {MAX_ENTRIES:,} entries")
+            raise OutOfReach(f"{name} is past the limit of {MAX_ENTRIES:,} entries")
         return domain
 
     def _build(self, weights: Weights, names: list[str]) -> Point:

@@ -7,6 +7,7 @@ import math
 import numbers
 import operator
 from collections.abc import Callable
+from decimal import ROUND_05UP, Context
 from fractions import Fraction
 from typing import Any
 
@@ -25,6 +26,8 @@ RELATIONS: dict[str, Callable[[Any, Any], Any]] = {
     ">=": operator.ge,
     ">": operator.gt,
 }
+# The operations that keep rationals rational.
+RATIONAL = frozenset(("long", "factorial", "add", "sub", "mul", "div", "neg", "abs", "min", "max"))
 
 
 def _binary(operation: str, reflected: bool = False) -> Callable[[Any, Any], Any]:
@@ -223,6 +226,16 @@ class Q(Real):
             raise TypeError(f"{self} is not an integer; use floor, ceil or //")
         return self.numerator
 
+    def __format__(self, spec: str) -> str:
+        if spec[-1:] not in tuple("fF%"):
+            return Real.__format__(self, spec)
+        # Rounding to 05 first, with digits to spare, leaves the final rounding correct.
+        places = int(spec[:-1].partition(".")[2] or 6)
+        context = Context(prec=self.value.height_bits() + places + 5, rounding=ROUND_05UP)
+        return format(
+            context.divide(self.numerator, self.denominator), spec if "." in spec else f"{spec[:-1]}.6{spec[-1]}"
+        )
+
     def __hash__(self) -> int:
         return hash(self.value)
 
@@ -276,17 +289,28 @@ class Ball(Real):
     def _needs_exact_value(self, *arguments: Any) -> Any:
         interrupt(Tie())
 
-    def refuse_if_long(self) -> None:
-        """It may stand for an integer, which a higher precision would write out."""
-        if state.recorder is not None and not abs(self.value) < arb(2) ** state.length:
+    def refuse_if_shortened(self) -> None:
+        """It may stand for a long rational, which a higher precision would write out."""
+        pending, seen = [self], {id(self)}
+        while pending:
+            ball = pending.pop()
+            whole_power = ball.operation == "pow" and type(n := ball.arguments[1]) in (int, Q) and n == n // 1
+            if not (whole_power or ball.operation in RATIONAL):
+                return
+            pending += [a for a in ball.arguments if isinstance(a, Ball) and id(a) not in seen]
+            seen.update(map(id, ball.arguments))
+        if state.recorder is not None:
             self._needs_exact_value()
 
-    __hash__ = __index__ = bit_length = bit_count = _needs_exact_value
+    __hash__ = __index__ = bit_length = bit_count = is_integer = as_integer_ratio = _needs_exact_value
     __and__ = __rand__ = __or__ = __ror__ = __xor__ = __rxor__ = __rshift__ = __lshift__ = _needs_exact_value
     numerator = denominator = property(_needs_exact_value)
 
+    def __str__(self) -> str:
+        self.refuse_if_shortened()
+        return repr(self)
+
     def __repr__(self) -> str:
-        self.refuse_if_long()
         return self.value.str(15, radius=False)
 
 

@@ -22,6 +22,10 @@ class EmptyDomain(UsageError):
     pass
 
 
+class OutOfReach(EmptyDomain):
+    """The domain has values, but no instance can be made of them. It must never count as exhausted."""
+
+
 class Knob(NamedTuple):
     """The range of one weight."""
 

@@ -17,6 +17,7 @@ from verify.language.domains.base import (
     EmptyDomain,
     Factor,
     Knob,
+    OutOfReach,
     Row,
     Weights,
     describe,
@@ -217,7 +218,7 @@ class Reals(Domain):
             high = Q(math.floor(self.hi * 2**bits + Q(1, 3)) - 2, 2**bits) if isinstance(self.hi, Ball) else self.hi
             if not self.bounded or low < high or (low is self.lo and high is self.hi):
                 return low, high
-        raise EmptyDomain(f"{self} is too narrow to hold an instance.")
+        raise OutOfReach(f"{self} is too narrow to hold a rational instance")
 
     def knobs(self) -> list[Knob]:
         if self.bounded:
