@@ -192,6 +192,24 @@ def orbit(x):
     return x < 0.5
 
 
+@claim
+@forall(n=Sizes(1, 4), s=lambda n: Permutations(n), A=lambda n: Subsets(n))
+def displaced(s, A):
+    return sum(s[i] for i in A) < 3
+
+
+@claim
+@forall(x=Reals())
+def arc(x):
+    return np.arctan(x) * e > tan(x)
+
+
+@claim
+@forall(A=Symmetric(Reals(), 2))
+def symmetric(A):
+    return np.linalg.det(A) + np.linalg.matrix_rank(A) + np.linalg.inv(A)[-1, -1] > 2 - 2 * A.diagonal()[0]
+
+
 def made(bound):
     @claim
     @forall(x=Vector(Reals(), 2))

@@ -25,7 +25,7 @@ def violation(done):
     ("identity", "point", "sides"),
     [
         # h(q) moves 1 / (99/100 + 1) of the mass, against 8 delta.
-        ("park.prop_1_uniform", UNIFORM, "100/199 < 2/25"),
+        ("park.prop_1_uniform", UNIFORM, "100/199 <= 2/25"),
         ("park.prop_1_summation", {"f": [1, 1], "p": [1, 0], "delta": "1/4"}, "3/4 <= 1/2"),
         # Every locus mutates, so no child is in H, against 1 + 2.
         ("bocu.theorem_2_2", SCHEMA | {"p_m": 1, "mutation": "locus"}, "0 >= 3"),
@@ -110,12 +110,17 @@ def test_a_tiny_violation_gets_more_digits(explore, run_script):
     [
         ("sorted_gap", {"x": [2, 0]}, "numpy", "2 <= 1/2"),
         ("sparse", {"n": 3, "G": [(0, 1), (1, 2), (0, 2)]}, "networkx", "3 < 3"),
+        ("displaced", {"n": 3, "s": [2, 0, 1], "A": "{0, 2}"}, "nothing but", "3 < 3"),
+        ("arc", {"x": 0}, "mpmath", "0 > 0"),
+        # The determinant is -2, the rank 2, and the last entry of the inverse -1/2.
+        ("symmetric", {"A": [[1, 2], [2, 2]]}, "numpy", "-1/2 > 0"),
+        ("symmetric", {"A": [[0, 1], [1, 0]]}, "numpy", "1 > 2"),
         ("short_words", {"words": ['a"b\n1234'], "rule": "mean"}, "nothing but", "4 < 3"),
     ],
 )
 def test_untraceable_claims_carry_their_source(explore, run_script, name, point, needs, sides):
     script = explore(name).at(point).script()
-    assert f"It needs {needs}" in script
+    assert f"It needs {needs}" in script.replace("\n# ", " ")
     assert violation(run_script(script, libraries=needs != "nothing but")) == sides
 
 

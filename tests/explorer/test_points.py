@@ -51,6 +51,23 @@ def test_a_whole_point_needs_no_search(explore, monkeypatch):
     assert "n = 3, to fit" in repr(view)
 
 
+def test_a_symmetric_matrix_stays_symmetric(explore):
+    view = explore("symmetric").at(A=[[1, 2], [2, 2]])
+    assert view.at({"A[0, 1]": 5}).example.values["A"] == [["1", "5"], ["5", "2"]]
+    assert view.at({"A[1]": [3, 4]}).example.values["A"] == [["1", "3"], ["3", "4"]]
+    with refused("A[0, 1] = 2 and A[1, 0] = 3 must be equal"):
+        view.at(A=[[1, 2], [3, 2]])
+
+
+def test_permutations_and_subsets_are_read_and_checked(explore):
+    view = explore("displaced").at(s="[2, 0, 1]", A="{}")
+    assert view.example.values == {"n": 3, "s": ["2", "0", "1"], "A": []}
+    with refused("outside Permutations"):
+        view.at(s=[0, 0, 1])
+    with refused("list of integers"):
+        view.at(A=1)
+
+
 def test_the_rest_is_kept_from_the_witness(weighted):
     view = weighted.at(p=[Fraction(1, 4), 0.75])
     assert (view.example.values["x"], view.outcome) == (["1", "3"], "holds")

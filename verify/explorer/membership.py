@@ -11,8 +11,9 @@ from verify.errors import ClaimError, UsageError
 from verify.explorer.parsing import Slot, number, parse, plain
 from verify.kernel.witness import problem
 from verify.language.claims import Claim
-from verify.language.domains.arrays import Array, Counts, Monotone, Simplex
+from verify.language.domains.arrays import Array, Counts, Monotone, Simplex, Symmetric
 from verify.language.domains.base import Domain, EmptyDomain
+from verify.language.domains.combinatorial import Permutations, Subsets
 from verify.language.domains.graphs import Graphs
 from verify.language.domains.scalars import Choice, Integers, Reals, Sizes
 from verify.language.space import Point, resolve
@@ -46,6 +47,11 @@ def fit(domain: Domain, given: Any) -> Any:
         return _array(domain, value)
     if isinstance(domain, Graphs):
         return _graph(domain, value)
+    if isinstance(domain, Permutations | Subsets):
+        unordered = isinstance(domain, Subsets) and (isinstance(value, set | frozenset) or value == {})
+        if not (unordered or isinstance(value, list | tuple | range)):
+            raise ValueError("expected a list of integers")
+        return domain.decode([to_text(number(item)) for item in value])
     return domain.decode(domain.encode(value))
 
 
@@ -107,6 +113,9 @@ def breach(domain: Domain, value: Any, where: Slot) -> str:
             return found
     if isinstance(domain, Simplex | Counts):
         return f"{where} sums to {sum(value)}, but {domain} needs {total_of(domain)}"
+    if isinstance(domain, Symmetric):
+        a = next(index for index in np.ndindex(value.shape) if value[index] != value[index[::-1]])
+        return f"{entry(a)} = {value[a]} and {entry(a[::-1])} = {value[a[::-1]]} must be equal in {domain}"
     for axis in range(value.ndim):
         for index in np.ndindex(value.shape[:axis] + value.shape[axis + 1 :]):
             for a, b in pairwise((*index[:axis], k, *index[axis:]) for k in range(value.shape[axis])):
@@ -143,6 +152,10 @@ def with_entries(domain: Domain, value: np.ndarray, changes: Mapping[Slot, Any])
     for where, item in changes.items():
         _, holder, where = inner(domain, where)
         value[where.index] = item
+        if isinstance(holder, Symmetric):
+            # Its mirror image follows, be it an entry or a column.
+            depth = len(where.index) - (1 if np.ndim(item) else 2)
+            value[where.index[:depth]].T[where.index[depth:]] = item
         if isinstance(holder, Simplex | Counts):
             pinned.setdefault(Slot(where.name, where.index[:-1]), (holder, set()))[1].add(where.index[-1])
     scaled = []

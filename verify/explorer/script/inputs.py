@@ -7,8 +7,9 @@ from typing import Any
 import numpy as np
 
 from verify.explorer.script.text import NoScript, comment, wrapped
-from verify.language.domains.arrays import Array, Counts, Monotone, Simplex, Vector
+from verify.language.domains.arrays import Array, Counts, Monotone, Simplex, Symmetric, Vector
 from verify.language.domains.base import Domain
+from verify.language.domains.combinatorial import Permutations, Subsets
 from verify.language.domains.graphs import Graphs, Trees
 from verify.language.domains.scalars import Integers, Reals
 from verify.numbers.text import to_text
@@ -71,6 +72,10 @@ def _conditions(domain: Domain, x: str, depth: int = 0) -> list[str]:
         return [f"{lo} {below} {x} {above} {hi}"]
     if isinstance(domain, Trees):
         return [f"networkx.is_tree({x})"]
+    if isinstance(domain, Permutations):
+        return [f"sorted({x}) == list(range({domain.n}))"]
+    if isinstance(domain, Subsets):
+        return [f"{x} <= set({domain.items})"]
     if not isinstance(domain, Array):
         return []
     item = ("row" if domain.element.shape else "entry") + "_" * depth * bool(domain.element.shape)
@@ -85,6 +90,8 @@ def _conditions(domain: Domain, x: str, depth: int = 0) -> list[str]:
         conditions.append(f"sum({x}) == {getattr(domain, 'total', 1)}")
     if isinstance(domain, Monotone):
         conditions.append(f"increasing({x})")
+    if isinstance(domain, Symmetric):
+        conditions.append(f"list(map(tuple, {x})) == list(zip(*{x}))")
     if isinstance(domain, Vector) and domain.ascending:
         conditions.append(f"list({x}) == sorted({x})")
     return conditions

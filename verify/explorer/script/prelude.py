@@ -237,6 +237,10 @@ def log(x, base=None):
     return elementwise(lambda *values: approximately(mpmath.log, *values), *([x] if base is None else [x, base]))
 
 
+def log2(x):
+    return log(x, 2)
+
+
 def xlogy(x, y):
     return elementwise(lambda a, b: a * log(b) if a else Fraction(0), x, y)
 
@@ -253,6 +257,30 @@ def cos(x):
     return elementwise(lambda value: approximately(mpmath.cos, value), x)
 
 
+def tan(x):
+    return elementwise(lambda value: approximately(mpmath.tan, value), x)
+
+
+def asin(x):
+    return elementwise(lambda value: approximately(mpmath.asin, value), x)
+
+
+def acos(x):
+    return elementwise(lambda value: approximately(mpmath.acos, value), x)
+
+
+def atan(x):
+    return elementwise(lambda value: approximately(mpmath.atan, value), x)
+
+
+def sinh(x):
+    return elementwise(lambda value: approximately(mpmath.sinh, value), x)
+
+
+def cosh(x):
+    return elementwise(lambda value: approximately(mpmath.cosh, value), x)
+
+
 def tanh(x):
     return elementwise(lambda value: approximately(mpmath.tanh, value), x)
 
@@ -265,8 +293,41 @@ def eigenvalues(matrix):
         return vector(sorted(Fraction(mpmath.nstr(x, DIGITS)) for x in spectrum))
 
 
+def eliminate(matrix):
+    """The reduced row echelon form, and the pivots, negated where rows were swapped."""
+    rows, pivots = [[Fraction(int(x.numerator), int(x.denominator)) for x in row] for row in matrix], []
+    for column in range(len(rows[0]) if rows else 0):
+        top = len(pivots)
+        found = next((i for i in range(top, len(rows)) if rows[i][column]), None)
+        if found is not None:
+            rows[top], rows[found] = rows[found], rows[top]
+            pivots.append(rows[top][column] * (1 if found == top else -1))
+            unit = [x / rows[top][column] for x in rows[top]]
+            rows = [[x - row[column] * y for x, y in zip(row, unit)] for row in rows]
+            rows[top] = unit
+    return rows, pivots
+
+
+def matrix_rank(matrix):
+    return len(eliminate(matrix)[1])
+
+
+def det(matrix):
+    pivots = eliminate(matrix)[1]
+    return math.prod(pivots) if len(pivots) == len(matrix) else Fraction(0)
+
+
+def inv(matrix):
+    if not det(matrix):
+        raise ArithmeticError("the matrix is singular")
+    size = len(matrix)
+    rows = eliminate([*row, *(int(i == j) for j in range(size))] for i, row in enumerate(matrix))[0]
+    return vector([row[size:] for row in rows])
+
+
 def vector(items):
     return list(items)
 
 
 pi = approximately(lambda: +mpmath.pi)
+e = exp(1)

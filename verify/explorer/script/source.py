@@ -8,6 +8,8 @@ from importlib.util import decode_source
 from types import ModuleType
 from typing import Any
 
+import numpy as np
+
 from verify.explorer.catalogue import Loaded
 from verify.explorer.membership import domain_of
 from verify.explorer.script import helpers, inputs
@@ -16,6 +18,16 @@ from verify.language.claims import Claim
 from verify.language.loader import PREFIX, root_of
 from verify.language.rewrite import RELATIONS
 from verify.results import Example
+
+# numpy's functions that are exact only in a claim file, by the helper that stands for each.
+STAND_INS = {
+    id(getattr(library, name)): name
+    for library, names in [
+        (np, "sqrt exp log log2 sin cos tan asin acos atan sinh cosh tanh"),
+        (np.linalg, "det inv matrix_rank"),
+    ]
+    for name in names.split()
+}
 
 
 @dataclass
@@ -98,6 +110,8 @@ class _Bundle:
                 if not _is_ours(getattr(owner, node.attr, None)):
                     self._borrow(owner, node.attr)
                     editor.edits[node] = lambda node: node.attr
+            elif isinstance(node, ast.Attribute) and id(_resolved(module, node)) in STAND_INS:
+                editor.edits[node] = lambda node: STAND_INS[id(_resolved(module, node))]
             elif isinstance(node, ast.Constant) and type(node.value) is float:
                 editor.edits[node] = lambda node: f'Fraction("{ast.get_source_segment(text, node)}")'
             elif isinstance(node, ast.Call) and ast.unparse(node.func).rpartition(".")[2] == "assume":
@@ -129,10 +143,10 @@ class _Bundle:
 
 
 def _resolved(module: ModuleType, node: ast.expr) -> Any:
-    """The module that a dotted name stands for, if it does."""
+    """What a name stands for, if it is global or within a module."""
     if isinstance(node, ast.Attribute):
         owner = _resolved(module, node.value)
-        return getattr(owner, node.attr, None) if _is_ours(owner) else None
+        return getattr(owner, node.attr, None) if isinstance(owner, ModuleType) else None
     return vars(module).get(node.id) if isinstance(node, ast.Name) else None
 
 
