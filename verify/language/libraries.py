@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from verify.language.operators import div, narrow
+from verify.language.operators import add, div, mul, narrow, power, sub
 from verify.numbers import counting, functions, matrices
 from verify.numbers.floats import float_remedy, is_infinite
 from verify.numbers.functions import as_array, as_numbers, elementwise, log, maximum, minimum, sqrt, where
@@ -107,8 +107,26 @@ def _rank(A: Any, tol: Any = None, hermitian: bool = False, *, rtol: Any = None)
     return matrices.rank(A)
 
 
-# On exact input, numpy would raise or give floats.
+def _entrywise(operation: Callable[[Any, Any], Any]) -> Callable[[Any, Any], Any]:
+    def call(a: Any, b: Any) -> Any:
+        return operation(*(np.array(x, dtype=object) if isinstance(x, list | tuple | range) else x for x in (a, b)))
+
+    return call
+
+
+def _astype(array: np.ndarray, dtype: Any, *rest: Any, **options: Any) -> np.ndarray:
+    """Floats may become integers only if they are whole, as in a matrix from networkx, and too short to be rounded."""
+    from_floats = array.dtype.kind == "f" and np.dtype(dtype).kind in "biu"
+    if from_floats and not ((array == np.floor(array)) & (abs(array) < 2**53)).all():
+        misuse(f"Floats would be rounded to integers. {float_remedy()}")
+    return array.astype(dtype, *rest, **options)
+
+
+_OPERATORS = {np.add: add, np.subtract: sub, np.multiply: mul, np.divide: div, np.power: power}
+# On exact input, numpy would raise, wrap or give floats.
 _EXACT: dict[Any, Any] = {
+    **{function: _entrywise(operation) for function, operation in _OPERATORS.items()},
+    np.square: lambda x: _entrywise(power)(x, 2),
     np.sqrt: sqrt,
     np.exp: functions.exp,
     np.expm1: lambda x: functions.exp(x) - 1,
@@ -146,6 +164,7 @@ _TRACEABLE: dict[Any, Any] = {
 FORMS: dict[Any, Any] = {
     math.factorial: counting.factorial,
     math.comb: counting.comb,
+    np.astype: _astype,
     np.linalg.matrix_rank: _rank,
     **{function: _instead(function, form, _exact) for function, form in _EXACT.items()},
     **{function: _instead(function, form, _traced) for function, form in _TRACEABLE.items()},

@@ -224,7 +224,7 @@ def _without_wrapping(function: Any, *arguments: Any, **options: Any) -> Any:
         return function(first.astype(np.int64).astype(object), *arrays[1:], **options)
     if first.dtype.kind not in "biuO":
         return function(*arrays, **options)
-    if function in (np.dot, np.outer) and len(arrays) > 1:
+    if function in (np.dot, np.outer, np.inner) and len(arrays) > 1:
         second = np.asarray(arrays[1])
         if is_mask(first) and is_mask(second):
             return operators.matmul(first, second) if function is np.dot else function(*arrays, **options)
@@ -267,7 +267,7 @@ def _no_tolerance(*arguments: Any, **options: Any) -> Any:
     misuse("A claim has no tolerance: compare with == or <=, which are exact.")
 
 
-_WRAPPING = (np.sum, np.prod, np.cumsum, np.cumprod, np.dot, np.trace, np.outer)
+_WRAPPING = (np.sum, np.prod, np.cumsum, np.cumprod, np.dot, np.trace, np.outer, np.inner)
 _COMPARING = (np.array_equal, np.argmax, np.argmin, np.argsort, np.count_nonzero, np.unique)
 _REPLACEMENTS: dict[Any, Any] = {
     all: partial(_fold, True),
