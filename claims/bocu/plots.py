@@ -16,7 +16,7 @@ from .schema_theorem import theorem_2_2
 )
 def expectation_and_bounds():
     """The schema is 11* and the population is 000, 011, 110, 111. The fitness is one more than the point read
-    in binary, and $p_c = 1/2$. The printed bound rises with mutation, while the expectation falls."""
+    in binary, and $p_c = 1/2$. The printed bound rises with mutation, and soon passes the expectation."""
     H, p_c, rates = "11*", Q(1, 2), [Q(k, 80) for k in range(31)]
     n = np.array([["000", "011", "110", "111"].count(x) for x in points(2, 3)], dtype=object)
     f = np.array([int(x, 2) + 1 for x in points(2, 3)], dtype=object)

@@ -38,20 +38,14 @@ def test_sizes_that_cannot_be_reached_are_named(tmp_path):
     assert [size.size["n"] for size in result.sizes if size.unreached] == list(range(5, 51))
 
 
-@pytest.mark.parametrize(
-    ("domains", "statement", "message"),
-    [
-        ("n=Sizes(1, 10**9)", "True", "more than 100,000 cases"),
-        ("n=Sizes(1, 1)", "n << 10**12 > 0", "past the limit of 4,194,304"),
-    ],
-)
-def test_too_many_cases_or_bits_is_the_claims_error(tmp_path, domains, statement, message):
-    result = checked(tmp_path, domains, statement)
-    assert result.verdict == "error" and message in result.problem.message
+def test_too_many_cases_is_the_claims_error(tmp_path):
+    result = checked(tmp_path, "n=Sizes(1, 10**9)", "True")
+    assert result.verdict == "error" and "more than 100,000 cases" in result.problem.message
 
 
 def test_a_power_too_long_to_hold_is_still_compared(tmp_path):
     assert checked(tmp_path, "n=Sizes(2, 2)", "n ** 10**12 < 3 ** 10**12").verdict == "proved"
+    assert checked(tmp_path, "n=Sizes(1, 1)", "n << 10**12 > 0").verdict == "proved"
 
 
 def test_a_literal_or_a_claim_file_past_the_limit_does_not_load(tmp_path):

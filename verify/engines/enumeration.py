@@ -233,7 +233,7 @@ class _Walk:
         try:
             domain = self.space.domain(names[depth], values)
         except Exception as error:  # `_build` raises it again, where it is counted or reported
-            self.finite &= isinstance(error, EmptyDomain)
+            self.finite &= type(error) is EmptyDomain
             yield height, partial(self._build, [*chosen, ()])
             return
         for own, row in self._rows(domain):

@@ -157,6 +157,8 @@ class _Search:
                         return
                     scores[scores < -NOISE] = BROKEN_HYPOTHESIS  # rounding made it look false
                 moves.accept(current, proposed, energy, _energy(scores), temperature, seed)
+                if self.score.spent > until:
+                    break
             ratios = self.score(current)
             best = np.argsort(ratios, kind="stable")
             self.pool += zip(ratios[best[:48]].tolist(), batch.as_integers(current[:, best[:48]].T))

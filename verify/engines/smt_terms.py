@@ -69,7 +69,8 @@ class Terms:
         if operation == "bool":
             return z3.BoolVal(node[1], self.context)
         operands = [self.terms[index] for index in node[1:]]
-        match operation, *operands:
+        call: tuple[Any, ...] = (operation, *operands)
+        match call:
             case "not", a:
                 return z3.Not(a)
             case "and", a, b:

@@ -53,6 +53,7 @@ class Subject:
         self.untraced: Problem | None = None
         self.bits = batch.OPEN_BITS  # of the longest weight that a plain run can afford
         self.cost = self.first_cost = 1.0  # of a plain run: on average, and among the simplest instances
+        self._probe_stated = False
         if self.space.names:
             self._trace()
         if self.traced:
@@ -145,10 +146,12 @@ class Subject:
         simple = [knob.nth(min(20, knob.hi - knob.lo)) for knob in self.knobs]
         self.first_cost = _rounded_cost(self._count_events(simple, MAX_EVENTS)) if len(simple) <= 4 else math.inf
         base_events = base_memory = 0
+        self._probe_stated = False
         for bits in levels:
             limit = max(8 * base_events, 30_000) if base_events else MAX_EVENTS
             counts: list[int] = []
-            while len(counts) < 3 and sum(counts) <= 200_000:
+            # An instance that a hypothesis turns away says little of the cost.
+            while len(counts) < (3 if self._probe_stated else 40) and sum(counts) <= 200_000:
                 counts.append(self._count_events(weights := self.random_weights(source, bits), limit))
             if max(counts) >= limit:
                 if not base_events:
@@ -160,7 +163,7 @@ class Subject:
                 return
             base_events, base_memory = base_events or max(counts), base_memory or memory
             self.bits = bits
-            self.cost = max(self.cost, _rounded_cost(sum(counts) / len(counts)))
+            self.cost = max(self.cost, _rounded_cost(max(counts)))
 
     @cached_property
     def _has_open_integers(self) -> bool:
@@ -196,7 +199,7 @@ class Subject:
             sys.settrace(count)
             try:
                 with precision(PRECISIONS[0]):
-                    attempt(Recorder(self.claim, self.variant), build)
+                    self._probe_stated |= attempt(Recorder(self.claim, self.variant), build).outcome != "skipped"
             except _TooSlow:
                 return limit
             finally:

@@ -364,7 +364,7 @@ class Facts:
         for low in at_least:  # what is above a nonnegative atom is nonnegative too
             signs = self.signs[self.atoms[low.bit_length() // WIDTH]]
             for position, _ in () if signs & NEGATIVE else exponents(at_least[low] & self.maybe_zero):
-                strict = not signs & ZERO or greater[low] >> position * WIDTH & 1
+                strict = not signs & ZERO or bool(greater[low] >> position * WIDTH & 1)
                 self.narrow(self.atoms[position], POSITIVE if strict else NONNEGATIVE)
         for factor, polynomial in enumerate(self.polynomials if edges else ()):
             if len(polynomial) == 2:  # a difference met before the order was known

@@ -19,7 +19,7 @@ class Budget:
     glance: float = 60_000  # a short search before the provers
     shrink: float = 1_200_000
     certificate: float = 30_000_000
-    certificate_case: float = 3_000_000
+    certificate_case: float = 2_000_000
     solver: float = 2_000_000
     solver_case: float = 400_000
 

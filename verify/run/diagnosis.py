@@ -47,9 +47,9 @@ def tightest_instances(main: Examination, parts: dict[str, PartResult]) -> Plan[
 
 def _varied(main: Examination, variant: Variant, scale: float, engines: tuple[str, ...]) -> Examination:
     settings = msgspec.structs.replace(main.target.settings, engines=engines, samples=None)
-    return Examination(
-        replace(main.target, variant=variant, settings=settings), main.sizes, main.budget.scaled(scale), False
-    )
+    budget = main.budget.scaled(scale)
+    budget = replace(budget, certificate=2 * budget.certificate_case)  # a part need not be proved at all costs
+    return Examination(replace(main.target, variant=variant, settings=settings), main.sizes, budget, measuring=False)
 
 
 def failing_parts(main: Examination, parts: dict[str, PartResult]) -> Plan[None]:

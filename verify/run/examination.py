@@ -196,7 +196,8 @@ class Examination:
         left = 0 if samples is None else max(samples - sum(case.sampled for case in self.cases), 0)
         for_tapes = self.budget.tapes
         for number, index in enumerate(cases):
-            case, work = self.cases[index], self.budget.sample / len(cases)
+            case = self.cases[index]
+            work = share = self.budget.sample / len(cases)
             if case.batch_cost and case.tape_cost <= for_tapes:
                 work, for_tapes = work + case.tape_cost, for_tapes - case.tape_cost
             total = case.affordable(work) if samples is None else (left + number) // len(cases)
@@ -205,7 +206,7 @@ class Examination:
             length = (case.affordable(UNIT_WORK + 2 * case.tape_cost) // LANES + 1) * LANES
             spans = [range(start, min(start + length, total)) for start in range(0, total, length)]
             exact_runs = int(
-                (work if samples is None else max(work, case.cost(total) / 8, 2e6 / len(cases))) / case.run_cost
+                (share if samples is None else max(share, case.cost(total) / 8, 2e6 / len(cases))) / case.run_cost
             )
             jobs += [(index, span, total, exact_runs // len(spans)) for span in spans]
         for wave in waves(jobs, 8, 128):
@@ -230,18 +231,22 @@ class Examination:
         ]
 
     def _certify(self) -> Plan[None]:
-        left, failed = self.budget.certificate, list[int]()
-        for wave in waves(self._unproved(), 2, 256):
-            groups = chunks(self._provable(failed, wave), max(1, len(wave) // 8))
+        """Ends once failures have wasted as much as one case may take."""
+        left, to_waste, failed = self.budget.certificate, self.budget.certificate_case, list[int]()
+        cases = self._unproved()
+        length = min(len(cases) // 16 + 1, 32)
+        for wave in chunks(cases, length * (2 if length > 1 else 1)):
+            groups = chunks(self._provable(failed, wave), length)
             work = min(left, self.budget.certificate_case)
             outcomes = yield from results_of([Unit("proving.certify", (self.target, group, work)) for group in groups])
             for index, (certificate, spent) in zip(sum(groups, []), sum(outcomes, [])):
                 left -= spent
                 if certificate is None:
                     failed.append(index)
+                    to_waste -= spent
                 else:
                     self.cases[index].findings.proof, self.certificates[index] = "certificate", certificate
-            if left <= 0:
+            if left <= 0 or to_waste <= 0:
                 return
 
     def _ask_solver(self, task: str, cases: Sequence[int]) -> Plan[list[Any]]:
