@@ -69,7 +69,7 @@ class Terms:
         if operation == "bool":
             return z3.BoolVal(node[1], self.context)
         operands = [self.terms[index] for index in node[1:]]
-        call: tuple[Any, ...] = (operation, *operands)
+        call: Any = (operation, *operands)
         match call:
             case "not", a:
                 return z3.Not(a)
