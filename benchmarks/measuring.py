@@ -1,17 +1,19 @@
 """The time and the peak memory of one command."""
 
-import os
 import subprocess
 import sys
-import time
+
+# A child starts with its parent's peak memory, so a small process in between starts it and reports on it.
+LAUNCHER = """
+import resource, subprocess, sys, time
+started = time.perf_counter()
+subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, check=True)
+print(time.perf_counter() - started, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
+"""
 
 
 def measure(*words, folder=None):
     """Seconds by the clock, and the megabytes of its largest process."""
-    started = time.perf_counter()
-    process = subprocess.Popen(
-        [sys.executable, *map(str, words)], cwd=folder, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
-    )
-    _, status, usage = os.wait4(process.pid, 0)
-    assert status == 0, f"{words} failed"
-    return time.perf_counter() - started, usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
+    command = [sys.executable, "-c", LAUNCHER, sys.executable, *map(str, words)]
+    seconds, peak = map(float, subprocess.check_output(command, cwd=folder).split())
+    return seconds, peak / (2**20 if sys.platform == "darwin" else 2**10)

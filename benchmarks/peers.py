@@ -193,3 +193,16 @@ def median_fractions(count):
         middle = next(v for v in x if sum(w <= v for w in x) > 2 and sum(w >= v for w in x) > 2)
         held += (middle - mean) ** 2 <= sum((v - mean) ** 2 for v in x) / 5
     return held
+
+
+def running_mean_fractions(count):
+    held = 0
+    for _ in range(count):
+        x = positive(Fraction, 8)
+        total = best = 0
+        for terms, v in enumerate(x, 1):
+            total += v
+            if total / terms > best:
+                best = total / terms
+        held += best**2 <= sum(v**2 for v in x)
+    return held

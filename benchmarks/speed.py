@@ -69,7 +69,5 @@ def main():
         peer_rate(peers.median_fractions),
         "1",
     )
-
-
-if __name__ == "__main__":
-    main()
+    running = product_rate("running_mean", samples=10**5)
+    show("Running mean, untraceable", running, "Fraction loop", peer_rate(peers.running_mean_fractions), "1")

@@ -101,3 +101,15 @@ def median(x):
     mean = sum(x) / 5
     middle = next(v for v in x if sum(w <= v for w in x) > 2 and sum(w >= v for w in x) > 2)
     return (middle - mean) ** 2 <= sum((v - mean) ** 2 for v in x) / 5
+
+
+@claim
+@forall(x=Vector(Reals(gt=0), 8))
+def running_mean(x):
+    """No running mean exceeds the length of the vector. The branch keeps it off the tape."""
+    total = best = 0
+    for count, v in enumerate(x, 1):
+        total += v
+        if total / count > best:
+            best = total / count
+    return best**2 <= sum(v**2 for v in x)

@@ -51,7 +51,7 @@ def test_shapiro_witness_by_fractions(corpus):
 
 
 def test_wagner_witness_by_floats(corpus):
-    tree = nx.Graph(corpus["wagner"].witness["edges"])
+    tree = nx.Graph(corpus["wagner"].witness["tree"]["edges"])
     assert nx.is_tree(tree) and len(tree) == 19
     total = np.linalg.eigvalsh(nx.to_numpy_array(tree))[-1] + len(nx.max_weight_matching(tree))
     assert total < math.sqrt(18) + 1 - 1e-6

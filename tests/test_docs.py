@@ -35,11 +35,11 @@ def test_examples(page, tmp_path):
                 *shlex.split(command.removeprefix("python ")),
             ]
             run = subprocess.run(words, cwd=tmp_path, capture_output=True, text=True)
-            assert run.returncode in (0, 1) and "Traceback" not in run.stderr, run.stderr
+            assert "Traceback" not in run.stderr and (run.returncode < 2 or shown.startswith("verify: ")), run.stderr
             pattern = "".join(
                 "(?:.*\n)*" if line == "..." else re.escape(line) + "\n" for line in shown.rstrip().split("\n")
             )
-            assert re.fullmatch(pattern, run.stdout), f"{command}\n{run.stdout}"
+            assert re.fullmatch(pattern, run.stdout or run.stderr), f"{command}\n{run.stdout}"
             unchecked.clear()
     for path in unchecked:
         assert [claim.mismatch for claim in verify.check(path).claims if claim.mismatch] == []

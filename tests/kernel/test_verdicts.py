@@ -42,6 +42,8 @@ CASES = [
     ("n=Integers(1)", "return math.comb(2 * n, n) <= 4**n", "tested"),
     ("n=Integers(0)", "return (3**n - 1) % 2 == 0", "tested"),
     ("n=Integers(0)", "return (1 << n) > n", "tested"),
+    ("k=Integers(0, 10**12)", "return all(i != 500 for i in range(k))", "refuted"),
+    ("k=Integers(0, 10**12)", "return sum(1 for i in range(k)) == k", "tested"),
     ("t=Trees(5)", "return t.degree(4) == 1", "refuted"),
     ("k=st.integers(0, 3)", "return k < 4", "tested"),
     ("k=st.lists(st.integers())", "return sum(k) < 100", "refuted"),

@@ -69,8 +69,7 @@ class Terms:
         if operation == "bool":
             return z3.BoolVal(node[1], self.context)
         operands = [self.terms[index] for index in node[1:]]
-        call: Any = (operation, *operands)
-        match call:
+        match operation, *operands:
             case "not", a:
                 return z3.Not(a)
             case "and", a, b:
@@ -150,20 +149,21 @@ class Terms:
         self.abstract = True
         y = self._unknown()
         zero = _plain(self._constant(0))
-        match operation, *operands:
-            case ("pi",):
+        x = operands[0] if operands else zero
+        match operation:
+            case "pi":
                 self.definitions += [106 * y > 333, 113 * y < 355]
-            case "exp", x:
+            case "exp":
                 self.definitions += [y > 0, self._compare("le", x, _plain(y - 1))]
-            case "log", x:
+            case "log":
                 reciprocal = self._divide(_plain(self.one), x)
                 self.definitions.append(self._compare("le", _plain(y + 1), x))
                 self.definitions.append(self._compare("le", _plain(1 - y), reciprocal))
-            case (("sin" | "cos" | "tanh"), _):
+            case "sin" | "cos" | "tanh":
                 self.definitions += [y >= -1, y <= 1]
-            case "pow", x, _:
+            case "pow":
                 self.definitions.append(z3.Implies(self._compare("lt", zero, x), y > 0))
-            case "xlogy", _, _:
+            case "xlogy":
                 pass
             case _:
                 raise Declined

@@ -10,6 +10,7 @@ import tracemalloc
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from functools import cached_property, partial
+from itertools import takewhile
 from typing import Any
 
 import numpy as np
@@ -53,6 +54,7 @@ class Subject:
         self.untraced: Problem | None = None
         self.bits = batch.OPEN_BITS  # of the longest weight that a plain run can afford
         self.cost = self.first_cost = 1.0  # of a plain run: on average, and among the simplest instances
+        self.only_simplest = False  # a random instance may take too long
         self._probe_stated = False
         if self.space.names:
             self._trace()
@@ -148,14 +150,16 @@ class Subject:
         base_events = base_memory = 0
         self._probe_stated = False
         for bits in levels:
-            limit = max(8 * base_events, 30_000) if base_events else MAX_EVENTS
+            limit = max(8 * base_events, 30_000) if base_events else MAX_EVENTS // (6 if self.first_cost < 1000 else 1)
             counts: list[int] = []
             # An instance that a hypothesis turns away says little of the cost.
             while len(counts) < (3 if self._probe_stated else 40) and sum(counts) <= 200_000:
                 counts.append(self._count_events(weights := self.random_weights(source, bits), limit))
             if max(counts) >= limit:
-                if not base_events:
+                if not base_events and self.first_cost >= _rounded_cost(MAX_EVENTS):
                     raise TooLarge(f"one instance takes more than {MAX_EVENTS:,} steps of Python")
+                if not base_events:
+                    self.cost, self.only_simplest = _rounded_cost(limit), True
                 return
             # One line may make a huge power or factorial, which only its memory gives away.
             memory = self._peak_memory(weights) if self._has_open_integers else 0
@@ -176,6 +180,18 @@ class Subject:
             return tracemalloc.get_traced_memory()[1]
         finally:
             tracemalloc.stop()
+
+    def simplest_affordable(self, work: float) -> int:
+        """How many of the simplest instances `work` pays for, where one integer makes the later ones dear."""
+        count = 0
+        if len(self.knobs) == 1 and 8 * self.first_cost <= self.cost:
+            (knob,) = self.knobs
+            for stop in takewhile(lambda stop: stop < knob.hi - knob.lo, (100 * 3**k for k in range(8))):
+                limit = int(work / stop / EVENT_COST)
+                if sum(self._count_events([knob.nth(stop - i)], 8 * limit) for i in range(8)) >= 8 * limit:
+                    break
+                count = stop
+        return count
 
     def is_slow(self) -> bool:
         """Judged without finishing a long run."""

@@ -140,13 +140,15 @@ def check_fit(value: Any, target: np.ndarray) -> None:
 
 def in_place(operation: Binary, native: Binary, target: Any, operand: Any) -> Any:
     """`target += operand` and its kin."""
+    if type(target) is Q or type(target) is int:
+        return operation(target, operand)
     if isinstance(target, np.ndarray):
         result = operation(target, operand)
         if is_fixed_width(target):
             check_fit(result, target)
         target[...] = result
         return target
-    if type(target) in (int, Q) or not hasattr(type(target), f"__{native.__name__}__"):
+    if not hasattr(type(target), f"__{native.__name__}__"):
         return operation(target, operand)
     _refuse_special(target, operand)
     return native(target, operand)

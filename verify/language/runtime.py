@@ -22,7 +22,7 @@ from verify.language.statements import invert as invert
 from verify.language.statements import negate as negate
 from verify.numbers.functions import in_order, maximum, minimum
 from verify.numbers.state import Tie, Untraceable, misuse, state
-from verify.numbers.values import Ball, Q, Real, approximate, is_symbolic
+from verify.numbers.values import Ball, Q, Real, approximate, is_symbolic, rational
 
 Thunk = Callable[[], Any]
 native = operator
@@ -191,7 +191,10 @@ def _is_number(x: Any) -> bool:
 def _sum(items: Any, start: Any = 0) -> Any:
     if type(start) is int and not isinstance(items, range):
         items = list(items)
-        if set(map(type, items)) <= {int, bool, Q}:
+        kinds = set(map(type, items))
+        if kinds == {Q} and len(items) <= 100:  # short enough to be measured once, at the end
+            return rational(sum([item.value for item in items[1:]], items[0].value)) + start
+        if kinds <= {int, bool, Q}:
             return sum(items, start)
     for item in items:
         start = operators.add(start, item)

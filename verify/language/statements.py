@@ -108,7 +108,7 @@ def compare(relation: str, a: Any, b: Any, concluding: bool = False) -> Any:
     """What `a < b` and its kin mean in a claim file."""
     left, right = type(a), type(b)
     if (left is Q or left is int) and (right is Q or right is int):
-        holds = RELATIONS[relation](a, b)
+        holds = RELATIONS[relation](a.value if left is Q else a, b.value if right is Q else b)
         return Comparison(relation, a, b, holds) if state.detailed else holds
     if isinstance(a, np.ndarray) or isinstance(b, np.ndarray):
         return _compare_arrays(relation, a, b, concluding)

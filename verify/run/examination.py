@@ -192,7 +192,8 @@ class Examination:
         yield from self._enumerate_to(stops, self.budget.enumerate)
 
     def _sample(self) -> Plan[None]:
-        cases, samples, jobs = self.open_cases(), self.target.settings.samples, []
+        cases = [i for i in self.open_cases() if not self.cases[i].only_simplest]
+        samples, jobs = self.target.settings.samples, []
         left = 0 if samples is None else max(samples - sum(case.sampled for case in self.cases), 0)
         for_tapes = self.budget.tapes
         for number, index in enumerate(cases):
@@ -281,6 +282,7 @@ class Examination:
 
     def _pairs(self, cases: list[int], work: float) -> list[tuple[int, str]]:
         """The cases and parts that this much work can search, each size before a second case of any."""
+        cases = [i for i in cases if not self.cases[i].only_simplest]
         surveys = [self.cases[i] for i in cases]
         least = max([case.tape_cost + 3000 if case.traced else 150 * case.run_cost for case in surveys], default=1)
         room = max(int(work / least), 1)

@@ -25,6 +25,7 @@ class Survey:
 
     count: float | None = None  # about how many instances; infinite if finite but unknown, None if infinite
     regular: bool = True
+    only_simplest: bool = False  # no sampling or search, since a random instance may take too long
     weights: int = 0
     reach: int = 1  # how many settings of its weights the sampler has
     run_cost: float = 1.0

@@ -89,7 +89,7 @@ def _survey(target: Target, case: int, work: float, samples: int | None) -> Surv
         count=subject.space.count,
         regular=subject.space.regular,
     )
-    result.weights = len(subject.knobs)
+    result.weights, result.only_simplest = len(subject.knobs), subject.only_simplest
     result.reach = min(math.prod(k.hi - k.lo + 1 for k in bounded(subject.knobs[:64], subject.bits)), 2**62)
     if not subject.space.regular and looks_finite(subject.space):
         result.count = float("inf")
@@ -103,14 +103,15 @@ def _survey(target: Target, case: int, work: float, samples: int | None) -> Surv
     if "enumerate" in engines or not subject.space.names:
         # Plain runs first, so that an error in a small domain is met even after a witness.
         plain = max(2, min(200, int(work / 4 / min(subject.cost, subject.first_cost))))
-        for stop in (plain, min(result.affordable(work / 4, listed=True), 50_000)):
+        further = max(min(result.affordable(work / 4, listed=True), 50_000), subject.simplest_affordable(15 * work))
+        for stop in (plain, further):
             if stop > result.position and not (result.ended or result.findings.broken):
                 span = range(result.position, stop)
                 progress = enumerate_span(subject, span, int(work / 2 / subject.cost) + 20, thorough=stop == plain)
                 # What floats left open is enumerated again by a stage that has more plain runs.
                 if not progress.findings.starved:
                     result.advance(span, *progress.report())
-    if "sample" in engines and not result.findings.exhausted and not result.findings.broken:
+    if "sample" in engines and not (result.findings.exhausted or result.findings.broken or subject.only_simplest):
         count = max(1, min(result.affordable(work / 2), result.reach, 4096))
         result.sampled = count if samples is None else min(count, samples)
         exact_runs = int(work / 2 / subject.cost) if samples is None else result.sampled

@@ -29,6 +29,8 @@ class Array(Domain):
         self.problem = self.element.problem
 
     def pack(self, items: list[Any]) -> np.ndarray:
+        if len(self.shape) == 1:
+            return np.fromiter(items, dtype=object, count=self.length)
         array = np.empty((self.length, *self.element.shape), dtype=object)
         for index, item in enumerate(items):
             array[index] = item
