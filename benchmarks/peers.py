@@ -1,4 +1,4 @@
-"""The same checks as `workloads.py`, written by hand. Each takes a count, and returns how many instances held."""
+"""The same checks as `workloads.py`, as plain loops. Each takes a count, and returns how many instances held."""
 
 import itertools
 import math

@@ -1,4 +1,4 @@
-"""Park's model against values worked by hand, and against a brute force on `fractions`."""
+"""Park's model against closed forms, and against a brute force on `fractions`."""
 
 import itertools
 import math

@@ -1,4 +1,4 @@
-"""Traces built by hand, and a plain evaluator of them that shares nothing with the provers."""
+"""Traces built directly, and a plain evaluator of them that shares nothing with the provers."""
 
 import itertools
 import math

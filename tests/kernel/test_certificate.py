@@ -1,4 +1,4 @@
-"""The checker accepts proofs written by hand, and rejects each way of cheating that we know."""
+"""The checker accepts proofs written out in full, and rejects each way of cheating that we know."""
 
 import ast
 import copy

@@ -236,8 +236,11 @@ class _Search:
 
     def finish(self) -> Hunt:
         hunt, ranked = self.hunt, self.ranked()
-        measured = []
-        for weights in ranked[: 3 if self.subject.cost < 500 and self.score.tape else 1]:
+        measured: list[tuple[float, int, list[int], float, Run]] = []
+        # The best by floats may owe it to rounding, so the candidates reach far down the ranks.
+        for weights in [ranked[rank] for rank in (0, 1, 3, 9, 27, 81, 200) if rank < len(ranked)]:
+            if len(measured) >= (4 if self.subject.cost < 500 and self.score.tape else 1):
+                break
             weights = [min(max(weight, knob.lo), knob.hi) for weight, knob in zip(weights, self.subject.knobs)]
             run = self.subject.run(weights, detailed=True)
             if run.outcome != "holds" or self.subject.cost < 500:

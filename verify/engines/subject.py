@@ -146,7 +146,10 @@ class Subject:
         source = random.Random(0)
         levels = LENGTHS if any(OPEN in (-k.lo, k.hi) for k in self.knobs) else (self.bits,)
         simple = [knob.nth(min(20, knob.hi - knob.lo)) for knob in self.knobs]
-        self.first_cost = _rounded_cost(self._count_events(simple, MAX_EVENTS)) if len(simple) <= 4 else math.inf
+        # A cached table may take long to fill, once.
+        cached = any(hasattr(value, "cache_info") for value in self.claim.namespace.values())
+        first = self._count_events(simple, MAX_EVENTS, MAX_EVENTS * (20 if cached else 1)) if len(simple) <= 4 else None
+        self.first_cost = math.inf if first is None else _rounded_cost(first)
         base_events = base_memory = 0
         self._probe_stated = False
         for bits in levels:

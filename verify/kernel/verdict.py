@@ -109,8 +109,10 @@ def settle(cases: list[Findings], cut_short: str = "", unreached: str = "") -> J
 def mismatch(result: ClaimResult, ends: str) -> str:
     """Why the result is not what the claim declares, or "" if it is."""
     flaw = result.flaw
+    if flaw is None and result.verdict in ("refuted", "undefined"):
+        return f"it is {result.verdict}, and declares no flaw"
     if flaw is None:
-        return "" if result.verdict in HOLDING else f"it is {result.verdict}, and declares no flaw"
+        return "" if result.verdict in HOLDING else "it is neither proved nor tested"
     if result.verdict != flaw.expects:
         return f"its flaw expects {flaw.expects}, but it is {result.verdict}"
     failing = [part for part in result.parts if part.verdict == "refuted" and not part.name.endswith(ends)]

@@ -173,7 +173,9 @@ def execute(code: Any, parameters: Any, r: Any) -> None:
         elif kind == op.MARGIN:
             for i in range(N):
                 x, y = r[a + i], r[b + i]
-                r[o + i] = (y - x) / (abs(x) + abs(y) + r[uint64(SOFTNESS) * N + i] + 1e-300) + absolute
+                scale = abs(x) + abs(y) + r[uint64(SOFTNESS) * N + i]
+                # 0 <= 0 has no ratio, and as a tie it would draw every chain to it.
+                r[o + i] = 1.0 if (scale == 0.0) & (absolute > 0.0) else (y - x) / (scale + 1e-300) + absolute
         elif kind == op.ASSUME:
             for i in range(N):
                 r[alive + i] = low(r[alive + i], r[a + i])
