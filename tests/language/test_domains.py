@@ -43,6 +43,7 @@ DOMAINS = [
     Reals(ge=0, le=1),
     Reals(gt=-5, le=Q(7, 2)),
     Reals(gt=Q(1, 1000), lt=Q(1, 999)),
+    Reals(gt=Q(1, 3), lt=Q(1, 3) + Q(1, 5000)),
     Reals(ge=2, le=2),
     Reals(gt=0, lt=pi),
     Choice("a", None, Q(1, 2), 3, len, (1, 2)),
@@ -165,6 +166,13 @@ def test_the_first_height_of_monotone_has_every_order_type(shape, count):
 def test_reals_are_listed_by_height_without_repeats():
     expected = {Fraction(p, q) for q in range(1, 8) for p in range(q + 1)}
     assert {Fraction(x) for x in listed(Reals(ge=0, le=1), len(expected))} == expected
+
+
+@pytest.mark.parametrize("low", [Fraction(371, 1000), Fraction(-1, 100), Fraction(-5371, 1000)])
+def test_a_narrow_interval_is_listed_by_denominator(low):
+    high = low + Fraction(41, 1000)
+    expected = {x for q in range(1, 60) for p in range(-6 * q, q) if low < (x := Fraction(p, q)) < high}
+    assert {Fraction(x) for x in listed(Reals(gt=low, lt=high), len(expected))} == expected
 
 
 def test_the_sampler_reaches_the_whole_cone_and_mixes_scales():

@@ -249,7 +249,7 @@ class Reals(Domain):
 
     def _rows(self) -> Iterator[Row]:
         """Fractions by height, counted from the integer nearest zero; a closed end is as simple as any."""
-        if self.bounded and (self.high - self.low) * 16 < 1:
+        if self.bounded and (self.high - self.low) * MAX_HEIGHT < 10:  # no simple fraction lies in it
             yield from Reals(**{"gt" if self.lo_open else "ge": 0, "lt" if self.hi_open else "le": 1})._rows()
             return
         centre = 0 if self.low is None else max(0, math.floor(self.low))
@@ -267,7 +267,11 @@ class Reals(Domain):
             forms = (1, 0, 0, 1) if low is None else (low.denominator, -low.numerator, 0, low.denominator)
         least_a, least_b = (knob.lo for knob in self.knobs())
         for height in range(1, MAX_HEIGHT):
-            pairs = [(p, height) for p in range(height)] + [(height, q) for q in range(1, height + 1)]
+            if low is not None and high is not None and (high - low) * 16 < 1:  # few numerators come near
+                tops = range(math.floor(low * height), math.ceil(high * height) + 1)
+                pairs = [(p, height) for p in sorted({abs(top) for top in tops})]
+            else:
+                pairs = [(p, height) for p in range(height)] + [(height, q) for q in range(1, height + 1)]
             rows: list[tuple[int, ...]] = []
             for p, q in ((s * x, y) for x, y in pairs if math.gcd(x, y) == 1 for s in (1, -1)[: 1 + bool(x)]):
                 a, b = forms[0] * p + forms[1] * q, forms[2] * p + forms[3] * q
