@@ -69,7 +69,7 @@ def check(
     check_resources(jobs, timeout, memory)
     with local_pool(1, memory) as pool:
         if not isinstance(what, Claim):
-            collection = collect(pool, _paths(what) or ([] if papers else ["claims"]), papers, settings, timeout)
+            collection = collect(pool, _paths(what), papers, settings, timeout)
         elif papers or settings.select:
             raise UsageError("papers and select choose among files. Leave them out to check one claim.")
         else:

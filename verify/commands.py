@@ -35,10 +35,6 @@ def _say(text: str, style: str = "", error: bool = False) -> None:
     console.print(Text(printable, style), soft_wrap=True)
 
 
-def _paths(paths: list[str] | None, papers: bool) -> list[str]:
-    return paths or ([] if papers else ["claims"])
-
-
 @contextmanager
 def _progress(total: int) -> Iterator[Callable[[ClaimResult], None]]:
     """A bar on a terminal, and elsewhere a line now and then, both on standard error."""
@@ -91,7 +87,7 @@ def _check(
             f"{json} is the baseline, and this run has other settings or is partial. Write to another file."
         )
     with local_pool(1, memory) as pool:
-        collection = collect(pool, _paths(paths, papers), papers, settings, timeout)
+        collection = collect(pool, paths or [], papers, settings, timeout)
     replaced = saving.check_replacement(json, collection, settings) if json else ""
     before = earlier.claims if earlier else []
     witnesses, extents = {c.id: c.witness for c in before}, {c.id: c.extents for c in before}
@@ -186,7 +182,7 @@ def replay(
     check_resources(jobs, timeout, memory)
     results = _read(file)
     with local_pool(jobs, memory) as pool:
-        collection = collect(pool, _paths(paths, papers), papers, make_settings(), timeout)
+        collection = collect(pool, paths or [], papers, make_settings(), timeout)
         lines = replaying.replay(pool, collection, results, replaying.read_certificates(file), timeout)
     replayed = [line for line in lines if not line.skipped]
     failed = sum(bool(line.failure) for line in replayed)

@@ -244,16 +244,7 @@ class Subject:
         weights = self.random_weights(random.Random(1), 6)
         if self.space.regular and all(float(weight) == weight for weight in weights):
             ok = batch.run_given(tape, np.array(weights, dtype=np.float64).reshape(-1, 1))[0]
-            stated = tape.row(STATED)[0, 0]
-            said = (
-                "refuted"
-                if ok == SURELY_FALSE
-                else None
-                if ok <= 0 or not stated
-                else "holds"
-                if stated > 0
-                else "skipped"
-            )
+            said = _lane_outcome(ok, tape.row(STATED)[0, 0])
             if said and (outcome := self.run(weights).outcome) not in (said, "tie"):
                 raise Disagreement(f"the batch evaluator found an instance {said} that a plain run found {outcome}")
         return tape
@@ -305,6 +296,15 @@ class Subject:
         findings.unsettled += unsettled
         findings.gaps += listed * (unsettled + (exact_runs < -10_000))
         return exact_runs
+
+
+def _lane_outcome(ok: float, stated: float) -> str | None:
+    """None where the tape leaves the instance to a plain run."""
+    if ok == SURELY_FALSE:
+        return "refuted"
+    if ok <= 0 or not stated:
+        return None
+    return "holds" if stated > 0 else "skipped"
 
 
 def _rounded_cost(events: float) -> float:

@@ -62,7 +62,7 @@ class Catalogue:
     @classmethod
     def under(cls, paths: list[str], papers: bool, settings: Settings, typed: Settings) -> "Catalogue":
         """`typed` are the settings that the user gave, whose sizes must name a variable."""
-        return cls(collect(paths or ([] if papers else ["claims"]), papers, typed), settings)
+        return cls(collect(paths or [], papers, typed), settings)
 
     @classmethod
     def around(cls, claim: Claim, settings: Settings) -> "Catalogue":

@@ -19,7 +19,7 @@ from verify.explorer.views import Counterexample
 from verify.kernel.evaluate import Run, holds
 from verify.language.domains.base import OPEN, EmptyDomain
 from verify.language.recorder import UNCHANGED
-from verify.language.space import Case, TooLarge, cases, resolve
+from verify.language.space import TooLarge, cases, is_in_case
 from verify.language.statements import Comparison
 from verify.numbers.state import precision
 from verify.numbers.text import from_text
@@ -79,13 +79,9 @@ class _Hunt:
         self.loaded, self.witness, self.outcome = loaded, witness, witness.evidence.outcome
         self.random = random.Random(loaded.settings.seed)
         self.cases = cases(loaded.claim, loaded.settings.sizes)
-        self.home = next(i for i, (case, _) in enumerate(self.cases) if self._is_home(case))
+        self.home = next(i for i, (case, _) in enumerate(self.cases) if is_in_case(loaded.claim, witness.values, case))
         self.found: dict[str, _Found] = {}
         self.keep(self.home, witness.values, loaded.run(witness.values))
-
-    def _is_home(self, case: Case) -> bool:
-        encoded = ((name, resolve(self.loaded.claim, name, case).encode(value)) for name, value in case.items())
-        return all(stored == self.witness.values[name] for name, stored in encoded)
 
     def chosen_cases(self) -> list[int]:
         """The witness's own, the next few, and some spread over a stretch beyond."""

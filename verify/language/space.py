@@ -191,6 +191,11 @@ def encode(claim: Claim, values: Point) -> Values:
     return {name: resolve(claim, name, values).encode(values[name]) for name in claim.domains}
 
 
+def is_in_case(claim: Claim, stored: Values, case: Case) -> bool:
+    """`stored` must be as `encode` writes it."""
+    return all(resolve(claim, name, case).encode(value) == stored[name] for name, value in case.items())
+
+
 def _members(claim: Claim, stored: Values, sizes: Mapping[str, tuple[int, int]]) -> Iterator[tuple[str, Any]]:
     values: Point = {}
     for name in claim.domains:

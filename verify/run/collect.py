@@ -91,6 +91,7 @@ def _load(paths: Iterable[Path], roots: dict[Path, Root]) -> Iterator[tuple[Root
 
 
 def collect(paths: list[str], papers: bool, settings: results.Settings, may_be_empty: bool = False) -> Collection:
+    paths = paths or ([] if papers else ["claims"])
     for path in paths:
         if not os.path.exists(path):
             raise UsageError(f"There is no file or folder {path}. Give a claim file, a folder of them, or --papers.")

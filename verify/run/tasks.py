@@ -16,7 +16,7 @@ from verify.kernel.verdict import FAILURES, Findings
 from verify.kernel.witness import confirm
 from verify.language.domains.base import EmptyDomain
 from verify.language.domains.scalars import Integers
-from verify.language.space import OutsideDomain, Space, TooLarge, decode, encode, resolve
+from verify.language.space import OutsideDomain, Space, TooLarge, decode, encode, is_in_case
 from verify.results import Example, Values
 from verify.run.subjects import cases_of, claim_of, seed_for, subject_of, task
 from verify.run.surveys import Closest, Survey, dominates
@@ -207,10 +207,8 @@ def locate(target: Target, stored: Values) -> tuple[int, Example] | None:
     example = replay(target, stored)
     if isinstance(example, Example) and example.evidence.outcome in FAILURES:
         claim = claim_of(target)
-        values = decode(claim, stored, target.settings.sizes)
+        written = encode(claim, decode(claim, stored, target.settings.sizes))
         for index, (case, _) in enumerate(cases_of(target)):
-            if all(
-                resolve(claim, name, case).encode(value) == encode(claim, values)[name] for name, value in case.items()
-            ):
+            if is_in_case(claim, written, case):
                 return index, example
     return None
