@@ -119,6 +119,8 @@ BODIES = {
     "yield sqrt(2) ** 2 <= 2\nyield False": "refuted",
     "yield sqrt(2) ** 2 <= 2\nyield True": "tie",
     "assert 1 < 2": "holds",
+    "assert 1 < 2\n2 < 1": "error",
+    "yield True\nchain(2, '<', 1)": "error",
     "assert 2 < 1, 'message'\nreturn [][0]": "refuted",
     "def helper():\n    assert 2 < 1\nhelper()\nreturn True": "error",
     "assume(1)\nreturn True": "error",

@@ -57,6 +57,12 @@ def operand(x: Any) -> Any:
     return tested(x)
 
 
+def discarded(statement: Any) -> None:
+    """A comparison alone on a line of a claim would go unchecked, while the rest of the claim was proved."""
+    if state.recorder is not None and sys._getframe(1).f_code is state.recorder.code:
+        misuse("This statement is computed and then dropped. Put return, yield or assert before it.")
+
+
 def caught() -> None:
     """Traced values raise where numbers would not, so a trace that may have swallowed an exception is worthless."""
     if state.tracing:

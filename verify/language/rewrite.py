@@ -184,6 +184,16 @@ class _Rewriter(ast.NodeTransformer):
     def visit_With(self, node: ast.With) -> Any:
         return [ast.copy_location(ast.Expr(_call("guards.caught", node)), node), self.generic_visit(node)]
 
+    def visit_Expr(self, node: ast.Expr) -> Any:
+        value = node.value
+        states = isinstance(value, ast.Compare) or (
+            isinstance(value, ast.Call) and _name(value.func) in ("chain", "implies")
+        )
+        self.generic_visit(node)
+        if states:
+            node.value = _call("guards.discarded", node, node.value)
+        return node
+
     def visit_Match(self, node: ast.Match) -> Any:
         subject = self.visit(node.subject)
         if isinstance(subject, ast.Tuple):
