@@ -15,20 +15,20 @@ from typing import Any
 
 import numpy as np
 
+from verify.engines.agreement import trace_matches_runs
 from verify.errors import Disagreement
-from verify.kernel.evaluate import Run, attempt, evaluate, has_tie, holds
+from verify.kernel.evaluate import Run, attempt, evaluate
 from verify.kernel.verdict import FAILURES, Findings
 from verify.kernel.witness import confirm, problem
 from verify.language.claims import Claim
 from verify.language.domains.base import OPEN, EmptyDomain
 from verify.language.recorder import Recorder, Variant
 from verify.language.space import Case, Point, Space, TooLarge
-from verify.numbers.state import PRECISIONS, Tie, Undefined, precision
+from verify.numbers.state import PRECISIONS, precision
 from verify.results import Evidence, Example, Problem
 from verify.trace import batch
 from verify.trace.enclosures import Unsupported
 from verify.trace.instructions import STATED, SURELY_FALSE
-from verify.trace.interpret import Interpreter
 from verify.trace.tape import Program, Tape, checking_tape, with_generator
 from verify.trace.tracer import NoTrace, Traced, trace_space
 
@@ -109,37 +109,8 @@ class Subject:
             self.traced = trace_space(self.space, self.variant)
         except NoTrace as stop:
             self.untraced = stop.problem
-        if self.traced and not self._trace_matches_runs():
+        if self.traced and not trace_matches_runs(self.space, self.variant, self.traced):
             self.traced, self.untraced = None, Problem("its trace differs from a plain run")
-
-    def _trace_matches_runs(self) -> bool:
-        """Compares the graph, step by step, with plain runs."""
-        assert self.traced is not None
-        source, trace = random.Random(0), self.traced.trace
-        for bits in (4, 1, 12) if len(trace.nodes) < 300 else (4,):
-            build = partial(self.space.build, self.random_weights(source, bits))
-            run = evaluate(self.claim, build, self.variant)
-            if has_tie(run) or isinstance(run.ending, EmptyDomain):
-                continue
-            if run.outcome == "error":
-                return False
-            values = build()
-            leaves = [(self.traced.values[name], values[name]) for name in self.space.names]
-            pairs = [pair for symbols, numbers in leaves for pair in zip(np.ravel(symbols), _objects(numbers))]
-            interpreter = Interpreter(trace.nodes, {symbol.node: number for symbol, number in pairs})
-            stated, undefined = [], False
-            with precision(PRECISIONS[0]), suppress(Tie):
-                for step in trace.steps:
-                    truth = _quietly(interpreter, step.node)
-                    if step.kind == "state":
-                        stated.append((step.name, truth))
-                    elif not truth:
-                        undefined = step.kind == "defined"
-                        break
-                ran = [(entry.name, holds(entry.value)) for entry in run.recorder.entries if entry.kind == "state"]
-                if stated != ran or undefined != isinstance(run.ending, Undefined):
-                    return False
-        return True
 
     def _measure(self) -> None:
         """Estimates the cost of a plain run from the lines it executes, and how long its weights may be."""
@@ -310,14 +281,3 @@ def _lane_outcome(ok: float, stated: float) -> str | None:
 def _rounded_cost(events: float) -> float:
     """To a power of two, so that a stray line of a library changes nothing."""
     return 2.0 ** round(math.log2(4 + EVENT_COST * events))
-
-
-def _objects(value: Any) -> Any:
-    return value.ravel() if isinstance(value, np.ndarray) else [value]
-
-
-def _quietly(interpreter: Interpreter, node: int) -> bool:
-    try:
-        return bool(interpreter.value(node))
-    except Undefined:
-        return False

@@ -8,9 +8,9 @@ from typing import Any
 
 from verify.engines import shrinking
 from verify.engines.enumeration import enumerate_span, looks_finite
+from verify.engines.labels import sample_relabelled
 from verify.engines.landscape import slack, steerable_parts
 from verify.engines.sampling import sample as sample_span
-from verify.engines.sampling import sample_relabelled
 from verify.engines.search import search as guided_search
 from verify.kernel.verdict import FAILURES, Findings
 from verify.kernel.witness import confirm

@@ -58,6 +58,8 @@ class Step:
     kind: Literal["assume", "defined", "state"]
     node: int
     name: str = ""
+    # A run comes to this step only where this condition holds. `node` is true wherever it does not.
+    path: int | None = None
 
 
 @dataclass

@@ -184,7 +184,7 @@ def execute(code: Any, parameters: Any, r: Any) -> None:
                 r[ok + i] = low(r[ok + i], high(-r[alive + i], r[a + i]))
         elif kind == op.MARK_STATED:
             for i in range(N):
-                r[uint64(STATED) * N + i] = r[alive + i]
+                r[uint64(STATED) * N + i] = high(r[uint64(STATED) * N + i], low(r[alive + i], r[a + i]))
         elif kind == op.SCORE:  # a margin, or a penalty above any margin for a broken hypothesis
             for i in range(N):
                 x = r[a + i]

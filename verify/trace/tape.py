@@ -169,8 +169,8 @@ def checking_tape(program: Program, knobs: list[Knob], outputs: tuple[int, ...] 
     for step in program.steps:
         condition = lowering.value(step.node)
         if step.kind == "state" and not stated:
-            stated = True
-            emit(op.MARK_STATED, 0)
+            stated = step.path is None
+            emit(op.MARK_STATED, true if step.path is None else lowering.value(step.path))
         if condition == true:
             continue
         if step.kind == "defined":
