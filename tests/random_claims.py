@@ -1,13 +1,13 @@
-"""Random claims, with a brute force over `Fraction` that shares no code with the engine.
+"""Random claims, with a brute force that shares no code with the engine.
 
     python tests/random_claims.py 100000 [FIRST_SEED [JOBS]]
 
-Each claim has branches, hypotheses and partial operations. Its domain is small and finite, or in one claim
-of five has a real variable, which the brute force tries on a grid.
+Each claim has branches, hypotheses and partial operations, and half may have irrational values. Most domains
+are small and finite. Some are wide, so that the tape decides them, and some have a real variable, which the
+brute force tries on a grid. An instance that the brute force cannot decide never counts against the engine.
 """
 
 import itertools
-import math
 import random
 import sys
 import tempfile
@@ -17,122 +17,20 @@ from pathlib import Path
 from unittest import mock
 
 import verify
+from tests import oracle
+from tests.random_expressions import Grammar
 from verify.run import budget
 
 ENGINES = ["enumerate,sample,search,prove", "enumerate", "sample", "search", "prove"]
 BATCH = 100
-LITERALS = {
-    "0": 0,
-    "1": 1,
-    "2": 2,
-    "3": 3,
-    "(-1)": -1,
-    "0.5": Fraction(1, 2),
-    "0.1": Fraction(1, 10),
-    "(2/3)": Fraction(2, 3),
-}
-NUMBERS = {
-    "({} + {})": lambda a, b: a + b,
-    "({} - {})": lambda a, b: a - b,
-    "({} * {})": lambda a, b: a * b,
-    "({} / {})": lambda a, b: a / b,
-    "({} // {})": lambda a, b: Fraction(a // b),
-    "({} % {})": lambda a, b: a % b,
-    "min({}, {})": min,
-    "maximum({}, {})": max,
-    "abs({})": abs,
-    "(-{})": lambda a: -a,
-    "({} ** 2)": lambda a: a * a,
-    "({} ** -1)": lambda a: 1 / a,
-    "({} ** 0)": lambda a: Fraction(1),
-    "sqrt({} ** 2)": abs,
-    "floor({})": lambda a: Fraction(math.floor(a)),
-    "ceil({})": lambda a: Fraction(math.ceil(a)),
-    "int({})": lambda a: Fraction(int(a)),
-}
-NUMBER_WEIGHTS = [8, 8, 8, 3, 1, 1, 3, 3, 3, 1, 4, 1, 1, 1, 1, 1, 1]
-RELATIONS = {
-    "({} < {})": lambda a, b: a < b,
-    "({} <= {})": lambda a, b: a <= b,
-    "({} >= {})": lambda a, b: a >= b,
-    "({} > {})": lambda a, b: a > b,
-    "({} == {})": lambda a, b: a == b,
-    "({} != {})": lambda a, b: a != b,
-}
-# These take their operands unevaluated, so that a short circuit skips a division as Python's does.
-LOGIC = {
-    "({} and {})": lambda p, q: p() and q(),
-    "({} or {})": lambda p, q: p() or q(),
-    "({} & {})": lambda p, q: p() & q(),
-    "({} | {})": lambda p, q: p() | q(),
-    "implies({}, {})": lambda p, q: (not p()) | q(),
-    "all([{}, {}])": lambda p, q: p() & q(),
-    "any({} if k else {} for k in (1, 0))": lambda p, q: p() or q(),
-    "(not {})": lambda p: not p(),
-    "(~{})": lambda p: not p(),
-}
-MIXED = {
-    "({1} if {0} else {2})": lambda p, a, b: a() if p() else b(),
-    "where({}, {}, {})": lambda p, a, b: [b(), a()][p()],
-    "({1} + {0} * {2})": lambda p, a, b: a() + p() * b(),
-}
+REAL_SHARE, WIDE_SHARE, IRRATIONAL_SHARE = 0.2, 0.15, 0.5
+WIDE_RANGE = 400  # integers; enough that enumeration goes to the tape, and few enough for the brute force
 
 
-def node(template, function, operands, lazy=False):
-    """An expression is its text, and a function from the variables to its value."""
-
-    def value(point):
-        if lazy:
-            return function(*[lambda own=own: own(point) for _, own in operands])
-        return function(*[own(point) for _, own in operands])
-
-    return template.format(*[text for text, _ in operands]), value
-
-
-def number(source, leaves, depth):
-    if depth == 0 or source.random() < 0.2:
-        if source.random() < 0.7:
-            return source.choice(leaves)
-        text = source.choice(list(LITERALS))
-        return text, lambda point: Fraction(LITERALS[text])
-    if source.random() < 0.1:
-        template = source.choice(list(MIXED))
-        operands = [condition(source, leaves, depth - 1), *(number(source, leaves, depth - 1) for _ in range(2))]
-        return node(template, MIXED[template], operands, lazy=True)
-    (template,) = source.choices(list(NUMBERS), NUMBER_WEIGHTS)
-    return node(template, NUMBERS[template], [number(source, leaves, depth - 1) for _ in range(template.count("{}"))])
-
-
-def condition(source, leaves, depth):
-    kind = source.random()
-    if depth and kind < 0.25:
-        template = source.choice(list(LOGIC))
-        operands = [condition(source, leaves, depth - 1) for _ in range(template.count("{}"))]
-        return node(template, LOGIC[template], operands, lazy=True)
-    a, b, c = (number(source, leaves, depth) for _ in range(3))
-    if kind > 0.92:
-        return node("({} < {} <= {})", lambda x, y, z: x() < y() <= z(), [a, b, c], lazy=True)
-    template = source.choice(list(RELATIONS))
-    return node(template, RELATIONS[template], [a, b])
-
-
-def conclusion(source, leaves):
-    """A random comparison is nearly always false, so most are built to be true or only just false."""
-    if source.random() < 0.3:
-        return condition(source, leaves, 2)
-    a, b = number(source, leaves, 2), number(source, leaves, 1)
-    template, function = source.choice(
-        [
-            ("({0} <= {0} + abs({1}))", lambda x, y: True),
-            ("({0} < {0} + {1} ** 2)", lambda x, y: y != 0),
-            ("(2 * {0} * {1} <= {0} ** 2 + {1} ** 2)", lambda x, y: True),
-            ("(min({0}, {1}) <= ({0} + {1}) / 2)", lambda x, y: True),
-            ("({0} * 0.1 + {0} * 0.2 == {0} * 0.3 + 0 * {1})", lambda x, y: True),
-            ("({0} + {1} <= 12)", lambda x, y: x + y <= 12),
-            ("({0} * {1} >= 0)", lambda x, y: x * y >= 0),
-        ]
-    )
-    return node(template, function, [a, b])
+def wide_variable(source):
+    lo = source.choice([-WIDE_RANGE, -WIDE_RANGE // 2, 0, 1])
+    values = range(lo, lo + WIDE_RANGE + 1)
+    return f"Integers({lo}, {values[-1]})", lambda point: values, [("a", lambda point: Fraction(point["a"]))]
 
 
 def variable(source, name, real):
@@ -164,17 +62,26 @@ def variable(source, name, real):
 class RandomClaim:
     def __init__(self, seed):
         source = random.Random(seed)
-        self.name, self.real = f"c{seed}", source.random() < 0.2
-        names = "abc"[: source.randint(2 if self.real else 1, 3)]
+        shape, self.irrational = source.random(), source.random() < IRRATIONAL_SHARE
+        self.name, self.real, self.wide = f"c{seed}", shape < REAL_SHARE, shape > 1 - WIDE_SHARE
+        names = "abc"[: source.randint(2 if self.real else 1, 2 if self.wide else 3)]
         self.variables = {name: variable(source, name, self.real and name == "b") for name in names}
+        if self.wide:
+            self.variables["a"] = wide_variable(source)
         leaves = [leaf for _, _, entries in self.variables.values() for leaf in entries]
+        grammar = Grammar(source, leaves, self.irrational)
         self.lines = []
         for kind in [
             *source.choices(["assume", "yield", "if", "assert"], [4, 2, 1, 1], k=source.randint(0, 2)),
             "yield",
         ]:
-            guard = condition(source, leaves, 1) if kind in ("assume", "if") else None
-            self.lines.append((kind, guard, None if kind == "assume" else conclusion(source, leaves)))
+            guard = grammar.condition(1) if kind in ("assume", "if") else None
+            self.lines.append((kind, guard, None if kind == "assume" else self.statement(source, grammar)))
+
+    def statement(self, source, grammar):
+        if self.wide and source.random() < 0.6:
+            return grammar.needle(source.choice(self.variables["a"][1]({})))
+        return grammar.conclusion()
 
     def text(self):
         domains = ", ".join(f"{name}={domain[0]}" for name, domain in self.variables.items())
@@ -208,43 +115,51 @@ class RandomClaim:
                     stated.append(statement[1](point))
                     if kind == "assert" and not stated[-1]:
                         break
-        except ZeroDivisionError:
+        except oracle.NoValue:
             return "undefined" if all(stated) else "refuted"
+        except oracle.Unsure:
+            return "unsure" if all(stated) else "refuted"
         return "skipped" if not stated else "holds" if all(stated) else "refuted"
 
     def objection(self, result, engines):
         """What is wrong with this result, or ""."""
-        counts = Counter(self.outcome(point) for point in self.points())
-        right = next((v for v in ("refuted", "undefined") if counts[v]), "proved" if counts["holds"] else "vacuous")
         if result.verdict in ("refuted", "undefined"):
             point = {
                 n: tuple(map(Fraction, v)) if isinstance(v, list) else Fraction(v) for n, v in result.witness.items()
             }
-            if self.outcome(point) != result.verdict or not (self.real or point in self.points()):
+            if self.outcome(point) not in (result.verdict, "unsure") or not (self.real or point in self.points()):
                 return f"its witness {result.witness} is not one"
-        if result.verdict == "error" or (
-            result.verdict == "proved" and right != "proved" and not (self.real and right == "vacuous")
-        ):
+        # Only rounded values tie, and only a wide domain can outlast the budget.
+        excused = (self.irrational and result.ties) or (self.wide and not result.trusts)
+        exhaustive = "enumerate" in engines and not (self.real or excused)
+        if result.verdict == "refuted" or (result.verdict == "undefined" and not exhaustive):
+            return ""
+        counts = Counter(self.outcome(point) for point in self.points())
+        right = next((v for v in ("refuted", "undefined") if counts[v]), "proved" if counts["holds"] else "vacuous")
+        if result.verdict == "error":
+            return f"it is {right}"
+        unseen = self.real or counts["unsure"]  # there may be instances that the brute force has not judged
+        if result.verdict == "proved" and right != "proved" and not (unseen and right == "vacuous"):
             return f"it is {right}"
         if result.verdict == "vacuous" and result.trusts and right != "vacuous":
             return f"it is {right}"
-        if result.verdict == "tested" and right == "vacuous" and not self.real:
+        if result.verdict == "tested" and right == "vacuous" and not unseen:
             return "no instance meets its hypotheses"
-        if "enumerate" in engines and not self.real:
-            if result.verdict != right:
-                return f"it is {right}"
-            if result.trusts == ["enumeration"] and result.instances != counts["holds"]:
-                return f"it has {counts['holds']} instances, not {result.instances}"
+        if exhaustive and not unseen and result.verdict != right:
+            return f"it is {right}"
+        counted = result.trusts == ["enumeration"] and not self.real
+        if counted and not 0 <= result.instances - counts["holds"] <= counts["unsure"]:
+            return f"it has {counts['holds']} instances, not {result.instances}"
         return ""
 
 
 def compare(seeds, engines, jobs=None):
     """The verdicts by kind, and a description of each wrong one."""
     claims = [RandomClaim(seed) for seed in seeds]
-    # The domains are tiny, so a small budget is plenty, and sends more of them to the tape.
+    # The domains are small, so a small budget is plenty, and sends more of them to the tape.
     with tempfile.TemporaryDirectory() as folder, mock.patch.dict(budget.SCALES, quick=0.02):
         path = Path(folder, "generated.py")
-        path.write_text("from verify import *\n\n" + "\n".join(claim.text() for claim in claims))
+        path.write_text("import math\nfrom verify import *\n\n" + "\n".join(claim.text() for claim in claims))
         results = verify.check(path, effort="quick", engines=engines, jobs=jobs).claims
     objections = [
         (claim, result, claim.objection(result, engines)) for claim, result in zip(claims, results, strict=True)

@@ -3,6 +3,9 @@
 A *point* is one float that has been through `roundings` roundings, with no cancellation, underflow or
 overflow, so it is within a known relative error of the truth and has its sign. Anything else is an
 *interval*. What is known before any instance is seen, from the ranges of the weights, decides which.
+
+`low`, `high` and `integer` describe the true value wherever it is defined, and may never lean on a guard:
+a comparison that they settle is folded, and the guards of its operands are then dead code.
 """
 
 import math
@@ -17,6 +20,7 @@ UNIT = 2.0**-53
 TINY = 2.0**-500  # covers underflow; the least subnormal would too, but arithmetic on it is slow
 MAX_ROUNDINGS = 256
 POINT_RANGE = 2.0**400
+LOG_REACH = 400.0  # above the size of any logarithm within that range
 INF = math.inf
 
 
@@ -32,7 +36,7 @@ class Value(NamedTuple):
     reach: float  # a bound on the size of what the registers hold
     roundings: int = 0
     least: float = 0.0  # of a point, a bound on its size when it is not zero
-    integer: bool = False  # the registers hold integers: a point exactly, or the ends of an interval
+    integer: bool = False  # the true value is an integer, and a point holds it exactly
 
     @property
     def point(self) -> bool:
@@ -108,7 +112,7 @@ class Arithmetic:
         self, lo: int, hi: int, slack: float, absolute: float, bounds: tuple[float, float], reach: float
     ) -> Value:
         out = self.emit(op.WIDEN, lo, 0, hi, 0, slack + 4 * UNIT, absolute, 0.0 if bounds[0] >= 0 else -INF)
-        return self._guarded(Value(out, out + 1, *bounds, reach * 1.001))
+        return self._guarded(Value(out, out + 1, *bounds, (reach + absolute) * 1.001))
 
     def ends(self, x: Value) -> Value:
         """The same value with registers that enclose it."""
@@ -257,7 +261,8 @@ class Arithmetic:
         return self._increasing(op.EXP, x, ERROR, TINY, (0.0, INF), math.exp(min(x.reach + 1, 700)))
 
     def log(self, x: Value) -> Value:
-        return self._increasing(op.LOG, x, ERROR, TINY, (-INF, INF), 400 if x.point and x.low > 0 else INF)
+        in_range = x.point and x.low > 0 and x.reach < POINT_RANGE  # a weight may be larger
+        return self._increasing(op.LOG, x, ERROR, TINY, (-INF, INF), LOG_REACH if in_range else INF)
 
     def tanh(self, x: Value) -> Value:
         return self._increasing(op.TANH, x, 0.0, ERROR, (-1.0, 1.0), 2.0)
@@ -286,13 +291,29 @@ class Arithmetic:
     def xlogy(self, x: Value, y: Value) -> Value:
         return self.mul(x, self.log(y if y.low > 0 else self.where(self._is_zero(x), self.constant(1), y)))
 
+    def _is_odd(self, whole: Value) -> int:
+        two = self.constant(2)
+        return self.less(self.mul(two, self.floordiv(whole, two)), whole, strict=True)
+
     def pow(self, base: Value, exponent: Value) -> Value:
-        """Where the base is not positive the logarithm is infinite, and the lane is left undecided."""
-        if base.low > 0 or not exponent.low > 0:
+        """A negative base has a power only at a whole exponent, whose parity gives the sign."""
+        size = self._unsigned_power(self.abs(base), exponent)
+        never_whole = math.isfinite(exponent.high) and math.floor(exponent.high) < exponent.low
+        if base.low >= 0 or never_whole:
+            return size
+        negative = self.emit(op.MIN, self.less(base, self.constant(0), strict=True), self._is_odd(exponent))
+        return self.where(negative, self.neg(size), size)
+
+    def _unsigned_power(self, base: Value, exponent: Value) -> Value:
+        zero, one = self.constant(0), self.constant(1)
+        if base.low == base.high == 1:  # so that (-1)**n is exact
+            return one
+        if base.low > 0:
             return self.exp(self.mul(exponent, self.log(base)))
-        zero = self._is_zero(base)
-        power = self.exp(self.mul(exponent, self.log(self.where(zero, self.constant(1), base))))
-        return self.where(zero, self.constant(0), power)
+        at_zero = self._is_zero(base)
+        power = self.exp(self.mul(exponent, self.log(self.where(at_zero, one, base))))
+        vanishes = self.emit(op.MIN, at_zero, self.less(zero, exponent, strict=True))  # 0**0 is 1
+        return self.where(vanishes, zero, power)
 
     def whole_power(self, base: Value, exponent: int) -> Value:
         if exponent < 0:
