@@ -190,6 +190,7 @@ def probes(source, graph, node):
     for threshold in map(graph.constant, [0, source.choice([*own, 1, -1])]):
         condition = graph.add(source.choice(["lt", "le", "eq"]), *source.sample([node, threshold], 2))
         yield [Step("state", condition)]
+        yield [Step("state", graph.add("le", graph.constant(0), graph.constant(1))), Step("state", condition)]
         yield [Step("assume", graph.add("not", condition)), Step("state", graph.add("le", 0, 1))]
     yield [Step("state", graph.add("le", graph.constant(0), node))]
 
@@ -225,6 +226,15 @@ def test_the_audit_catches_bounds_that_lean_on_a_guard(monkeypatch):
     """The logarithm's guard stops a negative base, but the bounds of exp fold the comparison, and it goes."""
     monkeypatch.setattr(Arithmetic, "pow", lambda self, base, power: self.exp(self.mul(power, self.log(base))))
     assert audit(on_every_sign("pow"))[1].keys() == {"low", "outcome"}
+
+
+def test_a_choice_that_floats_cannot_make_is_not_passed():
+    """The condition is true, so the second statement is false. The first has already marked the lane as stated."""
+    graph = Graph([(1, 9)], [[n] for n in range(1, 10)])
+    zero, one, three = map(graph.constant, (0, 1, 3))
+    tie = graph.add("eq", graph.apply("mul", graph.apply("div", 0, three), three), 0)
+    is_zero = graph.add("eq", graph.apply("where", tie, one, zero), zero)
+    assert "holds" not in graph.tape_outcomes([Step("state", graph.add("le", zero, one)), Step("state", is_zero)])
 
 
 def test_the_sign_of_an_alternating_term_is_exact():
