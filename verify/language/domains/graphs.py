@@ -10,6 +10,7 @@ from verify.language.domains.base import Domain, Factor, Knob, Row, Weights, des
 
 ATLAS = 7  # networkx lists every graph up to this order
 Edges = list[tuple[int, int]]
+Labelling = frozenset[tuple[int, int]]  # the edges, each with its lesser end first
 
 
 class Graphs(Domain):
@@ -74,6 +75,22 @@ class Graphs(Domain):
 
     def __repr__(self) -> str:
         return describe(type(self).__name__, self.n, labelled=self.labelled or None)
+
+
+def relabelled(edges: Labelling, labels: list[int]) -> Labelling:
+    return frozenset((labels[a], labels[b]) if labels[a] < labels[b] else (labels[b], labels[a]) for a, b in edges)
+
+
+def labellings(n: int, edges: Labelling) -> Iterator[Labelling]:
+    """Every labelling of a graph once, this one first. A swap and a rotation generate every permutation."""
+    moves = [[1, 0, *range(2, n)], [*range(1, n), 0]] if n > 1 else []
+    found, seen = [edges], {edges}
+    for labelling in found:
+        yield labelling
+        for labels in moves:
+            if (moved := relabelled(labelling, labels)) not in seen:
+                seen.add(moved)
+                found.append(moved)
 
 
 @lru_cache(maxsize=1)
