@@ -5,6 +5,9 @@ from dataclasses import dataclass, field
 from verify.results import HOLDING, ClaimResult, Example, Trust, Verdict
 
 FAILURES: tuple[Verdict, ...] = ("error", "refuted", "undefined")  # the first outranks the others
+LABELS = (
+    "labels"  # the failure of a claim that depends on the labels of unlabelled graphs: an error, short of a witness
+)
 
 
 @dataclass
@@ -77,10 +80,10 @@ class Judgement:
 
 def settle(cases: list[Findings], cut_short: str = "", unreached: str = "") -> Judgement:
     """`cases` covers the whole declared domain, smallest first. `cut_short` says what ended the work early."""
-    for kind in FAILURES:
+    for kind in (*FAILURES, LABELS):
         for index, case in enumerate(cases):
             if kind in case.failures:
-                return Judgement(kind, witness=case.failures[kind], case=index)
+                return Judgement(kind if kind in FAILURES else "error", witness=case.failures[kind], case=index)
     proofs = [case.proved_by for case in cases]
     proved = bool(cases) and None not in proofs
     open_cases = [case for case in cases if not case.proved_by]

@@ -17,7 +17,7 @@ from verify.language import operators as operators
 from verify.language.guards import no_floats, operand, plain
 from verify.language.libraries import ADVICE, FORMS, advised
 from verify.language.operators import is_fixed_width, is_mask, narrow, power, widen
-from verify.language.statements import Comparison, compare, fails_by_equality, is_truth, refuse_floats, truth
+from verify.language.statements import Comparison, Telling, compare, fails_by_equality, is_truth, refuse_floats, truth
 from verify.language.statements import invert as invert
 from verify.language.statements import negate as negate
 from verify.numbers.functions import in_order, maximum, minimum
@@ -136,7 +136,7 @@ def _fold(conjunction: bool, items: Iterable[Any]) -> Any:
             state.signal = state.signal or Tie()
             return value
         if not fails_by_equality(value) and bool(value) != conjunction:
-            break
+            return result.told(Telling.TRUTH) if isinstance(result, Comparison) else result
     return result
 
 

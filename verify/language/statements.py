@@ -2,6 +2,8 @@
 
 import operator
 from collections.abc import Callable
+from copy import copy
+from enum import IntEnum
 from functools import reduce
 from itertools import pairwise
 from typing import Any
@@ -17,6 +19,14 @@ STRICT = ("<", ">", "!=")
 PLAIN = frozenset((int, bool, str, Q))
 
 
+class Telling(IntEnum):
+    """How much of a comparison would be the same if the conditions that it stands for came in another order."""
+
+    TRUTH = 0  # an `all` or an `any` stopped at it
+    MARGIN = 1  # it is the tightest of several
+    SIDES = 2
+
+
 class Comparison(Real):
     """A truth value that remembers its sides. `holds` is None where the balls overlap.
 
@@ -24,11 +34,11 @@ class Comparison(Real):
     Of several joined by `&` or `|`, it keeps the one that matters.
     """
 
-    __slots__ = ("concluding", "holds", "left", "loosely", "relation", "right")
+    __slots__ = ("concluding", "holds", "left", "loosely", "relation", "right", "telling")
 
     def __init__(self, relation: str, left: Any, right: Any, holds: bool | None, concluding: bool = False) -> None:
         self.relation, self.left, self.right = relation, left, right
-        self.holds, self.concluding = holds, concluding
+        self.holds, self.concluding, self.telling = holds, concluding, Telling.SIDES
         # Its truth with < read as <=.
         self.loosely = relate(relation + "=", left, right) if holds is False and relation in "<>" else holds
 
@@ -66,9 +76,14 @@ class Comparison(Real):
 
     def rigid(self) -> "Comparison":
         """The same condition, where < is never read as <=."""
-        copy = Comparison(self.relation, self.left, self.right, self.holds, self.concluding)
-        copy.loosely = self.holds
-        return copy
+        same = copy(self)
+        same.loosely = self.holds
+        return same
+
+    def told(self, telling: Telling) -> "Comparison":
+        same = copy(self)
+        same.telling = telling
+        return same
 
     def number(self) -> int:
         return int(bool(self))
@@ -80,7 +95,7 @@ class Comparison(Real):
 
     def __invert__(self) -> "Comparison":
         holds = None if self.holds is None else not self.holds
-        return Comparison(NEGATION[self.relation], self.left, self.right, holds, self.concluding)
+        return Comparison(NEGATION[self.relation], self.left, self.right, holds, self.concluding).told(self.telling)
 
     def _join(self, other: Any, pick: Callable[..., Any], neutral: bool) -> Any:
         if isinstance(other, bool | np.bool_):
@@ -90,6 +105,7 @@ class Comparison(Real):
         chosen = pick(self, other, key=Comparison.rank)
         joined = Comparison(chosen.relation, chosen.left, chosen.right, chosen.holds, chosen.concluding)
         joined.loosely = pick(self.loosely, other.loosely, key=(False, None, True).index)
+        joined.telling = min(self.telling, other.telling, Telling.MARGIN)
         return joined
 
     def __and__(self, other: Any) -> Any:

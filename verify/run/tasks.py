@@ -8,7 +8,7 @@ from typing import Any
 
 from verify.engines import shrinking
 from verify.engines.enumeration import enumerate_span, looks_finite
-from verify.engines.labels import sample_relabelled
+from verify.engines.labels import check_labellings, sample_labellings
 from verify.engines.landscape import slack, steerable_parts
 from verify.engines.sampling import sample as sample_span
 from verify.engines.search import search as guided_search
@@ -119,13 +119,19 @@ def _survey(target: Target, case: int, work: float, samples: int | None) -> Surv
             sample_span(subject, seed_for(target, case), range(result.sampled), result.sampled, exact_runs)
         )
     if not result.findings.broken:
-        result.findings.add(sample_relabelled(subject, seed_for(target, case), min(200, 10 + int(work / subject.cost))))
+        seed, runs = seed_for(target, case), min(200, 10 + int(work / subject.cost))
+        complete = result.findings.exhausted
+        result.findings.add(check_labellings(subject, seed) if complete else sample_labellings(subject, seed, runs))
     return result
 
 
 @task
 def enumerate_range(target: Target, case: int, span: range, exact_runs: int) -> tuple[Findings, int, int | None, bool]:
-    return enumerate_span(subject_of(target, case), span, exact_runs).report()
+    progress = enumerate_span(subject := subject_of(target, case), span, exact_runs)
+    # A span past the end is exhausted too, but the one that reached the end has done this.
+    if progress.findings.exhausted and progress.position > span.start:
+        progress.findings.add(check_labellings(subject, seed_for(target, case)))
+    return progress.report()
 
 
 @task
