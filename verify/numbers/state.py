@@ -44,7 +44,17 @@ class Untraceable(Exception):
 
 
 class State:
-    __slots__ = ("decisions", "detailed", "float_source", "length", "precision", "recorder", "signal", "tracing")
+    __slots__ = (
+        "decisions",
+        "detailed",
+        "float_source",
+        "length",
+        "precision",
+        "recorder",
+        "signal",
+        "supposed",
+        "tracing",
+    )
 
     def __init__(self) -> None:
         self.precision = ctx.prec = PRECISIONS[0]
@@ -55,6 +65,7 @@ class State:
         self.tracing = False
         self.detailed = False  # comparisons keep their sides
         self.decisions: list[tuple[str, Any, Any]] | None = None  # if set, gets what balls showed to be true
+        self.supposed: frozenset[str] | None = None  # if set, a run goes on past a tie, taking these relations as true
 
 
 state = State()

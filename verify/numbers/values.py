@@ -452,6 +452,8 @@ def _floor(x: Ball) -> int:
         return value.floor().unique_fmpz() if abs(value) < arb(2) ** state.length else None
 
     whole = _settle(question)
+    if whole is None and state.supposed and abs(enclosure(x)) < arb(2) ** state.length:
+        whole = enclosure(x).unique_fmpz()
     if whole is None:
         interrupt(Tie())
     if state.decisions is not None:
@@ -490,6 +492,8 @@ def relate(relation: str, a: Any, b: Any) -> Any:
         return False if RELATIONS[NEGATION[relation]](left, right) else None
 
     answer = _settle(question)
+    if answer is None and state.supposed and enclosure(a).is_finite() and enclosure(b).is_finite():
+        return relation in state.supposed
     if state.decisions is not None and answer is not None:
         state.decisions.append((relation if answer else NEGATION[relation], a, b))
     return answer
