@@ -91,6 +91,7 @@ class SizeResult(Record):
     size: dict[str, int]
     cases: Count = 1
     instances: Count = 0
+    at_least: bool = False  # `instances` is a lower bound
     ties: Count = 0
     proved_by: list[Trust] = []  # not empty only if every case is proved; all that the proofs trust
     height: int | None = None  # if not proved, enumeration was complete up to this height
@@ -150,6 +151,13 @@ class Extent(Record):
     only: list[str] = []  # restrictions, such as "ascending"
 
 
+class Reach(Record):
+    """The least and the largest value of a variable, or of its entries, among the instances. In decimals."""
+
+    least: str
+    most: str
+
+
 class ClaimResult(Record):
     id: str
     verdict: Verdict
@@ -173,6 +181,9 @@ class ClaimResult(Record):
     flaw: Flaw | None = None
 
     sizes: list[SizeResult] = []
+    at_least: bool = False  # `instances` is a lower bound
+    reached: dict[str, Reach] = {}  # of a tested claim, for each unbounded or large variable
+    unmet: dict[str, list[str]] = {}  # the values of a `Choice`, or of a small integer, that have no instance
     ties: Count = 0
     unsettled: Count = 0  # instances that floats could not decide, left over when the exact budget ran out
     trusts: list[Trust] = []  # of a `proved` claim, or a `vacuous` one where that is proved

@@ -3,15 +3,20 @@
 from functools import partial
 
 from verify.engines.subject import Subject
+from verify.kernel.tally import Tally
 from verify.kernel.verdict import Findings
 from verify.trace import batch
+from verify.trace.fingerprints import LAST
 from verify.trace.instructions import LANES
 from verify.trace.tape import undecided_tape
 
 
-def sample(subject: Subject, seed: int, span: range, total: int, exact_runs: int) -> Findings:
-    """Checks `span` of the `total` instances. It must start at a multiple of LANES."""
-    findings, tape = Findings(), subject.tape_for(total)
+def sample(subject: Subject, seed: int, span: range, total: int, exact_runs: int, ceiling: int = LAST) -> Findings:
+    """Checks `span` of the `total` instances. It must start at a multiple of LANES.
+
+    `ceiling` is that of the tally so far, and saves taking fingerprints that it would drop.
+    """
+    findings, tape = Findings(held=Tally(ceiling)), subject.tape_for(total)
     # The lanes of a block share their scales, so a short run takes fewer from each.
     lanes = min(LANES, 1 << (total // 64).bit_length())
     source = batch.sampled(subject.knobs, subject.variables, seed, lanes, subject.bits)

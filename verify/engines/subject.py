@@ -15,19 +15,23 @@ from typing import Any
 
 import numpy as np
 
+from verify.engines import identity
 from verify.engines.agreement import trace_matches_runs
 from verify.errors import Disagreement
 from verify.kernel.evaluate import Run, attempt, evaluate
+from verify.kernel.tally import CAPACITY
+from verify.kernel.ties import hides_failure
 from verify.kernel.verdict import FAILURES, Findings
 from verify.kernel.witness import confirm, problem
 from verify.language.claims import Claim
 from verify.language.domains.base import OPEN, EmptyDomain
 from verify.language.recorder import Recorder, Variant
 from verify.language.space import Case, Point, Space, TooLarge
-from verify.numbers.state import PRECISIONS, precision
+from verify.numbers.state import PRECISIONS, Tie, precision
 from verify.results import Evidence, Example, Problem
 from verify.trace import batch
 from verify.trace.enclosures import Unsupported
+from verify.trace.fingerprints import Column
 from verify.trace.instructions import STATED, SURELY_FALSE
 from verify.trace.tape import Program, Tape, checking_tape, with_generator
 from verify.trace.tracer import NoTrace, Traced, trace_space
@@ -73,14 +77,30 @@ class Subject:
 
     def judge(self, build: Callable[[], Point], findings: Findings, listed: bool = False) -> Run:
         """Run one instance and count it. The kernel confirms the first failure of each kind."""
-        run = evaluate(self.claim, build, self.variant)
-        if findings.listed + findings.drawn < 16 or run.outcome != "holds":
-            for entry in run.recorder.entries:
-                (findings.parts if entry.kind == "state" else findings.hypotheses)[entry.name] = None
-        if run.outcome == "holds":
+        readings: list[identity.Reading] = []
+
+        def build_and_read() -> Point:
+            values = build()
+            readings.append(identity.read(self.space, values))  # now, since the claim may write into its arrays
+            return values
+
+        run = evaluate(self.claim, build_and_read, self.variant)
+        held = run.outcome == "holds"
+        for entry in run.recorder.entries:
+            if entry.kind == "state":
+                findings.parts[entry.name] = held or findings.parts.get(entry.name, False)
+            else:
+                findings.hypotheses[entry.name] = None
+        if held:
             findings.listed += listed
             findings.drawn += not listed
+            findings.plain += 1
+            findings.held.add_row(*readings[0])
         elif run.outcome == "tie":
+            if readings:
+                findings.tied.add_row(*readings[0])
+            if not (findings.hidden or run.strict_tie) and hides_failure(run, build):
+                findings.hidden = self._hidden(build)
             findings.ties += 1
             findings.gaps += listed
             findings.listed_ties += listed
@@ -88,6 +108,15 @@ class Subject:
         elif run.outcome in FAILURES and run.outcome not in findings.failures:
             findings.failures[run.outcome] = self.example(build, run)
         return run
+
+    def _hidden(self, build: Callable[[], Point]) -> str:
+        where = ""
+        with suppress(Tie):  # the tie may be in a domain
+            where = ", ".join(f"{name} = {value}" for name, value in self.space.encode(build()).items())
+        return (
+            f"a tie may hide a counterexample{where and f' at {where:.100}'}: it fails there if the tie is an "
+            "equality or a hypothesis that is met; state that hypothesis, branch or floor in rational terms"
+        )
 
     def example(self, build: Callable[[], Point], run: Run) -> Example:
         try:
@@ -204,12 +233,17 @@ class Subject:
         return None
 
     @cached_property
+    def _columns(self) -> tuple[tuple[Column, ...], tuple[int, ...]]:
+        assert self.traced is not None
+        return identity.traced_columns(self.traced)
+
+    @cached_property
     def tape(self) -> Tape | None:
         """Compared with a plain run before use."""
         if self.program is None:
             return None
         try:
-            tape = checking_tape(self.program, batch.bounded(self.knobs))
+            tape = checking_tape(self.program, batch.bounded(self.knobs), self._columns[1])
         except Unsupported:
             return None
         weights = self.random_weights(random.Random(1), 6)
@@ -247,7 +281,11 @@ class Subject:
         self, tape: Tape, source: batch.Source, span: range, findings: Findings, exact_runs: int, listed: bool
     ) -> int:
         """Runs the tape, and plain runs on what it leaves open, while `exact_runs` lasts. Returns the rest."""
-        sweep = batch.Sweep(tape, source, span.start, span.stop)
+        # A long enumeration of a finite domain counts itself, and is too quick to be worth slowing.
+        counts_itself = listed and self.space.count is not None and max(findings.listed, span.start) > CAPACITY
+        findings.held.missed |= counts_itself
+        tally = None if counts_itself else findings.held
+        sweep = batch.Sweep(tape, source, span.start, span.stop, tally, self._columns[0])
         unsettled = 0
         for weights, ok in sweep:
             if exact_runs <= 0:

@@ -2,12 +2,14 @@
 
 from dataclasses import dataclass, field
 
+from verify.kernel.tally import Tally
 from verify.results import HOLDING, ClaimResult, Example, Trust, Verdict
 
 FAILURES: tuple[Verdict, ...] = ("error", "refuted", "undefined")  # the first outranks the others
-LABELS = (
-    "labels"  # the failure of a claim that depends on the labels of unlabelled graphs: an error, short of a witness
-)
+# The failure of a claim that depends on the labels of unlabelled graphs: an error, short of a witness.
+LABELS = "labels"
+OUTNUMBERED = 10  # open instances for each decided one, past which next to nothing was decided
+HANDFUL = 10  # of instances
 
 
 @dataclass
@@ -15,7 +17,11 @@ class Findings:
     """What is known of one case."""
 
     listed: int = 0  # enumerated instances that met the hypotheses and held
-    drawn: int = 0  # the same from sampling and search
+    drawn: int = 0  # the same from sampling and search, repeats included
+    plain: int = 0  # those of both kinds that a plain run decided
+    held: Tally = field(default_factory=Tally)  # the distinct ones of both kinds
+    tied: Tally = field(default_factory=Tally)
+    relisted: bool = False  # enumeration may meet an instance twice
     ties: int = 0
     listed_ties: int = 0
     strict_ties: int = 0
@@ -26,18 +32,22 @@ class Findings:
     proof: Trust | None = None  # from a prover: every step holds on the whole domain
     empty: Trust | None = None  # from a prover: nothing meets the hypotheses
     doubt: str = ""  # a solver's point that could not be confirmed
-    parts: dict[str, None] = field(default_factory=dict)  # those that plain runs stated, in order
+    hidden: str = ""  # a tie, or an irrational end, where the claim seems to fail
+    # Those that plain runs stated, in order, and whether one of these runs held.
+    parts: dict[str, bool] = field(default_factory=dict)
     hypotheses: dict[str, None] = field(default_factory=dict)
 
     def add(self, later: "Findings") -> None:
-        for name in ("listed", "drawn", "ties", "listed_ties", "strict_ties", "unsettled", "gaps"):
+        for name in ("listed", "drawn", "plain", "ties", "listed_ties", "strict_ties", "unsettled", "gaps"):
             setattr(self, name, getattr(self, name) + getattr(later, name))
         self.failures = later.failures | self.failures
-        self.parts |= later.parts
+        self.held.add(later.held)
+        self.tied.add(later.tied)
+        self.parts |= {name: held or self.parts.get(name, False) for name, held in later.parts.items()}
         self.hypotheses |= later.hypotheses
         self.exhausted |= later.exhausted
         self.proof, self.empty = self.proof or later.proof, self.empty or later.empty
-        self.doubt = self.doubt or later.doubt
+        self.doubt, self.hidden = self.doubt or later.doubt, self.hidden or later.hidden
 
     @property
     def broken(self) -> bool:
@@ -51,16 +61,29 @@ class Findings:
 
     @property
     def _all_listed(self) -> bool:
-        """If so, any other instance is a repeat."""
-        return self.exhausted and self.gaps == self.listed_ties
+        """Each instance once. If so, any other is a repeat."""
+        return self.exhausted and self.gaps == self.listed_ties and not self.relisted
+
+    @property
+    def met(self) -> bool:
+        """Some instance met the hypotheses and held."""
+        return bool(self.listed or self.drawn)
 
     @property
     def instances(self) -> int:
-        return self.listed if self._all_listed else self.listed + self.drawn
+        """The distinct ones that held; never too many."""
+        if self._all_listed:
+            return self.listed
+        count = max(self.held.count, 0 if self.relisted else self.listed, int(self.met))
+        return min(count, self.listed + self.drawn)
+
+    @property
+    def counted_exactly(self) -> bool:
+        return self._all_listed or (self.held.exact and not self.relisted and self.held.count == self.instances)
 
     @property
     def distinct_ties(self) -> int:
-        return self.listed_ties if self._all_listed else self.ties
+        return self.listed_ties if self._all_listed else max(self.tied.count, min(self.ties, 1))
 
     @property
     def proved_by(self) -> Trust | None:
@@ -78,8 +101,34 @@ class Judgement:
     case: int = 0  # of the witness
 
 
-def settle(cases: list[Findings], cut_short: str = "", unreached: str = "") -> Judgement:
-    """`cases` covers the whole declared domain, smallest first. `cut_short` says what ended the work early."""
+def scant(cases: list[Findings]) -> str:
+    """Why these cases are no evidence, if next to nothing in them was decided."""
+    if any(case.met for case in cases):
+        cases = [case for case in cases if not case.proof]  # ties do not weaken a proof
+    instances, passes = sum(case.instances for case in cases), sum(case.listed + case.drawn for case in cases)
+    # What floats left open is taken to be ties as often as the plain runs were.
+    likely_ties = sum(case.ties + case.unsettled * case.ties / (case.ties + case.plain or 1) for case in cases)
+    if likely_ties > OUTNUMBERED * passes or sum(case.distinct_ties for case in cases) > OUTNUMBERED * instances:
+        return (
+            f"{'nearly ' * bool(passes)}every instance was a tie: no precision shows irrational sides to be equal; "
+            "state the equation in rational terms, or as abs(a - b) < 1e-30"
+        )
+    if instances < HANDFUL and sum(case.unsettled for case in cases) > OUTNUMBERED * passes:
+        return (
+            f"{'next to ' * bool(passes)}no instance could be decided within the budget; "
+            "raise --effort, or build a hypothesis that is seldom met into the domain"
+        )
+    return ""
+
+
+def settle(
+    cases: list[Findings], cut_short: str = "", unreached: str = "", untried: str = "", lacking: str = ""
+) -> Judgement:
+    """`cases` covers the whole declared domain, smallest first.
+
+    The others are reasons, if there are any: what ended the work early, what kept a size out of reach, why no
+    instances were looked for, and which choice or part has no evidence.
+    """
     for kind in (*FAILURES, LABELS):
         for index, case in enumerate(cases):
             if kind in case.failures:
@@ -87,7 +136,7 @@ def settle(cases: list[Findings], cut_short: str = "", unreached: str = "") -> J
     proofs = [case.proved_by for case in cases]
     proved = bool(cases) and None not in proofs
     open_cases = [case for case in cases if not case.proved_by]
-    met = any(case.instances for case in cases)
+    met = any(case.met for case in cases)
     if proved and met:
         return Judgement("proved", trusts=sorted({proof for proof in proofs if proof}))
     if cut_short:
@@ -96,16 +145,18 @@ def settle(cases: list[Findings], cut_short: str = "", unreached: str = "") -> J
         return Judgement("undecided", doubts[0])
     if any(case.strict_ties for case in open_cases):
         return Judgement("undecided", "a strict conclusion was a tie, and would be false if its sides are equal")
+    if hidden := [case.hidden for case in open_cases if case.hidden]:
+        return Judgement("undecided", hidden[0])
+    if weakness := (untried or lacking or scant(cases)) if met else (scant(cases) or unreached):
+        return Judgement("undecided", weakness)
     if met:
         return Judgement("tested")
-    if any(case.ties for case in cases):
-        return Judgement("undecided", "every instance was a tie")
-    if unreached or any(case.unsettled for case in cases):
-        return Judgement("undecided", unreached or "no instance could be decided within the budget")
     empties = [case.proved_by if case.proved_by == "enumeration" else case.empty for case in cases]
     if proved and None not in empties:
         trusts = sorted({trust for trust in (*proofs, *empties) if trust})
         return Judgement("vacuous", "proved: no instance meets the hypotheses and states something", trusts)
+    if untried:
+        return Judgement("undecided", untried)
     return Judgement("vacuous", "observed: no instance that was tried met the hypotheses and stated something")
 
 

@@ -25,6 +25,7 @@ from verify.results import (
 
 VERDICTS: tuple[Verdict, ...] = get_args(Verdict)
 FEW_INSTANCES = 100
+NAMED = 4  # variables, choices or parts in one clause
 FAILING = ("refuted", "undefined")
 TRUSTS = {"enumeration": "enumeration", "certificate": "a checked certificate", "solver": "a trusted solver"}
 MEANINGS = {
@@ -33,13 +34,17 @@ MEANINGS = {
     "refuted": "A witness meets every hypothesis and breaks the conclusion. Rounding plays no part.",
     "undefined": "A witness meets the hypotheses so far, then divides by zero or leaves a function's range.",
     "vacuous": "No instance met the hypotheses and stated something, so nothing was checked.",
-    "undecided": "The check ran out of time, or could not tell two sides apart.",
+    "undecided": "The check ran out of time, could not tell two sides apart, or found too little evidence.",
     "error": "The claim's code raised or misused the language. It says nothing of the mathematics.",
 }
 
 
 def counted(count: int, noun: str, plural: str = "") -> str:
     return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
+
+
+def instances_text(result: ClaimResult | SizeResult) -> str:
+    return "at least " * result.at_least + counted(result.instances, "instance")
 
 
 def listed(items: Iterable[str], last: str = "and") -> str:
@@ -125,7 +130,25 @@ def _enumerated(claim: ClaimResult) -> list[str]:
 def _unchecked(claim: ClaimResult) -> list[str]:
     empty = _at(size for size in claim.sizes if not size.instances)
     partial = [size for size in claim.sizes if size.instances and size.unreached]
-    return [f"no instance{empty}"] * bool(empty) + [f"some cases not reached{_at(partial)}"] * bool(partial)
+    parts = [part_name(part) for part in claim.parts if part.verdict == "vacuous"]
+    return [
+        *[f"no instance{empty}"] * bool(empty),
+        *(f"no instance at {name} = {_first_few(values)}" for name, values in claim.unmet.items()),
+        *[f"no instance was seen to reach {_first_few(parts)}"] * bool(parts),
+        *[f"some cases not reached{_at(partial)}"] * bool(partial),
+    ]
+
+
+def _first_few(items: list[str]) -> str:
+    return ", ".join(items[:NAMED]) + (f" and {len(items) - NAMED} more" if items[NAMED:] else "")
+
+
+def _reached(claim: ClaimResult) -> list[str]:
+    spans = [
+        f"{name} from {reach.least} to {reach.most}" if reach.least.startswith("-") else f"{name} up to {reach.most}"
+        for name, reach in claim.reached.items()
+    ]
+    return [_first_few(spans)] if spans else []
 
 
 def _open_instances(claim: ClaimResult) -> list[str]:
@@ -140,9 +163,10 @@ def scope_clauses(claim: ClaimResult) -> list[str]:
             return [_declared_domain(claim) + _by(claim.trusts), *_unchecked(claim)]
         case "tested":
             reached = _at(size for size in claim.sizes if size.instances)
-            main = f"no counterexample in {counted(claim.instances, 'instance')}{reached}"
+            main = f"no counterexample in {instances_text(claim)}{reached}"
             return [
                 main,
+                *_reached(claim),
                 *_thinly_tested(claim),
                 *_proved_sizes(claim),
                 *_enumerated(claim),
@@ -164,7 +188,7 @@ def scope_clauses(claim: ClaimResult) -> list[str]:
             return [reason or "no instance met the hypotheses and stated something", basis]
         case "undecided":
             main = claim.reason or "neither confirmed nor refuted"
-            return [main, f"{counted(claim.instances, 'instance')} decided", *_open_instances(claim)]
+            return [main, f"{instances_text(claim)} decided", *_open_instances(claim)]
     return [claim.problem.message if claim.problem else "the claim's code did not run to the end"]
 
 

@@ -76,7 +76,7 @@ def sizes_table(claim: ClaimResult) -> Table:
         [
             scope.sizes_text([size.size]),
             f"{size.cases:,}" if any(other.cases != 1 for other in claim.sizes) else "",
-            f"{size.instances:,}",
+            "at least " * size.at_least + f"{size.instances:,}",
             f"{size.ties:,}" if claim.ties or size.ties else "",
             scope.size_status(size),
         ]

@@ -132,7 +132,7 @@ def _claim(review: Review, claim: ClaimResult, width: int, verbose: bool) -> Lin
 def _size(size: SizeResult) -> str:
     ties = f", {scope.counted(size.ties, 'tie')}" if size.ties else ""
     name = scope.sizes_text([size.size]) or "all"
-    return f"{name}: {scope.counted(size.instances, 'instance')}{ties}; {scope.size_status(size)}"
+    return f"{name}: {scope.instances_text(size)}{ties}; {scope.size_status(size)}"
 
 
 def _packed(point: Values) -> list[str]:

@@ -93,7 +93,7 @@ def _sizes(old: ClaimResult, new: ClaimResult) -> Iterator[Change]:
     for size, now in _successors(old, new):
         covered.update(map(id, now))
         proved, instances = all(s.proved_by for s in now), sum(s.instances for s in now)
-        listed = all(s.proved_by == ["enumeration"] for s in (size, *now))
+        listed = all(s.proved_by == ["enumeration"] and not s.at_least for s in (size, *now))
         change: tuple[Kind, str] | None = None
         if not now:
             change = "regressed", "no longer declared"

@@ -17,7 +17,8 @@ from verify.results import (
     Values,
 )
 from verify.run.budget import SCALES, Budget
-from verify.run.diagnosis import failing_parts, holding_parts, needed_hypotheses, tightest_instances
+from verify.run.coverage import reach, unmet_choices
+from verify.run.diagnosis import failing_parts, holding_parts, needed_hypotheses, tightest_instances, unsure_parts
 from verify.run.examination import Examination
 from verify.run.surveys import Survey
 from verify.run.units import Address, Lost, Plan, Target, result_of
@@ -48,11 +49,13 @@ class CaseFile:
             else:
                 self.problem = lost.problem
             return
+        if main.judgement().verdict in HOLDING:
+            self.parts = {part.name: part for part in holding_parts(main)}
+        yield from unsure_parts(main, self.parts)  # which may change the verdict
         verdict = main.judgement().verdict
         if verdict == "refuted":
             yield from failing_parts(main, self.parts)
         elif verdict in HOLDING:
-            self.parts = {part.name: part for part in holding_parts(main)}
             yield from tightest_instances(main, self.parts)
             yield from needed_hypotheses(main, self.hypotheses)
 
@@ -67,6 +70,11 @@ class CaseFile:
             if result.verdict == "error":
                 result.problem, result.witness = judgement.witness.evidence.problem, result.witness or None
         result.instances = sum(case.findings.instances for case in cases)
+        result.at_least = not all(case.findings.counted_exactly for case in cases)
+        if result.verdict == "tested":
+            result.reached = reach(cases, list(result.domains))
+        if result.verdict in HOLDING:
+            result.unmet = unmet_choices(cases)
         result.ties = sum(case.findings.distinct_ties for case in cases)
         result.unsettled = sum(case.findings.unsettled for case in cases if not case.findings.proved_by)
         result.untraced = next((case.untraced for case in cases if case.untraced), None)
@@ -82,6 +90,7 @@ class CaseFile:
 def _size_result(size: dict[str, int], cases: list[Survey], trusted: bool) -> SizeResult:
     result = SizeResult(size, len(cases))
     result.instances = sum(case.findings.instances for case in cases)
+    result.at_least = not all(case.findings.counted_exactly for case in cases)
     result.ties = sum(case.findings.distinct_ties for case in cases)
     result.unreached = next((case.unreached for case in cases if case.unreached), "")
     proofs = {case.findings.proved_by for case in cases}

@@ -1,16 +1,19 @@
 """Asks more of a claim once it has its verdict: which parts fail, and how; which hypotheses it needs."""
 
+from contextlib import suppress
 from dataclasses import replace
 
 import msgspec
 
-from verify.language.recorder import ENDS, Variant
+from verify.kernel.verdict import Judgement
+from verify.language.recorder import ENDS, UNCHANGED, Variant
 from verify.results import HOLDING, Example, HypothesisResult, PartResult
 from verify.run.examination import Examination
-from verify.run.units import Lost, Plan, Unit
+from verify.run.units import Lost, Plan, Unit, result_of
 
 MAX_ROUNDS = 10
 MAX_HYPOTHESES = 8
+MAX_ALONE = 12  # parts that get an examination of their own
 GUARD = 30.0  # seconds for one unit of a claim without a hypothesis, which may then never end
 
 
@@ -21,9 +24,10 @@ def stated_parts(examination: Examination) -> list[str]:
 def holding_parts(examination: Examination) -> list[PartResult]:
     """Of a claim that holds. A part that no plain run came to is vacuous, as far as was seen."""
     verdict = examination.judgement().verdict
-    seen = {name for case in examination.cases for name in case.findings.parts} | {
-        part for _, part in examination.closest
-    }
+    seen = {name for case in examination.cases for name, held in case.findings.parts.items() if held}
+    seen |= {part for case, part in examination.closest if not examination.cases[case].findings.ties}
+    if len(stated_parts(examination)) == 1:  # each instance came to it, on a tape if not in a plain run
+        seen.update(stated_parts(examination))
     parts = []
     for name in stated_parts(examination):
         found = [closest for (_, part), closest in sorted(examination.closest.items()) if part == name]
@@ -50,6 +54,46 @@ def _varied(main: Examination, variant: Variant, scale: float, engines: tuple[st
     budget = main.budget.scaled(scale)
     budget = replace(budget, certificate=2 * budget.certificate_case)  # a part need not be proved at all costs
     return Examination(replace(main.target, variant=variant, settings=settings), main.sizes, budget, measuring=False)
+
+
+def _alone(main: Examination, variant: Variant, name: str, names: list[str]) -> Plan[Judgement]:
+    """One part, with the others set aside."""
+    others = frozenset(names) - {name}
+    examination = _varied(main, replace(variant, ignored=variant.ignored | others), 0.4, main.engines)
+    yield from examination.run()
+    yield from examination.shrink(examination.budget.shrink / 2)
+    return examination.judgement()
+
+
+def unsure_parts(main: Examination, parts: dict[str, PartResult]) -> Plan[None]:
+    """Examines alone each part of an undecided claim, and each part of a tested one that no run was seen to reach.
+
+    A tie in one part leaves the whole instance open, and spends the budget of the others. So a part may yield a
+    witness here that the claim did not. A part with no evidence leaves a tested claim undecided.
+    """
+    verdict, names = main.judgement().verdict, stated_parts(main)
+    if verdict not in ("tested", "undecided") or len(names) < 2:
+        return
+    unsure = [name for name in names if verdict == "undecided" or parts[name].verdict == "vacuous"]
+    parts.update({name: PartResult(name, "undecided") for name in unsure if verdict == "undecided"})
+    with suppress(Lost):
+        for name in unsure[:MAX_ALONE]:
+            judgement = yield from _alone(main, UNCHANGED, name, names)
+            witness = judgement.witness
+            if witness and (found := (yield from result_of("tasks.locate", main.target, witness.values))):
+                main.cases[found[0]].findings.failures[found[1].evidence.outcome] = found[1]
+                parts.clear()
+                return
+            parts[name] = PartResult(name, judgement.verdict, witness=witness)
+            if judgement.verdict not in HOLDING and not judgement.trusts:
+                main.lacking = main.lacking or _no_evidence(name, judgement)
+
+
+def _no_evidence(name: str, judgement: Judgement) -> str:
+    part = f"the part '{name}'" if name else "the unnamed part"
+    if judgement.verdict == "vacuous":
+        return f"no instance that was tried reached {part}; build its hypotheses into the domain of a claim of its own"
+    return f"in {part}, {judgement.reason or 'an instance fails, and a tie before it hides that'}"
 
 
 def failing_parts(main: Examination, parts: dict[str, PartResult]) -> Plan[None]:
@@ -80,6 +124,14 @@ def failing_parts(main: Examination, parts: dict[str, PartResult]) -> Plan[None]
             for ends in (part for name, part in parts.items() if name.endswith(ENDS) and part.verdict == "refuted"):
                 links = [part for name, part in parts.items() if name.startswith(ends.name.removesuffix(ENDS) + "link")]
                 ends.only_equality = all(link.only_equality or link.verdict in (*HOLDING, "vacuous") for link in links)
+        elif examination.judgement().verdict == "undecided":  # a tie in one part need not silence the others
+            left = [name for name in names if name not in variant.ignored]
+            for name in left[:MAX_ALONE] if len(left) > 1 else []:
+                judgement = yield from _alone(main, variant, name, left)
+                if name in variant.weakened:
+                    parts[name].only_equality = judgement.verdict in HOLDING
+                else:
+                    parts[name] = PartResult(name, judgement.verdict, witness=judgement.witness)
     except Lost:
         pass
     finally:

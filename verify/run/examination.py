@@ -6,13 +6,13 @@ and search. Each stage goes in waves, smallest cases first, and stops after a wa
 
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from typing import Any, TypeVar
 
 from verify.errors import Disagreement
 from verify.kernel.verdict import Findings, Judgement, settle
 from verify.results import Example, Problem
 from verify.run.budget import UNIT_WORK, Budget
+from verify.run.coverage import by_choice, lacking_choice, untried
 from verify.run.surveys import Closest, Survey, dominates
 from verify.run.units import Lost, Plan, Target, Unit, result_of, results_of
 from verify.trace.instructions import LANES
@@ -49,6 +49,7 @@ class Examination:
         self.certificates: dict[int, bytes] = {}
         self.closest: dict[tuple[int, str], Closest] = {}
         self.cut_short = "it was interrupted"
+        self.lacking = ""  # a part with no evidence
         self.horizon = len(sizes)  # a witness in a case before this one ends the hunt
         self.hard = False  # the witness took more than the first look
         self.known: tuple[int, Example] | None = None  # a witness from an earlier run, confirmed again
@@ -59,6 +60,8 @@ class Examination:
             [case.findings for case in self.cases],
             self.cut_short,
             unreached and f"no size was reached: {unreached}",
+            untried(self.engines, self.cases),
+            self.lacking or lacking_choice(self.cases, self.target.promoted),
         )
 
     @property
@@ -87,6 +90,7 @@ class Examination:
             ("enumerate", self._exhaust(self.budget.exhaust, last=True)),
             ("enumerate", self._enumerate()),
             ("sample", self._sample()),
+            ("prove", self._instantiate()),
             ("prove", self._satisfy()),
             ("search", self._search()),
         ]
@@ -210,8 +214,12 @@ class Examination:
                 (share if samples is None else max(share, case.cost(total) / 8, 2e6 / len(cases))) / case.run_cost
             )
             jobs += [(index, span, total, exact_runs // len(spans)) for span in spans]
-        for wave in waves(jobs, 8, 128):
-            outcomes = yield from results_of([Unit("tasks.sample", (self.target, *job)) for job in wave])
+        # A case's first units set the ceiling of its tally, which makes the later ones quicker.
+        for wave in waves(jobs, min(len(cases) + 1, 8), 128):
+            units = [
+                Unit("tasks.sample", (self.target, *job, self.cases[job[0]].findings.held.ceiling)) for job in wave
+            ]
+            outcomes = yield from results_of(units)
             self._add(zip((job[0] for job in wave), outcomes))
             if self.decided:
                 return
@@ -268,14 +276,29 @@ class Examination:
             if left <= 0 or self.decided:
                 return
 
+    def _instantiate(self) -> Plan[None]:
+        """Gives each proved case an instance, where no other engine has looked for one."""
+        if not {"enumerate", "sample"} & set(self.engines):
+            cases = [i for i, case in enumerate(self.cases) if case.findings.proof and not case.findings.met]
+            self._add(
+                zip(cases, (yield from results_of([Unit("tasks.first_instances", (self.target, i)) for i in cases])))
+            )
+
+    def _unmet(self) -> set[int]:
+        """All the cases if none has an instance, and otherwise the unproved ones of each choice that has none."""
+        if not any(case.findings.met for case in self.cases):
+            return set(range(len(self.cases)))
+        groups = [g for g in by_choice(self.cases).values() if not any(self.cases[i].findings.met for i in g)]
+        return {i for group in groups for i in group if not self.cases[i].findings.proved_by}
+
     def _satisfy(self) -> Plan[None]:
-        """While no instance has met the hypotheses, asks whether any can."""
+        """While no instance has met the hypotheses, at all or for some choice, asks whether any can."""
         left = self.budget.solver
-        for wave in waves(
-            [i for i, case in enumerate(self.cases) if case.traced and not case.findings.exhausted], 1, 8
-        ):
-            if left <= 0 or any(case.findings.instances or case.findings.failures for case in self.cases):
+        cases = [i for i in sorted(self._unmet()) if self.cases[i].traced and not self.cases[i].findings.exhausted]
+        for wave in waves(cases, 1, 8):
+            if left <= 0 or not (unmet := self._unmet()) or any(case.findings.failures for case in self.cases):
                 return
+            wave = [i for i in wave if i in unmet]
             for index, (findings, spent) in zip(wave, (yield from self._ask_solver("proving.satisfy", wave))):
                 self.cases[index].findings.add(findings)
                 left -= spent + 2000
@@ -313,9 +336,7 @@ class Examination:
                     )
                 )
             for pair, (findings, closest) in zip(wave, (yield from results_of(units))):
-                self.cases[pair[0]].findings.add(
-                    replace(findings, drawn=0) if self.cases[pair[0]].findings.instances else findings
-                )
+                self.cases[pair[0]].findings.add(findings)
                 if closest and (pair not in self.closest or closest.margin < self.closest[pair].margin):
                     self.closest[pair] = closest
             if self.decided:

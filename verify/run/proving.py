@@ -103,6 +103,6 @@ def satisfy(target: Target, case: int, work: float) -> tuple[Findings, int]:
         findings.empty = "solver"
     elif answer.status != "unknown":
         _try(subject, answer.point, findings)
-        if answer.status == "irrational" and not findings.instances:
+        if answer.status == "irrational" and not findings.met:
             findings.doubt = f"the hypotheses were met only at an irrational point: {_shown(subject, answer.point)}"
     return findings, answer.spent

@@ -15,6 +15,7 @@ class Survey:
     """A first look at one case. Later stages add to it."""
 
     findings: Findings = field(default_factory=Findings)
+    choices: dict[str, str] = field(default_factory=dict)  # the values of its `Choice`s and promoted integers
     empty: str = ""  # why its domain has no value
     unreached: str = ""
     untraced: Problem | None = None

@@ -1,13 +1,16 @@
 """The units of an examination, as a worker performs them."""
 
 import math
+import random
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from typing import Any
 
 from verify.engines import shrinking
+from verify.engines.ends import doubt_at_ends
 from verify.engines.enumeration import enumerate_span, looks_finite
+from verify.engines.identity import lists_repeats
 from verify.engines.labels import check_labellings, sample_labellings
 from verify.engines.landscape import slack, steerable_parts
 from verify.engines.sampling import sample as sample_span
@@ -16,7 +19,7 @@ from verify.kernel.verdict import FAILURES, Findings
 from verify.kernel.witness import confirm
 from verify.language.domains.base import EmptyDomain
 from verify.language.domains.scalars import Integers
-from verify.language.space import OutsideDomain, Space, TooLarge, decode, encode, is_in_case
+from verify.language.space import OutsideDomain, Space, TooLarge, decode, encode, is_in_case, resolve
 from verify.results import Example, Values
 from verify.run.subjects import cases_of, claim_of, seed_for, subject_of, task
 from verify.run.surveys import Closest, Survey, dominates
@@ -25,6 +28,7 @@ from verify.trace.batch import bounded
 from verify.trace.tracer import NoTrace, trace_space
 
 MAX_PROMOTED_CASES = 1500
+FIRST_LOOK = 16  # the simplest instances, and as many random ones, among which a proof looks for its own
 
 
 @task
@@ -78,7 +82,15 @@ def survey(target: Target, cases: list[int], work: float, samples: int | None, b
             beyond.append(size)
         if "error" in surveys[-1].findings.failures:
             break
+    for case, found in zip(cases, surveys):
+        found.choices = _choices(target, case)
     return surveys
+
+
+def _choices(target: Target, case: int) -> dict[str, str]:
+    values, size = cases_of(target)[case]
+    names = [name for name in values if name not in size]
+    return {name: str(resolve(claim_of(target), name, values).encode(values[name])) for name in names}
 
 
 def _survey(target: Target, case: int, work: float, samples: int | None) -> Survey:
@@ -89,6 +101,7 @@ def _survey(target: Target, case: int, work: float, samples: int | None) -> Surv
         count=subject.space.count,
         regular=subject.space.regular,
     )
+    result.findings.relisted = lists_repeats(subject.space)
     result.weights, result.only_simplest = len(subject.knobs), subject.only_simplest
     result.reach = min(math.prod(k.hi - k.lo + 1 for k in bounded(subject.knobs[:64], subject.bits)), 2**62)
     if not subject.space.regular and looks_finite(subject.space):
@@ -122,7 +135,21 @@ def _survey(target: Target, case: int, work: float, samples: int | None) -> Surv
         seed, runs = seed_for(target, case), min(200, 10 + int(work / subject.cost))
         complete = result.findings.exhausted
         result.findings.add(check_labellings(subject, seed) if complete else sample_labellings(subject, seed, runs))
+        result.findings.hidden = result.findings.hidden or doubt_at_ends(subject)
     return result
+
+
+@task
+def first_instances(target: Target, case: int) -> Findings:
+    """A proof needs one instance, whatever the engines."""
+    subject, findings = subject_of(target, case), Findings()
+    source = random.Random(0)
+    for count in range(FIRST_LOOK):
+        simple = [knob.nth(min(count, knob.hi - knob.lo)) for knob in subject.knobs]
+        for weights in (simple, subject.random_weights(source, min(subject.bits, count + 1))):
+            if not (findings.met or findings.failures):
+                subject.judge(partial(subject.space.build, weights), findings)
+    return findings
 
 
 @task
@@ -135,8 +162,8 @@ def enumerate_range(target: Target, case: int, span: range, exact_runs: int) -> 
 
 
 @task
-def sample(target: Target, case: int, span: range, total: int, exact_runs: int) -> Findings:
-    return sample_span(subject_of(target, case), seed_for(target, case, "sample"), span, total, exact_runs)
+def sample(target: Target, case: int, span: range, total: int, exact_runs: int, ceiling: int) -> Findings:
+    return sample_span(subject_of(target, case), seed_for(target, case, "sample"), span, total, exact_runs, ceiling)
 
 
 def _carried(target: Target, origin: int, weights: list[int], case: int) -> list[list[int]]:

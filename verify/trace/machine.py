@@ -9,18 +9,22 @@ from typing import Any
 import numpy as np
 from numba import njit, uint64
 
-from verify.trace import elementary
+from verify.trace import elementary, fingerprints
 from verify.trace import instructions as op
 from verify.trace.elementary import inlined, power_of_two
+from verify.trace.fingerprints import GOLDEN, OFFSET
 from verify.trace.instructions import ALIVE, EXACT_BELOW, LANES, LIMIT, OK, SOFTNESS, STATED, WEIGHTS
 
 SAMPLE, ENUMERATE, GIVEN = range(3)
-POSITION, PASSED, UNSETTLED, KEPT = range(4)  # the counters
+POSITION, PASSED, UNSETTLED, KEPT, PRINTED, MISSED = range(6)  # the counters
 N = np.uint64(LANES)
-GOLDEN = np.uint64(0x9E3779B97F4A7C15)
+ONE, EXPONENT = np.uint64(1023 << 52), np.uint64(2047 << 52)  # the bits of the float 1, and of any exponent
 # Each block draws each variable in one regime: weights of up to so many bits, each then shortened by up to
 # so many. The spread gives tiny and huge gaps and points near faces; past the length, it gives zeros.
 REGIMES = np.array([(16, 0), (20, 16), (10, 0), (12, 14), (24, 4), (16, 8), (32, 20), (40, 36)], dtype=np.float64)
+
+
+absorb = inlined(fingerprints.absorb)
 
 
 @inlined
@@ -212,13 +216,13 @@ def draw(knobs: Any, seed: int, block: int, lanes: int, r: Any) -> None:
         row, stream, shifts = (
             uint64(WEIGHTS + k) * N,
             mix(key ^ (uint64(k + 1) * GOLDEN)),
-            uint64(spread + 1.0),
+            uint64(spread + 1.0) << uint64(44),  # times a byte, it gives a shift in the place of a float's exponent
         )
         for i in range(uint64(lanes)):
             z = mix(stream + i * GOLDEN)
-            shift = ((z & uint64(255)) * shifts) >> uint64(8)
-            unit = np.uint64((z >> uint64(12)) | uint64(1023 << 52)).view(np.float64) - 1.0
-            weight = start + np.trunc(unit * power_of_two(-np.int64(shift)) * (up if z & uint64(256) else down))
+            scale = ONE - ((z & uint64(255)) * shifts & EXPONENT)
+            share = np.uint64((z >> uint64(12)) | scale).view(np.float64) - np.uint64(scale).view(np.float64)
+            weight = start + np.trunc(share * (up if z & uint64(256) else down))
             r[row + i] = low(high(weight, lo), hi)
 
 
@@ -253,9 +257,65 @@ def count_through(box: Any, table: Any, first: int, lanes: int, r: Any) -> None:
             digit = digit + 1 if digit + 1 < rows else 0
 
 
+@inlined
+def cell_of(x: float, offset: Any, mask: Any) -> Any:
+    return (np.float64(x).view(np.uint64) + offset) & mask
+
+
+@inlined
+def identify(columns: Any, r: Any, states: Any, ceiling: Any) -> int:
+    """Puts each lane's fingerprint in `states`, and counts those up to `ceiling`.
+
+    A column's row is (lo, hi, error in units of the last place, mask).
+    """
+    odd = len(columns) % 2
+    a, a_mask = columns[0, 0] * N, columns[0, 3]
+    for i in range(N):
+        states[i] = absorb(GOLDEN, cell_of(r[a + i], OFFSET, a_mask)) if odd else GOLDEN
+    for k in range(odd, len(columns), 2):  # two at a time, which halves the traffic to `states`
+        a, a_mask, b, b_mask = columns[k, 0] * N, columns[k, 3], columns[k + 1, 0] * N, columns[k + 1, 3]
+        for i in range(N):
+            state = absorb(states[i], cell_of(r[a + i], OFFSET, a_mask))
+            states[i] = absorb(state, cell_of(r[b + i], OFFSET, b_mask))
+    wanted = 0
+    for i in range(N):
+        states[i] *= GOLDEN
+        wanted += states[i] <= ceiling
+    return wanted
+
+
+@inlined
+def is_blurred(columns: Any, r: Any, lane: Any) -> bool:
+    """Whether the enclosure of some value spans two cells, so that its fingerprint may not be the true one."""
+    blurred = False
+    for k in range(len(columns)):
+        lo, hi, error, mask = columns[k, 0] * N, columns[k, 1] * N, columns[k, 2], columns[k, 3]
+        # The sum makes -0.0 into 0.0, so a zero with a sign counts as blurred.
+        blurred |= cell_of(r[lo + lane], OFFSET - error, mask) != cell_of(r[hi + lane] + 0.0, OFFSET + error, mask)
+    return blurred
+
+
+@njit(error_model="numpy", nogil=True)
+def keep_prints(
+    columns: Any, r: Any, used: int, states: Any, ceiling: Any, counters: Any, prints: Any, extremes: Any
+) -> None:
+    """Of the lanes that passed, keeps the fingerprints up to `ceiling`, and the extremes of their values."""
+    for i in range(uint64(used)):
+        if states[i] <= ceiling and r[uint64(OK) * N + i] > 0.0 and r[uint64(STATED) * N + i] > 0.0:
+            if is_blurred(columns, r, i):
+                counters[MISSED] += 1
+                continue
+            prints[counters[PRINTED]] = states[i]
+            counters[PRINTED] += 1
+            for k in range(len(columns)):
+                value = r[columns[k, 0] * N + i]
+                extremes[0, k], extremes[1, k] = low(extremes[0, k], value), high(extremes[1, k], value)
+
+
 @njit(
     "void(int32[:, ::1], float64[:, ::1], float64[::1], int64, float64[:, ::1], int64[:, ::1], float64[::1],"
-    " int64, int64, int64, float64, int64[::1], float64[:, ::1])",
+    " int64, int64, int64, float64, int64[::1], float64[:, ::1],"
+    " uint64[:, ::1], uint64, uint64[::1], float64[:, ::1])",
     error_model="numpy",
     nogil=True,
     cache=True,
@@ -263,21 +323,26 @@ def count_through(box: Any, table: Any, first: int, lanes: int, r: Any) -> None:
 def run(
     code: Any, parameters: Any, r: Any, mode: int, knobs: Any, box: Any, table: Any,
     seed: int, lanes: int, stop: int, keep_below: float, counters: Any, kept: Any,
+    columns: Any, ceiling: Any, prints: Any, extremes: Any,
 ) -> None:  # fmt: skip
-    """Checks instances from `counters[POSITION]` until `stop`, or until `kept` may not hold another block.
+    """Checks instances from `counters[POSITION]` until `stop`, or until `kept` or `prints` is nearly full.
 
     Of the lanes that are not surely a pass or a skip, `kept` receives those whose OK register is below
     `keep_below`: their weights, then that register. The others are counted as unsettled.
+    With no `columns`, it takes no fingerprints.
     """
-    ok, stated = uint64(OK) * N, uint64(STATED) * N
+    ok, alive, stated = uint64(OK) * N, uint64(ALIVE) * N, uint64(STATED) * N
+    states = r[alive : alive + N].view(np.uint64)  # that register is spent once the tape has run
     while counters[POSITION] < stop and counters[KEPT] + lanes <= len(kept):
+        if counters[PRINTED] + lanes > len(prints):
+            return
         used = min(lanes, stop - counters[POSITION])
         if mode == SAMPLE:
             draw(knobs, seed, counters[POSITION] // lanes, used, r)
         elif mode == ENUMERATE:
             count_through(box, table, counters[POSITION], used, r)
         for i in range(N):
-            r[ok + i], r[uint64(ALIVE) * N + i], r[stated + i] = (4.0 if mode == GIVEN else 1.0), 1.0, -1.0
+            r[ok + i], r[alive + i], r[stated + i] = (4.0 if mode == GIVEN else 1.0), 1.0, -1.0
         execute(code, parameters, r)
         counters[POSITION] += used
         if mode == GIVEN:
@@ -287,6 +352,8 @@ def run(
             passed += (r[ok + i] > 0.0) & (r[stated + i] > 0.0)
             skipped += (r[ok + i] > 0.0) & (r[stated + i] < 0.0)
         counters[PASSED] += passed
+        if passed and len(columns) and identify(columns, r, states, ceiling):
+            keep_prints(columns, r, used, states, ceiling, counters, prints, extremes)
         if passed + skipped < used:
             for i in range(uint64(used)):
                 if r[ok + i] > 0.0 and r[stated + i] != 0.0:
