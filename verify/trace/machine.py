@@ -222,8 +222,11 @@ def draw(knobs: Any, seed: int, block: int, lanes: int, r: Any) -> None:
             z = mix(stream + i * GOLDEN)
             scale = ONE - ((z & uint64(255)) * shifts & EXPONENT)
             share = np.uint64((z >> uint64(12)) | scale).view(np.float64) - np.uint64(scale).view(np.float64)
-            weight = start + np.trunc(share * (up if z & uint64(256) else down))
-            r[row + i] = low(high(weight, lo), hi)
+            r[row + i] = start + np.trunc(share * (up if z & uint64(256) else down))
+        # A share is below 1, so a weight leaves its range only if the sums above were rounded.
+        if high(-lo, hi) >= EXACT_BELOW / 4:
+            for i in range(uint64(lanes)):
+                r[row + i] = low(high(r[row + i], lo), hi)
 
 
 @njit(error_model="numpy", nogil=True)
