@@ -146,14 +146,14 @@ def test_a_float_with_no_text_is_refused(given):
             verify.check(refused)
 
 
-def test_a_float_from_a_library_is_the_claims_error():
+def test_a_float_from_a_library_is_made_again_exactly():
     root = math.sqrt(2)
 
     @claim
-    def squares():
-        return root * root > 2
+    def below_its_float():
+        return root < 1.41421356237309505
 
-    assert verify.check(squares).verdict == "error"
+    assert verify.check(below_its_float).verdict == "proved"
 
 
 def test_a_domain_made_from_a_value_that_has_changed_is_refused():

@@ -187,6 +187,7 @@ class ClaimResult(Record):
     ties: Count = 0
     unsettled: Count = 0  # instances that floats could not decide, left over when the exact budget ran out
     trusts: list[Trust] = []  # of a `proved` claim, or a `vacuous` one where that is proved
+    trusted: list[str] = []  # the functions marked with `trusted` that the verdict rests on
     untraced: Problem | None = None  # what keeps it off the fast path and from the provers
     parts: list[PartResult] = []
     hypotheses: list[HypothesisResult] = []

@@ -159,5 +159,5 @@ def shift_keeps_argmax(f, c):
     r"""$f + c$ has the same maximisers as $f$, and the shift $1 - \min f$ makes every value positive."""
     before, after = f == max(f), f + c == max(f + c)
     note(shifted=f + c)
-    yield "same maximisers", implies(before, after) & implies(after, before)
+    yield "same maximisers", [implies(one, other) & implies(other, one) for one, other in zip(before, after)]
     yield "positive", f + (1 - min(f)) > 0

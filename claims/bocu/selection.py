@@ -80,7 +80,8 @@ def theorem_2_1_repaired(F, position):
     assume(position < wheel.total, "RND is below 1")
     starts, ends = wheel.ends[:-1], wheel.ends[1:]
     inside = (starts <= position) & (position < ends)
-    yield "selects", implies(inside, wheel.select(position) == np.arange(len(F)))
+    selected = wheel.select(position)
+    yield "selects", [implies(inside[i], selected == i) for i in range(len(F))]
     yield "lengths", ends - starts == F
     yield "cover", any(inside)
 

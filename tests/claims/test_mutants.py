@@ -163,6 +163,9 @@ def negation(id):
     for statement in sorted(stated, key=lambda node: -node.lineno):
         old = ast.get_source_segment(source, statement)
         match statement.elts[-1] if isinstance(statement, ast.Tuple) else statement:
+            case ast.Compare(ops=[ast.Eq()]) as equation:  # on arrays, != would have two readings
+                text = ast.get_source_segment(source, equation)
+                return Mutant(id, old, old.replace(text, f"(not __import__('numpy').all({text}))"))
             case ast.Compare(ops=relations):
                 relations[0] = OPPOSITE[type(relations[0])]()
             case ast.Call(func=ast.Name(id="chain"), args=[_, link, *_]):

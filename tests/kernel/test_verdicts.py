@@ -37,7 +37,7 @@ CASES = [
     ("n=Sizes(1, 3), k=lambda n: Integers(2, n)", "return k > 1", "proved"),
     ("n=Sizes(1, 2), k=lambda n: Integers(5, n)", "return False", "error"),
     ("n=Sizes(1, 2), k=lambda n: [][n]", "return True", "error"),
-    ("x=Reals(gt=math.sqrt(2))", "return True", "error"),
+    ("x=Reals(gt=math.sqrt(2))", "return x * x > 2", "proved"),
     ("n=Integers(1)", "return math.factorial(n) >= 2 ** (n - 1)", "tested"),
     ("n=Integers(1)", "return math.comb(2 * n, n) <= 4**n", "tested"),
     ("n=Integers(0)", "return (3**n - 1) % 2 == 0", "tested"),
@@ -91,7 +91,11 @@ def test_a_strategy_is_shrunk(check_claim):
 
 
 def test_a_claim_that_changes_its_answer_is_an_error(check_claim):
-    result = check_claim("calls = []\n@claim\ndef c():\n    calls.append(1)\n    return len(calls) != 1")
+    result = check_claim(
+        "import os\n@claim\ndef c():\n    os.environ['RUNS'] = os.environ.get('RUNS', '') + '.'\n"
+        "    return os.environ['RUNS'] != '.'",
+        jobs=1,
+    )
     assert result.verdict == "error"
 
 

@@ -8,7 +8,7 @@ import pytest
 import verify
 from tests.fixtures.driving import COMMAND, FIXTURES, command, process, write
 from verify import results
-from verify.language import loader
+from verify.loading import loader
 
 
 def checked(folder, domains, statement="True"):

@@ -24,7 +24,7 @@ def trace_body(load_claims):
         "return all(a < x for a in v) or any([a > 1 for a in v]) or (v > 0).all()",
         "return (x if x > 0 else -x) >= 0",
         "return sum(a > 0 for a in v) + k % 2 <= floor(x) + int(x)",
-        "assert x > 0; return implies(v > 0, v @ v >= np.prod(v))",
+        "assert x > 0; return implies(all(v > 0), v @ v >= np.prod(v))",
         "return where(x > 0, 1, 2) * sqrt(abs(x)) <= exp(x) + pi * np.sqrt(v * v)",
     ],
 )

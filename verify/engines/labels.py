@@ -27,9 +27,8 @@ from verify.language.domains.arrays import Array, Symmetric, Vector
 from verify.language.domains.base import Domain, EmptyDomain
 from verify.language.domains.graphs import Graphs, Labelling, labellings, relabelled
 from verify.language.domains.scalars import Choice, Reals, fresh
-from verify.language.recorder import Entry
 from verify.language.space import Point, needs, resolve
-from verify.language.statements import Comparison, Telling
+from verify.language.statements import Comparison, Entry, Telling
 from verify.numbers.values import approximate, enclosure
 from verify.results import Evidence, Example
 

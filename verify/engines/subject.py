@@ -16,7 +16,7 @@ from typing import Any
 import numpy as np
 
 from verify.engines import identity
-from verify.engines.agreement import trace_matches_runs
+from verify.engines.agreement import compare_with_runs
 from verify.errors import Disagreement
 from verify.kernel.evaluate import Run, attempt, evaluate
 from verify.kernel.tally import CAPACITY
@@ -85,6 +85,7 @@ class Subject:
             return values
 
         run = evaluate(self.claim, build_and_read, self.variant)
+        findings.trusted |= run.recorder.trusted
         held = run.outcome == "holds"
         for entry in run.recorder.entries:
             if entry.kind == "state":
@@ -138,8 +139,8 @@ class Subject:
             self.traced = trace_space(self.space, self.variant)
         except NoTrace as stop:
             self.untraced = stop.problem
-        if self.traced and not trace_matches_runs(self.space, self.variant, self.traced):
-            self.traced, self.untraced = None, Problem("its trace differs from a plain run")
+        if self.traced and not compare_with_runs(self.space, self.variant, self.traced):
+            self.traced, self.untraced = None, Problem("a plain run raises where its trace does not")
 
     def _measure(self) -> None:
         """Estimates the cost of a plain run from the lines it executes, and how long its weights may be."""

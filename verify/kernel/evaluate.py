@@ -40,8 +40,7 @@ def evaluate(claim: Claim, build: Callable[[], Point], variant: Variant = UNCHAN
     try:
         run = attempt(Recorder(claim, variant), build)
         for bits in PRECISIONS[1:]:
-            # An undefined operation ranks below a false statement that a tie may be hiding.
-            if run.outcome != "tie" and not (run.outcome == "undefined" and has_tie(run)):
+            if run.outcome != "tie":
                 break
             with precision(bits):
                 run = attempt(Recorder(claim, variant), build)
@@ -63,6 +62,9 @@ def attempt(recorder: Recorder, build: Callable[[], Point]) -> Run:
     except Exception as error:
         return Run("error", recorder, error, state.precision)
     ending = recorder.run(values)
+    if recorder.stale:
+        recorder.__init__(recorder.claim, recorder.variant)  # type: ignore[misc]
+        return attempt(recorder, build)
     outcome: Outcome = "skipped"
     for entry in recorder.entries:
         if entry.kind == "state":
@@ -74,6 +76,6 @@ def attempt(recorder: Recorder, build: Callable[[], Point]) -> Run:
     if ending is not None and not isinstance(ending, Skipped):
         if not isinstance(ending, Tie | Undefined | ZeroDivisionError):
             outcome = "error"
-        elif outcome != "refuted":
-            outcome = "tie" if isinstance(ending, Tie) else "undefined"
+        elif outcome != "refuted":  # an undefined operation ranks below a false statement that a tie may be hiding
+            outcome = "tie" if isinstance(ending, Tie) or outcome == "tie" else "undefined"
     return Run(outcome, recorder, ending, state.precision)

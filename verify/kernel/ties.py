@@ -1,12 +1,12 @@
 """Asks whether a tie may hide a counterexample, by running on past it. The answer can only make a doubt."""
 
 import functools
-import gc
 from collections.abc import Callable
 from typing import Any
 
 from verify.kernel.evaluate import Run, attempt, holds
 from verify.language.claims import Claim
+from verify.language.reach import is_cache, reachable
 from verify.language.recorder import Recorder
 from verify.language.space import Point
 from verify.numbers.state import precision, state
@@ -39,6 +39,4 @@ def _supposing(reading: frozenset[str], run: Run, build: Callable[[], Point]) ->
 
 @functools.lru_cache(maxsize=1)
 def _caches(claim: Claim) -> list[Any]:
-    """The cached functions of the claim's own package."""
-    package, kind = claim.function.__module__.partition(".")[0], type(_caches)
-    return [x for x in gc.get_objects() if type(x) is kind and str(x.__module__).partition(".")[0] == package]
+    return [x for _, x in reachable(claim.name, claim.function) if is_cache(x)]

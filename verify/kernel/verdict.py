@@ -36,6 +36,7 @@ class Findings:
     # Those that plain runs stated, in order, and whether one of these runs held.
     parts: dict[str, bool] = field(default_factory=dict)
     hypotheses: dict[str, None] = field(default_factory=dict)
+    trusted: set[str] = field(default_factory=set)  # the functions marked as trusted that its runs called
 
     def add(self, later: "Findings") -> None:
         for name in ("listed", "drawn", "plain", "ties", "listed_ties", "strict_ties", "unsettled", "gaps"):
@@ -45,6 +46,7 @@ class Findings:
         self.tied.add(later.tied)
         self.parts |= {name: held or self.parts.get(name, False) for name, held in later.parts.items()}
         self.hypotheses |= later.hypotheses
+        self.trusted |= later.trusted
         self.exhausted |= later.exhausted
         self.proof, self.empty = self.proof or later.proof, self.empty or later.empty
         self.doubt, self.hidden = self.doubt or later.doubt, self.hidden or later.hidden

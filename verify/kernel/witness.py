@@ -9,10 +9,10 @@ import numpy as np
 from verify.errors import ClaimError, Disagreement, UsageError
 from verify.kernel.evaluate import Run, attempt, evaluate, has_tie, holds
 from verify.language.claims import Claim
-from verify.language.loader import place, public, user_frames
-from verify.language.recorder import UNCHANGED, Entry, Recorder, Variant
+from verify.language.recorder import UNCHANGED, Recorder, Variant
+from verify.language.sources import place, public, user_frames
 from verify.language.space import Point, decode
-from verify.language.statements import Comparison
+from verify.language.statements import Comparison, Entry
 from verify.numbers.state import PRECISIONS, Undefined, precision, state
 from verify.numbers.text import decimal, shown
 from verify.numbers.values import Ball, Q

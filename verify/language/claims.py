@@ -7,7 +7,7 @@ from typing import Any, get_args
 
 from verify import results
 from verify.errors import UsageError
-from verify.language.rewrite import RUNTIME
+from verify.language.sources import RUNTIME, loading_frame
 from verify.numbers.state import misuse, state
 
 DECLARED = "__verify_declared__"  # in each module: its claims, plots and uses of `forall`, in order
@@ -44,9 +44,7 @@ class Paper:
 
 def _declare(function: Any, declaration: Any) -> dict[str, Any]:
     """Lists it in the claim file that is loading, even if a helper made it. Returns that file's names."""
-    frame = inspect.currentframe()
-    while frame is not None and frame.f_code.co_name != "<module>":
-        frame = frame.f_back
+    frame = loading_frame()
     if frame is None or RUNTIME not in frame.f_globals:
         return inspect.unwrap(function).__globals__
     frame.f_globals.setdefault(DECLARED, []).append(declaration)
@@ -107,7 +105,8 @@ class Claim:
             raise UsageError(f"{role!r} is no role. Use one of: {', '.join(get_args(results.Role))}.")
         if not isinstance(flaw, Flaw | tuple | None):
             raise UsageError('A flaw is a kind and a sentence: flaw=Flaw("error", "The sign is wrong.").')
-        self.function, self.name = target, target.__name__
+        self.function = self.__wrapped__ = target
+        self.name = target.__name__
         self.label, self.source, self.role, self.argued = label, source, role, argued
         self.uses, self.repairs = _several(uses), _several(repairs)
         self.flaw = Flaw(*flaw) if isinstance(flaw, tuple) else flaw
@@ -133,9 +132,9 @@ class Claim:
         """One claim may call another, as in `yield from lemma(x)`."""
         if not self.rewritten:
             misuse(f"{self.name} was imported without exact numbers. Use verify.check, or verify.load its file.")
-        if state.recorder is not None and self.asserts:
-            misuse(f"{self.name} states things with assert, so another claim cannot call it. Use yield.")
-        return self.function(*arguments, **keywords)
+        if state.recorder is None:
+            return self.function(*arguments, **keywords)
+        return state.recorder.call(self, arguments, keywords)
 
     def __repr__(self) -> str:
         return f"<claim {self.name}>"

@@ -7,12 +7,24 @@ import sys
 from collections.abc import Iterator
 from dataclasses import dataclass
 from types import FrameType, GeneratorType
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
 from verify.language.claims import Claim
-from verify.language.statements import Chain, Comparison, is_truth, truth
+from verify.language.lending import lend, take_back
+from verify.language.statements import (
+    Chain,
+    Comparison,
+    Compound,
+    Entry,
+    Stated,
+    entries_of,
+    implication,
+    is_named,
+    is_truth,
+    truth,
+)
 from verify.numbers.state import Skipped, interrupt, misuse, state
 from verify.numbers.values import is_symbolic
 
@@ -27,64 +39,97 @@ class Variant:
     weakened: frozenset[str] = frozenset()  # parts whose < is read as <=
     dropped: str | None = None  # a hypothesis
     ends: bool = False  # also state what each chain adds up to
+    unguarded: bool = False  # go on past a hypothesis that fails, to compare a trace with the rest
 
 
 UNCHANGED = Variant()
 
 
-class Entry(NamedTuple):
-    kind: str  # "assume", "state", or in a trace "defined"
-    name: str
-    value: Any  # a bool, a Comparison or a traced condition
-    line: tuple[str, int] | None = None
-
-
-def _overflowed(*details: Any) -> None:
-    misuse("A numpy integer wrapped, or a float overflowed. Use int(...), or give the array dtype=object.")
-
-
 class Recorder:
-    __slots__ = ("claim", "code", "entries", "line", "notes", "variant")
+    __slots__ = (
+        "called", "claim", "code", "entries", "line", "notes", "path", "returned", "compared", "stale", "trusted",
+        "variant",
+    )  # fmt: skip
 
     def __init__(self, claim: Claim, variant: Variant = UNCHANGED) -> None:
         self.claim, self.code, self.variant = claim, claim.code, variant
         self.entries: list[Entry] = []
         self.notes: dict[str, Any] = {}
         self.line: tuple[str, int] | None = None
+        self.called = False  # by another claim, whose run it is part of
+        self.path: Any = None  # in a trace, the hypotheses of the claims that are being called
+        self.returned: list[Any] = []  # statements that generators have returned, and that nothing has taken yet
+        # The relation and sides of each decided comparison: in a trace, and in a run that is compared with one.
+        self.compared: list[tuple[str, Any, Any]] = []
+        self.stale = False  # it may have read what an earlier run left in a cache, and must be made again
+        self.trusted: set[str] = set()  # the trusted functions that it called
 
     def run(self, values: dict[str, Any]) -> BaseException | None:
         """Returns what ended the run early, if anything, even where the claim caught it."""
-        claim = self.claim
-        state.recorder, state.signal, state.float_source = self, None, ""
+        claim, guarded = self.claim, state.guarded
+        state.recorder, state.signal, state.guarded = self, None, True
         try:
-            with np.errstate(over="call", call=_overflowed):
-                result = claim.function(*[values[name] for name in claim.parameters])
-                if type(result) is bool and state.signal is None and self.variant is UNCHANGED:
-                    self.entries.append(Entry("state", "", result, self.line))
-                elif type(result) is GeneratorType:
-                    self._drain(result)
-                elif result is not None or not claim.asserts:
-                    self.state(result)
+            lend(claim.name, claim.function)
+            result = claim.function(*[values[name] for name in claim.parameters])
+            if type(result) is bool and state.signal is None and self.variant is UNCHANGED:
+                self.entries.append(Entry("state", "", result, self.line))
+            else:
+                self._conclude(result)
+            if self.returned:
+                misuse("A generator returns a statement, which nothing takes. Yield it instead.")
         except (Exception, SystemExit) as error:
             return state.signal or error
         finally:
-            state.recorder = None
+            state.recorder, state.guarded = None, guarded
+            self.stale = take_back()
         return state.signal
+
+    def _conclude(self, result: Any) -> None:
+        if result is not None or not self.claim.asserts:
+            self.state(result)
+
+    def call(self, claim: Claim, arguments: tuple[Any, ...], keywords: dict[str, Any]) -> Any:
+        """Runs another claim within this run. Its hypotheses guard its own statements, and no others."""
+        if state.signal is not None:
+            raise state.signal
+        inner = state.recorder = Recorder(claim, self.variant)
+        inner.called, inner.path, inner.notes = True, self.path, self.notes
+        inner.returned, inner.compared, inner.trusted = self.returned, self.compared, self.trusted
+        try:
+            result = claim.function(*arguments, **keywords)
+            guards = claim.asserts or any(entry.kind == "assume" for entry in inner.entries)
+            if not guards and type(result) is not GeneratorType and result is not None:
+                return result
+            inner._conclude(result)
+        except Skipped:
+            if not isinstance(state.signal, Skipped):
+                raise
+            state.signal = None
+        finally:
+            state.recorder = self
+            self.entries += [entry for entry in inner.entries if entry.kind == "defined"]
+        return Stated([entry for entry in inner.entries if entry.kind == "state"])
+
+    def take(self, statement: Any) -> Any:
+        """Notes that what a generator returned has not been lost."""
+        if self.returned and self.returned[-1] is statement:
+            self.returned.pop()
+        return statement
 
     def follow_lines(self, frame: FrameType, event: str, argument: Any) -> None:
         """A profile function that notes where the claim last returned or yielded."""
         if event == "return" and frame.f_code is self.code:
             self.line = (self.code.co_filename, frame.f_lineno)
 
-    def _drain(self, generator: Any) -> None:
+    def _drain(self, generator: Any, name: str) -> None:
         while True:
             try:
                 statement = next(generator)
             except StopIteration as stop:
                 if stop.value is not None:
-                    self.state(stop.value)
+                    self.state(self.take(stop.value), name)
                 return
-            self.state(statement)
+            self.state(statement, name)
 
     def state(self, statement: Any, name: str = "") -> None:
         if state.signal is not None:
@@ -94,48 +139,62 @@ class Recorder:
             raise state.signal
         if is_truth(statement):
             self._add_statement(statement, name)
-        elif type(statement) is tuple and len(statement) == 2 and isinstance(statement[0], str):
-            self.state(statement[1], f"{name}: {statement[0]}" if name else statement[0])
+        elif is_named(statement):
+            self.state(statement[1], _within(name, statement[0]))
         elif isinstance(statement, Chain):
-            prefix = f"{name}: " if name else ""
             for number, link in enumerate(statement.links, 1):
-                self.state(link, f"{prefix}link {number}")
+                self.state(link, _within(name, f"link {number}"))
             if self.variant.ends and len(statement.links) > 1:
-                self.state(statement.ends(), prefix + ENDS)
-        elif isinstance(statement, np.ndarray | list | tuple | Iterator):
-            for entry in statement.flat if isinstance(statement, np.ndarray) else statement:
+                self.state(statement.ends(), _within(name, ENDS))
+        elif isinstance(statement, Stated):
+            for entry in statement.entries:
+                self._add_statement(entry.value, _within(name, entry.name), entry.path)
+        elif isinstance(statement, Iterator):
+            self._drain(statement, name)
+        elif isinstance(statement, np.ndarray | list | tuple):
+            for entry in entries_of(statement) if isinstance(statement, np.ndarray) else statement:
                 self.state(entry, name)
         else:
             found = "None" if statement is None else "a number" if hasattr(statement, "__abs__") else "something else"
             misuse(f"A claim must return or yield a comparison, a bool, a chain or an array of these, not {found}.")
 
-    def _add_statement(self, value: Any, name: str) -> None:
-        if name in self.variant.ignored:
+    def _add_statement(self, value: Any, name: str, path: Any = None) -> None:
+        if name in self.variant.ignored and not self.called:
             return
-        if name in self.variant.weakened:
+        if name in self.variant.weakened and not self.called:
             if isinstance(value, Comparison) and value.relation in "<>" and value.holds is not True:
                 value = Comparison(value.relation + "=", value.left, value.right, value.loosely)
             elif is_symbolic(value):
                 value = value.loosened()
-        self.entries.append(Entry("state", name, bool(value) if type(value) is np.bool_ else value, self.line))
+        value = bool(value) if type(value) is np.bool_ else value
+        if self.path is not None:
+            value, path = implication(self.path, value), self.path if path is None else self.path & path
+        self.entries.append(Entry("state", name, value, self.line, path))
 
     def assertion(self, statement: Any, frame: FrameType) -> None:
         self.line = (frame.f_code.co_filename, frame.f_lineno)
         if isinstance(statement, list) and not statement:
             misuse("Python fails an assert of an empty list, though nothing in it is false. Use all(...) or any(...).")
+        if isinstance(statement, Iterator):  # it is read twice
+            statement = list(statement)
         first = len(self.entries)
         self.state(statement)
         # Like any assert, it guards what follows.
-        named = type(statement) is tuple and type(statement[0]) is str
-        if self.variant.weakened and len(self.entries) > first:
-            guards = [entry.value for entry in self.entries[first:] if entry.kind == "state"]
-        else:
-            guards = _conditions(statement[1] if named else statement)
-        for value in guards:
+        stated = [entry.value for entry in self.entries[first:] if entry.kind == "state"]
+        for value in stated if stated and self.variant.weakened else _conditions(statement):
             if is_symbolic(value):
-                self.entries.append(Entry("assume", "", value))
+                self._suppose(Entry("assume", "", value))
             elif not (isinstance(value, Comparison) and value.holds is None) and not value:
-                interrupt(Skipped())
+                self._stop()
+
+    def _suppose(self, hypothesis: Entry) -> None:
+        self.entries.append(hypothesis)
+        if self.called and is_symbolic(hypothesis.value):
+            self.path = hypothesis.value if self.path is None else self.path & hypothesis.value
+
+    def _stop(self) -> None:
+        if self.called or not self.variant.unguarded:
+            interrupt(Skipped())
 
     def assume(self, condition: Any, name: str, frame: FrameType) -> None:
         if state.signal is not None:
@@ -145,17 +204,23 @@ class Recorder:
         for value in _conditions(condition):
             if isinstance(value, Comparison):
                 value.concluding = False
-            self.entries.append(Entry("assume", name, value, (frame.f_code.co_filename, frame.f_lineno)))
+            self._suppose(Entry("assume", name, value, (frame.f_code.co_filename, frame.f_lineno)))
             if not is_symbolic(value) and not value:
-                interrupt(Skipped())
+                self._stop()
+
+
+def _within(outer: str, inner: str) -> str:
+    return f"{outer}: {inner}" if outer and inner else outer or inner
 
 
 def _conditions(condition: Any) -> list[Any]:
-    if is_truth(condition) or isinstance(condition, Chain):
+    if is_truth(condition) or isinstance(condition, Compound):
         return [truth(condition)]
+    if is_named(condition):
+        return _conditions(condition[1])
     if not isinstance(condition, np.ndarray | list | tuple | Iterator):
         misuse("assume takes a comparison, a bool or an array of these. For a number, write `x != 0`.")
-    entries = condition.flat if isinstance(condition, np.ndarray) else condition
+    entries = entries_of(condition) if isinstance(condition, np.ndarray) else condition
     return [value for entry in entries for value in _conditions(entry)]
 
 
@@ -176,6 +241,6 @@ def assume(condition: Any, name: Any = "") -> None:
 
 def note(**values: Any) -> None:
     """Record values to show with a witness."""
-    if state.recorder is not None and state.detailed:
+    if state.recorder is not None and state.detailed and not state.tracing:
         copies = {name: v.copy() if isinstance(v, np.ndarray | list) else v for name, v in values.items()}
         state.recorder.notes.update(copies)

@@ -15,6 +15,8 @@ from verify.language.domains.arrays import Array
 from verify.language.domains.base import OPEN, Domain, EmptyDomain, Factor, Knob, OutOfReach, Weights
 from verify.language.domains.scalars import Choice, Reals, Sizes, fresh
 from verify.language.domains.strategies import as_domain, is_strategy
+from verify.language.reach import ATOMS
+from verify.numbers.state import guarding
 from verify.numbers.values import Q
 from verify.results import Values
 
@@ -54,7 +56,8 @@ def needs(claim: Claim, name: str) -> list[str]:
 def resolve(claim: Claim, name: str, values: Mapping[str, Any]) -> Domain:
     declared = claim.domains[name]
     if callable(declared) and not isinstance(declared, type) and not is_strategy(declared):
-        declared = declared(**{need: values[need] for need in needs(claim, name)})
+        with guarding():
+            declared = declared(**{need: values[need] for need in needs(claim, name)})
     domain = as_domain(declared)
     if domain.problem:
         raise ClaimError(domain.problem)
@@ -118,7 +121,7 @@ class Space:
             knobs = self.fixed[name].knobs() if name in self.fixed else self._slot(name)
             self.slots[name] = slice(len(self.knobs), len(self.knobs) + len(knobs))
             self.knobs += knobs
-        self._mutable = [name for name, value in case.items() if fresh(value) is not value]
+        self._mutable = [name for name, value in case.items() if type(value) not in ATOMS]
 
     def _slot(self, name: str) -> list[Knob]:
         """Weights for a domain that changes, judged by one look at it. `build` fits them to the real one."""

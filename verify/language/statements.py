@@ -1,22 +1,25 @@
-"""Comparisons, chains and the logic between them."""
+"""Comparisons, chains and the logic between them. `is_statement` says what a statement is."""
 
 import operator
-from collections.abc import Callable
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
 from copy import copy
 from enum import IntEnum
 from functools import reduce
 from itertools import pairwise
-from typing import Any
+from types import GeneratorType
+from typing import Any, NamedTuple
+from weakref import WeakValueDictionary
 
 import numpy as np
 
-from verify.numbers.floats import is_infinite, is_rounded
-from verify.numbers.functions import elementwise
+from verify.numbers.floats import is_infinite
+from verify.numbers.functions import as_array, elementwise
 from verify.numbers.state import Tie, interrupt, misuse, state
 from verify.numbers.values import NEGATION, RELATIONS, Q, Real, enclosure, exact, is_symbolic, relate
 
 STRICT = ("<", ">", "!=")
-PLAIN = frozenset((int, bool, str, Q))
+SEQUENCES: tuple[type, ...] = (list, tuple, set, frozenset, deque, type({}.values()))
 
 
 class Telling(IntEnum):
@@ -125,35 +128,28 @@ def compare(relation: str, a: Any, b: Any, concluding: bool = False) -> Any:
     left, right = type(a), type(b)
     if (left is Q or left is int) and (right is Q or right is int):
         holds = RELATIONS[relation](a.value if left is Q else a, b.value if right is Q else b)
-        return Comparison(relation, a, b, holds) if state.detailed else holds
+        return _with_sides(relation, a, b, holds, False) if state.detailed else holds
     if isinstance(a, np.ndarray) or isinstance(b, np.ndarray):
         return _compare_arrays(relation, a, b, concluding)
     if is_infinite(a) or is_infinite(b):
         return RELATIONS[relation](*[x if is_infinite(x) or exact(x) is NotImplemented else 0 for x in (a, b)])
     x, y = exact(a), exact(b)
     if x is NotImplemented or y is NotImplemented:
-        if left is Chain or right is Chain:
-            return compare(relation, truth(a) if left is Chain else a, truth(b) if right is Chain else b, concluding)
-        refuse_floats(a)
-        refuse_floats(b)
+        if isinstance(a, Compound) or isinstance(b, Compound):
+            a, b = (truth(side) if isinstance(side, Compound) else side for side in (a, b))
+            return compare(relation, a, b, concluding)
         return RELATIONS[relation](a, b)
     holds = relate(relation, x, y)
-    if holds is None or (state.detailed and type(holds) is bool):
+    if holds is None:
         return Comparison(relation, x, y, holds, concluding)
-    return holds
+    keeps_sides = state.detailed and not (is_symbolic(x) or is_symbolic(y))
+    return _with_sides(relation, x, y, holds, concluding) if keeps_sides else holds
 
 
-def refuse_floats(x: Any) -> None:
-    if isinstance(x, list | tuple | set | frozenset | dict):
-        items = x.values() if isinstance(x, dict) else x
-        if not PLAIN.issuperset(map(type, items)):
-            for item in items:
-                refuse_floats(item)
-    elif isinstance(x, np.ndarray):
-        if x.dtype.kind not in "biu":
-            refuse_floats(x.ravel().tolist())
-    elif is_rounded(x) and not is_infinite(x):
-        exact(x)
+def _with_sides(relation: str, a: Any, b: Any, holds: bool, concluding: bool) -> Any:
+    if state.recorder is not None and (state.tracing or state.recorder.variant.unguarded):
+        state.recorder.compared.append((relation, a, b))
+    return holds if state.tracing else Comparison(relation, a, b, holds, concluding)
 
 
 def _compare_arrays(relation: str, a: Any, b: Any, concluding: bool) -> Any:
@@ -162,23 +158,63 @@ def _compare_arrays(relation: str, a: Any, b: Any, concluding: bool) -> Any:
         return result
     # A plain array of bools can serve as a mask.
     kept = any(isinstance(x, Real) and (concluding or x.symbolic) for x in result.flat)
-    return result if kept else result.astype(bool)
+    result = result if kept else result.astype(bool)
+    return ambiguous(result) if relation == "!=" else result
+
+
+_ambiguous: WeakValueDictionary[int, np.ndarray] = WeakValueDictionary()
+
+
+def ambiguous(negations: np.ndarray) -> np.ndarray:
+    """Marks an array such as `a != b`, which may mean that every entry differs, or that some entry does."""
+    if negations.size != 1:
+        _ambiguous[id(negations)] = negations
+    return negations
+
+
+def is_ambiguous(x: Any) -> bool:
+    return id(x) in _ambiguous
+
+
+def entries_of(statements: np.ndarray) -> Iterable[Any]:
+    """An array that is stated or assumed stands for all its entries."""
+    if is_ambiguous(statements):
+        misuse(
+            "On arrays, != and ~ have two readings. Write (a != b).any() if the arrays differ, "
+            "or (a != b).all() if every entry does."
+        )
+    return statements.flat
 
 
 def is_truth(x: Any) -> bool:
     return isinstance(x, bool | np.bool_ | Comparison) or (is_symbolic(x) and x.boolean)
 
 
+def is_named(x: Any) -> bool:
+    return type(x) is tuple and len(x) == 2 and isinstance(x[0], str)
+
+
+def is_statement(x: Any) -> bool:
+    """Whether a claim could state this: a truth value, a chain, a generator, or a name or container around these."""
+    if isinstance(x, Compound | GeneratorType) or is_truth(x):
+        return True
+    if is_named(x):
+        return is_statement(x[1])
+    if isinstance(x, np.ndarray):
+        return x.size > 0 and (x.dtype == bool or all(map(is_statement, x.flat)))
+    if isinstance(x, dict):
+        return len(x) > 0 and all(map(is_statement, x.items()))
+    return len(x) > 0 and all(map(is_statement, x)) if issubclass(type(x), SEQUENCES) else False
+
+
 def truth(x: Any) -> Any:
     """`bool(x)`, short of deciding a comparison."""
-    if isinstance(x, Chain):
-        return reduce(operator.and_, [truth(entry) for link in x.links for entry in np.ravel(link)])
     if isinstance(x, Comparison):
         return x
+    if isinstance(x, Compound):
+        return reduce(operator.and_, map(truth, x.conditions()), True)
     if is_symbolic(x):
         return x if x.boolean else x != 0
-    if is_rounded(x):
-        exact(x)
     return bool(x)
 
 
@@ -192,26 +228,38 @@ def negate(x: Any) -> Any:
 
 def invert(x: Any) -> Any:
     """`~x`, where a truth value is negated: Python makes `~True` -2, which is true."""
-    if isinstance(x, np.ndarray):
-        return ~x if x.dtype == bool else elementwise(invert, x)
-    return negate(x) if is_truth(x) or isinstance(x, Chain) else ~(int(x) if isinstance(x, np.integer) else x)
+    if isinstance(x, np.ndarray) and x.ndim:
+        return ambiguous(~x if x.dtype == bool else elementwise(invert, x))
+    return negate(x) if is_truth(x) or isinstance(x, Compound) else ~x
 
 
 def _condition(x: Any) -> Any:
-    if not (is_truth(x) or isinstance(x, Chain)):
+    if not (is_truth(x) or isinstance(x, Compound)):
         misuse(f"implies takes comparisons or bools, not a {type(x).__name__}.")
     return truth(x)
 
 
 def implies(hypothesis: Any, conclusion: Any) -> Any:
     """True unless the hypothesis holds and the conclusion fails. Both are evaluated."""
+    if isinstance(hypothesis, np.ndarray) and hypothesis.size == 1:
+        hypothesis = hypothesis.item()
+    if isinstance(hypothesis, np.ndarray | list | tuple):
+        misuse(
+            "Several conditions before implies have two readings. Write implies(all(c), s) if all must hold, "
+            "or [implies(a, b) for a, b in zip(c, s)] for one entry at a time."
+        )
+    hypothesis = _condition(hypothesis)
     if isinstance(conclusion, Chain):
         links = [implies(hypothesis, link) for link in conclusion.links]
         return Chain(links, lambda: implies(hypothesis, conclusion.ends()))
-    return elementwise(lambda h, c: _implication(_condition(h), _condition(c)), hypothesis, conclusion)
+    if isinstance(conclusion, list | tuple):
+        return as_array([implies(hypothesis, entry) for entry in conclusion])
+    if isinstance(conclusion, np.ndarray):
+        entries_of(conclusion)
+    return elementwise(lambda entry: implication(hypothesis, _condition(entry)), conclusion)
 
 
-def _implication(hypothesis: Any, conclusion: Any) -> Any:
+def implication(hypothesis: Any, conclusion: Any) -> Any:
     excused = negate(hypothesis)
     if type(excused) is bool:
         return excused | conclusion
@@ -232,14 +280,59 @@ def fails_by_equality(x: Any) -> bool:
     return state.recorder is not None and bool(state.recorder.variant.weakened)
 
 
-class Chain:
+class Compound:
+    """Several statements that also serve as one condition: that all of them hold."""
+
+    def conditions(self) -> Iterator[Any]:
+        raise NotImplementedError
+
+    def __bool__(self) -> bool:
+        return bool(truth(self))
+
+    def __and__(self, other: Any) -> Any:
+        return truth(self) & other
+
+    def __or__(self, other: Any) -> Any:
+        return truth(self) | other
+
+    __rand__, __ror__ = __and__, __or__
+
+
+class Chain(Compound):
     """A displayed calculation. `ends` gives what its links add up to."""
 
     def __init__(self, links: list[Any], ends: Callable[[], Any]) -> None:
         self.links, self.ends = links, ends
 
-    def __bool__(self) -> bool:
-        return bool(truth(self))
+    def conditions(self) -> Iterator[Any]:
+        for link in self.links:
+            yield from entries_of(link) if isinstance(link, np.ndarray) else [link]
+
+
+class Entry(NamedTuple):
+    """One thing that a claim's function did."""
+
+    kind: Any  # "assume", "state", or in a trace "defined"
+    name: str
+    value: Any  # a bool, a Comparison or a traced condition
+    line: tuple[str, int] | None = None
+    path: Any = None  # in a trace, the condition under which a run comes here; `value` is true elsewhere
+
+
+class Stated(Compound):
+    """All that a called claim states, under its own hypotheses."""
+
+    def __init__(self, entries: list[Entry]) -> None:
+        self.entries = entries
+
+    def conditions(self) -> Iterator[Any]:
+        return (entry.value for entry in self.entries)
+
+    def __iter__(self) -> Iterator[Any]:
+        """As the claim yielded them."""
+        for entry in self.entries:
+            statement = entry.value if entry.path is None else Stated([entry._replace(name="")])
+            yield (entry.name, statement) if entry.name else statement
 
 
 def chain(*items: Any) -> Chain:

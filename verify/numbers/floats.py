@@ -6,15 +6,6 @@ from typing import Any
 
 from flint import acb, arb
 
-from verify.numbers.state import state
-
-CONSTANTS = {
-    math.e: "import e from verify",
-    math.pi: "import pi from verify",
-    math.tau: "import pi from verify, and write 2 * pi",
-}
-GENERAL = "use verify's sqrt, log, exp, eigenvalues or Q, and give numpy arrays dtype=object"
-
 
 def is_infinite(x: Any) -> bool:
     return isinstance(x, float) and math.isinf(x)
@@ -25,9 +16,6 @@ def is_rounded(x: Any) -> bool:
 
 
 def float_remedy(x: Any = None) -> str:
-    """A float does not say where it came from, so this goes by its value, or by the last call known to make one."""
     if isinstance(x, complex | acb):
         return "There are no exact complex numbers: work with real and imaginary parts."
-    constant = CONSTANTS.get(x) if isinstance(x, float) else None
-    recent = state.float_source if state.recorder is not None else ""
-    return f"Rounding must not decide a verdict: {constant or recent or GENERAL}."
+    return "Rounding must not decide a verdict: compute it with ordinary arithmetic, or with verify's functions."

@@ -45,7 +45,7 @@ def log(x: Any, base: Any = None) -> Any:
     """The natural logarithm, or the one to `base`, which is exact at whole powers of the base.
 
     >>> log(Q(1, 8), 2)
-    -3
+    Q(-3)
     """
     return _each("log", x) if base is None else elementwise(_log_to_base, x, base)
 
@@ -56,7 +56,7 @@ def _log_to_base(x: Any, base: Any) -> Any:
     if isinstance(quotient, Ball) and type(x) in (int, Q) and type(base) in (int, Q):
         guess = (quotient.value + 0.5).floor().unique_fmpz()
         if guess is not None and type(power := Q(base) ** int(guess)) is Q and power == x:
-            return int(guess)
+            return Q(int(guess))
     return quotient
 
 

@@ -47,7 +47,7 @@ class State:
     __slots__ = (
         "decisions",
         "detailed",
-        "float_source",
+        "guarded",
         "length",
         "precision",
         "recorder",
@@ -61,7 +61,7 @@ class State:
         self.length = PRECISIONS[-1] * LENGTH_PER_BIT
         self.recorder: Any = None  # set while a claim runs
         self.signal: Exception | None = None
-        self.float_source = ""  # advice on the last call in this run that makes floats
+        self.guarded = False  # only what is known to be exact may be called: in a run, a domain or a loading file
         self.tracing = False
         self.detailed = False  # comparisons keep their sides
         self.decisions: list[tuple[str, Any, Any]] | None = None  # if set, gets what balls showed to be true
@@ -91,3 +91,12 @@ def precision(bits: int) -> Iterator[None]:
     finally:
         state.precision, state.length = before
         ctx.prec = state.precision
+
+
+@contextmanager
+def guarding(guarded: bool = True) -> Iterator[None]:
+    before, state.guarded = state.guarded, guarded
+    try:
+        yield
+    finally:
+        state.guarded = before

@@ -6,6 +6,7 @@ Start at `apply`: every operation goes through it, apart from the fast paths of 
 import math
 import numbers
 import operator
+import sys
 from collections.abc import Callable
 from decimal import ROUND_05UP, Context
 from fractions import Fraction
@@ -16,7 +17,7 @@ from flint import arb, fmpq, fmpz
 
 from verify.numbers.backends import BALL, EXACT
 from verify.numbers.floats import float_remedy, is_infinite, is_rounded
-from verify.numbers.state import PRECISIONS, Tie, Undefined, interrupt, misuse, precision, state
+from verify.numbers.state import PRECISIONS, Tie, Undefined, Untraceable, interrupt, misuse, precision, state
 
 RELATIONS: dict[str, Callable[[Any, Any], Any]] = {
     "<": operator.lt,
@@ -26,6 +27,7 @@ RELATIONS: dict[str, Callable[[Any, Any], Any]] = {
     ">=": operator.ge,
     ">": operator.gt,
 }
+SAFE_DIGITS, FLOAT_BITS = 12, 1000  # a float shows this many digits of a fraction of this length
 # The operations that keep rationals rational.
 RATIONAL = frozenset(("long", "factorial", "add", "sub", "mul", "div", "neg", "abs", "min", "max"))
 
@@ -118,19 +120,19 @@ class Real:
         return bool(self != 0)
 
     def __float__(self) -> float:
-        if state.recorder is not None:
+        if state.guarded:
             misuse(f"An exact value was turned into a float. {float_remedy()}")
         return approximate(self)
 
     def __int__(self) -> int:
-        # The claim's own `int(x)` never comes here, but storing x in an integer array does.
+        # The claim's own `int(x)` never comes here, but a library that wants an integer does.
         whole = math.trunc(self)
-        if state.recorder is not None and whole != self:
-            misuse("A fraction would be truncated to an integer. Give the array dtype=object, or use floor.")
+        if state.guarded and whole != self:
+            misuse("A fraction is used where an integer is needed. Use floor, ceil or //.")
         return whole
 
-    def __format__(self, spec: str) -> str:
-        return format(approximate(self) if spec[-1:] in tuple("efgEFG%") else str(self), spec)
+    def is_integer(self) -> Any:
+        return self == math.floor(self)
 
     def __copy__(self) -> "Real":
         return self
@@ -227,14 +229,11 @@ class Q(Real):
         return self.numerator
 
     def __format__(self, spec: str) -> str:
-        if spec[-1:] not in tuple("fF%"):
-            return Real.__format__(self, spec)
-        # Rounding to 05 first, with digits to spare, leaves the final rounding correct.
-        places = int(spec[:-1].partition(".")[2] or 6)
-        context = Context(prec=self.value.height_bits() + places + 5, rounding=ROUND_05UP)
-        return format(
-            context.divide(self.numerator, self.denominator), spec if "." in spec else f"{spec[:-1]}.6{spec[-1]}"
-        )
+        return _formatted(self.value, spec) if _is_numeric(spec) else format(str(self), spec)
+
+    def _sympy_(self) -> Any:
+        """How sympy reads one, inside a trusted function."""
+        return sys.modules["sympy"].Rational(*self.as_integer_ratio())
 
     def __hash__(self) -> int:
         return hash(self.value)
@@ -247,6 +246,22 @@ class Q(Real):
 
     def __repr__(self) -> str:
         return f"Q({self.value.p})" if self.is_integer() else f"Q({self.value.p}, {self.value.q})"
+
+
+def _is_numeric(spec: str) -> bool:
+    return spec[-1:] in tuple("efgEFG%") or "." in spec
+
+
+def _formatted(value: fmpq, spec: str) -> str:
+    """As a float would be, but with every digit right."""
+    layout, kind = (spec, "g") if spec[-1].isdigit() else (spec[:-1], spec[-1])
+    layout += "" if "." in layout else ".6"
+    places = int(layout.partition(".")[2])
+    if kind not in "fF%" and places <= SAFE_DIGITS and value.height_bits() < FLOAT_BITS:
+        return format(int(value.p) / int(value.q), spec)
+    # Rounding to 05 first, with digits to spare, leaves the final rounding correct.
+    context = Context(prec=value.height_bits() + places + 5, rounding=ROUND_05UP)
+    return format(context.divide(int(value.p), int(value.q)), layout + kind)
 
 
 _new = object.__new__
@@ -302,7 +317,33 @@ class Ball(Real):
         if state.recorder is not None:
             self._needs_exact_value()
 
-    __hash__ = __index__ = bit_length = bit_count = is_integer = as_integer_ratio = _needs_exact_value
+    def require_irrational(self) -> None:
+        """Only one operation on rationals is known to give an irrational: sqrt(2) * sqrt(8) is 4."""
+        self.refuse_if_shortened()
+        if self.operation in RATIONAL or any(isinstance(argument, Ball) for argument in self.arguments):
+            misuse("Whether this number is rational cannot be told from its digits. Compare it with a rational.")
+
+    def __hash__(self) -> int:
+        self.refuse_if_shortened()
+        misuse(
+            "An irrational number cannot go into a set, a dict or a cache, since its digits cannot show it equal "
+            "to another. Use a rational key, such as the square of a distance."
+        )
+
+    def __format__(self, spec: str) -> str:
+        if not _is_numeric(spec):
+            return format(str(self), spec)
+
+        def digits() -> str | None:
+            value = enclosure(self)
+            if not value.is_finite() or not abs(value) < arb(2) ** state.length:
+                return None
+            low, high = (_formatted(end.fmpq(), spec) for end in (value.lower(), value.upper()))
+            return low if low == high else None
+
+        return _settle(digits) or interrupt(Tie())
+
+    __index__ = bit_length = bit_count = as_integer_ratio = _needs_exact_value
     __and__ = __rand__ = __or__ = __ror__ = __xor__ = __rxor__ = __rshift__ = __lshift__ = _needs_exact_value
     numerator = denominator = property(_needs_exact_value)
 
@@ -387,6 +428,8 @@ RANGES: dict[str, tuple[Callable[..., Any], str]] = {
 def require(defined: Any, message: str) -> None:
     """The operation in hand is undefined unless this bool, or traced condition, holds."""
     if defined is False:
+        if state.tracing and state.recorder.path is not None:
+            interrupt(Untraceable("an operation under a called claim's hypothesis is never defined"))
         interrupt(Undefined(message))
     if defined is not True:
         defined.require()
@@ -397,7 +440,10 @@ def apply(operation: str, *arguments: Any) -> Any:
     if operation in RANGES:
         condition, message = RANGES[operation]
         if (defined := condition(*arguments)) is not True:
-            require(defined, message)
+            if defined is not False and defined.is_conditional():
+                arguments = defined.harmless_off_path(operation, arguments)
+            else:
+                require(defined, message)
     values = []
     for argument in arguments:
         if type(argument) is Q:

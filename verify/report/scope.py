@@ -158,6 +158,10 @@ def _open_instances(claim: ClaimResult) -> list[str]:
 
 def scope_clauses(claim: ClaimResult) -> list[str]:
     """What follows the verdict word, the main clause first."""
+    return _evidence_clauses(claim) + [f"trusting {listed(claim.trusted)}"] * bool(claim.trusted)
+
+
+def _evidence_clauses(claim: ClaimResult) -> list[str]:
     match claim.verdict:
         case "proved":
             return [_declared_domain(claim) + _by(claim.trusts), *_unchecked(claim)]

@@ -77,6 +77,7 @@ class CaseFile:
             result.unmet = unmet_choices(cases)
         result.ties = sum(case.findings.distinct_ties for case in cases)
         result.unsettled = sum(case.findings.unsettled for case in cases if not case.findings.proved_by)
+        result.trusted = sorted(set(result.trusted).union(*(case.findings.trusted for case in cases)))
         result.untraced = next((case.untraced for case in cases if case.untraced), None)
         by_size: dict[tuple[tuple[str, int], ...], list[Survey]] = {}
         for size, case in zip(main.sizes, cases):

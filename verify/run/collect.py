@@ -17,8 +17,9 @@ from verify.language.claims import DECLARED, Claim, Paper, Plot, Quantified
 from verify.language.domains.base import Domain
 from verify.language.domains.scalars import Sizes
 from verify.language.domains.strategies import as_domain
-from verify.language.loader import Root, adopt, load_module, new_root, place, public, root_folder, root_of
+from verify.language.sources import TRUSTED, place, public
 from verify.language.space import needs
+from verify.loading.loader import Root, adopt, load_module, new_root, root_folder, root_of
 from verify.run.discovery import claim_files, matches
 from verify.run.sealing import seal
 from verify.run.serving import loading
@@ -184,6 +185,7 @@ def _describe(claim: Claim) -> results.ClaimResult:
         uses=[reference(other) for other in claim.uses],
         repairs=[reference(other) for other in claim.repairs],
         flaw=claim.flaw.record() if claim.flaw else None,
+        trusted=sorted(claim.namespace.get(TRUSTED, ())),
     )  # fmt: skip
     return _storable(declared, identity)
 

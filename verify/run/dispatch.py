@@ -8,7 +8,7 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from typing import Any, NamedTuple
 
 from verify.errors import UsageError
-from verify.language.loader import Root
+from verify.loading.loader import Root
 from verify.results import Problem
 from verify.run.units import Lost, Unit
 from verify.run.worker import Reply, Request

@@ -15,7 +15,7 @@ from verify.language.domains.arrays import Array, Simplex, Vector
 from verify.language.domains.base import Domain, EmptyDomain
 from verify.language.domains.graphs import Graphs
 from verify.language.domains.scalars import Choice, Integers, Reals, Sizes
-from verify.language.loader import public
+from verify.language.sources import public
 from verify.language.space import MAX_ENTRIES, Point, needs, resolve
 from verify.numbers.text import decimal, from_text, to_text
 from verify.numbers.values import Ball, Q

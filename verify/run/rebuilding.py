@@ -26,7 +26,7 @@ import verify
 from verify.errors import UsageError
 from verify.language.claims import DECLARED, Claim
 from verify.language.domains.base import Domain
-from verify.language.loader import PREFIX, public
+from verify.language.sources import PREFIX, public
 from verify.numbers.values import Q
 from verify.run.collect import Rebuilt
 from verify.run.source_text import Statement, binders, definition, is_notebook, names_bound, parsed, text_of

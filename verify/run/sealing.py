@@ -10,7 +10,7 @@ from contextlib import suppress
 from pathlib import Path, PurePosixPath
 
 from verify.errors import UsageError
-from verify.language.loader import Root, is_loaded
+from verify.loading.loader import Root, is_loaded
 
 BY_NAME = ("import_module", "__import__")
 

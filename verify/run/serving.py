@@ -17,7 +17,8 @@ from multiprocessing.connection import Connection
 from pathlib import Path
 
 from verify.errors import UsageError
-from verify.language import loader
+from verify.language.sources import public
+from verify.loading import loader
 from verify.results import Problem
 from verify.run.units import Address, Lost
 from verify.run.worker import Request
@@ -136,7 +137,7 @@ def _answer(request: Request) -> bytes:
 def internal_error(error: BaseException) -> Problem:
     frames = traceback.extract_tb(error.__traceback__)[-6:]
     where = ", ".join(f"{Path(frame.filename).name}:{frame.lineno}" for frame in frames)
-    cause = loader.public(f"{type(error).__name__}: {error}")
+    cause = public(f"{type(error).__name__}: {error}")
     return Problem(f"INTERNAL ERROR: {cause:.1000} (at {where}). This is a bug in verify: please report it.")
 
 

@@ -11,7 +11,8 @@ from verify.errors import ClaimError, Disagreement, UsageError
 from verify.kernel.witness import problem
 from verify.language.claims import Claim
 from verify.language.domains.strategies import Strategy
-from verify.language.loader import user_frames
+from verify.language.lending import undisturbed
+from verify.language.sources import user_frames
 from verify.language.space import Case, cases
 from verify.run.collect import declaration
 from verify.run.units import Lost, Target
@@ -53,6 +54,12 @@ def subject_of(target: Target, case: int) -> Subject:
     return _subjects[key]
 
 
+def _forget_subjects() -> None:
+    global _cached_nodes
+    _subjects.clear()
+    _cached_nodes = 0
+
+
 def seed_for(target: Target, *purpose: Any) -> int:
     """Independent of which other claims are in the run."""
     return zlib.crc32(repr((target.settings.seed, claim_of(target).name, purpose)).encode())
@@ -64,7 +71,7 @@ def task(function: Callable[..., Any]) -> Callable[..., Any]:
     @functools.wraps(function)
     def guarded(target: Target, *arguments: Any) -> Any:
         try:
-            return function(target, *arguments)
+            return undisturbed(lambda: function(target, *arguments), _forget_subjects)
         except BaseException as error:
             if isinstance(error, ClaimError | UsageError | Disagreement | MemoryError) or user_frames(error):
                 raise Lost(problem(error, claim_of(target))) from None

@@ -108,6 +108,7 @@ def _survey(target: Target, case: int, work: float, samples: int | None) -> Surv
         result.count = float("inf")
     if subject.traced:
         trace = subject.traced.trace
+        result.findings.trusted |= subject.traced.recorder.trusted
         result.traced, result.steerable = True, steerable_parts(trace)
         result.parts = list(dict.fromkeys(step.name for step in trace.steps if step.kind == "state"))
         result.hypotheses = list(dict.fromkeys(step.name for step in trace.steps if step.kind == "assume"))

@@ -4,8 +4,8 @@ from collections.abc import Generator
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
-from verify.language.loader import Root
 from verify.language.recorder import UNCHANGED, Variant
+from verify.loading.loader import Root
 from verify.results import Problem, Settings
 
 T = TypeVar("T")

@@ -4,10 +4,9 @@ from typing import Any, NoReturn
 
 import numpy as np
 
-from verify.language.recorder import Entry
-from verify.language.statements import Comparison, is_truth, truth
+from verify.language.statements import Comparison, Entry, implication, is_truth, truth
 from verify.numbers.state import Untraceable, interrupt, state
-from verify.numbers.values import Ball, Q, Real, apply, exact, number
+from verify.numbers.values import RANGES, Ball, Q, Real, apply, exact, is_symbolic, number
 from verify.trace.graph import ARITHMETIC, CONDITIONS, LEAVES, Node, reachable
 
 MAX_NODES = 400_000
@@ -23,6 +22,7 @@ class Builder:
         self.index: dict[Node, int] = {}
         self.operations = 0  # repeats included, as a plain run repeats them
         self.required: set[int] = set()
+        self.absorbed: list[int] = []  # conditions that a constant beside them made irrelevant
         self.integers: set[int] = set()  # variables
         self.small_integers: set[int] = set()  # variables that could be traced once for each value
 
@@ -126,9 +126,30 @@ class Symbol(Real):
 
     def require(self) -> None:
         """This condition must hold for the operation in hand to be defined."""
+        if self.is_conditional():
+            implication(state.recorder.path, self).require_everywhere()
+        else:
+            self.require_everywhere()
+
+    def require_everywhere(self) -> None:
         if self.node not in self.builder.required and state.recorder is not None:
             self.builder.required.add(self.node)
             state.recorder.entries.append(Entry("defined", "", self))
+
+    def is_conditional(self) -> bool:
+        """Whether this condition of definedness arises on only some of the runs that the trace stands for."""
+        return state.recorder is not None and state.recorder.path is not None and self.node not in self.builder.required
+
+    def harmless_off_path(self, operation: str, arguments: tuple[Any, ...]) -> tuple[Any, ...]:
+        """The arguments, with 1 for each where a run would not come here. A graph computes every value."""
+        path, (defined, _) = state.recorder.path, RANGES[operation]
+        kept = 1 if operation in ("div", "floordiv") else 0  # any numerator will do
+        varying = [index >= kept and is_symbolic(x) for index, x in enumerate(arguments)]
+        if defined(*[1 if varies else x for varies, x in zip(varying, arguments)]) is not True:
+            self.abandon("it guards what may be undefined")
+        arguments = tuple(path.select(x, 1) if varies else x for varies, x in zip(varying, arguments))
+        defined(*arguments).require_everywhere()
+        return arguments
 
     def number(self) -> Any:
         return self.select(1, 0) if self.boolean else self
@@ -166,7 +187,10 @@ class Symbol(Real):
         if not (self.boolean and is_truth(other)):
             self.abandon("bitwise arithmetic has no traceable form")
         if type(other) is not Symbol:
-            return self if bool(other) == (operation == "and") else bool(other)
+            if bool(other) == (operation == "and"):
+                return self
+            self.builder.absorbed.append(self.node)
+            return bool(other)
         return self.builder.make(operation, self.node, self.builder.node(other))
 
     def __and__(self, other: Any) -> Any:

@@ -5,8 +5,8 @@ from typing import Any
 
 from verify.language.claims import Claim
 from verify.language.domains.scalars import Integers, fresh
-from verify.language.loader import user_frames
 from verify.language.recorder import UNCHANGED, Entry, Recorder, Variant
+from verify.language.sources import user_frames
 from verify.language.space import Case, Point, Space
 from verify.language.statements import Comparison
 from verify.numbers.state import PRECISIONS, Skipped, Undefined, Untraceable, precision, state
@@ -34,6 +34,7 @@ class Traced:
     builder: Builder
     values: Point
     domains: dict[str, Any]
+    recorder: Recorder
     moving: list[int] = field(default_factory=list)  # the constraints of domains that follow other variables
 
 
@@ -44,9 +45,11 @@ def trace_claim(claim: Claim, case: Case, variant: Variant = UNCHANGED) -> Trace
 def trace_space(space: Space, variant: Variant = UNCHANGED, promoting: bool = False) -> Traced:
     """Raises NoTrace. Whatever goes wrong here, plain runs will meet it again and judge it."""
     builder, recorder = Builder(), Recorder(space.claim, variant)
-    traced = Traced(Trace(builder.nodes), builder, {name: fresh(value) for name, value in space.case.items()}, {})
+    traced = Traced(
+        Trace(builder.nodes), builder, {name: fresh(value) for name, value in space.case.items()}, {}, recorder
+    )
     ending: BaseException | None
-    state.tracing, state.recorder, state.signal = True, recorder, None
+    state.tracing, state.detailed, state.recorder, state.signal = True, True, recorder, None
     try:
         with precision(PRECISIONS[-1]):
             try:
@@ -58,7 +61,9 @@ def trace_space(space: Space, variant: Variant = UNCHANGED, promoting: bool = Fa
                 # The claim may write into its arrays.
                 ending = recorder.run({name: fresh(value) for name, value in traced.values.items()})
     finally:
-        state.tracing, state.recorder = False, None
+        state.tracing, state.detailed, state.recorder = False, False, None
+    if recorder.stale:
+        return trace_space(space, variant, promoting)
     if isinstance(ending, Undefined):
         recorder.entries.append(Entry("defined", "", False))
     elif isinstance(ending, Skipped):
@@ -69,7 +74,8 @@ def trace_space(space: Space, variant: Variant = UNCHANGED, promoting: bool = Fa
         for entry in recorder.entries:
             if isinstance(entry.value, Comparison) and entry.value.holds is None:
                 raise Untraceable("a comparison of constants is a tie")
-            traced.trace.steps.append(Step(entry.kind, builder.node(entry.value), entry.name))  # type: ignore[arg-type]
+            path = None if entry.path is None else builder.node(entry.path)
+            traced.trace.steps.append(Step(entry.kind, builder.node(entry.value), entry.name, path))
     except Untraceable as error:
         raise _explain(error, traced) from None
     return traced

@@ -2,6 +2,7 @@
 
 import ast
 import inspect
+import math
 import sys
 from dataclasses import dataclass
 from importlib.util import decode_source
@@ -10,20 +11,22 @@ from typing import Any
 
 import numpy as np
 
+from verify.exact.rewrite import RELATIONS
 from verify.explorer.catalogue import Loaded
 from verify.explorer.membership import domain_of
 from verify.explorer.script import helpers, inputs
 from verify.explorer.script.text import Editor, NoScript, bound_names, global_names, joined, statement_text
 from verify.language.claims import Claim
-from verify.language.loader import PREFIX, root_of
-from verify.language.rewrite import RELATIONS
+from verify.language.sources import PREFIX
+from verify.loading.loader import root_of
 from verify.results import Example
 
-# numpy's functions that are exact only in a claim file, by the helper that stands for each.
+# Library functions that are exact only in a claim file, by the helper that stands for each.
 STAND_INS = {
     id(getattr(library, name)): name
     for library, names in [
         (np, "sqrt exp log log2 sin cos tan asin acos atan sinh cosh tanh"),
+        (math, "sqrt exp log log2 sin cos tan asin acos atan sinh cosh tanh"),
         (np.linalg, "det inv matrix_rank"),
     ]
     for name in names.split()

@@ -24,7 +24,9 @@ from verify.language.domains.base import (
     larger,
     whole,
 )
-from verify.language.loader import public
+from verify.language.lending import lend
+from verify.language.reach import is_graph
+from verify.language.sources import public
 from verify.numbers.floats import float_remedy, is_infinite, is_rounded
 from verify.numbers.text import from_text, to_text
 from verify.numbers.values import Ball, Q, is_symbolic, number
@@ -150,15 +152,11 @@ class Choice(Domain):
         return describe("Choice", *self.labels[:12], *more)
 
 
-def _is_graph(x: Any) -> bool:
-    return "networkx" in sys.modules and isinstance(x, sys.modules["networkx"].Graph)
-
-
 def _fixed(option: Any) -> Any:
     """A graph is frozen, so that no run can change it for the next."""
-    if _is_graph(option):
+    if is_graph(option):
         return sys.modules["networkx"].freeze(option.copy())
-    if type(option) is tuple and any(map(_is_graph, option)):
+    if type(option) is tuple and any(map(is_graph, option)):
         return tuple(map(_fixed, option))
     return Q(option) if isinstance(option, Fraction) else option
 
@@ -171,17 +169,20 @@ def _label(option: Any) -> Any:
     if isinstance(option, list | tuple):
         inner = ", ".join(str(_label(item)) for item in option)
         return f"[{inner}]" if isinstance(option, list) else f"({inner})"
-    if _is_graph(option):
+    if is_graph(option):
         edges = ", ".join(f"{a}-{b}" for a, b in option.edges())
         return f"graph on {len(option)} vertices with " + (f"edges {edges}" if edges else "no edges")
     return getattr(option, "__name__", None) or public(repr(option))
 
 
 def fresh(value: Any) -> Any:
-    """A copy, if a run could change the value."""
+    """For one run: a copy of a container, and anything else on loan."""
     if type(value) is tuple and any(isinstance(item, list | dict | set | np.ndarray) for item in value):
         return tuple(map(fresh, value))
-    return deepcopy(value) if isinstance(value, list | dict | set | np.ndarray) else value
+    if isinstance(value, list | dict | set | np.ndarray):
+        return deepcopy(value)
+    lend("A value of Choice", value)
+    return value
 
 
 class Reals(Domain):

@@ -16,7 +16,7 @@ import numpy as np
 
 from verify.errors import UsageError
 from verify.language.domains.base import Domain, Factor, Knob, Weights
-from verify.language.loader import public
+from verify.language.sources import public
 from verify.numbers.text import from_text, to_text
 from verify.numbers.values import Q
 

@@ -32,6 +32,10 @@ HOLD = [
     "return np.divide([1], 3)[0] == 1/3 and np.eye(2).astype(int).sum() == 2",
     "return 3**70_000 % 10 == 1",
     "a = np.zeros(3, dtype=np.int8)\na[0], a[1:] = 4/2, [1 < 2, 3]\na[0] += 1\nreturn a.sum() == 7",
+    "import functools, operator\nreturn functools.reduce(operator.mul, np.arange(1, 22)) == math.factorial(21)",
+    "return 2 in np.linalg.eigvalsh([[1, 1], [1, 1]]) and len(np.unique(np.ones(2))) == 1",
+    "return math.trunc(math.log(1000, 10)) == 3 == np.array([math.log(1000, 10)]).astype(int)[0]",
+    "a = np.zeros(2, dtype=np.int8)\na[:] = np.array([200, 1 / 2])\nreturn a.sum() == 200.5",
     "return ([] or [True])[0] and not [] and all([[1], (2, 3)])",
 ]
 REFUSED = {
@@ -45,24 +49,10 @@ REFUSED = {
     GRAPHS + "A = nx.adjacency_matrix(nx.complete_graph(3))\nreturn (A @ A).sum() > 0": "sparse",
     "A = np.ones((2, 2), dtype=bool)\nreturn np.array_equal(A @ A, A)": "bools",
     "A = np.ones(2, dtype=bool)\nreturn np.array_equal(A + A, A)": "bools",
-    "A = np.array([[1, 1], [1, 0]]).view(np.matrix)\nreturn (A**10)[0, 1] == 55": "matrix_power",
-    "import functools, operator\nreturn functools.reduce(operator.mul, np.arange(1, 22)) > 0": "wrapped",
-    "return np.exp(np.float64(1000)) > 10**500": "overflowed",
-    "return 2 not in np.linalg.eigvalsh([[1, 1], [1, 1]])": "float",
-    "return len(set(np.linalg.eigvalsh([[1, 1], [1, 1]]))) == 2": "float",
-    "return len({math.sqrt(k) for k in (1, 2)}) == 2": "float",
-    "return len(np.unique(np.ones(2))) == 1": "float",
-    "return np.argmax(np.ones(2)) == 0": "float",
-    "return math.trunc(math.log(1000, 10)) == 3": "float",
-    "if math.sin(math.pi):\n    return False\nreturn True": "float",
-    "return 0 <= (r := math.sqrt(2) * math.sqrt(2)) <= 2": "float",
-    "return Fraction(math.sqrt(2)) ** 2 > 2": "float",
-    "return np.linalg.matrix_rank(np.eye(2)) == 2": "float",
+    "A = np.matrix([[1, 1], [1, 0]])\nreturn (A**10)[0, 1] == 55": "matrix_power",
+    "return np.exp(np.float64(1000)) > 10**500": "rounds",
+    "return len({math.sqrt(k) for k in (1, 2)}) == 2": "cannot go into a set",
     "return np.linalg.matrix_rank([[1]], tol=1) == 1": "tolerance",
-    "return np.array([math.log(1000, 10)]).astype(int)[0] == 3": "rounded",
-    "return any([math.sin(math.pi)])": "float",
-    "a = np.zeros(2, dtype=int)\na[0] = math.sqrt(2)\nreturn a[0] > 1": "float",
-    "a = np.zeros(2, dtype=np.int8)\na[:] = np.array([200, 200])\nreturn a[0] > 0": "does not fit",
 }
 
 
@@ -91,8 +81,7 @@ def test_a_division_by_zero_inside_a_library_counts_though_caught(run_body):
 
 
 def test_a_float_is_not_rounded_at_the_top_of_a_file(load_claims):
-    with pytest.raises(Exception, match="float"):
-        load_claims("DIGITS = math.floor(math.log(1000, 10))")
+    assert load_claims("DIGITS = math.floor(math.log(1000, 10))").DIGITS == 3
 
 
 @pytest.mark.parametrize(

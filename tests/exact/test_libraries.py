@@ -77,35 +77,10 @@ def test_undefined(run_body, expression):
     assert run_body(f"unused = {expression}\nreturn True").outcome == "undefined"
 
 
-def test_floats_are_left_to_numpy(load_claims):
-    assert load_claims("value = np.exp(np.linspace(0, 1, 2))").value.tolist() == pytest.approx([1, np.e])
-
-
-@pytest.mark.parametrize(
-    ("expression", "remedy"),
-    [
-        ("math.log(1/2)", "import log from verify"),
-        ("math.sqrt(2)", "import sqrt from verify"),
-        ("math.e", "import e from verify"),
-        ("np.pi", "import pi from verify"),
-        ("abs(1 / 2 + 1j)", "real and imaginary parts"),
-        ("np.eye(2)[0, 0]", "eye makes floats; give it dtype=object"),
-        ("np.linalg.eigvalsh(np.array([[1/2]]))[0]", "import eigenvalues"),
-        ("nx.to_numpy_array(nx.path_graph(2))[0, 1]", "dtype=int"),
-        ("nx.wiener_index(nx.path_graph(3))", "shortest_path_length"),
-        ("np.linalg.det(np.ones((1, 1)))", "ones makes floats"),
-        ("np.zeros(1, dtype=int)[0] + float(1)", "use verify's"),
-    ],
-)
-def test_a_float_is_refused_with_its_own_remedy(run_body, expression, remedy):
-    run = run_body(f"import networkx as nx\nreturn {expression} > 0")
-    assert run.outcome == "error"
-    assert remedy in str(run.ending)
-
-
-def test_advice_does_not_outlive_its_run(run_body):
-    run_body("return np.eye(1)[0, 0] > 0")
-    assert "eye" not in str(run_body("return float(1) > 0").ending)
+def test_outside_a_claim_floats_are_left_to_the_library(load_claims):
+    model = load_claims("def f(x):\n    return np.exp(x), math.log(float(1 / 2)), np.roots([1, -2])")
+    grown, logarithm, roots = model.f(np.linspace(0, 1, 2))
+    assert [*grown, logarithm, *roots] == pytest.approx([1, np.e, -np.log(2), 2])
 
 
 VECTOR = "@claim\n@forall(v=Vector(Integers(-2, 2), 3))\ndef example(v):\n    return {}"

@@ -9,9 +9,9 @@ import importlib
 import importlib.abc
 import importlib.util
 import linecache
-import re
+import site
 import sys
-import traceback
+import sysconfig
 import uuid
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -20,12 +20,16 @@ from pathlib import Path, PurePosixPath
 from types import ModuleType
 from typing import Any
 
-from verify.errors import UsageError
-from verify.language import runtime
-from verify.language.rewrite import RUNTIME, compile_exact
-from verify.results import Place
+from verify.errors import ClaimError, UsageError
+from verify.exact.admission import KNOWN_PACKAGES
+from verify.exact.calls import ALLOWED
+from verify.exact.rewrite import compile_exact
+from verify.language.lending import lend
+from verify.language.reach import is_user_module
+from verify.language.sources import PREFIX, TRUSTED, place, public, register, user_frames
+from verify.numbers.state import guarding, misuse, state
 
-PREFIX = "_verify_claims_"
+ELSEWHERE = "_elsewhere"  # within a root, the user's modules that lie outside its folder
 MAX_FILE_BYTES = 10_000_000
 
 
@@ -39,16 +43,22 @@ class Root:
     sealed: bool = False  # `files` is all there is, so a worker on another machine never reads its own disk
     # For a file that was pieced together, the file and line that each of its lines came from.
     origins: dict[str, dict[int, tuple[str, int]]] = field(default_factory=dict)
+    elsewhere: dict[str, str] = field(default_factory=dict)  # the folder that holds each module outside, by its name
+
+    def path(self, relative: str) -> Path:
+        first, _, rest = relative.partition("/")
+        outside = self.elsewhere.get(rest.partition("/")[0].removesuffix(".py")) if first == ELSEWHERE else None
+        return Path(outside, rest) if outside else Path(self.folder, relative)
 
     def read(self, relative: str) -> bytes | None:
-        if not self.sealed and relative not in self.files and (path := Path(self.folder, relative)).is_file():
+        if not self.sealed and relative not in self.files and (path := self.path(relative)).is_file():
             self.files[relative] = read_source(path)
         return self.files.get(relative)
 
     def has_folder(self, relative: str) -> bool:
         if self.sealed:
             return any(name.startswith(relative + "/") for name in self.files)
-        return Path(self.folder, relative).is_dir()
+        return self.path(relative).is_dir() or (relative == ELSEWHERE and bool(self.elsewhere))
 
 
 def read_source(path: Path) -> bytes:
@@ -61,8 +71,6 @@ def read_source(path: Path) -> bytes:
 
 
 _roots: dict[str, Root] = {}
-_relative: dict[str, str] = {}  # of each loaded file, by the file name in its code
-_origins: dict[str, dict[int, tuple[str, int]]] = {}  # likewise
 # Each run loads its files afresh, since they may read data that has changed. Only the rewriting is kept.
 _compiled = functools.lru_cache(maxsize=512)(compile_exact)
 
@@ -83,18 +91,13 @@ def root_folder(path: Path) -> Path:
 def open_root(folder: Path) -> Root:
     """The root for this folder: the one already loaded, unless a file has changed since."""
     for root in [root for root in _roots.values() if root.folder == str(folder) and not root.sealed][-1:]:
-        if all(_on_disk(folder / name) == text for name, text in root.files.items()):
+        if all(_on_disk(root.path(name)) == text for name, text in root.files.items()):
             return root
     return new_root(folder)
 
 
 def new_root(folder: Path) -> Root:
     return adopt(Root(str(folder), PREFIX + uuid.uuid4().hex))
-
-
-def public(text: str) -> str:
-    """Without the private package names and addresses, which differ from run to run."""
-    return re.sub(rf"{PREFIX}\w+\.?| at 0x[0-9a-fA-F]+", "", text)
 
 
 def _on_disk(path: Path) -> bytes | None:
@@ -124,11 +127,11 @@ def load_module(root: Root, relative: str) -> ModuleType:
     try:
         return importlib.import_module(_module_name(root, relative))
     except SyntaxError as error:
-        name = _relative.get(error.filename or "", relative)
+        name = place(error.filename or relative, 0).file
         raise UsageError(f"{name} does not load: line {error.lineno}: {error.msg}.") from error
     except (Exception, SystemExit) as error:
         places = "".join(f"\n  {p.file}:{p.line}: {p.source}" for p in user_frames(error))
-        cause = str(error) if isinstance(error, UsageError) else f"{type(error).__name__}: {error}"
+        cause = str(error) if isinstance(error, UsageError | ClaimError) else f"{type(error).__name__}: {error}"
         raise UsageError(f"{relative} does not load: {public(cause)}{places}") from error
 
 
@@ -139,22 +142,6 @@ def load(path: str | Path) -> ModuleType:
         raise UsageError(f"There is no file {path}.")
     root = open_root(root_folder(file))
     return load_module(root, file.relative_to(root.folder).as_posix())
-
-
-def place(filename: str, line: int) -> Place:
-    file, shown = _origins.get(filename, {}).get(line) or (_relative.get(filename) or Path(filename).name, line)
-    return Place(file, shown, linecache.getline(filename, line).strip())
-
-
-def is_user_file(filename: str) -> bool:
-    return filename in _relative
-
-
-def user_frames(error: BaseException) -> list[Place]:
-    frames = [(frame.f_code.co_filename, line) for frame, line in traceback.walk_tb(error.__traceback__)]
-    # The rewrite adds lambdas, which repeat a line.
-    distinct = [f for i, f in enumerate(frames) if is_user_file(f[0]) and f not in frames[:i][-4:]]
-    return [place(*frame) for frame in distinct[-10:]]
 
 
 class _Finder(importlib.abc.MetaPathFinder, importlib.abc.Loader):
@@ -177,11 +164,10 @@ class _Finder(importlib.abc.MetaPathFinder, importlib.abc.Loader):
         root, relative = root_of(module.__name__), module.__spec__.loader_state
         if relative is None:
             return
-        filename = module.__file__ = str(Path(root.folder, relative))
+        filename = module.__file__ = str(root.path(relative))
         if relative in root.origins:  # it must not be taken for the file of that name on the disk
             filename = f"{filename}#{root.name}"
-            _origins[filename] = root.origins[relative]
-        _relative[filename] = relative
+        register(filename, relative.removeprefix(f"{ELSEWHERE}/"), root.origins.get(relative, {}))
         try:
             source = importlib.util.decode_source(root.files[relative])
         except (UnicodeDecodeError, SyntaxError) as error:
@@ -194,8 +180,10 @@ class _Finder(importlib.abc.MetaPathFinder, importlib.abc.Loader):
             [line + "\n" for line in source.split("\n")],
             filename,
         )
-        vars(module).update({RUNTIME: runtime, "__builtins__": vars(builtins) | {"__import__": _import}})
-        exec(_compiled(source, filename), vars(module))
+        code, names = _compiled(source, filename)
+        vars(module).update(names, __builtins__=vars(builtins) | {"__import__": _import})
+        with guarding():
+            exec(code, vars(module))
 
 
 _FINDER = _Finder()
@@ -214,13 +202,50 @@ def _neighbour(importer: dict[str, Any], name: str) -> str | None:
             return f"{package}.{name}"
     if name == Path(root.folder).name and (name == "claims" or root.read("__init__.py") is not None):
         return root.name
-    return None
+    return f"{root.name}.{ELSEWHERE}.{name}" if _lies_elsewhere(root, name) else None
+
+
+@functools.cache
+def _library_folders() -> list[Path]:
+    folders = [*site.getsitepackages(), site.getusersitepackages(), sysconfig.get_path("stdlib")]
+    return [Path(folder).resolve() for folder in folders]
+
+
+def _lies_elsewhere(root: Root, name: str) -> bool:
+    """Whether it is a module of the user's, found by Python's own search and outside any installation."""
+    if name in root.elsewhere or name in KNOWN_PACKAGES or name == "sympy":
+        return name in root.elsewhere
+    spec = sys.modules[name].__spec__ if name in sys.modules else importlib.util.find_spec(name)
+    found = spec and next(iter(spec.submodule_search_locations or [spec.origin or ""]))
+    if not found or not (Path(found).is_dir() or found.endswith(".py")):
+        return False
+    folder = Path(found).resolve().parent
+    if folder.name in ("site-packages", "dist-packages") or any(map(folder.is_relative_to, _library_folders())):
+        return False
+    if root.sealed:
+        misuse(f"{name} lies outside the folder of the claims, so import it at the top of the file.")
+    root.elsewhere[name] = str(folder)
+    return True
 
 
 def _import(name: str, globals: Any = None, locals: Any = None, fromlist: Sequence[str] = (), level: int = 0) -> Any:
     first, dot, rest = name.partition(".")
     private = None if level or not globals else _neighbour(globals, first)
     if private is None:
-        return builtins.__import__(name, globals, locals, fromlist, level)
-    module = builtins.__import__(private + dot + rest, globals, locals, fromlist or ("__name__",))
-    return module if fromlist else sys.modules[private]
+        module = builtins.__import__(name, globals, locals, fromlist, level)
+    else:
+        module = builtins.__import__(private + dot + rest, globals, locals, fromlist or ("__name__",))
+    if private or level:
+        for helper in filter(is_user_module, [module, *(getattr(module, item, None) for item in fromlist or ())]):
+            _inherit(globals, helper)
+    return sys.modules[private] if private and not fromlist else module
+
+
+def _inherit(importer: dict[str, Any], helper: Any) -> None:
+    """What a helper trusts, so does the file that imports it."""
+    if state.recorder is not None:
+        state.recorder.trusted |= vars(helper).get(TRUSTED, set())
+        lend(public(helper.__name__), helper)
+    else:
+        importer.setdefault(TRUSTED, set()).update(vars(helper).get(TRUSTED, ()))
+        importer.setdefault(ALLOWED, {}).update(vars(helper).get(ALLOWED, {}))

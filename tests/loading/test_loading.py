@@ -3,6 +3,7 @@
 import importlib.util
 import os
 import py_compile
+import statistics
 import subprocess
 import sys
 
@@ -53,7 +54,8 @@ def test_helpers_beside_a_claim_are_exact(tmp_path, statement):
 
 
 def test_other_modules_keep_their_floats(load_claims):
-    assert type(load_claims("import statistics\nmean = statistics.fmean([1, 2])").mean) is float
+    load_claims("import statistics\nmean = statistics.fmean([1, 2])")
+    assert type(statistics.fmean([1, 2])) is float
 
 
 def test_an_edited_file_is_read_again(tmp_path):

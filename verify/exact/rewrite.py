@@ -1,6 +1,6 @@
 """Rewrites a claim file so that its numbers are exact, as pytest rewrites `assert`.
 
-Literals, operators, comparisons and a few calls become calls into `runtime`, which the loader puts
+Literals, operators, comparisons and calls become calls into `runtime`, which the loader puts
 in the module under the name `RUNTIME`.
 """
 
@@ -10,9 +10,11 @@ from fractions import Fraction
 from types import CodeType
 from typing import Any
 
-from verify.language.runtime import WATCHED
+from verify.exact import runtime, syntax
+from verify.exact.guards import PROCEDURES
+from verify.exact.syntax import can_defer, integer_checks, is_harmless
+from verify.language.sources import RUNTIME
 
-RUNTIME = "__verify__"
 MAX_EXPONENT = 100_000  # of a literal such as 1e-300
 
 ARITHMETIC: dict[type, tuple[str, str]] = {
@@ -25,6 +27,8 @@ ARITHMETIC: dict[type, tuple[str, str]] = {
     ast.Pow: ("power", "ipow"),
     ast.LShift: ("lshift", "ilshift"),
     ast.MatMult: ("matmul", "imatmul"),
+    ast.BitAnd: ("both", "iand"),
+    ast.BitOr: ("either", "ior"),
 }
 RELATIONS: dict[type, str] = {
     ast.Lt: "<",
@@ -34,19 +38,18 @@ RELATIONS: dict[type, str] = {
     ast.GtE: ">=",
     ast.Gt: ">",
 }
-# Calls with no side effect, which a trace may make where a run would have skipped them.
-HARMLESS = {"abs", "all", "any", "enumerate", "len", "max", "min", "range", "sum", "zip", "combinations", "product"}
-HARMLESS |= {"Q", "ceil", "floor", "implies", "maximum", "minimum", "where", "sqrt", "exp", "log", "log2"}
-HARMLESS |= {"sin", "cos", "tan", "sinh", "cosh", "tanh", "tested", "operand"}
-HIGHER_ORDER = {"accumulate", "map", "partial", "reduce", "starmap"}
+CALLED, VALUE = "__verify_called__", "__verify_result__"  # temporaries, for a call alone on its line
 
 
-def compile_exact(source: str, filename: str) -> CodeType:
+def compile_exact(source: str, filename: str) -> tuple[CodeType, dict[str, Any]]:
+    """The code, and the names that its module must start with."""
     tree = ast.parse(source, filename)
+    procedures = syntax.procedures(tree)
     _add_guards(tree)
-    tree = _Rewriter(source, _watched_names(tree)).visit(tree)
+    tree = _Rewriter(source, syntax.imported_names(tree)).visit(tree)
     # optimize=0 keeps docstrings, which are the statements, under `python -OO`.
-    return compile(ast.fix_missing_locations(tree), filename, "exec", dont_inherit=True, optimize=0)
+    code = compile(ast.fix_missing_locations(tree), filename, "exec", dont_inherit=True, optimize=0)
+    return code, {RUNTIME: runtime, PROCEDURES: procedures}
 
 
 def _runtime(path: str) -> ast.expr:
@@ -65,52 +68,13 @@ def _thunk(body: ast.expr) -> ast.expr:
     return ast.copy_location(ast.Lambda(ast.arguments([], [], None, [], [], None, []), body), body)
 
 
-def _name(node: ast.expr) -> str:
-    return getattr(node, "id", None) or getattr(node, "attr", "")
+def _assign(name: str, value: ast.expr) -> ast.stmt:
+    return ast.copy_location(ast.Assign([ast.Name(name, ast.Store())], value), value)
 
 
-def _watched_names(tree: ast.AST) -> frozenset[str]:
-    return WATCHED | {n.asname for n in ast.walk(tree) if isinstance(n, ast.alias) and n.asname and n.name in WATCHED}
-
-
-def _can_defer(*nodes: ast.AST) -> bool:
-    """Whether these mean the same inside a lambda."""
-    return not any(
-        isinstance(n, ast.Yield | ast.YieldFrom | ast.Await | ast.NamedExpr) or getattr(n, "id", "") == "super"
-        for node in nodes
-        for n in ast.walk(node)
-    )
-
-
-def _is_harmless(*nodes: ast.AST) -> bool:
-    calls = [n for node in nodes for n in ast.walk(node) if isinstance(n, ast.Call)]
-    return _can_defer(*nodes) and all(_name(call.func) in HARMLESS for call in calls)
-
-
-def _integer_checks(node: ast.AST) -> list[tuple[str, bool]] | None:
-    """For arithmetic on names alone: each name, and whether it divides. None for anything else."""
-    match node:
-        case ast.Name(id=name):
-            return [(name, False)]
-        case ast.Constant(value=int()):
-            return []
-        case ast.BinOp(left, ast.Add() | ast.Sub() | ast.Mult(), right) | ast.Compare(left, [_], [right]):
-            first, second = _integer_checks(left), _integer_checks(right)
-        case ast.BinOp(left, ast.FloorDiv() | ast.Mod(), ast.Name(id=name)):
-            first, second = _integer_checks(left), [(name, True)]
-        case ast.BinOp(left, ast.FloorDiv() | ast.Mod(), ast.Constant(value=int(divisor))) if divisor:
-            first, second = _integer_checks(left), []
-        case _:
-            return None
-    return None if first is None or second is None else first + second
-
-
-def _filtered_sum(node: ast.Call) -> bool:
-    """Whether it is `sum(term for ... if condition)`, with a term that a trace may compute where a run skips it."""
-    match node:
-        case ast.Call(ast.Name("sum"), [ast.GeneratorExp(term, loops) | ast.ListComp(term, loops)], []):
-            return bool(loops[-1].ifs) and _can_defer(node) and _is_harmless(term, *loops[-1].ifs[1:])
-    return False
+def _is_ours(node: ast.Call) -> bool:
+    """Whether the rewrite itself put this call there."""
+    return (syntax.dotted(node.func) or [""])[0] == RUNTIME
 
 
 def _unfiltered(terms: Any) -> ast.expr:
@@ -118,31 +82,33 @@ def _unfiltered(terms: Any) -> ast.expr:
     *outer, last = terms.generators
     term = terms.elt
     for condition in reversed(last.ifs):
-        term = _call("choose", terms, condition, _thunk(term), _thunk(ast.copy_location(ast.Constant(0), terms)))
+        term = _call("logic.choose", terms, condition, _thunk(term), _thunk(ast.copy_location(ast.Constant(0), terms)))
     loops = [*outer, ast.comprehension(last.target, last.iter, [], last.is_async)]
     return ast.copy_location(ast.GeneratorExp(term, loops), terms)
 
 
-def _guarded(guard: str, node: ast.expr) -> ast.expr:
+def _tested(node: ast.expr) -> ast.expr:
     """For an expression whose truth Python takes. A comparison needs no guard."""
     if isinstance(node, ast.BoolOp):
-        node.values[-1] = _guarded(guard, node.values[-1])
+        node.values[-1] = _tested(node.values[-1])
     if isinstance(node, ast.Compare | ast.Constant | ast.BoolOp) or isinstance(getattr(node, "op", None), ast.Not):
         return node
-    return _call(f"guards.{guard}", node, node)
+    return _call("guards.tested", node, node)
 
 
 def _add_guards(tree: ast.AST) -> None:
     for node in list(ast.walk(tree)):
         match node:
             case ast.If() | ast.While() | ast.IfExp():
-                node.test = _guarded("tested", node.test)
+                node.test = _tested(node.test)
             case ast.comprehension():
-                node.ifs = [_guarded("tested", test) for test in node.ifs]
+                node.ifs = [_tested(test) for test in node.ifs]
+            case ast.match_case(guard=ast.expr() as guard):
+                node.guard = _tested(guard)
             case ast.UnaryOp(ast.Not()):
-                node.operand = _guarded("tested", node.operand)
+                node.operand = _tested(node.operand)
             case ast.BoolOp():
-                node.values[:-1] = [_guarded("operand", value) for value in node.values[:-1]]
+                node.values[:-1] = [_tested(value) for value in node.values[:-1]]
             case ast.ExceptHandler():
                 node.body.insert(0, ast.copy_location(ast.Expr(_call("guards.caught", node)), node))
             case ast.Try(finalbody=[first, *_]) | ast.TryStar(finalbody=[first, *_]):
@@ -150,11 +116,12 @@ def _add_guards(tree: ast.AST) -> None:
 
 
 class _Rewriter(ast.NodeTransformer):
-    def __init__(self, source: str, watched: frozenset[str]) -> None:
-        self.watched = watched
+    def __init__(self, source: str, imported: frozenset[str]) -> None:
+        self.imported = imported
         self.lines = [line.encode() for line in source.split("\n")]
         self.concluding = False  # inside what a function returns, yields or asserts
         self.in_class = False  # a lambda cannot see the names of a class body
+        self.in_generator = False
         self.guarded = False  # inside the slow branch of `_with_integer_path`
 
     def _within(self, node: ast.AST, **flags: bool) -> Any:
@@ -164,19 +131,51 @@ class _Rewriter(ast.NodeTransformer):
         vars(self).update(before)
         return result
 
+    def _definition(self, node: ast.ClassDef | ast.FunctionDef, **flags: bool) -> Any:
+        decorators, node.decorator_list = [self.visit(d) for d in node.decorator_list], []
+        self._within(node, **flags)
+        node.decorator_list = [_call("callee", decorator, decorator) for decorator in decorators]
+        return node
+
     def visit_ClassDef(self, node: ast.ClassDef) -> Any:
-        return self._within(node, in_class=True)
+        return self._definition(node, in_class=True)
 
     def visit_FunctionDef(self, node: ast.FunctionDef) -> Any:
-        return self._within(node, in_class=False)
+        return self._definition(node, in_class=False, in_generator=syntax.is_generator(node))
 
-    def visit_Return(self, node: ast.AST) -> Any:
+    def visit_AnnAssign(self, node: ast.AnnAssign) -> Any:
+        node.target, node.value = self.visit(node.target), node.value and self.visit(node.value)
+        return node
+
+    def visit_Return(self, node: ast.Return) -> Any:
+        self._within(node, concluding=True)
+        if self.in_generator and node.value:
+            node.value = _call("guards.returned", node, node.value)
+        return node
+
+    def visit_Yield(self, node: ast.Yield) -> Any:
         return self._within(node, concluding=True)
 
-    visit_Yield = visit_Return
+    def visit_YieldFrom(self, node: ast.YieldFrom) -> Any:
+        return _call("guards.received", node, self.generic_visit(node))
+
+    def visit_ImportFrom(self, node: ast.ImportFrom) -> Any:
+        if node.level or node.module in ("__future__", "verify"):
+            return node
+        if node.names[0].name == "*":
+            return [node, ast.copy_location(ast.Expr(_call("imported_all", node, node.module)), node)]
+        names = [(alias.asname or alias.name, alias.name) for alias in node.names]
+        values = [_call("imported", node, ast.Name(name, ast.Load()), node.module, own) for name, own in names]
+        return [node, *(_assign(name, value) for (name, _), value in zip(names, values))]
+
+    def visit_Attribute(self, node: ast.Attribute) -> Any:
+        root, *path = syntax.dotted(node) or [""]
+        if root in self.imported and isinstance(node.ctx, ast.Load):
+            return _call("attribute", node, ast.Name(root, ast.Load()), *path)
+        return self.generic_visit(node)
 
     def visit_Assert(self, node: ast.Assert) -> Any:
-        deferred = node.msg is not None and not self.in_class and _can_defer(node.msg)
+        deferred = node.msg is not None and not self.in_class and can_defer(node.msg)
         self._within(node, concluding=True)
         message = [_thunk(node.msg)] if deferred and node.msg else []
         return ast.copy_location(ast.Expr(_call("asserting", node, node.test, *message)), node)
@@ -186,26 +185,43 @@ class _Rewriter(ast.NodeTransformer):
 
     def visit_Expr(self, node: ast.Expr) -> Any:
         value = node.value
-        states = isinstance(value, ast.Compare) or (
-            isinstance(value, ast.Call) and _name(value.func) in ("chain", "implies")
-        )
-        self.generic_visit(node)
-        if states:
-            node.value = _call("guards.discarded", node, node.value)
-        return node
+        if isinstance(value, ast.Constant | ast.Yield) or (isinstance(value, ast.Call) and _is_ours(value)):
+            return self.generic_visit(node)
+        if isinstance(value, ast.BoolOp) and isinstance(value.op, ast.Or) and not syntax.is_harmless(value.values[-1]):
+            # `done or act()` is an `if`, and drops nothing false when it stops early.
+            unless: list[ast.expr] = [
+                ast.copy_location(ast.UnaryOp(ast.Not(), test), test) for test in value.values[:-1]
+            ]
+            test = ast.copy_location(ast.BoolOp(ast.And(), unless), value) if unless[1:] else unless[0]
+            action = ast.copy_location(ast.Expr(value.values[-1]), node)
+            return self.visit(ast.copy_location(ast.If(test, [action], []), node))
+        if not isinstance(value, ast.Call):
+            node.value = _call("guards.dropped", node, self.visit(value))
+            return node
+        # Most such calls return None, and must stay cheap.
+        function, value.func = value.func, ast.copy_location(ast.Name(CALLED, ast.Load()), value.func)
+        called, result = ast.Name(CALLED, ast.Load()), ast.Name(VALUE, ast.Load())
+        kept = ast.Compare(result, [ast.IsNot()], [ast.Constant(None)])
+        check = ast.If(kept, [ast.Expr(_call("guards.dropped", node, result, called))], [])
+        # A temporary must not keep anything alive, such as a file that waits to be closed.
+        forget = ast.Delete([ast.Name(name, ast.Del()) for name in (CALLED, VALUE)])
+        steps = [_assign(CALLED, self._function(function)), _assign(VALUE, self.visit(value)), check, forget]
+        return [ast.copy_location(step, node) for step in steps]
 
     def visit_Match(self, node: ast.Match) -> Any:
         subject = self.visit(node.subject)
         if isinstance(subject, ast.Tuple):
-            subject.elts = [e if isinstance(e, ast.Starred) else _call("plain", e, e) for e in subject.elts]
-        node.subject = _call("plain", subject, subject)
-        node.cases = [self.visit(case) for case in node.cases]
+            subject.elts = [e if isinstance(e, ast.Starred) else _call("guards.plain", e, e) for e in subject.elts]
+        node.subject = _call("guards.plain", subject, subject)
+        for case in node.cases:  # a pattern cannot hold a call
+            pattern, case.pattern = case.pattern, ast.MatchAs()
+            self.generic_visit(case)
+            case.pattern = pattern
         return node
 
-    def visit_MatchValue(self, node: ast.MatchValue) -> Any:
-        return node  # a pattern cannot hold a call
-
     def visit_Constant(self, node: ast.Constant) -> Any:
+        if type(node.value) is complex:
+            return _call("admit", node, node, "A literal")
         if type(node.value) is not float:
             return node
         # The parser has rounded it, so read the digits as they were written.
@@ -237,7 +253,7 @@ class _Rewriter(ast.NodeTransformer):
         return ast.copy_location(ast.IfExp(test, untouched, general), node)
 
     def visit_BinOp(self, node: ast.BinOp) -> Any:
-        if not self.guarded and (checks := _integer_checks(node)):
+        if not self.guarded and (checks := integer_checks(node)):
             return self._with_integer_path(node, checks)
         self.generic_visit(node)
         if type(node.op) not in ARITHMETIC:
@@ -271,55 +287,49 @@ class _Rewriter(ast.NodeTransformer):
 
     def visit_Compare(self, node: ast.Compare) -> Any:
         relations = tuple(RELATIONS.get(type(op), "") for op in node.ops)
-        if all(relations) and not self.guarded and (checks := _integer_checks(node)):
+        if all(relations) and not self.guarded and (checks := integer_checks(node)):
             return self._with_integer_path(node, checks)
-        harmless, deferrable = _is_harmless(*node.comparators[1:]), _can_defer(*node.comparators)
+        harmless, deferrable = is_harmless(*node.comparators[1:]), can_defer(*node.comparators)
         self.generic_visit(node)
         left, right = node.left, node.comparators[0]
         if len(relations) > 1:
             if not all(relations) or self.in_class or not deferrable:
-                node.left, *node.comparators = (_call("no_floats", side, side) for side in (left, *node.comparators))
                 return node
-            return _call("chained", node, relations, harmless, self.concluding, left, *map(_thunk, node.comparators))
+            return _call(
+                "logic.chained", node, relations, harmless, self.concluding, left, *map(_thunk, node.comparators)
+            )
         if relations[0]:
             return _call("compare", node, relations[0], left, right, self.concluding)
         if isinstance(node.ops[0], ast.In | ast.NotIn):
             test = _call("guards.member", node, left, right)
             return test if isinstance(node.ops[0], ast.In) else ast.UnaryOp(ast.Not(), test)
         if not (isinstance(right, ast.Constant) and right.value is None):
-            node.left, node.comparators = _call("plain", node, left), [_call("plain", node, right)]
+            node.left, node.comparators = _call("guards.plain", node, left), [_call("guards.plain", node, right)]
         return node
-
-    def visit_SetComp(self, node: ast.SetComp | ast.Set) -> Any:
-        return _call("no_floats", node, self.generic_visit(node))
-
-    visit_Set = visit_SetComp
 
     def _if_tracing(self, traced: ast.expr, node: ast.expr) -> ast.expr:
         return ast.copy_location(ast.IfExp(_runtime("state.tracing"), traced, node), node)
 
     def visit_BoolOp(self, node: ast.BoolOp) -> Any:
-        traceable = not self.in_class and _can_defer(node) and _is_harmless(*node.values[1:])
+        traceable = not self.in_class and can_defer(node) and is_harmless(*node.values[1:])
         self.generic_visit(node)
         if not traceable:
             return node
-        joined = _call("join", node, isinstance(node.op, ast.And), *map(_thunk, node.values))
+        joined = _call("logic.join", node, isinstance(node.op, ast.And), *map(_thunk, node.values))
         careful = ast.BoolOp(ast.Or(), [_runtime("state.tracing"), _runtime("state.detailed")])
         return ast.copy_location(ast.IfExp(careful, joined, node), node)
 
     def visit_IfExp(self, node: ast.IfExp) -> Any:
         # Each level doubles the code, so long ladders of conditions are left alone.
         depth = sum(isinstance(n, ast.IfExp) for n in ast.walk(node))
-        traceable = not self.in_class and depth <= 4 and _is_harmless(node.body, node.orelse)
+        traceable = not self.in_class and depth <= 4 and is_harmless(node.body, node.orelse)
         self.generic_visit(node)
         if not traceable:
             return node
-        return self._if_tracing(_call("choose", node, node.test, _thunk(node.body), _thunk(node.orelse)), node)
+        return self._if_tracing(_call("logic.choose", node, node.test, _thunk(node.body), _thunk(node.orelse)), node)
 
     def visit_Subscript(self, node: ast.Subscript) -> Any:
         self.generic_visit(node)
-        if isinstance(node.ctx, ast.Store):
-            node.value = _call("guards.written", node, node.value)
         indices = node.slice.elts if isinstance(node.slice, ast.Tuple) else [node.slice]
         guarded = [self._index(index) for index in indices]
         node.slice = ast.Tuple(guarded, ast.Load()) if isinstance(node.slice, ast.Tuple) else guarded[0]
@@ -333,18 +343,19 @@ class _Rewriter(ast.NodeTransformer):
             return ast.copy_location(ast.IfExp(whole, index, _call("guards.subscript", index, index)), index)
         return _call("guards.subscript", index, index)
 
+    def _function(self, node: ast.expr) -> ast.expr:
+        """What is called. `callee` judges it, so a dotted name needs no look of its own."""
+        return node if syntax.dotted(node) else self.visit(node)
+
     def visit_Call(self, node: ast.Call) -> Any:
-        name = _name(node.func)
         generator = bool(node.args) and isinstance(node.args[0], ast.GeneratorExp)
-        harmless = generator and name in ("all", "any") and not self.in_class and _is_harmless(node.args[0])
-        filtered = not self.in_class and _filtered_sum(node)
-        self.generic_visit(node)
+        folds = generator and syntax.last_name(node.func) in ("all", "any")
+        harmless = folds and not self.in_class and is_harmless(node.args[0])
+        filtered = not self.in_class and syntax.is_filtered_sum(node)
+        node.func = node.func if _is_ours(node) else _call("callee", node, self._function(node.func))
+        node.args, node.keywords = [self.visit(a) for a in node.args], [self.visit(k) for k in node.keywords]
         if harmless:
-            node.args[0] = _call("harmless", node, _thunk(node.args[0]))
-        if name in HIGHER_ORDER:
-            node.args = [_call("watch", a, a) if _name(a) in self.watched else a for a in node.args]
-        if name in self.watched or generator:
-            node.func = _call("watch", node, node.func)
+            node.args[0] = _call("logic.harmless", node, _thunk(node.args[0]))
         if filtered:
             builtin = ast.Compare(ast.Name("sum", ast.Load()), [ast.Is()], [_runtime("total")])
             traced = ast.BoolOp(ast.And(), [_runtime("state.tracing"), builtin])

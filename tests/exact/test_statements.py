@@ -1,0 +1,122 @@
+"""No statement is lost, read in one of two ways, or guarded by another claim's hypothesis."""
+
+import pytest
+
+HELPERS = """
+def positive(x):
+    return x > 0
+def both(x):
+    return [x > 0, x < 1]
+def steps(x):
+    yield x * x >= 0
+    return x > 0
+a, b = np.array([1, 2]), np.array([1, 3])
+"""
+REFUSED = {
+    "yield True\nall(v > 0 for v in a)": "dropped",
+    "yield True\n'sign', 1 < 0": "dropped",
+    "yield True\npositive(-1)": "dropped",
+    "yield True\n[positive(v) for v in a]": "dropped",
+    "yield True\na > b": "dropped",
+    "yield True\nsteps(-1)": "dropped",
+    "yield True\n(assume(v > 0) for v in a)": "dropped",
+    "yield from steps(-1)": "dropped",
+    "def helper():\n    1 < 0\n    return True\nreturn helper()": "dropped",
+    "def check(xs):\n    xs.sort()\n    return xs[0] > 0\nyield True\ncheck([-1])": "dropped",
+    "return list(steps(-1))": "nothing takes",
+    "return all(steps(-1))": "nothing takes",
+    "return True if both(5) else False": "list of comparisons",
+    "return not both(5)": "list of comparisons",
+    "return all([('a', 1 < 0)] for _ in a)": "list of comparisons",
+    "return len(list(filter(both, [5]))) == 1": "list of comparisons",
+    "def helper():\n    assert both(5)\nhelper()\nreturn True": "list of comparisons",
+    "return all({'a': 1 < 0})": "keys",
+    "return a != b": "two readings",
+    "return ~(a == b)": "two readings",
+    "return (a != b) & (a > 0)": "two readings",
+    "return chain(a, '!=', b)": "two readings",
+    "return implies(True, a != b)": "two readings",
+    "assume(a != b)\nreturn True": "two readings",
+    "return implies(a > 1, sum(a) > 5)": "two readings",
+    "return implies([1 > 0, 2 < 0], False)": "two readings",
+}
+OUTCOMES = {
+    "return (a != b).any() and not all(a != b) and sum(a != b) == 1 and b[a != b][0] == 3": "holds",
+    "return (a != b) | (a == 1)": "holds",
+    "return implies(all(a > 0), [a[0] > 0, b[1] > 5])": "refuted",
+    "yield steps(-1)": "refuted",
+    "last = yield from steps(-1)\nyield last": "refuted",
+    "_ = positive(-1)\nflags = [True]\nflags.pop()\nreturn not flags": "holds",
+    "stack = [(0, iter(a))]\nwhile stack:\n    stack.pop()\nreturn True": "holds",
+    "seen = set()\ndef visit(v):\n    if v in seen:\n        return False\n    seen.add(v)\n    return True\n"
+    "visit(1)\nvisit(1)\nreturn len(seen) == 1": "holds",
+}
+
+
+@pytest.mark.parametrize("body", REFUSED)
+def test_refused(run_body, body):
+    run = run_body(HELPERS + body)
+    assert run.outcome == "error"
+    assert REFUSED[body] in str(run.ending)
+
+
+@pytest.mark.parametrize("body", OUTCOMES)
+def test_one_reading(run_body, body):
+    assert run_body(HELPERS + body).outcome == OUTCOMES[body]
+
+
+LEMMAS = """
+def on_reals(function):
+    return claim(forall(x=Reals())(function))
+
+@on_reals
+def reciprocal(x):
+    assume(x > 0)
+    yield "sum", x + 1 / x >= 2
+
+@on_reals
+def root(x):
+    assume(x >= 1)
+    return sqrt(x) <= x
+
+@on_reals
+def asserted(x):
+    assume(x < 0)
+    assert x * x > 0
+
+@on_reals
+def ends_falsely(x):
+    yield x * x >= 0
+    return x < 100
+
+@on_reals
+def never(x):
+    assume(x * x < 0)
+    return False
+
+@on_reals
+def nested(x):
+    assume(x < 5)
+    yield from reciprocal(x)
+    yield x < 6
+"""
+CALLERS = {
+    "yield from reciprocal(x)": "proved",
+    "return root(x), asserted(x), ('both', nested(x))": "proved",
+    "return all([reciprocal(x), root(x)]) & (reciprocal(-x) | (x == 0))": "proved",
+    "yield from reciprocal(x)\n    yield x**3 >= 0": "refuted",
+    "return x**3 >= 0, root(x)": "refuted",
+    "yield root(x)\n    yield sqrt(x) >= 0": "undefined",
+    "yield nested(x)\n    yield x < 7": "refuted",
+    "yield from ends_falsely(x)": "refuted",
+    "assume(never(x))\n    return x > 0": "refuted",
+    "return never(x)": "vacuous",
+    "yield True\n    root(x)": "error",
+}
+
+
+@pytest.mark.parametrize("body", CALLERS)
+def test_a_called_claims_hypotheses_guard_its_own_statements_only(check_claim, body):
+    result = check_claim(f"{LEMMAS}\n@on_reals\ndef caller(x):\n    {body}", select="caller", jobs=1)
+    assert result.verdict == CALLERS[body]
+    assert result.untraced is None or result.verdict == "error"

@@ -1,0 +1,24 @@
+"""What to write in place of a function that is refused."""
+
+from typing import Any
+
+from verify.exact.admission import SYMBOLIC
+
+GENERAL = "Write it yourself in the claim file, or pass it through verify's trusted(...), which the verdict then names."
+BY_NAME = {
+    "isclose allclose approx assert_allclose": "A claim has no tolerance: compare with == or <=, which are exact.",
+    "eigvals eigh eig": "For a symmetric matrix, import eigenvalues from verify.",
+    "complex": "There are no exact complex numbers: work with real and imaginary parts.",
+    "Decimal": "It rounds. Write the number as it is, or use Q.",
+    "matrix asmatrix view": "Use np.array, with @ and matrix_power.",
+    "tobytes": "For a key, write tuple(a.flat).",
+    "eval exec compile": "Text is not rewritten to be exact. Write it as a function.",
+}
+BY_PACKAGE = {"sympy": SYMBOLIC, "cmath": BY_NAME["complex"], "time": "A claim must not depend on the time."}
+
+
+def advice(function: Any, home: str) -> str:
+    for names, sentence in BY_NAME.items():
+        if getattr(function, "__name__", None) in names.split():
+            return sentence
+    return BY_PACKAGE.get(home.partition(".")[0], GENERAL)

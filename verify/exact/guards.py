@@ -1,0 +1,103 @@
+"""Guards on the places where Python's own syntax would quietly answer something that the claim does not mean."""
+
+import sys
+from collections.abc import Iterator
+from types import GeneratorType
+from typing import Any
+
+import numpy as np
+
+from verify.exact.operators import is_mask
+from verify.language.sources import is_users
+from verify.language.statements import Comparison, Compound, compare, is_named, is_statement, is_truth
+from verify.numbers.state import Undefined, Untraceable, interrupt, misuse, state
+from verify.numbers.values import Ball, Q, is_symbolic
+
+SIMPLE = frozenset((bool, int, Q, str, type(None)))
+PROCEDURES = "__verify_procedures__"  # in a rewritten module: what `syntax.procedures` found
+# Library functions that are called for their effect, and also return what they took out.
+REMOVERS = frozenset(("next", "send", "pop", "popleft", "popitem", "setdefault", "heappop", "heapreplace"))
+
+
+def plain(x: Any) -> Any:
+    """Guards the uses that no method of a value can see: `is`, `isinstance`, `type` and `match`."""
+    if is_symbolic(x):
+        x.abandon("its type or identity is tested")
+    if isinstance(x, Ball):
+        x.refuse_if_shortened()
+    return bool(x) if isinstance(x, Comparison | Compound | np.bool_) else x
+
+
+def member(x: Any, container: Any) -> bool:
+    """`x in container`. numpy would ask only whether some entry of x matches."""
+    if isinstance(container, np.ndarray) and isinstance(x, np.ndarray | list | tuple) and container.ndim > 1:
+        return any(np.shape(row) == np.shape(x) and all(compare("==", row, x).flat) for row in container)
+    return x in container
+
+
+def tested(x: Any) -> Any:
+    """A value whose truth Python is about to take. It would take any container for true."""
+    if type(x) in SIMPLE or is_truth(x) or isinstance(x, Compound):
+        return x
+    if isinstance(x, Iterator):
+        misuse("A generator is always true, whatever it yields. State it with `yield from`, or use all(...).")
+    if isinstance(x, np.ndarray):
+        return x if x.size == 1 else misuse("An array is no condition. Use .all() or .any(), or compare its length.")
+    if is_statement(x) and is_named(x):
+        misuse("A named statement is always true as a condition. State it with `yield` or `yield from`.")
+    if is_statement(x):
+        misuse("A list of comparisons is always true as a condition. Put it in all(...), or compare its length.")
+    return x
+
+
+def dropped(value: Any, function: Any = None) -> None:
+    """The value of an expression alone on its line, which came from calling `function`."""
+    if state.recorder is None or not is_statement(value):
+        return
+    if type(value) is GeneratorType:
+        misuse("This generator is made and then dropped, so nothing in it runs. Put `yield from` before it.")
+    if not _is_called_for_its_effect(function):
+        misuse(
+            "This statement is computed and then dropped. Put return, yield or assert before it; "
+            "or `_ =`, if it is not meant as one."
+        )
+
+
+def _is_called_for_its_effect(function: Any) -> bool:
+    if not is_users(function):
+        return getattr(function, "__name__", "") in REMOVERS
+    code = getattr(function, "__code__", None)
+    return code is not None and code.co_firstlineno in function.__globals__.get(PROCEDURES, ())
+
+
+def returned(value: Any) -> Any:
+    """What a generator returns. A loop over it, or `all`, never sees this."""
+    if state.recorder is not None and is_statement(value):
+        state.recorder.returned.append(value)
+    return value
+
+
+def received(value: Any) -> Any:
+    """The value of a `yield from`."""
+    return value if state.recorder is None else state.recorder.take(value)
+
+
+def caught() -> None:
+    """Traced values raise where numbers would not, so a trace that may have swallowed an exception is worthless."""
+    if state.tracing:
+        interrupt(Untraceable("an except, finally or with block has no traceable form"))
+    if state.recorder is not None and isinstance(sys.exception(), ZeroDivisionError):
+        interrupt(Undefined("division by zero"))
+
+
+def subscript(index: Any) -> Any:
+    """A claim's arrays hold objects, which numpy takes for no index."""
+    if type(index) is tuple:
+        return tuple(map(subscript, index)) if np.ndarray in map(type, index) else index
+    if type(index) is not np.ndarray or index.dtype != object:
+        return index
+    if not is_mask(index):
+        return index.astype(np.int64)
+    for entry in filter(is_symbolic, index.flat):
+        entry.abandon("it is in a mask; for x[mask].sum(), write sum(where(mask, x, 0))")
+    return index.astype(bool)

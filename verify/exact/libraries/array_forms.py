@@ -1,0 +1,273 @@
+"""numpy's functions that would make floats or fixed-width integers, or would branch, written again."""
+
+import math
+from collections.abc import Iterator
+from functools import partial, reduce
+from typing import Any
+
+import numpy as np
+
+from verify.exact.admission import admit
+from verify.exact.calls import passed
+from verify.exact.guards import subscript
+from verify.exact.libraries import analysis, builtin
+from verify.exact.logic import fold
+from verify.exact.operators import div, is_mask, refuse_masks
+from verify.language.statements import compare
+from verify.numbers import matrices
+from verify.numbers.eigenvalues import eigenvalues
+from verify.numbers.functions import as_array, as_numbers, elementwise, in_order, maximum, minimum, sqrt, where
+from verify.numbers.state import misuse
+from verify.numbers.values import Real, is_symbolic, number
+
+
+def data(x: Any) -> Any:
+    """An argument as numpy should see it. Left to itself, it would make a list of integers fixed-width."""
+    if isinstance(x, np.ndarray | str) or x is None:
+        return x
+    array = np.asarray(list(x) if isinstance(x, Iterator) else x, dtype=object)
+    if array.ndim == 0 and not isinstance(x, int | Real | float | np.bool_):
+        return as_array(x) if hasattr(x, "__iter__") else x  # numpy would take a set for one entry
+    return array.astype(bool) if array.size and {bool, np.bool_}.issuperset(map(type, array.flat)) else array
+
+
+def cast(x: Any, dtype: Any) -> Any:
+    """The values that a `dtype` asks for. Its width plays no part: an integer is any integer, and a float any real."""
+    kind = np.dtype(object if dtype is None else dtype)
+    if kind.kind in "US":
+        return np.asarray(x).astype(kind)
+    if kind.kind == "b":
+        truths = np.asarray(elementwise(builtin.boolean, x), dtype=object)
+        return truths if any(map(is_symbolic, truths.flat)) else truths.astype(bool)
+    if kind.kind in "iu":
+        return elementwise(builtin.integer, x)
+    if kind.kind == "O":
+        return x if dtype is None or not isinstance(x, np.ndarray) else x.astype(object, copy=False)
+    if kind != np.float64:
+        misuse(f"There are no exact numbers of the type {kind}. Leave out the dtype.")
+    return elementwise(lambda entry: builtin.real(entry) if isinstance(entry, str | float) else number(entry), x)
+
+
+def _array(object: Any, dtype: Any = None, *, copy: Any = True, ndmin: int = 0) -> Any:
+    return cast(np.array(data(object), copy=copy or None, ndmin=ndmin), dtype)
+
+
+def _full(shape: Any, fill_value: Any, dtype: Any = None) -> Any:
+    shape = tuple(shape) if isinstance(shape, np.ndarray) else shape
+    value = cast(data(fill_value), dtype)
+    return np.full(shape, value if isinstance(value, np.ndarray) else np.asarray(value, dtype=object))
+
+
+def _filled(value: int) -> Any:
+    return lambda shape, dtype=None: _full(shape, value, dtype)
+
+
+def _like(a: Any, fill_value: Any, dtype: Any = None, shape: Any = None) -> Any:
+    return _full(np.shape(data(a)) if shape is None else shape, fill_value, dtype or (bool if is_mask(a) else None))
+
+
+def _pattern(function: Any) -> Any:
+    """For np.eye and its kin, whose entries are 0 and 1."""
+
+    def call(*arguments: Any, dtype: Any = None, **options: Any) -> Any:
+        if isinstance(arguments[-1], type):
+            *arguments, dtype = arguments  # type: ignore[assignment]
+        return cast(function(*arguments, dtype=int, **options).astype(object), dtype)
+
+    return call
+
+
+def _arange(start: Any, stop: Any = None, step: Any = 1, dtype: Any = None) -> Any:
+    start, stop = (0, start) if stop is None else (start, stop)
+    count = max(math.ceil(div(stop - start, step)), 0)
+    steps = np.arange(count.__index__()).astype(object)
+    return cast(steps * step + start, None if type(start) is int is type(step) else dtype)
+
+
+def _linspace(start: Any, stop: Any, num: Any = 50, endpoint: bool = True, dtype: Any = None) -> Any:
+    gaps = max(num - 1 if endpoint else num, 1)
+    return cast(as_array([start + div((stop - start) * k, gaps) for k in range(num)]), dtype)
+
+
+def _fold(conjunction: bool, a: Any, axis: Any = None, *, keepdims: bool = False) -> Any:
+    entries = np.asarray(data(a))
+    if entries.dtype == bool:
+        return admit((np.all if conjunction else np.any)(entries, axis, keepdims=keepdims), "")
+    folded = _along(partial(fold, conjunction), entries, axis, keepdims)
+    return data(folded.tolist()) if isinstance(folded, np.ndarray) else folded
+
+
+def _along(function: Any, a: Any, axis: Any = None, keepdims: bool = False) -> Any:
+    """`function` of all the entries, or of each line of them along some axes."""
+    entries = np.asarray(data(a))
+    axes = range(entries.ndim) if axis is None else np.atleast_1d(axis).tolist()
+    lines = np.moveaxis(entries, list(axes), range(-len(axes), 0))
+    result = np.empty(lines.shape[: entries.ndim - len(axes)], dtype=object)
+    for index in np.ndindex(result.shape):
+        result[index] = function(np.ravel(lines[index]))
+    result = np.expand_dims(result, tuple(axes)) if keepdims else result
+    return result if result.ndim else result.item()
+
+
+def _reduction(function: Any) -> Any:
+    return lambda a, axis=None, *, keepdims=False: _along(function, a, axis, keepdims)
+
+
+def _extreme(function: Any) -> Any:
+    def call(a: Any, axis: Any = None, *, keepdims: bool = False, initial: Any = None) -> Any:
+        return _along(lambda line: function([*line, *[initial] * (initial is not None)]), a, axis, keepdims)
+
+    return call
+
+
+def _mean(a: Any, axis: Any = None, dtype: Any = None, *, keepdims: bool = False) -> Any:
+    return _along(analysis.mean, a, axis, keepdims)
+
+
+def _average(a: Any, axis: int | None = None, weights: Any = None) -> Any:
+    if weights is None:
+        return _mean(a, axis)
+    entries, weights = as_numbers(a), as_numbers(weights)
+    if axis is not None and weights.shape == (entries.shape[axis],):
+        return div(np.moveaxis(entries, axis, -1) @ weights, weights.sum())
+    if entries.shape != weights.shape:
+        misuse("np.average needs one weight for each entry, or for each place along its axis.")
+    return div((entries * weights).sum(axis), weights.sum(axis))
+
+
+def _variance(a: Any, axis: Any = None, *, ddof: Any = 0, keepdims: bool = False) -> Any:
+    return _along(partial(analysis.variance, ddof), a, axis, keepdims)
+
+
+def _covariance(m: Any, y: Any = None, rowvar: bool = True, bias: bool = False, ddof: Any = None) -> Any:
+    blocks = [as_numbers(block) for block in (m, y) if block is not None]
+    rows = np.vstack([block if rowvar else block.T for block in blocks])
+    lost = int(not bias) if ddof is None else ddof
+    table = as_array([[analysis.covariance(one, other, lost) for other in rows] for one in rows])
+    return table if len(rows) > 1 else table.item()
+
+
+def _correlation(x: Any, y: Any = None, rowvar: bool = True) -> Any:
+    table = np.atleast_2d(_covariance(x, y, rowvar))
+    return div(table, sqrt(np.outer(table.diagonal(), table.diagonal())))
+
+
+def _sort(a: Any, axis: int | None = -1, kind: Any = None) -> np.ndarray:
+    entries = np.ravel(data(a)) if axis is None else np.moveaxis(data(a), axis, -1)
+    result = entries.copy()
+    for index in np.ndindex(entries.shape[:-1]):
+        result[index] = in_order(list(entries[index]))
+    return np.moveaxis(result, -1, axis or 0)
+
+
+def _clip(a: Any, min: Any = None, max: Any = None, *, a_min: Any = None, a_max: Any = None) -> Any:
+    low, high = (a_min if min is None else min), (a_max if max is None else max)
+    raised = data(a) if low is None else maximum(a, low)
+    return raised if high is None else minimum(raised, high)
+
+
+def _where(condition: Any, *branches: Any) -> Any:
+    return where(condition, *branches) if branches else admit(np.nonzero(data(condition)), "")
+
+
+def _select(condlist: Any, choicelist: Any, default: Any = 0) -> Any:
+    return reduce(lambda rest, case: where(case[0], case[1], rest), reversed(list(zip(condlist, choicelist))), default)
+
+
+def _round(a: Any, decimals: int = 0) -> Any:
+    return elementwise(lambda x: round(number(x), decimals), a)
+
+
+def _array_equal(a1: Any, a2: Any) -> Any:
+    one, other = np.asarray(data(a1)), np.asarray(data(a2))
+    return one.shape == other.shape and fold(True, np.ravel(compare("==", one, other)))
+
+
+def _matrix_power(a: Any, n: Any) -> np.ndarray:
+    if is_mask(data(a)):
+        refuse_masks("a matrix product")
+    return np.linalg.matrix_power(matrices.inverse(a) if n < 0 else as_numbers(a), abs(n))
+
+
+def _rank(A: Any, tol: Any = None, hermitian: bool = False, *, rtol: Any = None) -> int:
+    if tol is not None or rtol is not None:
+        misuse("A claim has no tolerance: a rank is exact.")
+    return matrices.rank(A)
+
+
+def _singular_values(x: Any) -> np.ndarray:
+    entries = as_numbers(x)
+    tall = entries if entries.shape[0] >= entries.shape[1] else entries.T
+    return sqrt(eigenvalues(tall.T @ tall))[::-1]
+
+
+def _svd(a: Any, full_matrices: bool = True, compute_uv: bool = True) -> np.ndarray:
+    if compute_uv:
+        misuse("Singular vectors have no exact form. For the singular values alone, write np.linalg.svdvals(a).")
+    return _singular_values(a)
+
+
+def _vectorize(pyfunc: Any, otypes: Any = None) -> Any:
+    return lambda *arguments: elementwise(passed(pyfunc), *arguments)
+
+
+def _apply_along_axis(func1d: Any, axis: int, arr: Any, *arguments: Any) -> Any:
+    def on_line(line: np.ndarray) -> np.ndarray:
+        return np.asarray(passed(func1d)(line, *arguments), dtype=object)
+
+    return admit(np.apply_along_axis(on_line, axis, data(arr)), "")
+
+
+def _loadtxt(fname: Any, dtype: Any = float, **options: Any) -> Any:
+    return cast(np.loadtxt(fname, dtype=str, **options).astype(object), dtype)
+
+
+FORMS: dict[Any, Any] = {
+    np.array: _array,
+    **dict.fromkeys((np.asarray, np.asanyarray), lambda a, dtype=None: _array(a, dtype, copy=None)),
+    np.astype: lambda x, dtype, copy=True: cast(x.copy(), dtype),
+    np.fromiter: lambda iter, dtype=None, count=-1: _array(list(iter)[: None if count < 0 else count], dtype),
+    np.fromfunction: lambda function, shape, dtype=None: passed(function)(*np.indices(shape).astype(object)),
+    np.zeros: _filled(0),
+    np.ones: _filled(1),
+    np.empty: lambda shape, dtype=None: _full(shape, None if dtype is object else 0, dtype),
+    np.full: _full,
+    np.full_like: _like,
+    **dict.fromkeys((np.zeros_like, np.empty_like), lambda a, dtype=None, shape=None: _like(a, 0, dtype, shape)),
+    np.ones_like: lambda a, dtype=None, shape=None: _like(a, 1, dtype, shape),
+    **{function: _pattern(function) for function in (np.eye, np.identity, np.tri, np.indices)},
+    np.arange: _arange,
+    np.linspace: _linspace,
+    np.loadtxt: _loadtxt,
+    np.all: partial(_fold, True),
+    np.any: partial(_fold, False),
+    **dict.fromkeys((np.min, np.amin), _extreme(minimum)),
+    **dict.fromkeys((np.max, np.amax), _extreme(maximum)),
+    np.ptp: _reduction(lambda line: maximum(line) - minimum(line)),
+    np.mean: _mean,
+    np.average: _average,
+    np.median: _reduction(analysis.median),
+    np.var: _variance,
+    np.std: lambda *arguments, **options: sqrt(_variance(*arguments, **options)),
+    np.cov: _covariance,
+    np.corrcoef: _correlation,
+    np.sort: _sort,
+    np.clip: _clip,
+    np.where: _where,
+    np.select: _select,
+    np.choose: lambda a, choices: np.choose(subscript(data(a)), [data(choice) for choice in choices]),
+    **dict.fromkeys((np.round, np.around), _round),
+    np.array_equal: _array_equal,
+    np.isscalar: lambda element: isinstance(element, Real) or np.isscalar(element),
+    np.vectorize: _vectorize,
+    np.apply_along_axis: _apply_along_axis,
+    np.linalg.det: matrices.determinant,
+    np.linalg.inv: matrices.inverse,
+    np.linalg.solve: matrices.solve,
+    np.linalg.norm: matrices.norm,
+    np.linalg.matrix_power: _matrix_power,
+    np.linalg.matrix_rank: _rank,
+    np.linalg.eigvalsh: eigenvalues,
+    np.linalg.svdvals: _singular_values,
+    np.linalg.svd: _svd,
+}

@@ -1,0 +1,141 @@
+"""Python's built-in functions, where their own meaning would round or could not be traced."""
+
+import builtins
+import math
+import operator
+from collections.abc import Iterable
+from fractions import Fraction
+from functools import partial
+from typing import Any
+
+from verify.exact import operators
+from verify.exact.admission import admit, rounded
+from verify.exact.calls import checked, passed
+from verify.exact.guards import plain, tested
+from verify.exact.libraries import named
+from verify.exact.logic import fold
+from verify.language.statements import is_truth, truth
+from verify.numbers.floats import is_infinite
+from verify.numbers.functions import in_order, maximum, minimum
+from verify.numbers.state import misuse, state
+from verify.numbers.values import Ball, Q, Real, is_symbolic, number, rational
+
+SHORT_SUM = 100  # terms; the length of so short a sum is measured once, at the end
+
+
+def _extreme(function: Any, traceable: Any, *arguments: Any, **options: Any) -> Any:
+    if len(arguments) == 1 and isinstance(arguments[0], Iterable):
+        arguments = (list(arguments[0]),)
+        items = arguments[0]
+    else:
+        items = list(arguments)
+    if "key" in options:
+        return function(*arguments, **options | {"key": passed(options["key"])})
+    if not {int, Q}.issuperset(map(type, items)):
+        inexact = any(is_symbolic(x) or isinstance(x, Ball) for x in items)
+        if inexact and all(isinstance(x, Real | int) or is_infinite(x) for x in items):
+            return traceable(items)
+    return function(*arguments, **options)
+
+
+def _sorted(items: Any, *, key: Any = None, reverse: Any = False) -> Any:
+    items = list(items)
+    if (
+        state.tracing
+        and key is None
+        and all(type(x) is int or (isinstance(x, Real) and not is_truth(x)) for x in items)
+    ):
+        return in_order(items)[:: -1 if reverse else 1]
+    return sorted(items, key=passed(key), reverse=bool(reverse))
+
+
+def total(items: Any, start: Any = 0) -> Any:
+    if type(start) is int and type(items) is range:
+        return sum(items, start)
+    if type(start) is int:
+        items = list(items)
+        kinds = set(map(type, items))
+        if kinds == {Q} and len(items) <= SHORT_SUM:
+            return rational(sum([item.value for item in items[1:]], items[0].value)) + start
+        if kinds <= {int, bool, Q}:
+            return sum(items, start)
+    for item in items:
+        start = operators.add(start, item)
+    return start
+
+
+def integer(x: Any = 0, *rest: Any, **options: Any) -> Any:
+    if is_symbolic(x) and x.boolean:
+        return x.number()
+    return math.trunc(x) if isinstance(x, Real) else int(x, *rest, **options)
+
+
+def real(x: Any = 0) -> Any:
+    """Text has one reading: the decimal that it spells."""
+    if is_infinite(x) or not state.guarded and not isinstance(x, Real):
+        return float(x)
+    if isinstance(x, str):
+        return admit(float(x), "float") if x.strip().lstrip("+-").isalpha() else Q(x.strip().replace("_", ""))
+    return rounded(plain(x))
+
+
+def boolean(x: Any = False) -> Any:
+    return truth(tested(x))
+
+
+def _power(base: Any, exp: Any, mod: Any = None) -> Any:
+    return operators.power(base, exp) if mod is None else pow(*map(operator.index, (base, exp, mod)))
+
+
+def _isinstance(x: Any, kinds: Any) -> bool:
+    """A Q stands in for a Fraction, and it and a ball for the float that Python would have made."""
+    if type(x) is not Q and not isinstance(x, Ball):
+        return isinstance(plain(x), kinds)
+    if issubclass(float, kinds) or issubclass(Ball, kinds):
+        return True
+    exact_kind, whole_kind = issubclass(Q, kinds) or issubclass(Fraction, kinds), issubclass(int, kinds)
+    if isinstance(x, Ball):
+        if exact_kind or whole_kind:
+            x.require_irrational()
+        return False
+    if whole_kind and not exact_kind and x.is_integer():
+        misuse(f"{x} is a whole number, but not of the type int. To ask whether x is whole, write x == floor(x).")
+    return exact_kind
+
+
+def _type(x: Any, *rest: Any) -> Any:
+    if isinstance(x, Ball):
+        x.require_irrational()
+    return type(plain(x), *rest)
+
+
+def _fraction(numerator: Any = 0, denominator: Any = 1) -> Any:
+    return Q(numerator if isinstance(numerator, str) else number(numerator), denominator)
+
+
+# These only move values about, or look at the frame that calls them.
+UNCHANGED = named(
+    builtins,
+    "abs ascii bin bytearray bytes callable chr classmethod delattr dict dir enumerate format frozenset "
+    "globals hasattr hash hex id issubclass len list locals next object oct open ord print property range repr "
+    "reversed round set setattr slice staticmethod str super tuple vars zip __import__",
+)
+FORMS: dict[Any, Any] = {
+    **{function: function for function in UNCHANGED},
+    **{function: checked(function) for function in (getattr, iter, map)},
+    filter: lambda test, items: filter(boolean if test is None else lambda x: tested(passed(test)(x)), items),
+    all: partial(fold, True),
+    any: partial(fold, False),
+    min: partial(_extreme, min, minimum),
+    max: partial(_extreme, max, maximum),
+    sum: total,
+    sorted: _sorted,
+    int: integer,
+    float: real,
+    bool: boolean,
+    pow: _power,
+    divmod: lambda a, b: (operators.floordiv(a, b), operators.mod(a, b)),
+    isinstance: _isinstance,
+    type: _type,
+    Fraction: _fraction,
+}

@@ -1,0 +1,79 @@
+"""Random numbers. With a seed they are fixed data, so a float among them is taken as the rational that it holds."""
+
+import random
+from fractions import Fraction
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from verify.exact.admission import admit
+from verify.exact.calls import name_of, owner_of
+from verify.language.sources import loading_frame
+from verify.numbers.floats import is_rounded
+from verify.numbers.state import guarding, misuse, state
+from verify.numbers.values import Ball, Q, approximate
+
+UNSEEDED = (
+    "{} has no seed here, so two runs would differ. Declare a variable with forall, and verify chooses its values; "
+    "or give a seed, as in random.Random(0)."
+)
+# Their arguments are items to choose among, and stay as they are.
+CHOOSERS = frozenset(("choice", "choices", "sample", "shuffle", "permutation", "permuted"))
+NUMPY_SOURCES = (np.random.default_rng, np.random.RandomState)
+
+_seeded_in: dict[int, Any] = {}  # for each shared source, by id: the run, or the loading file, that last seeded it
+
+
+def _as_floats(x: Any) -> Any:
+    if isinstance(x, list | tuple | np.ndarray):
+        return (tuple if isinstance(x, tuple) else list)(map(_as_floats, x))
+    if type(x) is Q and x.is_integer():
+        return x.numerator
+    return approximate(x) if type(x) is Q or isinstance(x, Ball) else x
+
+
+def _as_rationals(x: Any) -> Any:
+    if isinstance(x, np.ndarray) and x.dtype.kind == "f":
+        return np.frompyfunc(_as_rationals, 1, 1)(x)
+    return Q(Fraction(x)) if is_rounded(x) else x
+
+
+def draw(function: Any, *arguments: Any, **options: Any) -> Any:
+    kept = 1 if function.__name__ in CHOOSERS else 0
+    with guarding(False):
+        options = {key: _as_floats(value) for key, value in options.items()}
+        result = function(*arguments[:kept], *map(_as_floats, arguments[kept:]), **options)
+    return admit(_as_rationals(result), name_of(function))
+
+
+def _occasion() -> Any:
+    return state.recorder or loading_frame()
+
+
+def _seeded(function: Any, *arguments: Any, **options: Any) -> Any:
+    """A new source, or the seeding of one."""
+    if state.guarded and all(seed is None for seed in (*arguments, *options.values())):
+        misuse(UNSEEDED.format(name_of(function)))
+    _seeded_in[id(_source_of(function))] = _occasion()
+    return function(*map(_as_floats, arguments), **options)
+
+
+def _source_of(function: Any) -> Any:
+    return np.random.mtrand._rand if function is np.random.seed else owner_of(function)
+
+
+def _shared(function: Any, *arguments: Any, **options: Any) -> Any:
+    if state.guarded and _seeded_in.get(id(owner_of(function))) is not _occasion():
+        misuse(UNSEEDED.format(name_of(function)))
+    return draw(function, *arguments, **options)
+
+
+def form_of(function: Any) -> Any:
+    owner = owner_of(function)
+    if function is random.Random or function in NUMPY_SOURCES or function.__name__ == "seed":
+        return partial(_seeded, function)
+    if owner is random.random.__self__ or owner is np.random.mtrand._rand:  # type: ignore[attr-defined]
+        return partial(_shared, function)
+    is_source = type(owner) in (random.Random, np.random.Generator, np.random.RandomState)
+    return partial(draw, function) if is_source else None

@@ -1,0 +1,172 @@
+"""networkx: its combinatorics as it is, and exact forms of the measures that it would give as floats."""
+
+import inspect
+import math
+from functools import partial
+from itertools import combinations
+from typing import Any
+
+import networkx as nx
+import numpy as np
+
+from verify.exact.calls import checked, home_of
+from verify.exact.libraries import by_identity, draws, named
+from verify.exact.libraries.array_forms import cast
+from verify.exact.libraries.builtin import total
+from verify.exact.operators import div
+from verify.numbers.eigenvalues import eigenvalues
+from verify.numbers.matrices import determinant
+from verify.numbers.state import misuse, state
+
+# The modules whose algorithms only compare, add and count. Any float that one returns is still refused.
+ALGORITHMS = """asteroidal bipartite.basic bipartite.covering bipartite.generators bipartite.matching
+    bipartite.projection boundary bridges chains chordal clique cluster coloring components connectivity core covering
+    cuts cycles dag distance_measures distance_regular dominance dominating euler flow graph_hashing graphical isolate
+    isomorphism lowest_common_ancestors matching minors mis moral operators perfect_graph planarity regular
+    shortest_paths simple_paths swap threshold tournament traversal tree triads"""
+GENERATORS = """atlas classic cographs community degree_seq directed ego expanders harary_graph interval_graph
+    lattice line mycielski nonisomorphic_trees random_graphs small social sudoku trees triads"""
+OTHERS = "classes convert relabel exception readwrite.graph6 readwrite.sparse6 readwrite.edgelist utils.union_find"
+MODULES = (
+    *(f"networkx.algorithms.{name}" for name in ALGORITHMS.split()),
+    *(f"networkx.generators.{name}" for name in GENERATORS.split()),
+    *(f"networkx.{name}" for name in OTHERS.split()),
+)
+# Within those modules, these decide something by floats.
+ROUNDING = named(nx, "is_regular_expander random_regular_expander_graph random_spanning_tree floyd_warshall_numpy")
+
+
+def _adjacency(G: Any, nodelist: Any = None, dtype: Any = None, weight: Any = "weight") -> np.ndarray:
+    places = {vertex: index for index, vertex in enumerate(G if nodelist is None else nodelist)}
+    matrix = np.zeros((len(places), len(places)), dtype=object)
+    for a, b, attributes in G.subgraph(places).edges(data=True):
+        matrix[places[a], places[b]] += attributes.get(weight, 1)
+        if a != b and not G.is_directed():
+            matrix[places[b], places[a]] += attributes.get(weight, 1)
+    return cast(matrix, dtype)
+
+
+def _laplacian(G: Any, nodelist: Any = None, weight: Any = "weight") -> np.ndarray:
+    matrix = _adjacency(G, nodelist, weight=weight)
+    return np.diag(matrix.sum(axis=1)) - matrix
+
+
+class _Sparse:
+    """In place of scipy's sparse matrix, whose integers wrap."""
+
+    def __init__(self, matrix: np.ndarray) -> None:
+        self.matrix = matrix
+
+    def toarray(self) -> np.ndarray:
+        return self.matrix.copy()
+
+    todense = toarray
+
+    def _refuse(self, *operands: Any) -> None:
+        misuse("A sparse matrix has no exact arithmetic. Convert it with .toarray().")
+
+    __matmul__ = __add__ = __sub__ = __mul__ = __pow__ = __getitem__ = __array__ = __eq__ = _refuse  # type: ignore[assignment]
+
+
+def _from_array(A: Any, create_using: Any = None) -> Any:
+    graph = nx.empty_graph(len(A), create_using)
+    graph.add_weighted_edges_from((i, j, weight) for (i, j), weight in np.ndenumerate(A) if weight != 0)
+    return graph
+
+
+def _wiener_index(G: Any, weight: Any = None) -> Any:
+    distances = [length for _, row in nx.shortest_path_length(G, weight=weight) for length in row.values()]
+    if len(distances) < len(G) ** 2:
+        return math.inf
+    return total(distances) if G.is_directed() else div(total(distances), 2)
+
+
+def _average_distance(G: Any, weight: Any = None) -> Any:
+    if (whole := _wiener_index(G, weight)) == math.inf:
+        raise nx.NetworkXError("Graph is not connected.")
+    return div(whole * (1 if G.is_directed() else 2), len(G) * (len(G) - 1)) if len(G) > 1 else 0
+
+
+def _density(G: Any) -> Any:
+    return div(G.number_of_edges() * (1 if G.is_directed() else 2), len(G) * (len(G) - 1)) if len(G) > 1 else 0
+
+
+def _paths_through(G: Any, vertex: Any) -> int:
+    return math.comb(len(set(G[vertex]) - {vertex}), 2)
+
+
+def _clustering(G: Any, nodes: Any = None) -> Any:
+    if nodes in G:
+        return div(nx.triangles(G, nodes), max(_paths_through(G, nodes), 1))
+    return {vertex: _clustering(G, vertex) for vertex in G.nbunch_iter(nodes)}
+
+
+def _transitivity(G: Any) -> Any:
+    return div(sum(nx.triangles(G).values()), max(sum(_paths_through(G, vertex) for vertex in G), 1))
+
+
+def _spanning_trees(G: Any, *, weight: Any = None) -> Any:
+    if G.is_directed():
+        misuse("Spanning trees are counted exactly in undirected graphs only.")
+    return determinant(_laplacian(G, weight=weight)[1:, 1:]) if len(G) > 1 else 1
+
+
+def _walks(G: Any, walk_length: int) -> dict[Any, dict[Any, int]]:
+    counts = np.linalg.matrix_power(_adjacency(G, weight=None), walk_length)
+    return {a: dict(zip(G, row)) for a, row in zip(G, counts)}
+
+
+def _efficiency(G: Any) -> Any:
+    distances = dict(nx.shortest_path_length(G))
+    pairs = list(combinations(G, 2))
+    return div(total(div(1, distances[a][b]) for a, b in pairs if b in distances[a]), max(len(pairs), 1))
+
+
+FORMS = by_identity(
+    {
+        nx.to_numpy_array: _adjacency,
+        nx.from_numpy_array: _from_array,
+        nx.to_scipy_sparse_array: lambda *arguments, **options: _Sparse(_adjacency(*arguments, **options)),
+        nx.adjacency_matrix: lambda *arguments, **options: _Sparse(_adjacency(*arguments, **options)),
+        nx.laplacian_matrix: lambda *arguments, **options: _Sparse(_laplacian(*arguments, **options)),
+        nx.adjacency_spectrum: lambda G, weight="weight": eigenvalues(_adjacency(G, weight=weight)),
+        nx.laplacian_spectrum: lambda G, weight="weight": eigenvalues(_laplacian(G, weight=weight)),
+        nx.algebraic_connectivity: lambda G, weight="weight": eigenvalues(_laplacian(G, weight=weight))[1],
+        nx.wiener_index: _wiener_index,
+        nx.average_shortest_path_length: _average_distance,
+        nx.density: _density,
+        nx.clustering: _clustering,
+        nx.average_clustering: lambda G: div(total(_clustering(G).values()), len(G)),
+        nx.transitivity: _transitivity,
+        nx.number_of_spanning_trees: _spanning_trees,
+        nx.number_of_walks: _walks,
+        nx.global_efficiency: _efficiency,
+    }
+)
+
+
+def _size(G: Any, weight: Any = None) -> Any:
+    return G.size() if weight is None else total(length for *_, length in G.edges(data=weight, default=1))
+
+
+def _seeded(function: Any, *arguments: Any, **options: Any) -> Any:
+    if state.guarded and inspect.signature(function).bind(*arguments, **options).arguments.get("seed") is None:
+        misuse(draws.UNSEEDED.format(f"networkx's {function.__name__}"))
+    return draws.draw(function, *arguments, **options)
+
+
+def form_of(function: Any) -> Any:
+    if id(function) in FORMS:
+        return FORMS[id(function)]
+    if getattr(function, "__func__", None) is nx.Graph.size:
+        return partial(_size, function.__self__)
+    if not home_of(function).startswith(MODULES) or any(function is other for other in ROUNDING):
+        return None
+    if home_of(function).startswith("networkx.classes") and not inspect.isfunction(function):
+        return function  # a graph, its views and their methods hold only what they were given
+    is_random = not inspect.isroutine(getattr(function, "__func__", None)) and "seed" in _parameters(function)
+    return partial(_seeded, function) if is_random else checked(function)
+
+
+def _parameters(function: Any) -> Any:
+    return inspect.signature(function).parameters if hasattr(function, "__wrapped__") else ()

@@ -1,0 +1,114 @@
+"""Python's standard library, and the tools that a claim file declares things with."""
+
+import collections
+import functools
+import itertools
+import json
+import math
+import operator
+import statistics
+import time
+import tomllib
+from functools import partial
+from typing import Any
+
+from verify.exact import operators
+from verify.exact.calls import cached, checked, home_of, owner_of, passed
+from verify.exact.guards import member, plain, subscript
+from verify.exact.libraries import analysis, builtin, by_identity, draws, named
+from verify.language.statements import compare, invert, negate
+from verify.numbers.values import RELATIONS
+
+# Nothing in these computes with numbers. What they return is still looked at.
+CHECKED = frozenset(
+    """abc array ast base64 bisect calendar codecs collections contextlib copy csv difflib enum fnmatch fractions
+    functools genericpath glob graphlib gzip hashlib heapq importlib inspect io itertools keyword logging operator os
+    pathlib pickle posix posixpath pprint queue re shlex string sys textwrap types unicodedata warnings weakref
+    zipfile""".split()  # noqa: SIM905
+)
+# These take classes and functions as data, or look at the frame that calls them. A strategy's values are made exact.
+UNCHANGED = frozenset(("dataclasses", "typing", "hypothesis", "enum"))
+
+
+def _cache(maxsize: Any = 128, typed: bool = False) -> Any:
+    return cached(maxsize) if callable(maxsize) else partial(cached, maxsize=maxsize, typed=typed)
+
+
+def _accumulate(iterable: Any, func: Any = None, *, initial: Any = None) -> Any:
+    return itertools.accumulate(iterable, passed(func) or operators.add, initial=initial)
+
+
+def _method_caller(name: str, *arguments: Any, **options: Any) -> Any:
+    return lambda owner: passed(getattr(owner, name))(*arguments, **options)
+
+
+def _defaultdict(factory: Any = None, *arguments: Any, **options: Any) -> Any:
+    return collections.defaultdict(int if factory is float else passed(factory), *arguments, **options)
+
+
+_ARITHMETIC = {
+    **{name: getattr(operators, name) for name in ("add", "sub", "mul", "floordiv", "mod", "lshift", "matmul")},
+    "truediv": operators.div,
+    "pow": operators.power,
+    "and": operators.both,
+    "or": operators.either,
+}
+_MOVERS = [
+    *named(itertools, "chain combinations combinations_with_replacement compress count cycle islice pairwise"),
+    *named(itertools, "permutations product repeat tee zip_longest batched"),
+    *named(collections, "Counter OrderedDict ChainMap deque namedtuple"),
+    *named(functools, "wraps update_wrapper total_ordering cached_property singledispatch"),
+    time.sleep,
+    *named(math, "gcd lcm isqrt perm"),
+    *named(statistics, "median_low median_high mode multimode"),
+]
+FORMS = by_identity(
+    {
+        **builtin.FORMS,
+        **{function: function for function in _MOVERS},
+        **{getattr(math, name): form for name, form in analysis.MATH.items() if hasattr(math, name)},
+        **{getattr(statistics, name): form for name, form in analysis.STATISTICS.items()},
+        **{getattr(operator, f"__{name}__"): form for name, form in _ARITHMETIC.items()},
+        **{
+            (native := getattr(operator, f"i{name}")): partial(operators.in_place, form, native)
+            for name, form in _ARITHMETIC.items()
+        },
+        **{function: partial(compare, relation) for relation, function in RELATIONS.items()},
+        **{load: partial(checked(load), parse_float=builtin.real) for load in (json.load, json.loads)},
+        **{load: partial(checked(load), parse_float=builtin.real) for load in (tomllib.load, tomllib.loads)},
+        **{dump: dump for dump in (json.dump, json.dumps)},
+        operator.neg: operators.neg,
+        operator.not_: lambda x: negate(builtin.boolean(x)),
+        operator.truth: builtin.boolean,
+        operator.inv: invert,
+        operator.invert: invert,
+        operator.is_: lambda a, b: plain(a) is plain(b),
+        operator.is_not: lambda a, b: plain(a) is not plain(b),
+        operator.contains: lambda container, x: member(x, container),
+        operator.getitem: lambda container, index: container[subscript(index)],
+        operator.methodcaller: _method_caller,
+        itertools.accumulate: _accumulate,
+        collections.defaultdict: _defaultdict,
+        functools.cache: partial(cached, maxsize=None),
+        functools.lru_cache: _cache,
+    }
+)
+
+
+def form_of(function: Any) -> Any:
+    if id(function) in FORMS:
+        return FORMS[id(function)]
+    home = home_of(function)
+    package = home.partition(".")[0].lstrip("_")
+    if package in UNCHANGED or home.startswith("_pytest.mark") or _is_exception(function):
+        return function
+    if package == "random":
+        return draws.form_of(function)
+    if package == "builtins":
+        # A method of a string, a list or the like. A float has none that a claim could reach.
+        return None if owner_of(function) is None else checked(function)
+    return checked(function) if package in CHECKED else None
+
+
+def _is_exception(function: Any) -> bool:
+    return isinstance(function, type) and issubclass(function, BaseException)

@@ -1,0 +1,105 @@
+"""Questions about a claim file's text that the rewrite asks."""
+
+import ast
+from collections.abc import Iterator
+
+# Calls with no side effect, which a trace may make where a run would have skipped them.
+HARMLESS = {"abs", "all", "any", "enumerate", "len", "max", "min", "range", "sum", "zip", "combinations", "product"}
+HARMLESS |= {"Q", "ceil", "floor", "implies", "maximum", "minimum", "where", "sqrt", "exp", "log", "log2"}
+HARMLESS |= {"sin", "cos", "tan", "sinh", "cosh", "tanh", "tested"}
+MUTATORS = frozenset(("add", "append", "appendleft", "discard", "extend", "insert", "pop", "remove", "update"))
+SCOPES = (ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda, ast.ClassDef)
+
+
+def last_name(node: ast.expr) -> str:
+    return getattr(node, "id", None) or getattr(node, "attr", "")
+
+
+def can_defer(*nodes: ast.AST) -> bool:
+    """Whether these mean the same inside a lambda."""
+    return not any(
+        isinstance(n, ast.Yield | ast.YieldFrom | ast.Await | ast.NamedExpr) or getattr(n, "id", "") == "super"
+        for node in nodes
+        for n in ast.walk(node)
+    )
+
+
+def is_harmless(*nodes: ast.AST) -> bool:
+    calls = [n for node in nodes for n in ast.walk(node) if isinstance(n, ast.Call)]
+    return can_defer(*nodes) and all(last_name(call.func) in HARMLESS for call in calls)
+
+
+def integer_checks(node: ast.AST) -> list[tuple[str, bool]] | None:
+    """For arithmetic on names alone: each name, and whether it divides. None for anything else."""
+    match node:
+        case ast.Name(id=name):
+            return [(name, False)]
+        case ast.Constant(value=int()):
+            return []
+        case ast.BinOp(
+            left, ast.Add() | ast.Sub() | ast.Mult() | ast.BitAnd() | ast.BitOr() | ast.RShift(), right
+        ) | ast.Compare(left, [_], [right]):
+            first, second = integer_checks(left), integer_checks(right)
+        case ast.BinOp(left, ast.FloorDiv() | ast.Mod(), ast.Name(id=name)):
+            first, second = integer_checks(left), [(name, True)]
+        case ast.BinOp(left, ast.FloorDiv() | ast.Mod(), ast.Constant(value=int(divisor))) if divisor:
+            first, second = integer_checks(left), []
+        case _:
+            return None
+    return None if first is None or second is None else first + second
+
+
+def is_filtered_sum(node: ast.Call) -> bool:
+    """Whether it is `sum(term for ... if condition)`, with a term that a trace may compute where a run skips it."""
+    match node:
+        case ast.Call(ast.Name("sum"), [ast.GeneratorExp(term, loops) | ast.ListComp(term, loops)], []):
+            return bool(loops[-1].ifs) and can_defer(node) and is_harmless(term, *loops[-1].ifs[1:])
+    return False
+
+
+def own_nodes(function: ast.AST) -> Iterator[ast.AST]:
+    """Those of its body, leaving out the functions nested in it."""
+    for child in ast.iter_child_nodes(function):
+        yield child
+        if not isinstance(child, SCOPES):
+            yield from own_nodes(child)
+
+
+def is_generator(function: ast.FunctionDef) -> bool:
+    return any(isinstance(node, ast.Yield | ast.YieldFrom) for node in own_nodes(function))
+
+
+def dotted(node: ast.expr) -> list[str] | None:
+    """The parts of `a.b.c`."""
+    if isinstance(node, ast.Attribute):
+        return (start := dotted(node.value)) and [*start, node.attr]
+    return [node.id] if isinstance(node, ast.Name) else None
+
+
+def imported_names(tree: ast.AST) -> frozenset[str]:
+    return frozenset((n.asname or n.name).partition(".")[0] for n in ast.walk(tree) if isinstance(n, ast.alias))
+
+
+def procedures(tree: ast.AST) -> frozenset[int]:
+    """The first line of each, as its code object gives it."""
+    found = [node for node in ast.walk(tree) if isinstance(node, ast.FunctionDef) and _is_procedure(node)]
+    return frozenset(min([node.lineno, *(d.lineno for d in node.decorator_list)]) for node in found)
+
+
+def _is_procedure(function: ast.FunctionDef) -> bool:
+    """Whether it changes something of its caller's, and returns only True or False to report on that.
+
+    So does the `union` of a union-find, whose answer may be ignored.
+    """
+    nodes = list(own_nodes(function))
+    shared = {name for node in nodes if isinstance(node, ast.Global | ast.Nonlocal) for name in node.names}
+    assigned = {node.id for node in nodes if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store)}
+    changed = [n.value for n in nodes if isinstance(n, ast.Subscript | ast.Attribute) and isinstance(n.ctx, ast.Store)]
+    changed += [n.value for n in nodes if isinstance(n, ast.Attribute) and n.attr in MUTATORS]
+    has_effect = bool(shared & assigned) or any(_root(target) not in assigned for target in changed)
+    answers = [node.value for node in nodes if isinstance(node, ast.Return)]
+    return has_effect and all(answer is None or isinstance(answer, ast.Constant) for answer in answers)
+
+
+def _root(node: ast.expr) -> str:
+    return _root(node.value) if isinstance(node, ast.Subscript | ast.Attribute) else getattr(node, "id", "")

@@ -1,0 +1,1 @@
+"""Claim files and their helpers, loaded from source and rewritten."""
