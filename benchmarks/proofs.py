@@ -20,11 +20,11 @@ from pathlib import Path
 import scipy.optimize  # noqa: F401 (so that no goal pays for the import)
 
 import verify
-from verify.engines.certificate import find_certificate
-from verify.engines.smt import Session
-from verify.kernel.certificate import MAX_WORK, check_certificate
-from verify.language.space import TooLarge
-from verify.trace.graph import Trace
+from verify.instances.space import TooLarge
+from verify.kernel.signs.checker import MAX_WORK, check_certificate
+from verify.kernel.solver.decision import Session
+from verify.provers.signs import find_certificate
+from verify.terms.graph import Trace
 from verify.trace.tracer import NoTrace, trace_claim
 
 CLAIMS = Path(__file__).resolve().parents[1] / "claims"

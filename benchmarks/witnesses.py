@@ -13,13 +13,13 @@ from hypothesis import HealthCheck, Phase, find, settings, strategies
 from scipy.optimize import differential_evolution
 
 import verify
-from verify.engines import smt
-from verify.engines.landscape import Landscape
-from verify.engines.subject import Subject
-from verify.language.domains.base import OPEN
+from verify.batch.sweeps import bounded
+from verify.domains.base import OPEN
+from verify.hunt.landscape import Landscape
+from verify.hunt.subject import Subject
+from verify.instances.space import cases
+from verify.kernel.solver import decision as smt
 from verify.language.recorder import UNCHANGED
-from verify.language.space import cases
-from verify.trace.batch import bounded
 
 CORPUS = Path(__file__).with_name("corpus.py")
 SECONDS, SEEDS = 5, 5

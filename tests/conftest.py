@@ -4,7 +4,7 @@ import textwrap
 import pytest
 
 import verify
-from verify.kernel.evaluate import evaluate
+from verify.instances.evaluate import evaluate
 
 HEADER = "import math\nfrom fractions import Fraction\nimport numpy as np\nfrom verify import *\n"
 _numbers = itertools.count()

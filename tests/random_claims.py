@@ -19,7 +19,7 @@ from unittest import mock
 import verify
 from tests import oracle
 from tests.random_expressions import Grammar
-from verify.run import budget
+from verify.plan import budget
 
 ENGINES = ["enumerate,sample,search,prove", "enumerate", "sample", "search", "prove"]
 BATCH = 100

@@ -111,7 +111,7 @@ app.command()(explore)
 
 
 def _commands(checking: bool = True) -> Any:
-    from verify.run import worker
+    from verify.pool import worker
 
     if checking:
         with suppress(OSError):  # the run meets it again, and reports it

@@ -12,15 +12,15 @@ from rich.text import Text
 
 from verify.errors import UsageError
 from verify.files import check_writable, write_together
+from verify.loading.collect import Collection
+from verify.plan.session import Run, collect, examine, local_pool, open_pool
+from verify.plan.settings import check_resources, flags_of, make_settings, options_of
 from verify.report.scope import counted, sizes_text
 from verify.report.terminal import show_results
 from verify.report.values import one_line, visible
 from verify.results import ClaimResult, Results, Settings, read_results
-from verify.run import replaying, saving
-from verify.run.baseline import Change, compare
-from verify.run.collect import Collection
-from verify.run.session import Run, collect, examine, local_pool, open_pool
-from verify.run.settings import check_resources, flags_of, make_settings, options_of
+from verify.store import replaying, saving
+from verify.store.baseline import Change, compare
 
 INTERRUPTED = 130
 REPORTS = ("report.md", "report.html")

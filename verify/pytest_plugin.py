@@ -74,7 +74,7 @@ def _is_claim_file(file: Path, parent: pytest.Collector) -> bool:
         return False
     if not (IMPORTS_VERIFY.search(text) or (b"claim" in text.replace(b"\0", b"") and _holds_claims(file, config))):
         return False
-    from verify.run.discovery import may_declare
+    from verify.loading.discovery import may_declare
 
     return may_declare(text)
 
@@ -100,8 +100,8 @@ class _Session:
     """The settings and the workers, which last as long as pytest does."""
 
     def __init__(self, config: pytest.Config) -> None:
-        from verify.run.session import local_pool
-        from verify.run.settings import check_resources, make_settings
+        from verify.plan.session import local_pool
+        from verify.plan.settings import check_resources, make_settings
 
         given = {name: config.getoption(f"--verify-{name}") for name in SETTINGS | RESOURCES}
         self.settings = make_settings(**{name: given[name] for name in SETTINGS if given[name] is not None})
@@ -121,12 +121,12 @@ class _Session:
 
 class ClaimFile(pytest.File):
     def collect(self) -> Iterator["ClaimTest"]:
+        from verify.pool.units import result_of
         from verify.report.values import visible
         from verify.results import Settings
-        from verify.run.units import result_of
 
         try:
-            plan = result_of("collect.collect", [str(self.path)], False, Settings(), True)
+            plan = result_of("loading.collect.collect", [str(self.path)], False, Settings(), True)
             collection = _Session.of(self.config).pool.call(plan)
         except UsageError as error:
             raise self.CollectError(visible(str(error))) from None
@@ -146,9 +146,9 @@ class ClaimTest(pytest.Item):
             self.add_marker(pytest.mark.xfail(reason=reason, raises=KnownFlaw, strict=True))
 
     def runtest(self) -> None:
+        from verify.loading.collect import Collection
+        from verify.plan.session import examine
         from verify.report.scope import scope
-        from verify.run.collect import Collection
-        from verify.run.session import examine
 
         session = _Session.of(self.config)
         run = examine(session.pool, Collection([(self.address, self.declared)]), session.settings, session.timeout)
@@ -174,7 +174,7 @@ class ClaimTest(pytest.Item):
 def pytest_collection_modifyitems(config: pytest.Config, items: list[pytest.Item]) -> None:
     """What no single file shows: an id used twice, or a circle among `uses`."""
     if _SESSION in config.stash:
-        from verify.run.collect import check_ids
+        from verify.loading.collect import check_ids
 
         claims = {(item.path, item.name): item.declared for item in items if isinstance(item, ClaimTest)}
         try:

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from verify.kernel.evaluate import evaluate
+from verify.instances.evaluate import evaluate
 from verify.numbers.values import approximate
 from verify.trace.tracer import NoTrace, trace_claim
 

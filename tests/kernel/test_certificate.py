@@ -11,11 +11,11 @@ from pathlib import Path
 import pytest
 
 from verify import kernel
-from verify.engines.certificate import find_certificate
-from verify.kernel.certificate import Rejected, check_certificate
-from verify.kernel.polynomials import NEGATIVE, NONNEGATIVE, NONPOSITIVE, POSITIVE, ZERO
+from verify.kernel.signs.checker import Rejected, check_certificate
+from verify.kernel.signs.polynomials import NEGATIVE, NONNEGATIVE, NONPOSITIVE, POSITIVE, ZERO
+from verify.provers.signs import find_certificate
 
-from ..engines.graphs import EVERYTHING, Graph, build, dot, near_misses
+from ..provers.graphs import EVERYTHING, Graph, build, dot, near_misses
 
 
 def proof(*refutations):
@@ -234,7 +234,7 @@ def test_no_alteration_of_a_real_proof_proves_a_false_claim():
 
 def test_the_checker_imports_only_the_standard_library():
     own = ["certificate", "expansion", "polynomials"]
-    allowed = {"verify.trace.graph", *(f"verify.kernel.{name}" for name in own), *sys.stdlib_module_names}
+    allowed = {"verify.terms.graph", *(f"verify.kernel.{name}" for name in own), *sys.stdlib_module_names}
     for name in own:
         for node in ast.walk(ast.parse((Path(kernel.__file__).parent / f"{name}.py").read_text())):
             if isinstance(node, ast.Import | ast.ImportFrom):

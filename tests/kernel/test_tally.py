@@ -6,12 +6,12 @@ import pickle
 import numpy as np
 import pytest
 
-from verify.engines.enumeration import enumerate_span
-from verify.engines.sampling import sample
-from verify.engines.subject import Subject
+from verify.hunt.enumeration import enumerate_span
+from verify.hunt.sampling import sample
+from verify.hunt.subject import Subject
+from verify.kernel.fingerprints import INTEGER_MASK, REAL_MASK, Column, fingerprints
 from verify.kernel.tally import CAPACITY, Tally
 from verify.language.recorder import UNCHANGED
-from verify.trace.fingerprints import INTEGER_MASK, REAL_MASK, Column, fingerprints
 
 
 def grid(side, axes):

@@ -3,9 +3,9 @@
 import pytest
 
 from verify.errors import Disagreement
-from verify.kernel.second_opinion import concur
-from verify.kernel.witness import confirm
-from verify.language.space import OutsideDomain
+from verify.instances.second_opinion import concur
+from verify.instances.space import OutsideDomain
+from verify.instances.witness import confirm
 from verify.numbers.functions import sqrt
 
 CASES = [

@@ -2,7 +2,7 @@
 
 import pytest
 
-from verify.language.space import Space
+from verify.instances.space import Space
 from verify.trace.tracer import NoTrace, trace_space
 
 

@@ -10,10 +10,10 @@ from typing import Any, NoReturn
 import numpy as np
 from flint import fmpq, fmpz
 
-from verify.language.sources import PREFIX
 from verify.numbers.floats import float_remedy, is_infinite, is_rounded
 from verify.numbers.state import misuse, state
 from verify.numbers.values import Ball, Q, Real, approximate, e, exact, pi
+from verify.usercode.sources import PREFIX
 
 EXACT_TYPES = frozenset((int, bool, Q, Ball, str, bytes, range, fmpz, fmpq, type(None)))
 CONSTANTS = {math.pi: pi, math.e: e, math.tau: 2 * pi}

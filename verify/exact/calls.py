@@ -25,11 +25,11 @@ import numpy as np
 
 from verify.exact.admission import admit, package_of
 from verify.exact.advice import advice
-from verify.language.lending import lend
-from verify.language.sources import PREFIX, RUNTIME, TRUSTED, is_users, loading_frame
 from verify.numbers.floats import is_infinite, is_rounded
 from verify.numbers.state import Untraceable, guarding, interrupt, misuse, state
 from verify.numbers.values import Q, is_symbolic
+from verify.usercode.lending import lend
+from verify.usercode.sources import PREFIX, RUNTIME, TRUSTED, is_users, loading_frame
 
 Function = Callable[..., Any]
 ALLOWED = "__verify_allowed__"  # in a rewritten module: the wrapper of each function that it trusts, by id

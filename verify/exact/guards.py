@@ -8,10 +8,10 @@ from typing import Any
 import numpy as np
 
 from verify.exact.operators import is_mask
-from verify.language.sources import is_users
 from verify.language.statements import Comparison, Compound, compare, is_named, is_statement, is_truth
 from verify.numbers.state import Undefined, Untraceable, interrupt, misuse, state
 from verify.numbers.values import Ball, Q, is_symbolic
+from verify.usercode.sources import is_users
 
 SIMPLE = frozenset((bool, int, Q, str, type(None)))
 PROCEDURES = "__verify_procedures__"  # in a rewritten module: what `syntax.procedures` found

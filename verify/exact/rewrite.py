@@ -13,7 +13,7 @@ from typing import Any
 from verify.exact import runtime, syntax
 from verify.exact.guards import PROCEDURES
 from verify.exact.syntax import can_defer, integer_checks, is_harmless
-from verify.language.sources import RUNTIME
+from verify.usercode.sources import RUNTIME
 
 MAX_EXPONENT = 100_000  # of a literal such as 1e-300
 

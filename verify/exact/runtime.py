@@ -9,10 +9,10 @@ from verify.errors import ClaimError
 from verify.exact import guards, logic, operators
 from verify.exact.admission import Inexact, admit, constant
 from verify.exact.calls import callee
-from verify.language.reach import is_user_module
 from verify.language.statements import compare, invert, negate
 from verify.numbers.state import state
 from verify.numbers.values import Q
+from verify.usercode.reach import is_user_module
 
 __all__ = ["Q", "admit", "callee", "compare", "guards", "invert", "logic", "negate", "operators", "state"]
 

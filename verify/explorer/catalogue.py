@@ -4,16 +4,16 @@ from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 
 from verify.api import collect_one
+from verify.domains.strategies import Strategy
 from verify.errors import UsageError
-from verify.kernel.evaluate import Run, evaluate
-from verify.kernel.witness import confirm
+from verify.instances.evaluate import Run, evaluate
+from verify.instances.space import Point, decode
+from verify.instances.witness import confirm
 from verify.language.claims import Claim
-from verify.language.domains.strategies import Strategy
-from verify.language.space import Point, decode
+from verify.loading.collect import Collection, collect, declaration, nearest
+from verify.plan.session import examine, local_pool
+from verify.pool.units import Address
 from verify.results import ClaimResult, Example, Settings, Values
-from verify.run.collect import Collection, collect, declaration, nearest
-from verify.run.session import examine, local_pool
-from verify.run.units import Address
 
 
 @dataclass(frozen=True)

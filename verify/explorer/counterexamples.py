@@ -10,22 +10,22 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
-from verify.engines.search import search
-from verify.engines.shrinking import carried_over, shrink
-from verify.engines.subject import Subject
+from verify.domains.base import OPEN, EmptyDomain
 from verify.errors import ClaimError
 from verify.explorer.catalogue import Loaded
 from verify.explorer.views import Counterexample
-from verify.kernel.evaluate import Run, holds
-from verify.language.domains.base import OPEN, EmptyDomain
+from verify.hunt.search import search
+from verify.hunt.shrinking import carried_over, shrink
+from verify.hunt.subject import Subject
+from verify.instances.evaluate import Run, holds
+from verify.instances.space import TooLarge, cases, is_in_case
 from verify.language.recorder import UNCHANGED
-from verify.language.space import TooLarge, cases, is_in_case
 from verify.language.statements import Comparison
 from verify.numbers.state import precision
 from verify.numbers.text import from_text
+from verify.plan.budget import SCALES
 from verify.report.values import is_graph
 from verify.results import Example, Values
-from verify.run.budget import SCALES
 
 MAX_CASES = 8
 WORK = 1_200_000  # in the engines' units, at the standard effort

@@ -17,11 +17,11 @@ from verify.explorer.sweep import sweep
 from verify.explorer.views import Counterexamples, Sweep, View, Walk, row, say
 from verify.files import write_atomically
 from verify.language.claims import Claim
+from verify.loading.collect import nearest
+from verify.plan.settings import check_resources, make_settings
 from verify.report import scope
 from verify.report.terminal import STYLES, show_example
 from verify.results import ClaimResult, Example, Results, read_results
-from verify.run.collect import nearest
-from verify.run.settings import check_resources, make_settings
 
 PathLike = str | os.PathLike[str]
 MAX_LISTED = 1000

@@ -7,16 +7,16 @@ from typing import Any
 
 import numpy as np
 
+from verify.domains.arrays import Array, Counts, Monotone, Simplex, Symmetric
+from verify.domains.base import Domain, EmptyDomain
+from verify.domains.combinatorial import Permutations, Subsets
+from verify.domains.graphs import Graphs
+from verify.domains.scalars import Choice, Integers, Reals, Sizes
 from verify.errors import ClaimError, UsageError
 from verify.explorer.parsing import Slot, number, parse, plain
-from verify.kernel.witness import problem
+from verify.instances.space import Point, resolve
+from verify.instances.witness import problem
 from verify.language.claims import Claim
-from verify.language.domains.arrays import Array, Counts, Monotone, Simplex, Symmetric
-from verify.language.domains.base import Domain, EmptyDomain
-from verify.language.domains.combinatorial import Permutations, Subsets
-from verify.language.domains.graphs import Graphs
-from verify.language.domains.scalars import Choice, Integers, Reals, Sizes
-from verify.language.space import Point, resolve
 from verify.numbers.text import to_text
 from verify.numbers.values import Q
 

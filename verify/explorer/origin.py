@@ -5,7 +5,7 @@ from functools import cached_property
 
 from verify.errors import UsageError
 from verify.explorer.catalogue import Loaded
-from verify.language.space import OutsideDomain
+from verify.instances.space import OutsideDomain
 from verify.report import scope
 from verify.results import ClaimResult, Example, Values
 

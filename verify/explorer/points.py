@@ -5,13 +5,13 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
 
+from verify.domains.base import Domain, EmptyDomain
+from verify.domains.scalars import Choice, Integers, Sizes
 from verify.errors import UsageError
 from verify.explorer.catalogue import Loaded
 from verify.explorer.membership import breach, domain_of, fit, inner, with_entries
 from verify.explorer.parsing import Slot, slot
-from verify.language.domains.base import Domain, EmptyDomain
-from verify.language.domains.scalars import Choice, Integers, Sizes
-from verify.language.space import Point, needs
+from verify.instances.space import Point, needs
 from verify.report.scope import listed
 from verify.report.values import values_text
 from verify.results import Values

@@ -11,7 +11,7 @@ from verify.explorer.exploration import Exploration, explore
 from verify.explorer.parsing import assignments
 from verify.explorer.views import picture_kind, say
 from verify.files import check_writable
-from verify.language.sources import is_user_file
+from verify.usercode.sources import is_user_file
 
 
 def run(

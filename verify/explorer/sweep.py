@@ -9,15 +9,15 @@ from fractions import Fraction
 from itertools import pairwise, product
 from typing import Any
 
+from verify.domains.arrays import Counts, Simplex
+from verify.domains.base import Domain, EmptyDomain
+from verify.domains.scalars import Integers, Reals
 from verify.errors import UsageError
 from verify.explorer.catalogue import Loaded
 from verify.explorer.membership import domain_of, inner, total_of, with_entries
 from verify.explorer.parsing import Slot, number, slot
-from verify.kernel.evaluate import Run, evaluate, holds
-from verify.language.domains.arrays import Counts, Simplex
-from verify.language.domains.base import Domain, EmptyDomain
-from verify.language.domains.scalars import Integers, Reals
-from verify.language.space import Point, needs
+from verify.instances.evaluate import Run, evaluate, holds
+from verify.instances.space import Point, needs
 from verify.language.statements import Comparison
 from verify.numbers.state import precision
 from verify.numbers.values import Ball, Q, approximate

@@ -6,14 +6,14 @@ from functools import partial
 from itertools import islice
 from typing import Any
 
+from verify.domains.base import Domain, EmptyDomain
+from verify.domains.scalars import Choice, Sizes
 from verify.explorer.catalogue import Loaded
 from verify.explorer.membership import breach, domain_of, fit
 from verify.explorer.parsing import Slot
 from verify.explorer.points import Draft
-from verify.kernel.evaluate import evaluate
-from verify.language.domains.base import Domain, EmptyDomain
-from verify.language.domains.scalars import Choice, Sizes
-from verify.language.space import needs
+from verify.instances.evaluate import evaluate
+from verify.instances.space import needs
 from verify.report import values
 from verify.report.scope import listed
 from verify.results import Example, Values

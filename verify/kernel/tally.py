@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from verify.trace.fingerprints import LAST, Column, fingerprints
+from verify.kernel.fingerprints import LAST, Column, fingerprints
 
 CAPACITY = 2**15
 # The estimate is lowered by five standard errors, so it is too high about once in three million counts.

@@ -7,8 +7,8 @@ from typing import Any, get_args
 
 from verify import results
 from verify.errors import UsageError
-from verify.language.sources import RUNTIME, loading_frame
 from verify.numbers.state import misuse, state
+from verify.usercode.sources import RUNTIME, loading_frame
 
 DECLARED = "__verify_declared__"  # in each module: its claims, plots and uses of `forall`, in order
 

@@ -12,7 +12,6 @@ from typing import Any
 import numpy as np
 
 from verify.language.claims import Claim
-from verify.language.lending import lend, take_back
 from verify.language.statements import (
     Chain,
     Comparison,
@@ -27,6 +26,7 @@ from verify.language.statements import (
 )
 from verify.numbers.state import Skipped, interrupt, misuse, state
 from verify.numbers.values import is_symbolic
+from verify.usercode.lending import lend, take_back
 
 ENDS = "end to end"  # the part that compares the first and last terms of a chain
 

@@ -24,10 +24,10 @@ from verify.errors import ClaimError, UsageError
 from verify.exact.admission import KNOWN_PACKAGES
 from verify.exact.calls import ALLOWED
 from verify.exact.rewrite import compile_exact
-from verify.language.lending import lend
-from verify.language.reach import is_user_module
-from verify.language.sources import PREFIX, TRUSTED, place, public, register, user_frames
 from verify.numbers.state import guarding, misuse, state
+from verify.usercode.lending import lend
+from verify.usercode.reach import is_user_module
+from verify.usercode.sources import PREFIX, TRUSTED, place, public, register, user_frames
 
 ELSEWHERE = "_elsewhere"  # within a root, the user's modules that lie outside its folder
 MAX_FILE_BYTES = 10_000_000

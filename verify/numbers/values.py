@@ -436,7 +436,7 @@ def require(defined: Any, message: str) -> None:
 
 
 def apply(operation: str, *arguments: Any) -> Any:
-    """One operation of `verify.trace.graph`, on values that `exact` has accepted."""
+    """One operation of `verify.terms.graph`, on values that `exact` has accepted."""
     if operation in RANGES:
         condition, message = RANGES[operation]
         if (defined := condition(*arguments)) is not True:

@@ -3,7 +3,7 @@
 from typing import Any
 
 from verify.numbers.values import RELATIONS, Q, apply
-from verify.trace.graph import Node, arguments
+from verify.terms.graph import Node, arguments
 
 COMPARISONS = {"lt": "<", "le": "<=", "eq": "=="}
 

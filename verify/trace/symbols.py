@@ -7,7 +7,7 @@ import numpy as np
 from verify.language.statements import Comparison, Entry, implication, is_truth, truth
 from verify.numbers.state import Untraceable, interrupt, state
 from verify.numbers.values import RANGES, Ball, Q, Real, apply, exact, is_symbolic, number
-from verify.trace.graph import ARITHMETIC, CONDITIONS, LEAVES, Node, reachable
+from verify.terms.graph import ARITHMETIC, CONDITIONS, LEAVES, Node, reachable
 
 MAX_NODES = 400_000
 COMMUTATIVE = frozenset(("add", "mul", "min", "max", "eq", "and", "or"))

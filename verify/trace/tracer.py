@@ -3,17 +3,17 @@
 from dataclasses import dataclass, field
 from typing import Any
 
+from verify.domains.scalars import Integers, fresh
+from verify.instances.space import Case, Point, Space
 from verify.language.claims import Claim
-from verify.language.domains.scalars import Integers, fresh
 from verify.language.recorder import UNCHANGED, Entry, Recorder, Variant
-from verify.language.sources import user_frames
-from verify.language.space import Case, Point, Space
 from verify.language.statements import Comparison
 from verify.numbers.state import PRECISIONS, Skipped, Undefined, Untraceable, precision, state
 from verify.numbers.values import is_symbolic
 from verify.results import Problem
-from verify.trace.graph import Step, Trace, Variable, reachable
+from verify.terms.graph import Step, Trace, Variable, reachable
 from verify.trace.symbols import Builder, Symbol
+from verify.usercode.sources import user_frames
 
 MAX_PROMOTED_VALUES = 256
 

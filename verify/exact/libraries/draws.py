@@ -9,10 +9,10 @@ import numpy as np
 
 from verify.exact.admission import admit
 from verify.exact.calls import name_of, owner_of
-from verify.language.sources import loading_frame
 from verify.numbers.floats import is_rounded
 from verify.numbers.state import guarding, misuse, state
 from verify.numbers.values import Ball, Q, approximate
+from verify.usercode.sources import loading_frame
 
 UNSEEDED = (
     "{} has no seed here, so two runs would differ. Declare a variable with forall, and verify chooses its values; "

@@ -10,19 +10,19 @@ from typing import Any
 
 import numpy as np
 
+from verify.domains.scalars import Integers
 from verify.explorer.catalogue import Loaded
 from verify.explorer.membership import domain_of
 from verify.explorer.script import helpers, inputs
 from verify.explorer.script.naming import Label, Names
 from verify.explorer.script.source import Body
 from verify.explorer.script.text import NoScript, comment, fresh_name, wrapped
-from verify.language.domains.scalars import Integers
-from verify.language.space import Space, TooLarge
+from verify.instances.space import Space, TooLarge
 from verify.numbers.state import Tie, Undefined, precision
 from verify.numbers.values import Ball, Q
 from verify.report.values import values_text
 from verify.results import Example
-from verify.trace.graph import LEAVES, Node, Step, arguments, reachable
+from verify.terms.graph import LEAVES, Node, Step, arguments, reachable
 from verify.trace.interpret import Interpreter
 from verify.trace.tracer import NoTrace, Traced, trace_space
 

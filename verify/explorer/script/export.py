@@ -19,7 +19,7 @@ from verify.explorer.script import helpers
 from verify.explorer.script.arithmetic import arithmetic_body
 from verify.explorer.script.source import Body, made_exact, source_body
 from verify.explorer.script.text import NoScript, bound_names, comment, joined
-from verify.kernel.evaluate import Run, holds
+from verify.instances.evaluate import Run, holds
 from verify.language.statements import Comparison
 from verify.numbers.state import PRECISIONS, precision
 from verify.numbers.values import Ball, Q, enclosure

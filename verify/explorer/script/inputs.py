@@ -6,12 +6,12 @@ from typing import Any
 
 import numpy as np
 
+from verify.domains.arrays import Array, Counts, Monotone, Simplex, Symmetric, Vector
+from verify.domains.base import Domain
+from verify.domains.combinatorial import Permutations, Subsets
+from verify.domains.graphs import Graphs, Trees
+from verify.domains.scalars import Integers, Reals
 from verify.explorer.script.text import NoScript, comment, wrapped
-from verify.language.domains.arrays import Array, Counts, Monotone, Simplex, Symmetric, Vector
-from verify.language.domains.base import Domain
-from verify.language.domains.combinatorial import Permutations, Subsets
-from verify.language.domains.graphs import Graphs, Trees
-from verify.language.domains.scalars import Integers, Reals
 from verify.numbers.text import to_text
 from verify.numbers.values import Q
 

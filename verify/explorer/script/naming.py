@@ -11,10 +11,10 @@ from typing import Any
 import numpy as np
 
 from verify.language.recorder import assume, note
-from verify.language.sources import is_user_file, place
 from verify.numbers.state import state
 from verify.numbers.values import RELATIONS, Q
 from verify.trace.symbols import Symbol
+from verify.usercode.sources import is_user_file, place
 
 MAX_CONSTANTS = 12
 

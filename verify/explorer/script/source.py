@@ -17,9 +17,9 @@ from verify.explorer.membership import domain_of
 from verify.explorer.script import helpers, inputs
 from verify.explorer.script.text import Editor, NoScript, bound_names, global_names, joined, statement_text
 from verify.language.claims import Claim
-from verify.language.sources import PREFIX
 from verify.loading.loader import root_of
 from verify.results import Example
+from verify.usercode.sources import PREFIX
 
 # Library functions that are exact only in a claim file, by the helper that stands for each.
 STAND_INS = {

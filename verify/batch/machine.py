@@ -1,0 +1,371 @@
+"""The one compiled kernel: it fills a block of lanes with weights, runs a tape on them and counts.
+
+No fastmath and no fused multiply-add: each operation rounds once, to nearest, as the tape assumes.
+Registers are rows of one flat array, indexed without sign so that every loop vectorises.
+"""
+
+from typing import Any
+
+import numpy as np
+from numba import njit, uint64
+
+from verify.batch import elementary
+from verify.batch import instructions as op
+from verify.batch.elementary import inlined, power_of_two
+from verify.batch.instructions import ALIVE, EXACT_BELOW, LANES, LIMIT, OK, SOFTNESS, STATED, WEIGHTS
+from verify.kernel import fingerprints
+from verify.kernel.fingerprints import GOLDEN, OFFSET
+
+SAMPLE, ENUMERATE, GIVEN = range(3)
+POSITION, PASSED, UNSETTLED, KEPT, PRINTED, MISSED = range(6)  # the counters
+N = np.uint64(LANES)
+ONE, EXPONENT = np.uint64(1023 << 52), np.uint64(2047 << 52)  # the bits of the float 1, and of any exponent
+# Each block draws each variable in one regime: weights of up to so many bits, each then shortened by up to
+# so many. The spread gives tiny and huge gaps and points near faces; past the length, it gives zeros.
+REGIMES = np.array([(16, 0), (20, 16), (10, 0), (12, 14), (24, 4), (16, 8), (32, 20), (40, 36)], dtype=np.float64)
+
+
+absorb = inlined(fingerprints.absorb)
+
+
+@inlined
+def mix(z: Any) -> Any:
+    """The output function of SplitMix64."""
+    z = (z ^ (z >> uint64(30))) * uint64(0xBF58476D1CE4E5B9)
+    z = (z ^ (z >> uint64(27))) * uint64(0x94D049BB133111EB)
+    return z ^ (z >> uint64(31))
+
+
+@inlined
+def low(a: float, b: float) -> float:
+    return a if a < b else b
+
+
+@inlined
+def high(a: float, b: float) -> float:
+    return a if a > b else b
+
+
+@inlined
+def pad(size: float, slack: float, absolute: float) -> float:
+    return size * slack + absolute if (absolute > 0.0) | (size >= EXACT_BELOW) else 0.0
+
+
+@njit(error_model="numpy", nogil=True)
+def execute(code: Any, parameters: Any, r: Any) -> None:
+    ok, alive = uint64(OK) * N, uint64(ALIVE) * N
+    for step in range(len(code)):
+        kind, o, oh = code[step, 0], uint64(code[step, 1]) * N, uint64(code[step, 2]) * N
+        a, ah = uint64(code[step, 3]) * N, uint64(code[step, 4]) * N
+        b, bh = uint64(code[step, 5]) * N, uint64(code[step, 6]) * N
+        slack, absolute, floor = parameters[step, 0], parameters[step, 1], parameters[step, 2]
+        if kind == op.MULADD:
+            for i in range(N):
+                r[o + i] = r[a + i] * r[ah + i] + r[b + i]
+        elif kind == op.MUL:
+            for i in range(N):
+                r[o + i] = r[a + i] * r[b + i]
+        elif kind == op.ADD:
+            for i in range(N):
+                r[o + i] = r[a + i] + r[b + i]
+        elif kind == op.SUB:
+            for i in range(N):
+                r[o + i] = r[a + i] - r[b + i]
+        elif kind == op.MIN:
+            for i in range(N):
+                r[o + i] = low(r[a + i], r[b + i])
+        elif kind == op.MAX:
+            for i in range(N):
+                r[o + i] = high(r[a + i], r[b + i])
+        elif kind == op.DIV:  # a zero divisor has failed its own check, and the value is not used
+            for i in range(N):
+                quotient = r[a + i] / r[b + i]
+                r[o + i] = quotient if r[b + i] != 0.0 else 0.0
+        elif kind == op.NEG:
+            for i in range(N):
+                r[o + i] = -r[a + i]
+        elif kind == op.ABS:
+            for i in range(N):
+                r[o + i] = abs(r[a + i])
+        elif kind == op.SQRT:
+            for i in range(N):
+                r[o + i] = np.sqrt(high(r[a + i], 0.0))
+        elif kind == op.FLOOR:
+            for i in range(N):
+                r[o + i] = np.floor(r[a + i])
+        elif kind == op.WHERE:
+            for i in range(N):
+                x, y = r[b + i], r[bh + i]
+                r[o + i] = x if r[a + i] > 0.0 else y
+        elif kind == op.EXP:
+            for i in range(N):
+                r[o + i] = elementary.exp(r[a + i])
+        elif kind == op.LOG:
+            for i in range(N):
+                r[o + i] = elementary.log(r[a + i])
+        elif (kind == op.SIN) | (kind == op.COS):
+            for i in range(N):
+                r[o + i] = elementary.sine(r[a + i], kind - op.SIN)
+        elif kind == op.TANH:
+            for i in range(N):
+                r[o + i] = elementary.tanh(r[a + i])
+        elif kind == op.WIDEN:
+            for i in range(N):
+                x, y = r[a + i], r[ah + i]
+                r[o + i] = high(x - (abs(x) * slack + absolute), floor)
+                r[oh + i] = y + (abs(y) * slack + absolute)
+        elif (kind == op.I_ADD) | (kind == op.I_SUB):
+            sign = 1.0 if kind == op.I_ADD else -1.0
+            first, second = (b, bh) if kind == op.I_ADD else (bh, b)
+            for i in range(N):
+                w, x, y, z = r[a + i], r[ah + i], sign * r[first + i], sign * r[second + i]
+                r[o + i] = high(w + y - pad(abs(w) + abs(y), slack, absolute), floor)
+                r[oh + i] = x + z + pad(abs(x) + abs(z), slack, absolute)
+        elif kind == op.I_MUL_POSITIVE:
+            for i in range(N):
+                x, y = r[a + i] * r[b + i], r[ah + i] * r[bh + i]
+                r[o + i] = high(x - pad(x, slack, absolute), 0.0)
+                r[oh + i] = y + pad(y, slack, absolute)
+        elif kind == op.I_MUL:
+            for i in range(N):
+                w, x, y, z = (
+                    r[a + i] * r[b + i],
+                    r[a + i] * r[bh + i],
+                    r[ah + i] * r[b + i],
+                    r[ah + i] * r[bh + i],
+                )
+                least, most = low(low(w, x), low(y, z)), high(high(w, x), high(y, z))
+                r[o + i] = high(least - pad(abs(least), slack, absolute), floor)
+                r[oh + i] = most + pad(abs(most), slack, absolute)
+        elif kind == op.I_DIV:
+            for i in range(N):
+                w, x, y, z = r[a + i], r[ah + i], r[b + i], r[bh + i]
+                w, x, y, z = (w, x, y, z) if y > 0.0 else (-x, -w, -z, -y)
+                least, most = w / (z if w > 0.0 else y), x / (y if x > 0.0 else z)
+                # The floor of a quotient of small integers is exact, so it is they that decide.
+                widen = (absolute > 0.0) | (high(-w, x) >= EXACT_BELOW)
+                r[o + i] = high(least - (abs(least) * slack + absolute if widen else 0.0), floor)
+                r[oh + i] = most + (abs(most) * slack + absolute if widen else 0.0) if y > 0.0 else np.inf
+        elif kind == op.I_SHARE:  # a / b, where b is a plus a rest, and neither is negative
+            for i in range(N):
+                w, x, y, z = r[a + i], r[ah + i], r[b + i], r[bh + i]
+                most_rest, least_rest = z - x + z * slack, high(y - w - y * slack, 0.0)
+                least, most = w / (w + most_rest + absolute), x / (x + least_rest)
+                r[o + i] = high(least - (least * slack + absolute), 0.0)
+                r[oh + i] = low(most + (most * slack + absolute), 1.0) if x > 0.0 else 0.0
+        elif kind == op.GUARD:
+            for i in range(N):
+                x, y = r[a + i], r[ah + i]
+                fits = (abs(x) <= LIMIT) & (abs(y) <= LIMIT)
+                r[o + i] = x if fits else 0.0
+                r[oh + i] = y if fits else 0.0
+            for i in range(N):
+                fits = (abs(r[a + i]) <= LIMIT) & (abs(r[ah + i]) <= LIMIT)
+                r[ok + i] = low(r[ok + i], high(-r[alive + i], 1.0 if fits else 0.0))
+            for i in range(N):  # what follows from a replaced value is neither a pass nor a failure
+                fits = (abs(r[a + i]) <= LIMIT) & (abs(r[ah + i]) <= LIMIT)
+                r[alive + i] = low(r[alive + i], 1.0 if fits else 0.0)
+        elif kind == op.LESS:
+            for i in range(N):
+                w, x, y, z = r[a + i], r[ah + i], r[b + i], r[bh + i]
+                false = -1.0 if w - z >= slack * (abs(w) + abs(z)) else 0.0
+                r[o + i] = 1.0 if y - x > slack * (abs(x) + abs(y)) else false
+        elif kind == op.AT_MOST:
+            for i in range(N):
+                w, x, y, z = r[a + i], r[ah + i], r[b + i], r[bh + i]
+                false = -1.0 if w - z > slack * (abs(w) + abs(z)) else 0.0
+                r[o + i] = 1.0 if y - x >= slack * (abs(x) + abs(y)) else false
+        elif kind == op.MARGIN:
+            for i in range(N):
+                x, y = r[a + i], r[b + i]
+                scale = abs(x) + abs(y) + r[uint64(SOFTNESS) * N + i]
+                # 0 <= 0 has no ratio, and as a tie it would draw every chain to it.
+                r[o + i] = 1.0 if (scale == 0.0) & (absolute > 0.0) else (y - x) / (scale + 1e-300) + absolute
+        elif kind == op.ASSUME:
+            for i in range(N):
+                r[alive + i] = low(r[alive + i], r[a + i])
+        elif kind == op.DEMAND:
+            for i in range(N):
+                r[ok + i] = low(r[ok + i], high(-r[alive + i], r[a + i]))
+        elif kind == op.MARK_STATED:
+            for i in range(N):
+                r[uint64(STATED) * N + i] = high(r[uint64(STATED) * N + i], low(r[alive + i], r[a + i]))
+        elif kind == op.SCORE:  # a margin, or a penalty above any margin for a broken hypothesis
+            for i in range(N):
+                x = r[a + i]
+                r[ok + i] = low(x if r[alive + i] >= 0.0 else 2.0 - r[alive + i], r[ok + i])
+
+
+@njit(error_model="numpy", nogil=True)
+def draw(knobs: Any, seed: int, block: int, lanes: int, r: Any) -> None:
+    """Weights as a pure function of the seed and the block. A knob's row is (lo, hi, bits, variable)."""
+    key = mix(uint64(seed) + uint64(block) * GOLDEN)
+    for k in range(len(knobs)):
+        lo, hi, length = knobs[k, 0], knobs[k, 1], knobs[k, 2]
+        choice = mix(key + uint64(knobs[k, 3])) if knobs[k, 3] else (key >> uint64(3) << uint64(3)) + uint64(block % 8)
+        bits, spread = REGIMES[choice & uint64(7), 0], REGIMES[choice & uint64(7), 1]
+        start = low(high(0.0, lo), hi)
+        if length > 0:  # an open range: scale the regime to the length allowed
+            span = power_of_two(np.int64(low(bits, length)))
+            spread *= low(1.0, length / bits)
+        else:  # a closed range of -length bits: from the origin or from either end
+            span = hi - lo + 1.0
+            spread = 0.0 if choice & uint64(8) else spread / bits * (2.0 - length)
+            start = lo if spread == 0.0 or (choice & uint64(48)) == 0 else hi if (choice & uint64(48)) == 16 else start
+        up, down = low(span, hi - start + 1.0), -low(span, start - lo + 1.0)
+        up, down = (up if start < hi else down), (down if start > lo else up)
+        row, stream, shifts = (
+            uint64(WEIGHTS + k) * N,
+            mix(key ^ (uint64(k + 1) * GOLDEN)),
+            uint64(spread + 1.0) << uint64(44),  # times a byte, it gives a shift in the place of a float's exponent
+        )
+        for i in range(uint64(lanes)):
+            z = mix(stream + i * GOLDEN)
+            scale = ONE - ((z & uint64(255)) * shifts & EXPONENT)
+            share = np.uint64((z >> uint64(12)) | scale).view(np.float64) - np.uint64(scale).view(np.float64)
+            r[row + i] = start + np.trunc(share * (up if z & uint64(256) else down))
+        # A share is below 1, so a weight leaves its range only if the sums above were rounded.
+        if high(-lo, hi) >= EXACT_BELOW / 4:
+            for i in range(uint64(lanes)):
+                r[row + i] = low(high(r[row + i], lo), hi)
+
+
+@njit(error_model="numpy", nogil=True)
+def count_through(box: Any, table: Any, first: int, lanes: int, r: Any) -> None:
+    """Weights of consecutive instances of a box, a product of ranges of rows.
+
+    A knob's row is (stride, rows, first row, offset, width, origin, below, above). A width of zero means
+    the integers around the origin in place of a table.
+    """
+    for k in range(len(box)):
+        stride, rows, start, offset, width = box[k, 0], box[k, 1], box[k, 2], box[k, 3], box[k, 4]
+        origin, below, above = box[k, 5], box[k, 6], box[k, 7]
+        row, digit, run = uint64(WEIGHTS + k) * N, first // stride % rows, stride - first % stride
+        i = 0
+        while i < lanes:
+            index = start + digit
+            if width:
+                weight = table[uint64(offset + index * width)]
+            elif index > 2 * min(below, above):
+                weight = float(origin + (index - below if above > below else above - index))
+            else:
+                weight = float(origin + ((index + 1) >> 1 if index & 1 else -(index >> 1)))
+            if stride == 1:
+                r[row + uint64(i)] = weight
+                i += 1
+            else:
+                end = lanes if rows == 1 else min(lanes, i + run)
+                for j in range(uint64(i), uint64(end)):
+                    r[row + j] = weight
+                i, run = end, stride
+            digit = digit + 1 if digit + 1 < rows else 0
+
+
+@inlined
+def cell_of(x: float, offset: Any, mask: Any) -> Any:
+    return (np.float64(x).view(np.uint64) + offset) & mask
+
+
+@inlined
+def identify(columns: Any, r: Any, states: Any, ceiling: Any) -> int:
+    """Puts each lane's fingerprint in `states`, and counts those up to `ceiling`.
+
+    A column's row is (lo, hi, error in units of the last place, mask).
+    """
+    odd = len(columns) % 2
+    a, a_mask = columns[0, 0] * N, columns[0, 3]
+    for i in range(N):
+        states[i] = absorb(GOLDEN, cell_of(r[a + i], OFFSET, a_mask)) if odd else GOLDEN
+    for k in range(odd, len(columns), 2):  # two at a time, which halves the traffic to `states`
+        a, a_mask, b, b_mask = columns[k, 0] * N, columns[k, 3], columns[k + 1, 0] * N, columns[k + 1, 3]
+        for i in range(N):
+            state = absorb(states[i], cell_of(r[a + i], OFFSET, a_mask))
+            states[i] = absorb(state, cell_of(r[b + i], OFFSET, b_mask))
+    wanted = 0
+    for i in range(N):
+        states[i] *= GOLDEN
+        wanted += states[i] <= ceiling
+    return wanted
+
+
+@inlined
+def is_blurred(columns: Any, r: Any, lane: Any) -> bool:
+    """Whether the enclosure of some value spans two cells, so that its fingerprint may not be the true one."""
+    blurred = False
+    for k in range(len(columns)):
+        lo, hi, error, mask = columns[k, 0] * N, columns[k, 1] * N, columns[k, 2], columns[k, 3]
+        # The sum makes -0.0 into 0.0, so a zero with a sign counts as blurred.
+        blurred |= cell_of(r[lo + lane], OFFSET - error, mask) != cell_of(r[hi + lane] + 0.0, OFFSET + error, mask)
+    return blurred
+
+
+@njit(error_model="numpy", nogil=True)
+def keep_prints(
+    columns: Any, r: Any, used: int, states: Any, ceiling: Any, counters: Any, prints: Any, extremes: Any
+) -> None:
+    """Of the lanes that passed, keeps the fingerprints up to `ceiling`, and the extremes of their values."""
+    for i in range(uint64(used)):
+        if states[i] <= ceiling and r[uint64(OK) * N + i] > 0.0 and r[uint64(STATED) * N + i] > 0.0:
+            if is_blurred(columns, r, i):
+                counters[MISSED] += 1
+                continue
+            prints[counters[PRINTED]] = states[i]
+            counters[PRINTED] += 1
+            for k in range(len(columns)):
+                value = r[columns[k, 0] * N + i]
+                extremes[0, k], extremes[1, k] = low(extremes[0, k], value), high(extremes[1, k], value)
+
+
+@njit(
+    "void(int32[:, ::1], float64[:, ::1], float64[::1], int64, float64[:, ::1], int64[:, ::1], float64[::1],"
+    " int64, int64, int64, float64, int64[::1], float64[:, ::1],"
+    " uint64[:, ::1], uint64, uint64[::1], float64[:, ::1])",
+    error_model="numpy",
+    nogil=True,
+    cache=True,
+)
+def run(
+    code: Any, parameters: Any, r: Any, mode: int, knobs: Any, box: Any, table: Any,
+    seed: int, lanes: int, stop: int, keep_below: float, counters: Any, kept: Any,
+    columns: Any, ceiling: Any, prints: Any, extremes: Any,
+) -> None:  # fmt: skip
+    """Checks instances from `counters[POSITION]` until `stop`, or until `kept` or `prints` is nearly full.
+
+    Of the lanes that are not surely a pass or a skip, `kept` receives those whose OK register is below
+    `keep_below`: their weights, then that register. The others are counted as unsettled.
+    With no `columns`, it takes no fingerprints.
+    """
+    ok, alive, stated = uint64(OK) * N, uint64(ALIVE) * N, uint64(STATED) * N
+    states = r[alive : alive + N].view(np.uint64)  # that register is spent once the tape has run
+    while counters[POSITION] < stop and counters[KEPT] + lanes <= len(kept):
+        if counters[PRINTED] + lanes > len(prints):
+            return
+        used = min(lanes, stop - counters[POSITION])
+        if mode == SAMPLE:
+            draw(knobs, seed, counters[POSITION] // lanes, used, r)
+        elif mode == ENUMERATE:
+            count_through(box, table, counters[POSITION], used, r)
+        for i in range(N):
+            r[ok + i], r[alive + i], r[stated + i] = (4.0 if mode == GIVEN else 1.0), 1.0, -1.0
+        execute(code, parameters, r)
+        counters[POSITION] += used
+        if mode == GIVEN:
+            return
+        passed, skipped = 0, 0
+        for i in range(uint64(used)):
+            passed += (r[ok + i] > 0.0) & (r[stated + i] > 0.0)
+            skipped += (r[ok + i] > 0.0) & (r[stated + i] < 0.0)
+        counters[PASSED] += passed
+        if passed and len(columns) and identify(columns, r, states, ceiling):
+            keep_prints(columns, r, used, states, ceiling, counters, prints, extremes)
+        if passed + skipped < used:
+            for i in range(uint64(used)):
+                if r[ok + i] > 0.0 and r[stated + i] != 0.0:
+                    continue
+                if r[ok + i] < keep_below:
+                    for k in range(kept.shape[1] - 1):
+                        kept[counters[KEPT], k] = r[uint64(WEIGHTS + k) * N + i]
+                    kept[counters[KEPT], -1] = r[ok + i]
+                    counters[KEPT] += 1
+                else:
+                    counters[UNSETTLED] += 1

@@ -1,0 +1,255 @@
+"""Turns a trace, with the generator of its instances, into a tape for the machine."""
+
+import math
+from collections import Counter
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Any
+
+import numpy as np
+
+from verify.batch import instructions as op
+from verify.batch.enclosures import Arithmetic, Unsupported, Value
+from verify.batch.instructions import LANES, WEIGHTS
+from verify.domains.base import Knob
+from verify.instances.space import Space
+from verify.numbers.state import Untraceable
+from verify.terms.graph import Node, Step, arguments
+from verify.trace.symbols import Builder, Symbol
+from verify.trace.tracer import Traced
+
+TWO_OUTPUTS = range(op.WIDEN, op.GUARD + 1)
+
+
+@dataclass
+class Program:
+    """A graph whose only free variables are the weights."""
+
+    nodes: list[Node]
+    steps: list[Step]
+    sources: dict[int, int]  # the node that generates each variable of the trace
+    weights: dict[int, int]  # the index of each weight, by node
+
+
+@dataclass
+class Tape:
+    code: np.ndarray
+    parameters: np.ndarray
+    registers: np.ndarray  # flat, with the constants in place
+    outputs: list[tuple[int, int, int]]  # for tests: (lo, hi, roundings) of the nodes asked for
+
+    def row(self, register: int, count: int = 1) -> np.ndarray:
+        return self.registers[register * LANES : (register + count) * LANES].reshape(count, LANES)
+
+
+def with_generator(space: Space, traced: Traced) -> Program:
+    """Runs each domain's `build` on traced weights."""
+    builder = Builder()
+    builder.nodes, builder.index = list(traced.builder.nodes), dict(traced.builder.index)
+    first = len(traced.trace.variables)
+    weights = [Symbol(builder, builder.add(("var", first + k))) for k in range(len(space.knobs))]
+    original, sources = traced.builder, {}
+    try:
+        values: dict[str, Any] = dict(space.case)
+        for name, slot in space.slots.items():
+            domain = space.domain(name, values)
+            own = weights[slot][: len(domain.knobs())]
+            if len(own) < len(domain.knobs()) or any(
+                given.lo < needed.lo or given.hi > needed.hi for given, needed in zip(space.knobs[slot], domain.knobs())
+            ):
+                raise Unsupported(f"the domain of {name} changes its form")
+            values[name] = domain.build(own)
+            for variable, value in zip(np.ravel(traced.values[name]), np.ravel(values[name])):
+                sources[original.node(variable)] = builder.node(value)
+    except Untraceable as error:
+        raise Unsupported(str(error)) from None
+    # A domain that follows other variables may be empty.
+    steps = [Step("assume", node) for node in traced.moving] + traced.trace.steps
+    return Program(builder.nodes, steps, sources, {weight.node: k for k, weight in enumerate(weights)})
+
+
+class _Lowering:
+    def __init__(self, program: Program, knobs: list[Knob], steering: bool) -> None:
+        self.program, self.nodes, self.knobs = program, program.nodes, knobs
+        self.arithmetic = Arithmetic(WEIGHTS + len(knobs), steering)
+        self.values: dict[int, Any] = {}  # a Value, or for a condition its register
+        self.divisions = Counter(node[2] for node in self.nodes if node[0] == "div")
+        self.reciprocals: dict[int, Value] = {}
+        self.terms: dict[int, set[int]] = {}
+
+    def value(self, root: int) -> Any:
+        """Depth first, which keeps few registers alive."""
+        values, sources, pending = self.values, self.program.sources, [root]
+        while pending:
+            index = pending[-1]
+            if index in values:
+                pending.pop()
+                continue
+            needed = (sources[index],) if index in sources else arguments(self.nodes[index])
+            missing = [argument for argument in needed if argument not in values]
+            if missing:
+                pending += reversed(missing)
+            else:
+                values[index] = (
+                    values[needed[0]] if index in sources else self._lower(index, [values[a] for a in needed])
+                )
+        return values[root]
+
+    def _lower(self, index: int, operands: list[Any]) -> Any:
+        arithmetic, node = self.arithmetic, self.nodes[index]
+        match node[0]:
+            case "var":
+                k = self.program.weights[index]
+                lo, hi = float(self.knobs[k].lo), float(self.knobs[k].hi)
+                return Value(WEIGHTS + k, WEIGHTS + k, lo, hi, max(-lo, hi), 0, 1.0, True)
+            case "const":
+                return arithmetic.constant(Fraction(*node[1:]))
+            case "pi":
+                return arithmetic.constant(Fraction(math.pi), roundings=1)
+            case "bool":
+                return arithmetic.literal(1.0 if node[1] else -1.0)
+            case "div":
+                return self._divide(node[1], node[2], *operands)
+            case "pow" if (exponent := self.nodes[node[2]])[0] == "const" and exponent[2] <= 2:
+                base = operands[0] if exponent[2] == 1 else arithmetic.sqrt(operands[0])
+                return arithmetic.whole_power(base, exponent[1])
+            case "lt" | "le":
+                return arithmetic.less(*self._sides(node, operands), strict=node[0] == "lt")
+            case "eq":
+                return arithmetic.equal(*operands)
+            case "not":
+                return self._negate(operands[0])
+            case "and" | "or":
+                neutral = arithmetic.literal(1.0 if node[0] == "and" else -1.0)
+                if neutral in operands:
+                    return operands[operands[0] == neutral]
+                return arithmetic.emit(op.MIN if node[0] == "and" else op.MAX, *operands)
+        return getattr(arithmetic, node[0])(*operands)
+
+    def _negate(self, condition: int) -> int:
+        for truth in (1.0, -1.0):
+            if condition == self.arithmetic.literal(truth):
+                return self.arithmetic.literal(-truth)
+        return self.arithmetic.emit(op.NEG, condition)
+
+    def _sides(self, node: Node, operands: list[Value]) -> tuple[Value, Value]:
+        """0 < a - b is b < a, which has a ratio to steer by."""
+        for zero, other in ((1, 2), (2, 1)):
+            difference = self.nodes[node[other]]
+            if self.nodes[node[zero]] == ("const", 0, 1) and difference[0] == "sub":
+                return self.values[difference[other]], self.values[difference[zero]]
+        return operands[0], operands[1]
+
+    def _divide(self, top: int, bottom: int, a: Value, b: Value) -> Value:
+        if not a.point and top in self._nonnegative_terms(bottom):
+            return self.arithmetic.share(a, b)
+        # Division is slow, so many by one divisor share its reciprocal.
+        if b.point and (self.divisions[bottom] > 2 or not a.point):
+            if bottom not in self.reciprocals:
+                self.reciprocals[bottom] = self.arithmetic.div(self.arithmetic.constant(1), b)
+            return self.arithmetic.mul(a, self.reciprocals[bottom])
+        return self.arithmetic.div(a, b)
+
+    def _nonnegative_terms(self, total: int) -> set[int]:
+        if total not in self.terms:
+            found, pending = set[int](), [total]
+            while pending:
+                node = self.nodes[pending.pop()]
+                if node[0] == "add" and min(self.values[node[1]].low, self.values[node[2]].low) >= 0:
+                    pending += set(node[1:]) - found
+                    found.update(node[1:])
+            self.terms[total] = found
+        return self.terms[total]
+
+
+def checking_tape(program: Program, knobs: list[Knob], outputs: tuple[int, ...] = ()) -> Tape:
+    """Leaves its findings in OK and STATED. Sound only for integer weights within `knobs`."""
+    lowering = _Lowering(program, knobs, steering=False)
+    emit, true, stated = lowering.arithmetic.emit, lowering.arithmetic.literal(1.0), False
+    for step in program.steps:
+        condition = lowering.value(step.node)
+        if step.kind == "state" and not stated:
+            stated = step.path is None
+            emit(op.MARK_STATED, true if step.path is None else lowering.value(step.path))
+        if condition == true:
+            continue
+        if step.kind == "defined":
+            emit(op.DEMAND, emit(op.MAX, condition, lowering.arithmetic.literal(op.SURELY_UNDEFINED)))
+        emit(op.DEMAND if step.kind == "state" else op.ASSUME, condition)
+    return _assemble(lowering.arithmetic, len(knobs), [lowering.value(node) for node in outputs])
+
+
+def undecided_tape(knobs: list[Knob]) -> Tape:
+    """Decides nothing, so the machine only generates weights."""
+    arithmetic = Arithmetic(WEIGHTS + len(knobs))
+    arithmetic.emit(op.DEMAND, arithmetic.literal(0.0))
+    return _assemble(arithmetic, len(knobs), [])
+
+
+def steering_tape(program: Program, knobs: list[Knob], part: str) -> Tape:
+    """Leaves in OK the least margin of one part, in plain floats; above 2 where a hypothesis fails."""
+    lowering = _Lowering(program, knobs, steering=True)
+    emit, true = lowering.arithmetic.emit, lowering.arithmetic.literal(1.0)
+    last = max(i for i, step in enumerate(program.steps) if step.kind == "state" and step.name == part)
+    stated = {step.node for step in program.steps if step.kind == "state"}
+    for step in program.steps[: last + 1]:
+        if step.kind == "state" and step.name == part:
+            emit(op.SCORE, lowering.value(step.node))
+        elif step.kind != "state" and step.node not in stated and (condition := lowering.value(step.node)) != true:
+            emit(op.ASSUME, condition)
+    return _assemble(lowering.arithmetic, len(knobs), [])
+
+
+def _live(arithmetic: Arithmetic, outputs: list[Value]) -> tuple[list[Any], list[Any]]:
+    """The instructions that matter, with each product that only feeds a sum merged into it."""
+    uses = Counter(register for value in outputs for register in (value.lo, value.hi))
+    kept = []
+    for instruction, parameters in zip(reversed(arithmetic.code), reversed(arithmetic.parameters)):
+        if instruction[0] >= op.ASSUME or instruction[1] in uses or instruction[2] in uses:
+            uses.update(instruction[3:])
+            kept.append((instruction, parameters))
+    products = {i[1]: i for i, _ in kept if i[0] == op.MUL and uses[i[1]] == 1}
+    merged, code, all_parameters = set(), [], []
+    for instruction, parameters in kept:
+        kind, out, out_high, a, _, b, _ = instruction
+        if kind == op.ADD and (a in products or b in products):
+            product, other = (products[b], a) if b in products else (products[a], b)
+            merged.add(product[1])
+            instruction = (op.MULADD, out, out_high, product[3], product[5], other, 0)
+        if out not in merged:
+            code.append(instruction)
+            all_parameters.append(parameters)
+    return code[::-1], all_parameters[::-1]
+
+
+def _assemble(arithmetic: Arithmetic, weights: int, outputs: list[Value]) -> Tape:
+    code, parameters = _live(arithmetic, outputs)
+    last_use = {register: step for step, instruction in enumerate(code) for register in instruction[3:]}
+    last_use.update({register: len(code) for value in outputs for register in (value.lo, value.hi)})
+    place = {register: register for register in range(WEIGHTS + weights)}
+    constants = {number: register for number, register in arithmetic.constants.items() if register in last_use}
+    for register in constants.values():
+        place[register] = len(place)
+    permanent = count = len(place)
+    free: list[int] = []
+    rows = []
+    for step, (kind, out, out_high, *inputs) in enumerate(code):
+        # An output never shares a register with an input: the vectorised loops test for overlap.
+        written = () if kind >= op.ASSUME else (out, out_high) if kind in TWO_OUTPUTS else (out,)
+        for register in written:
+            place[register], count = (free.pop(), count) if free else (count, count + 1)
+        rows.append((kind, place.get(out, 0), place.get(out_high, 0), *[place[register] for register in inputs]))
+        for register in {*inputs, *written}:
+            if last_use.get(register, step) == step and place[register] >= permanent:
+                free.append(place[register])
+    memory = np.zeros(count * LANES + 8)
+    offset = -memory.ctypes.data % 64 // 8  # whole cache lines
+    tape = Tape(
+        np.array(rows, dtype=np.int32).reshape(-1, 7),
+        np.array(parameters, dtype=np.float64).reshape(-1, 3),
+        memory[offset : offset + count * LANES],
+        [(place[value.lo], place[value.hi], value.roundings) for value in outputs],
+    )
+    for number, register in constants.items():
+        tape.row(place[register])[:] = number
+    return tape

@@ -1,1 +1,0 @@
-"""Enumeration, sampling, search, shrinking and the provers. They only propose."""

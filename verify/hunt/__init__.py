@@ -1,0 +1,1 @@
+"""The engines that look for counterexamples: enumeration, sampling, search and shrinking."""

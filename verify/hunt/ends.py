@@ -1,0 +1,77 @@
+"""Tries the closed irrational ends of domains, such as the pi of `Reals(le=pi)`, which no rational instance reaches."""
+
+import random
+from contextlib import suppress
+from functools import partial
+from typing import Any
+
+from verify.domains.arrays import Array, Symmetric
+from verify.domains.base import Domain
+from verify.domains.scalars import Reals, fresh
+from verify.hunt.subject import Subject
+from verify.instances.evaluate import evaluate
+from verify.instances.space import Point, Space
+from verify.instances.ties import hides_failure
+from verify.numbers.text import decimal
+from verify.numbers.values import Ball, approximate
+
+PROBES = 32
+LOOKS = 4  # at domains that follow other variables, to see whether they have such an end
+SIMPLEST = 8  # the other variables take each weight from among so many
+
+
+def doubt_at_ends(subject: Subject) -> str:
+    """Why the claim may fail at such an end, or "". A witness must be rational, so there is none to give."""
+    space = subject.space
+    if space.regular and not any(map(_irrational_ends, space.fixed.values())):
+        return ""
+    found = False
+    for seed in range(PROBES):
+        moved: dict[str, Ball] = {}
+        build = partial(_point, space, seed, moved)
+        with suppress(Exception):  # a domain that raises is for the other engines to report
+            build()
+        found |= bool(moved)
+        if moved:
+            run = evaluate(subject.claim, build, subject.variant)
+            if run.outcome in ("refuted", "undefined") or (run.outcome == "tie" and hides_failure(run, build)):
+                where = ", ".join(f"{name} = {decimal(end)}" for name, end in moved.items())
+                return f"it seems to fail at the closed irrational end {where}; open that end, or state it separately"
+        elif not (found or space.regular) and seed >= LOOKS:
+            break
+    return ""
+
+
+def _irrational_ends(domain: Domain) -> list[Ball]:
+    if isinstance(domain, Array):
+        return _irrational_ends(domain.element)
+    if not isinstance(domain, Reals):
+        return []
+    ends = ((domain.lo, domain.lo_open), (domain.hi, domain.hi_open))
+    return [end for end, is_open in ends if isinstance(end, Ball) and not is_open]
+
+
+def _point(space: Space, seed: int, moved: dict[str, Ball]) -> Point:
+    """A simple instance, with some of its numbers moved to an end. `moved` receives their variables."""
+    source, values = random.Random(seed), {name: fresh(value) for name, value in space.case.items()}
+    for name in space.names:
+        domain = space.domain(name, values)
+        weights = [knob.nth(source.randrange(min(SIMPLEST, knob.hi - knob.lo + 1))) for knob in domain.knobs()]
+        values[name] = fresh(domain.build(weights))
+        if (ends := _irrational_ends(domain)) and (seed == 0 or source.getrandbits(1)):
+            moved[name] = source.choice(ends)
+            values[name] = _moved(domain, values[name], moved[name], source)
+    return values
+
+
+def _moved(domain: Domain, value: Any, end: Ball, source: random.Random) -> Any:
+    if not isinstance(domain, Array):
+        return end
+    if isinstance(domain, Symmetric):
+        i, j = source.randrange(domain.n), source.randrange(domain.n)
+        value[i, j] = value[j, i] = end
+        return value
+    items = domain.unpack(value)
+    for index in source.sample(range(len(items)), source.randint(min(1, len(items)), len(items))):
+        items[index] = _moved(domain.element, items[index], end, source)
+    return domain.pack(sorted(items, key=approximate) if getattr(domain, "ascending", False) else items)

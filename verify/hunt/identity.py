@@ -1,0 +1,102 @@
+"""Reads an instance as a row of floats, which is what a tally tells instances apart by."""
+
+import hashlib
+import math
+import sys
+from collections.abc import Callable
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+
+from verify.domains.arrays import Array, Counts, Simplex
+from verify.domains.base import Domain
+from verify.domains.graphs import ATLAS, Graphs
+from verify.domains.scalars import Integers, Reals
+from verify.instances.space import Point, Space
+from verify.kernel.fingerprints import INTEGER_MASK, REAL_MASK, Column
+from verify.numbers.values import Q, approximate
+from verify.trace.tracer import Traced
+
+LARGE_RANGE = 1000  # of integers; the result says how far the instances reached in a longer one
+DIGEST_BYTES = 6  # a float holds these exactly
+REFINEMENTS = 3  # of the colours that tell unlabelled graphs apart
+
+Reading = tuple[tuple[Column, ...], list[float]]
+
+
+def _element(domain: Domain) -> Domain:
+    return _element(domain.element) if isinstance(domain, Array) else domain
+
+
+def _is_wide(domain: Domain) -> bool:
+    element = _element(domain)
+    if isinstance(domain, Simplex | Counts) or isinstance(getattr(domain, "element", None), Simplex | Counts):
+        return False
+    if isinstance(element, Integers):
+        return element.moving or element.lo is None or element.hi is None or element.hi - element.lo >= LARGE_RANGE
+    return isinstance(element, Reals) and not element.bounded
+
+
+def _column(name: str, domain: Domain) -> Column:
+    """It is nameless unless the reach of its variable is worth reporting."""
+    return Column(name if _is_wide(domain) else "", REAL_MASK if isinstance(_element(domain), Reals) else INTEGER_MASK)
+
+
+def traced_columns(traced: Traced) -> tuple[tuple[Column, ...], tuple[int, ...]]:
+    """The columns of an instance on the tape, and their nodes."""
+    entries = [(name, symbol.node) for name in traced.domains for symbol in np.ravel(traced.values[name])]
+    columns = {name: _column(name, domain) for name, domain in traced.domains.items()}
+    return tuple(columns[name] for name, _ in entries), tuple(node for _, node in entries)
+
+
+def read(space: Space, values: Point) -> Reading:
+    columns: tuple[Column, ...] = ()
+    row: list[float] = []
+    for name in space.names:
+        own, reader = _reader(name, space.domain(name, values))
+        columns += own
+        row += reader(values[name])
+    return columns, row
+
+
+@lru_cache(maxsize=64)
+def _reader(name: str, domain: Domain) -> tuple[tuple[Column, ...], Callable[[Any], list[float]]]:
+    element, column, is_array = _element(domain), _column(name, domain), isinstance(domain, Array)
+    if isinstance(element, Integers | Reals):
+        return (column,) * math.prod(domain.shape), _floats
+    if _is_unlabelled(element):
+        return (column,), lambda value: [_digest([_shape(graph) for graph in (value.flat if is_array else [value])])]
+    return (column,), lambda value: [_digest(domain.encode(value))]
+
+
+def _floats(value: Any) -> list[float]:
+    """The nearest ones to a number, or to the entries of an array."""
+    numbers = value.ravel().tolist() if type(value) is np.ndarray else [value]
+    try:
+        return [float(x.value if type(x) is Q else x) for x in numbers]
+    except OverflowError:
+        return [max(-sys.float_info.max, min(approximate(x), sys.float_info.max)) for x in numbers]
+
+
+def _digest(stored: Any) -> float:
+    return float(int.from_bytes(hashlib.blake2b(repr(stored).encode(), digest_size=DIGEST_BYTES).digest(), "big"))
+
+
+def _is_unlabelled(domain: Domain) -> bool:
+    return isinstance(domain, Graphs) and not domain.labelled
+
+
+def _shape(graph: Any) -> list[int]:
+    """The same for isomorphic graphs, and seldom for others: colour refinement, from degrees and triangles."""
+    near = {vertex: set(others) for vertex, others in graph.adjacency()}
+    colours = {v: hash((len(others), sum(len(others & near[w]) for w in others))) for v, others in near.items()}
+    for _ in range(REFINEMENTS):
+        colours = {v: hash((colours[v], *sorted([colours[w] for w in others]))) for v, others in near.items()}
+    return sorted(colours.values())
+
+
+def lists_repeats(space: Space) -> bool:
+    """Past the atlas, enumeration meets some unlabelled graphs more than once."""
+    elements = map(_element, space.fixed.values())
+    return any(type(element) is Graphs and not element.labelled and element.n > ATLAS for element in elements)

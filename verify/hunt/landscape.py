@@ -1,0 +1,99 @@
+"""How near each instance comes to breaking one part of a claim. It steers the search and decides nothing."""
+
+import math
+from contextlib import suppress
+from functools import partial
+
+import numpy as np
+
+from verify.batch import sweeps
+from verify.batch.enclosures import Unsupported
+from verify.batch.instructions import LANES
+from verify.batch.tape import steering_tape
+from verify.hunt.subject import Subject
+from verify.instances.evaluate import Run, holds
+from verify.language.statements import Comparison
+from verify.numbers.state import precision
+from verify.numbers.text import decimal
+from verify.numbers.values import enclosure
+from verify.results import Slack
+from verify.terms.graph import Trace
+
+BROKEN_HYPOTHESIS = 2.0  # scores above this are penalties; margins lie between -1 and 1
+NO_SCORE = 4.0
+
+
+def steerable_parts(trace: Trace) -> list[str]:
+    """The parts with an inequality in them. An identity has no margin."""
+    steerable: set[int] = set()
+    for index, node in enumerate(trace.nodes):
+        if node[0] in ("lt", "le", "not") or (node[0] in ("and", "or") and not steerable.isdisjoint(node[1:])):
+            steerable.add(index)
+    return list(dict.fromkeys(step.name for step in trace.steps if step.kind == "state" and step.node in steerable))
+
+
+def margin(run: Run, part: str, softness: float = 0.0) -> float:
+    """The score of a detailed run."""
+    if run.outcome in ("refuted", "error"):
+        return -1.0
+    best = NO_SCORE
+    for entry in run.recorder.entries:
+        value = entry.value
+        size = value.margin(softness) if isinstance(value, Comparison) else 1.0 if value else -1.0
+        if entry.kind == "state" and entry.name == part:
+            best = min(best, max(size, 0.0) if getattr(value, "relation", "") != "==" else 1.0)
+        elif entry.kind == "assume" and not holds(value):
+            best = min(best, BROKEN_HYPOTHESIS + abs(size))
+    return best if math.isfinite(best) else NO_SCORE
+
+
+def slack(run: Run, part: str, size: dict[str, int]) -> Slack | None:
+    """The tightest inequality of a part in a detailed run."""
+    values = [entry.value for entry in run.recorder.entries if entry.kind == "state" and entry.name == part]
+    bounds = [value for value in values if isinstance(value, Comparison) and value.relation != "=="]
+    if not bounds:
+        return None
+    tightest = min(bounds, key=Comparison.margin)
+    with precision(run.bits):
+        sides = sorted((enclosure(tightest.left).mid(), enclosure(tightest.right).mid()))
+        gap = tightest.gap()
+        ratio = decimal(sides[0] / sides[1], 6) if sides[0] > 0 else None
+        return Slack(size, "0" if gap.contains(0) else decimal(gap, 6), ratio)
+
+
+class Landscape:
+    """Scores columns of weights: by a float tape if there is one, and otherwise by plain runs."""
+
+    def __init__(self, subject: Subject, part: str) -> None:
+        self.subject, self.part, self.spent = subject, part, 0.0
+        self.tape = None
+        if subject.program and part in steerable_parts(subject.traced.trace):  # type: ignore[union-attr]
+            with suppress(Unsupported):
+                self.tape = steering_tape(subject.program, subject.knobs, part)
+        # Of one score, with its share of the search's own effort.
+        self.cost = (
+            0.16 + 0.002 * len(subject.knobs) + 0.0002 * len(self.tape.code) if self.tape else 1.2 * subject.cost + 40
+        )
+        self.known: dict[tuple[float, ...], float] = {}
+
+    def __call__(self, weights: np.ndarray, softness: np.ndarray | float = 0.0) -> np.ndarray:
+        columns = weights.shape[1]
+        if self.tape is None:
+            softness = np.broadcast_to(softness, columns)
+            return np.array(
+                [self._plain(row, soft) for row, soft in zip(sweeps.as_integers(weights.T), softness.tolist())]
+            )
+        self.spent += self.cost * LANES * math.ceil(columns / LANES)
+        if columns <= LANES:
+            return sweeps.run_given(self.tape, weights, softness)
+        blocks = np.array_split(weights, range(LANES, columns, LANES), axis=1)
+        return np.concatenate(list(map(partial(sweeps.run_given, self.tape, softness=softness), blocks)))
+
+    def _plain(self, weights: list[int], softness: float) -> float:
+        key = (*weights, softness)
+        self.spent += 40 if key in self.known else self.cost
+        if key not in self.known:
+            run = self.subject.run(weights, detailed=True)
+            self.spent += 5 * self.cost * (run.outcome == "tie")
+            self.known[key] = margin(run, self.part, softness)
+        return self.known[key]

@@ -1,0 +1,284 @@
+"""Guided search for a witness, or failing that for the tightest instance.
+
+Chains anneal on integer weights, each with its own cap and temperature. Those with small caps find the
+ties of a small grid, boundary included. Local descent then starts near those ties, where a bound that
+is just barely false gives way. Every candidate is run exactly.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import partial
+from itertools import cycle, islice
+
+import numpy as np
+
+from verify.batch import sweeps
+from verify.batch.instructions import LANES
+from verify.domains.base import OPEN
+from verify.hunt import moves
+from verify.hunt.landscape import BROKEN_HYPOTHESIS, NO_SCORE, Landscape, margin
+from verify.hunt.subject import Subject
+from verify.instances.evaluate import Run
+from verify.kernel.verdict import Findings
+
+CAPS = (1, 3, 8, 30, 100, 1000, 1000, 2**16, 2**30, 2**60, 2, 300)
+NOISE = 1e-11  # a float margin this near zero is a tie
+FINE = 2.0**20  # descent makes weights so long that rounding them changes little
+GAIN = 100.0  # and scales the margins up to suit its first step
+MAX_WEIGHTS, MAX_DESCENT = 5000, 300  # for any search; for descent, whose differences take their square
+EPOCHS = 8
+RESTARTS = 24  # of the one chain of plain runs
+FREE_EPOCHS = 2  # the last ones, in which no variable is held
+# Decimal logs of the first temperatures. The few chains of plain runs cannot afford to be cold.
+HEAT, PLAIN_HEAT = (-3.5, -1.3), (-2.3, -1.7)
+STEPS, PLAIN_STEPS = 200, 60  # the most that one chain takes, for each weight
+
+
+@dataclass
+class Hunt:
+    findings: Findings = field(default_factory=Findings)
+    closest: list[list[int]] = field(default_factory=list)  # weights, tightest first
+    margin: float = 4.0  # of the first of them, from an exact run
+    run: Run | None = None  # that run, in detail
+
+
+def _describe(subject: Subject) -> np.ndarray:
+    """The table that `moves.propose` reads."""
+    limits = sweeps.bounded(subject.knobs, 100)
+    slots = list(subject.space.slots.values())
+    rows = []
+    for number, slot in enumerate(slots):
+        like = [s for s in slots[number + 1 :] + slots[: number + 1] if subject.knobs[s] == subject.knobs[slot]][0]
+        for k in range(slot.start, slot.stop):
+            knob = limits[k]
+            rows.append(
+                (
+                    knob.lo,
+                    knob.hi,
+                    knob.divisor,
+                    slot.start,
+                    slot.stop - slot.start,
+                    like.start + k - slot.start,
+                )
+            )
+    return np.array(rows, dtype=np.float64)
+
+
+def _energy(scores: np.ndarray) -> np.ndarray:
+    """Half the log of the ratio of the sides, so that a loose bound still has a slope."""
+    return np.where(scores <= 1, np.arctanh(np.minimum(np.maximum(scores, -0.5), 1 - 1e-16)), 100 * scores)
+
+
+class _Search:
+    def __init__(self, subject: Subject, part: str, seed: int, work: float, cap: int | None) -> None:
+        self.subject, self.part, self.hunt = subject, part, Hunt()
+        self.score, self.random = Landscape(subject, part), np.random.default_rng(seed)
+        self.knobs, self.work = _describe(subject), work
+        self.origin = np.clip(0, self.knobs[:, :1], self.knobs[:, 1:2])
+        self.open = self.knobs[:, moves.HI] - self.knobs[:, moves.LO] > 2**60
+        self.free = np.flatnonzero(self.open & (self.knobs[:, moves.DIVISOR] == 0))
+        self.cap = cap or 2 ** (60 if self.score.tape and subject.bits == sweeps.OPEN_BITS else subject.bits)
+        self.false_alarms = 0
+        self.pool: list[tuple[float, list[int]]] = []
+
+    @property
+    def smooth(self) -> bool:
+        """Whether local descent applies."""
+        return self.score.tape is not None and 0 < len(self.free) <= MAX_DESCENT
+
+    @property
+    def done(self) -> bool:
+        return self.hunt.findings.broken or self.false_alarms > 200
+
+    def try_exactly(self, weights: list[int]) -> None:
+        weights = [min(max(weight, knob.lo), knob.hi) for weight, knob in zip(weights, self.subject.knobs)]
+        self.subject.judge(partial(self.subject.space.build, weights), self.hunt.findings)
+        self.score.spent += self.subject.cost
+        self.false_alarms += 1
+
+    def limits(self, caps: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """The least and the most that each weight may be, with an open range cut off at its cap."""
+        caps = np.where(self.open[:, None], np.minimum(caps, self.cap), np.inf)
+        lo, hi = self.knobs[:, [moves.LO]], self.knobs[:, [moves.HI]]
+        return np.maximum(lo, self.origin - caps), np.minimum(hi, self.origin + caps)
+
+    def populate(self, lanes: int, starts: list[list[int]]) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """Starting weights, their caps, and which of them are held still at first.
+
+        A variable held at a coarse value keeps its chain out of a broad, shallow valley, such as the one
+        where a function is constant, until the other variables have found their place.
+        """
+        variables, lane = np.array(self.subject.variables), np.arange(lanes)
+        caps = np.tile(self.random.choice(CAPS, lanes).astype(np.float64), (len(variables), 1))
+        holding = (lane % 2 == 1) & (variables.max() > 0) & (lanes > 1)
+        held = holding & (variables[:, None] == self.random.integers(variables.max() + 1, size=lanes))
+        caps[:, holding] = np.maximum(caps[:, holding], 2**16)
+        lo, hi = self.limits(
+            np.where(
+                held, self.random.choice((1, 1, 2), lanes), np.minimum(caps, self.random.choice((1, 3, 30), lanes))
+            )
+        )
+        weights = np.minimum(lo + np.floor(self.random.random(lo.shape) * (hi - lo + 1)), hi)
+        # In some chains one weight of each variable dwarfs the others, as near a vertex of a simplex.
+        giants = self.knobs[:, [moves.FIRST]] + np.floor(self.random.random(lanes) * self.knobs[:, [moves.COUNT]])
+        giants = (
+            (giants == np.arange(len(variables))[:, None]) & ~held & (self.random.random(lanes) < 0.2 + 0.4 * holding)
+        )
+        weights = np.minimum(np.where(giants & self.open[:, None], 1024, weights), self.limits(caps)[1])
+        weights[self.knobs[:, moves.DIVISOR] > 0] = 1
+        twins = self.knobs[:, moves.TWIN].astype(int)
+        copied = (twins < np.arange(len(twins)))[:, None] & (lane % 4 < 3) & (lanes > 1)
+        weights = np.ascontiguousarray(np.where(copied, weights[twins], weights))
+        for column in range(0, lanes, 2) if starts else ():
+            weights[:, column] = starts[column // 2 % len(starts)]
+            caps[:, column] = np.maximum(caps[:, column], 4 * np.abs(weights[:, column]).max())
+        return weights, caps, held
+
+    def anneal(self, starts: list[list[int]], until: float) -> None:
+        lanes = LANES if self.score.tape else 1
+        steps = (until - self.score.spent) / self.score.cost / lanes
+        steps = max(1, int(min(steps, (STEPS if self.score.tape else PLAIN_STEPS) * len(self.knobs)) / EPOCHS))
+        current, caps, held = self.populate(lanes, starts)
+        # Against zero a ratio has no slope, so some chains follow the difference.
+        softness = (self.random.random(lanes) < 0.15) * 1.0
+        proposed = np.empty_like(current)
+        heat = 10.0 ** self.random.uniform(*(HEAT if self.score.tape else PLAIN_HEAT), lanes)
+        for epoch in range(EPOCHS):
+            held &= epoch < EPOCHS - FREE_EPOCHS
+            least, most = (np.ascontiguousarray(np.where(held, current, end)) for end in self.limits(caps))
+            energy = _energy(self.score(current, softness))
+            temperature = heat * (0.6**epoch if epoch < EPOCHS - 1 else 1e-6)
+            for seed in self.random.integers(2**62, size=steps).tolist():
+                moves.propose(current, proposed, self.knobs, least, most, seed)
+                scores = self.score(proposed, softness)
+                if scores.min() < -NOISE:
+                    self.try_exactly(sweeps.as_integers(proposed[:, [int(scores.argmin())]].T)[0])
+                    if self.done:
+                        return
+                    scores[scores < -NOISE] = BROKEN_HYPOTHESIS  # rounding made it look false
+                moves.accept(current, proposed, energy, _energy(scores), temperature, seed)
+                if self.score.spent > until:
+                    break
+            ratios = self.score(current)
+            best = np.argsort(ratios, kind="stable")
+            self.pool += zip(ratios[best[:48]].tolist(), sweeps.as_integers(current[:, best[:48]].T))
+            if self.score.spent > until:
+                return
+            # Among chains that hold the same variable, the worst third joins the best.
+            kinds = np.where(held.any(axis=0), held.argmax(axis=0), -1)[best]
+            for peers in (best[kinds == kind] for kind in np.unique(kinds)):
+                if len(peers) >= 6 and (epoch % 2 or held[:, peers].any()):
+                    losers = peers[-len(peers) // 3 :]
+                    winners = self.random.choice(peers[: len(peers) // 6], len(losers))
+                    current[:, losers], softness[losers] = current[:, winners], softness[winners]
+                    caps[:, losers] = np.maximum(caps[:, losers], caps[:, winners])
+
+    def settle(self, start: list[int], jitter: float, evaluations: int) -> tuple[float, list[int]]:
+        """L-BFGS-B on the open weights as real numbers. Returns the score and the weights, made long integers."""
+        from scipy.optimize import minimize
+
+        free, point = self.free, np.array(start, dtype=np.float64)
+        scaled = np.round(point * FINE / max(np.abs(point[free]).max(), 1))
+        point[self.open] = np.clip(scaled, self.knobs[:, moves.LO], self.knobs[:, moves.HI])[self.open]
+
+        def gradient(x: np.ndarray) -> tuple[float, np.ndarray]:
+            step = 1e-7 * (np.abs(x) + 1e-2)
+            columns = np.repeat(point[:, None], len(free) + 1, axis=1)
+            columns[free] = (x[:, None] + np.c_[np.zeros(len(free)), np.diag(step)]) * FINE
+            scores = self.score(columns) * GAIN
+            self.score.spent += 60
+            return scores[0], (scores[1:] - scores[0]) / step
+
+        bounds = self.knobs[free, :2]
+        bounds = np.where(np.abs(bounds) >= OPEN / 2, np.copysign(np.inf, bounds), bounds / FINE)
+        x = np.clip(point[free] / FINE + self.random.normal(0, jitter, len(free)), *bounds.T)
+        options = {"maxfun": evaluations, "ftol": 1e-12, "gtol": 1e-7}
+        found = minimize(gradient, x, method="L-BFGS-B", jac=True, bounds=bounds, options=options)
+        point[free] = np.round(found.x * FINE)
+        if not (np.isfinite(point).all() and np.isfinite(found.fun)):
+            return NO_SCORE, start
+        return found.fun / GAIN, sweeps.as_integers(point[None])[0]
+
+    def descend(self, until: float) -> None:
+        """From near each of the best points in turn."""
+        for start in islice(cycle(self.ranked()[:200]), 15 * len(self.free)):
+            if self.done or self.score.spent > until:
+                return
+            score, weights = self.settle(start, 10 ** self.random.uniform(-2, -0.7), 150)
+            self.pool.append((max(score, 0.0), weights))
+            if score < -NOISE:
+                self.try_exactly(weights)
+
+    def round_off(self, witness: list[int]) -> Iterator[list[int]]:
+        """Likely witnesses in small integers, smallest first: random roundings of the worst point nearby."""
+        _, deepest = self.settle(witness, 0.0, 600)
+        point = np.array(deepest, dtype=np.float64)[:, None]
+        divisors = self.knobs[:, [moves.DIVISOR]] > 0
+        # Each weight over the divisor that follows it, if there is one.
+        ratios = point / np.where(np.roll(divisors, -1), np.roll(point, -1), point[divisors].max(initial=1))
+        for top in range(2, 400):
+            scale = top / np.abs(ratios[self.free]).max()
+            columns = np.floor(ratios * scale + self.random.random((len(point), 2 * LANES)))
+            # Whole numbers, in case the claim holds up under scaling; and then the same values as fractions.
+            columns = np.where(divisors, np.repeat([1, max(round(scale), 1)], LANES), columns)
+            columns = np.where(self.open[:, None], np.clip(columns, self.knobs[:, :1], self.knobs[:, 1:2]), point)
+            failing = np.flatnonzero(self.score(columns) < -NOISE)
+            yield from sweeps.as_integers(columns[:, failing[:1]].T)
+            if self.score.spent > self.work:
+                return
+
+    def ranked(self) -> list[list[int]]:
+        """The pool without repeats: by margin to three digits, and then the simplest."""
+        distinct = {
+            tuple(weights): float(f"{max(round(score, 9), 0):.3g}") for score, weights in self.pool if score <= 1
+        }
+        return [list(w) for w in sorted(distinct, key=lambda w: (distinct[w], sum(map(abs, w)), w))]
+
+    def finish(self) -> Hunt:
+        hunt, ranked = self.hunt, self.ranked()
+        measured: list[tuple[float, int, list[int], float, Run]] = []
+        # The best by floats may owe it to rounding, so the candidates reach far down the ranks.
+        for weights in [ranked[rank] for rank in (0, 1, 3, 9, 27, 81, 200) if rank < len(ranked)]:
+            if len(measured) >= (4 if self.subject.cost < 500 and self.score.tape else 1):
+                break
+            weights = [min(max(weight, knob.lo), knob.hi) for weight, knob in zip(weights, self.subject.knobs)]
+            run = self.subject.run(weights, detailed=True)
+            if run.outcome != "holds" or self.subject.cost < 500:
+                self.try_exactly(weights)  # a tie breaks a strict bound
+            if run.outcome in ("holds", "tie") and (score := margin(run, self.part)) <= 1:
+                measured.append((float(f"{score:.3g}"), sum(map(abs, weights)), weights, score, run))
+        if measured:
+            _, _, tightest, hunt.margin, hunt.run = min(measured, key=lambda entry: entry[:3])
+            hunt.closest = [tightest, *ranked[1:16]]
+        return hunt
+
+
+def search(
+    subject: Subject,
+    part: str,
+    seed: int,
+    work: float,
+    starts: list[list[int]],
+    descent: bool = True,
+    cap: int | None = None,
+) -> Hunt:
+    """`starts` are weights to begin from, beside random ones. `cap` limits the weights of open ranges."""
+    if not 0 < len(subject.knobs) <= MAX_WEIGHTS:
+        return Hunt()
+    state = _Search(subject, part, seed, work, cap)
+    descent = descent and state.smooth
+    with np.errstate(all="ignore"):
+        state.anneal(starts, work * (0.7 if descent else 1.0))
+        for _ in range(0 if state.score.tape else RESTARTS):
+            if not state.done and state.score.spent < 0.9 * work:
+                state.anneal([], work)
+        if descent and not state.done:
+            state.descend(work)
+    return state.hunt if state.hunt.findings.broken else state.finish()
+
+
+def roundings(subject: Subject, part: str, seed: int, work: float, witness: list[int]) -> list[list[int]]:
+    """Small weights near a witness that floats take to be witnesses too."""
+    state = _Search(subject, part, seed, work, None)
+    with np.errstate(all="ignore"):
+        return list(islice(state.round_off(witness), 8)) if state.smooth else []

@@ -1,0 +1,249 @@
+"""Makes a witness simple enough to check by hand. Each step keeps it only if an exact run still fails."""
+
+import math
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from fractions import Fraction
+from functools import partial
+from itertools import islice
+from typing import Any
+
+import numpy as np
+
+from verify.domains.base import OPEN, EmptyDomain
+from verify.domains.scalars import Choice, fresh
+from verify.domains.strategies import Strategy
+from verify.hunt.enumeration import enumerate_span
+from verify.hunt.search import roundings, search
+from verify.hunt.subject import Subject
+from verify.instances.evaluate import evaluate
+from verify.instances.space import Point, decode
+from verify.numbers.values import Q
+from verify.results import Example
+
+SCALES = [*range(1, 101), *(int(100 * 1.25**k) for k in range(1, 90))]
+
+
+def _numbers(value: Any) -> list[Any]:
+    return [x for x in (value.flat if isinstance(value, np.ndarray) else [value]) if type(x) in (int, Q)]
+
+
+def failing_parts(example: Example) -> list[str]:
+    return [check.name for check in example.evidence.checks if check.kind == "statement" and check.holds is False]
+
+
+class _Shrinker:
+    def __init__(self, subject: Subject, example: Example, work: float) -> None:
+        self.subject, self.space, self.outcome = subject, subject.space, example.evidence.outcome
+        self.runs_left = max(work / subject.cost, 20)
+        self.tried: set[tuple[int, ...]] = set()
+        self.weights: list[int] = []
+        self.best: Any = None
+
+    def complexity(self, weights: list[int]) -> Any:
+        values = self.space.build(weights)
+        size = negatives = 0
+        for numbers in (_numbers(values[name]) for name in self.space.names):
+            # Over a common denominator, as a person would check it; and whole numbers are much easier.
+            scale = math.lcm(*(x.denominator for x in numbers))
+            size += sum(abs(x.numerator) * (scale // x.denominator) + 4 * scale for x in numbers)
+            negatives += sum(x < 0 for x in numbers)
+        distances = [abs(weight - knob.origin) for weight, knob in zip(weights, self.space.knobs)]
+        return size, sum(distances), negatives, distances
+
+    def consider(self, weights: list[int]) -> bool:
+        if self.runs_left <= 0 or tuple(weights) in self.tried:
+            return False
+        self.tried.add(tuple(weights))
+        self.runs_left -= 0.2
+        try:
+            complexity = self.complexity(weights)
+        except Exception:  # a domain that follows other variables may be empty, or raise
+            return False
+        if self.best is not None and complexity >= self.best:
+            return False
+        self.runs_left -= 1
+        if self.subject.run(weights).outcome != self.outcome:
+            return False
+        self.weights, self.best = weights, complexity
+        return True
+
+    def consider_values(self, values: Point) -> bool:
+        try:
+            return self.consider(self.space.weights(values))
+        except (ValueError, EmptyDomain):
+            return False
+
+    def _groups(self) -> Iterator[list[tuple[str, Any]]]:
+        """All the numbers together, then each variable, then each row."""
+        values = self.space.build(self.weights)
+        names = [
+            n
+            for n in self.space.names
+            if _numbers(values[n]) and not isinstance(self.space.domain(n, values), Choice | Strategy)
+        ]
+        if len(names) > 1:
+            yield [(name, ...) for name in names]
+        for name in names:
+            yield [(name, ...)]
+        for name in names:
+            if np.ndim(values[name]) == 2:
+                yield from ([(name, row)] for row in range(len(values[name])))
+
+    def _mapped(self, values: Point, group: list[tuple[str, Any]], function: Callable[[Any], Any]) -> Point:
+        def change(x: Any) -> Any:
+            return x if type(x) not in (int, Q) else round(function(x)) if type(x) is int else Q(function(x))
+
+        changed = dict(values)
+        for name, row in group:
+            if isinstance(values[name], np.ndarray):
+                changed[name] = values[name].copy()
+                changed[name][row] = np.frompyfunc(change, 1, 1)(values[name][row])
+            else:
+                changed[name] = change(values[name])
+        return changed
+
+    def round_together(self) -> None:
+        """Many claims hold up under scaling, so round to integers as well as to fractions."""
+        for group in list(self._groups()):
+            values = self.space.build(self.weights)
+            numbers = [x for name, row in group for x in _numbers(values[name] if row is ... else values[name][row])]
+            top = Fraction(max(map(abs, numbers), default=0)) or Fraction(1)
+            longest = max(top, Fraction(1)) * math.lcm(*(x.denominator for x in numbers))
+            for scale in (s for s in SCALES if s <= longest and self.runs_left > 0):
+                roundings = [
+                    partial(_nearest, scale / top, 1),
+                    partial(_nearest, scale, scale),
+                    partial(_simple, scale),
+                ]
+                if any(self.consider_values(self._mapped(values, group, rounding)) for rounding in roundings):
+                    break
+
+    def simplest_rows(self) -> None:
+        start = 0
+        for factor in self.space.factors if self.space.regular else ():
+            for _, row in islice(factor.rows(), 60 if len(self.space.factors) <= 4 else 6):
+                if self.consider([*self.weights[:start], *row, *self.weights[start + factor.width :]]):
+                    break
+            start += factor.width
+
+    def lower_each_weight(self) -> None:
+        for k, knob in enumerate(self.space.knobs):
+            self.consider([*self.weights[:k], knob.fit(-self.weights[k]), *self.weights[k + 1 :]])
+            step = self.weights[k] - knob.origin
+            while step and self.runs_left > 0:
+                fits = abs(step) <= abs(self.weights[k] - knob.origin)
+                if not (fits and self.consider([*self.weights[:k], self.weights[k] - step, *self.weights[k + 1 :]])):
+                    step = int(math.copysign(1, step)) * (abs(step) // 2)
+
+    def lower_together(self) -> None:
+        """Brings all the weights, or those of one variable, nearer their origins by the same amount."""
+        knobs = self.space.knobs
+        for slot in (slice(0, len(knobs)), *self.space.slots.values()):
+            step = max((abs(w - knob.origin) for w, knob in zip(self.weights[slot], knobs[slot])), default=0)
+            while step and self.runs_left > 0:
+                weights = list(self.weights)
+                for k in range(slot.start, slot.stop):
+                    weights[k] -= max(-step, min(step, weights[k] - knobs[k].origin))
+                if not self.consider(weights):
+                    step //= 2
+
+    def polish(self) -> None:
+        before = None
+        while before != self.best and self.runs_left > 0:
+            before = self.best
+            self.round_together()
+            self.simplest_rows()
+            self.lower_together()
+            self.lower_each_weight()
+
+    def search_smaller(self, part: str, seed: int, work: float) -> None:
+        """Rounding cannot jump between valleys; a search under a lower cap can."""
+        knobs = self.space.knobs
+        for attempt in range(6):
+            top = max((abs(w) for w, knob in zip(self.weights, knobs) if OPEN in (-knob.lo, knob.hi)), default=0)
+            if top <= 3:
+                return
+            cap = min(top // 2, 1000 if top > 4000 else 60) if attempt % 2 == 0 or top < 8 else top * 3 // 4
+            start = [
+                w if OPEN not in (-k.lo, k.hi) else k.fit(max(w * cap // top, k.lo))
+                for w, k in zip(self.weights, knobs)
+            ]
+            hunt = search(self.subject, part, seed + attempt, work / 6, [start], descent=False, cap=cap)
+            if found := hunt.findings.failures.get(self.outcome):
+                self.runs_left = max(self.runs_left, work / 6 / self.subject.cost)
+                self.consider_values(decode(self.subject.claim, found.values, self.subject.sizes))
+                self.polish()
+            elif attempt % 2:
+                return
+
+
+def _nearest(scale: Any, denominator: int, x: Any) -> Fraction:
+    return Fraction(round(Fraction(x) * scale), denominator)
+
+
+def _simple(limit: int, x: Any) -> Fraction:
+    return Fraction(x).limit_denominator(limit)
+
+
+def _first_in_order(subject: Subject, example: Example, work: float) -> Example | None:
+    """Enumeration may not have come as far as a sample did. In a finite domain it is worth a longer try."""
+    work *= 4 if subject.space.count and len(subject.knobs) == 1 else 0.2
+    cost = subject.batch_cost if subject.space.regular and subject.tape else subject.cost
+    span = range(max(int(work / cost), 50))
+    return enumerate_span(subject, span, int(work / subject.cost)).findings.failures.get(example.evidence.outcome)
+
+
+def shrink(subject: Subject, example: Example, seed: int, work: float) -> Example:
+    """A simpler witness of the same kind in the same case, or the same one."""
+    if not example.values or not subject.knobs:
+        return example
+    listed = _first_in_order(subject, example, work)
+    example = listed or example
+    shrinker = _Shrinker(subject, example, work / 2)
+    if shrinker.consider_values(decode(subject.claim, example.values, subject.sizes)):
+        parts = [] if listed else failing_parts(example)
+        for weights in roundings(subject, parts[0], seed, work / 4, shrinker.weights) if parts else ():
+            shrinker.consider([knob.fit(weight) for knob, weight in zip(subject.knobs, weights)])
+        shrinker.polish()
+        if parts:
+            shrinker.search_smaller(parts[0], seed, work / 3)
+        example = subject.example(partial(subject.space.build, shrinker.weights), subject.run(shrinker.weights))
+    return _shrink_strategies(subject, example)
+
+
+def _shrink_strategies(subject: Subject, example: Example) -> Example:
+    for name, domain in subject.space.fixed.items():
+        if isinstance(domain, Strategy) and subject.space.regular:
+
+            def build(value: Any, name: str = name, stored: Any = example.values) -> Point:
+                return decode(subject.claim, stored, subject.sizes) | {name: fresh(value)}
+
+            def fails(value: Any, build: Any = build, outcome: str = example.evidence.outcome) -> bool:
+                return evaluate(subject.claim, partial(build, value), subject.variant).outcome == outcome
+
+            for value in domain.simplest(fails):
+                with suppress(ValueError):  # an object that cannot be stored
+                    example = subject.example(
+                        partial(build, value), evaluate(subject.claim, partial(build, value), subject.variant)
+                    )
+    return example
+
+
+def carried_over(values: Point, target: Subject, limit: int = 32) -> list[list[int]]:
+    """Weights in another case for values like these, with an entry dropped or repeated at each position."""
+    found: dict[tuple[int, ...], None] = {}
+    longest = max(
+        (
+            max(np.shape(v), default=1) if isinstance(v, np.ndarray) else getattr(v, "__len__", lambda: 1)()
+            for v in values.values()
+        ),
+        default=1,
+    )
+    for position in range(min(max(longest, 1), limit)):
+        with suppress(ValueError, KeyError, IndexError, ZeroDivisionError, EmptyDomain):
+            moved = dict(target.space.case)
+            for name in target.space.names:
+                moved[name] = target.space.domain(name, moved).resized(values[name], position)
+            found[tuple(target.space.weights(moved))] = None
+    return [list(weights) for weights in found]

@@ -1,0 +1,81 @@
+"""Runs a claim's own function on one instance, rigorously. This is the definition of what a claim says."""
+
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+from verify.domains.base import EmptyDomain
+from verify.instances.space import Point
+from verify.language.claims import Claim
+from verify.language.recorder import UNCHANGED, Recorder, Variant
+from verify.language.statements import STRICT, Comparison
+from verify.numbers.state import LENGTH_PER_BIT, PRECISIONS, Skipped, Tie, Undefined, precision, state
+from verify.results import Outcome
+
+FIRST_LENGTH = PRECISIONS[0] * LENGTH_PER_BIT
+
+
+class Run(NamedTuple):
+    outcome: Outcome
+    recorder: Recorder
+    ending: BaseException | None  # what stopped the function early
+    bits: int
+
+    @property
+    def strict_tie(self) -> bool:
+        """A tie in a conclusion that equality would break."""
+        return (isinstance(self.ending, Tie) and self.ending.strict) or any(
+            entry.kind == "state" and holds(entry.value) is None and entry.value.relation in STRICT
+            for entry in self.recorder.entries
+        )
+
+
+def holds(value: Any) -> bool | None:
+    return value.holds if type(value) is Comparison else value
+
+
+def evaluate(claim: Claim, build: Callable[[], Point], variant: Variant = UNCHANGED, detailed: bool = False) -> Run:
+    """`build` gives fresh values, since each rerun at a higher precision needs its own."""
+    length, state.length = state.length, FIRST_LENGTH
+    state.detailed = detailed or bool(variant.weakened)
+    try:
+        run = attempt(Recorder(claim, variant), build)
+        for bits in PRECISIONS[1:]:
+            if run.outcome != "tie":
+                break
+            with precision(bits):
+                run = attempt(Recorder(claim, variant), build)
+        return run
+    finally:
+        state.length, state.detailed = length, False
+
+
+def has_tie(run: Run) -> bool:
+    return isinstance(run.ending, Tie) or any(holds(entry.value) is None for entry in run.recorder.entries)
+
+
+def attempt(recorder: Recorder, build: Callable[[], Point]) -> Run:
+    """One run, at the present precision."""
+    try:
+        values = build()
+    except (EmptyDomain, Tie) as error:
+        return Run("skipped" if isinstance(error, EmptyDomain) else "tie", recorder, error, state.precision)
+    except Exception as error:
+        return Run("error", recorder, error, state.precision)
+    ending = recorder.run(values)
+    if recorder.stale:
+        recorder.__init__(recorder.claim, recorder.variant)  # type: ignore[misc]
+        return attempt(recorder, build)
+    outcome: Outcome = "skipped"
+    for entry in recorder.entries:
+        if entry.kind == "state":
+            truth = entry.value if entry.value is True else holds(entry.value)
+            if truth is False:
+                outcome = "refuted"
+                break
+            outcome = "tie" if truth is None or outcome == "tie" else "holds"
+    if ending is not None and not isinstance(ending, Skipped):
+        if not isinstance(ending, Tie | Undefined | ZeroDivisionError):
+            outcome = "error"
+        elif outcome != "refuted":  # an undefined operation ranks below a false statement that a tie may be hiding
+            outcome = "tie" if isinstance(ending, Tie) or outcome == "tie" else "undefined"
+    return Run(outcome, recorder, ending, state.precision)

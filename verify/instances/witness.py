@@ -1,0 +1,128 @@
+"""Confirms a stored instance: decodes it, checks its domain, and runs the claim's own function on it."""
+
+import sys
+from collections.abc import Callable, Mapping
+from typing import Any
+
+import numpy as np
+
+from verify.errors import ClaimError, Disagreement, UsageError
+from verify.instances.evaluate import Run, attempt, evaluate, has_tie, holds
+from verify.instances.space import Point, decode
+from verify.language.claims import Claim
+from verify.language.recorder import UNCHANGED, Recorder, Variant
+from verify.language.statements import Comparison, Entry
+from verify.numbers.state import PRECISIONS, Undefined, precision, state
+from verify.numbers.text import decimal, shown
+from verify.numbers.values import Ball, Q
+from verify.results import Check, Evidence, Number, Problem, Values
+from verify.usercode.sources import place, public, user_frames
+
+MAX_CHECKS = 40
+MAX_NOTE = 400  # entries of an array, or characters of anything else
+
+
+def confirm(
+    claim: Claim, stored: Values, sizes: Mapping[str, tuple[int, int]], variant: Variant = UNCHANGED
+) -> Evidence:
+    """What happens at this instance. Raises OutsideDomain."""
+    decode(claim, stored, sizes)
+
+    def build() -> Point:
+        return decode(claim, stored, sizes)
+
+    decisions = state.decisions = []
+    try:
+        run = evaluate(claim, build, variant)
+    finally:
+        state.decisions = None
+    evidence = Evidence(run.outcome)
+    if decisions and run.outcome in ("refuted", "undefined"):
+        from verify.instances.second_opinion import concur
+
+        concur(decisions, run.bits)
+        evidence.second_opinion = True
+    if run.outcome in ("error", "undefined") and run.ending is not None:
+        evidence.problem = problem(run.ending, claim)
+    explained = _explain(run, build)
+    with precision(max(explained.bits, PRECISIONS[1])):
+        evidence.checks = _checks(explained.recorder.entries)
+        evidence.notes = {name: _readable(value) for name, value in explained.recorder.notes.items()}
+    return evidence
+
+
+def problem(error: BaseException, claim: Claim) -> Problem:
+    ours = isinstance(error, ClaimError | UsageError | Undefined | Disagreement)
+    message = str(error) if ours else f"{type(error).__name__}: {error}".removesuffix(": ")
+    return Problem(
+        public(message)[:2000],
+        user_frames(error) or [place(claim.code.co_filename, claim.code.co_firstlineno)],
+    )
+
+
+def _explain(run: Run, build: Callable[[], Point]) -> Run:
+    """The same run with the sides of its comparisons and their lines, if that changes nothing else."""
+    state.detailed, profiler = True, sys.getprofile()
+    try:
+        for bits in PRECISIONS[PRECISIONS.index(run.bits) :]:
+            recorder = Recorder(run.recorder.claim, run.recorder.variant)
+            with precision(bits):
+                sys.setprofile(recorder.follow_lines)
+                detailed = attempt(recorder, build)
+                sys.setprofile(profiler)
+            if not has_tie(detailed):
+                break
+    finally:
+        state.detailed = False
+    same = all(
+        (a.kind, a.name) == (b.kind, b.name) and holds(a.value) in (None, holds(b.value))
+        for a, b in zip(run.recorder.entries, recorder.entries)
+    )
+    return detailed if same and detailed.outcome == run.outcome else run
+
+
+def _rank(entry: Entry) -> tuple[int, bool, float]:
+    if isinstance(entry.value, Comparison):
+        return entry.value.rank()[0], bool(entry.value.loosely), entry.value.margin()
+    return 2 * entry.value, entry.value, 1.0
+
+
+def _checks(entries: list[Entry]) -> list[Check]:
+    groups: dict[Any, list[Entry]] = {}
+    for entry in entries:
+        groups.setdefault((entry.kind, entry.name or entry.line), []).append(entry)
+    chosen = [min(group, key=_rank) for group in groups.values()]
+    telling = sorted(range(len(chosen)), key=lambda i: holds(chosen[i].value) is True)[:MAX_CHECKS]
+    return [_check(chosen[i]) for i in sorted(telling)]
+
+
+def _check(entry: Entry) -> Check:
+    value = entry.value
+    check = Check("hypothesis" if entry.kind == "assume" else "statement", entry.name, holds(value))
+    check.place = place(*entry.line) if entry.line else None
+    if isinstance(value, Comparison):
+        check.relation, (check.left, check.right) = value.relation, _sides(value)
+        check.by_equality = value.holds is False and value.loosely is True
+    return check
+
+
+def _sides(comparison: Comparison) -> tuple[Number, Number]:
+    """With enough digits to tell them apart, within reason."""
+    digits = 8
+    if not comparison.gap().contains(0):
+        while digits < 512 and decimal(comparison.left, digits) == decimal(comparison.right, digits):
+            digits += digits // 2
+    return shown(comparison.left, digits), shown(comparison.right, digits)
+
+
+def _readable(value: Any) -> Any:
+    if isinstance(value, np.ndarray) and value.ndim == 0:
+        value = value.item()
+    if isinstance(value, np.ndarray | list | tuple):
+        return [_readable(item) for item in value[:MAX_NOTE]] + ["..."] * (len(value) > MAX_NOTE)
+    if type(value) in (int, Q) or isinstance(value, Ball):
+        number = shown(value)
+        return number.exact if number.exact and len(number.exact) <= 40 else number.decimal
+    if isinstance(value, Comparison):
+        return "tie" if value.holds is None else str(value.holds)
+    return public(str(value))[:MAX_NOTE]

@@ -1,0 +1,1 @@
+"""Z3, as an oracle. A theorem from here says that it trusts the solver."""

@@ -1,0 +1,1 @@
+"""What is done for each claim, in what order, and for how long."""

@@ -1,0 +1,103 @@
+"""All that is learnt about one claim in one run, and its result at any moment."""
+
+from dataclasses import replace
+
+import msgspec
+
+from verify.kernel.verdict import mismatch
+from verify.language.recorder import ENDS
+from verify.plan.budget import SCALES, Budget
+from verify.plan.coverage import reach, unmet_choices
+from verify.plan.diagnosis import failing_parts, holding_parts, needed_hypotheses, tightest_instances, unsure_parts
+from verify.plan.examination import Examination
+from verify.plan.surveys import Survey
+from verify.pool.units import Address, Lost, Plan, Target, result_of
+from verify.results import (
+    HOLDING,
+    ClaimResult,
+    HypothesisResult,
+    PartResult,
+    Problem,
+    Settings,
+    SizeResult,
+    Values,
+)
+
+
+class CaseFile:
+    def __init__(
+        self, address: Address, declared: ClaimResult, settings: Settings, stored: Values | None = None
+    ) -> None:
+        """`stored` is a witness from an earlier run, to try first."""
+        self.declared, self.stored = declared, stored
+        self.main = Examination(Target(address, settings), [], Budget().scaled(SCALES[settings.effort]))
+        self.problem: Problem | None = None
+        self.parts: dict[str, PartResult] = {}
+        self.hypotheses: list[HypothesisResult] = []
+
+    def plan(self) -> Plan[None]:
+        try:
+            promoted, sizes = yield from result_of("plan.tasks.plan", self.main.target)
+            main = self.main = Examination(replace(self.main.target, promoted=promoted), sizes, self.main.budget)
+            if self.stored is not None:
+                main.known = yield from result_of("plan.tasks.locate", main.target, self.stored)
+            yield from main.run()
+            yield from main.shrink(main.budget.shrink)
+        except Lost as lost:
+            if lost.timed_out:
+                self.main.cut_short = lost.problem.message
+            else:
+                self.problem = lost.problem
+            return
+        if main.judgement().verdict in HOLDING:
+            self.parts = {part.name: part for part in holding_parts(main)}
+        yield from unsure_parts(main, self.parts)  # which may change the verdict
+        verdict = main.judgement().verdict
+        if verdict == "refuted":
+            yield from failing_parts(main, self.parts)
+        elif verdict in HOLDING:
+            yield from tightest_instances(main, self.parts)
+            yield from needed_hypotheses(main, self.hypotheses)
+
+    def result(self) -> ClaimResult:
+        main, result = self.main, msgspec.structs.replace(self.declared)
+        judgement, cases = main.judgement(), main.cases
+        result.verdict, result.reason, result.trusts = judgement.verdict, judgement.reason, judgement.trusts
+        if self.problem:
+            result.verdict, result.reason, result.trusts, result.problem = "error", "", [], self.problem
+        elif judgement.witness:
+            result.witness, result.evidence = judgement.witness.values, judgement.witness.evidence
+            if result.verdict == "error":
+                result.problem, result.witness = judgement.witness.evidence.problem, result.witness or None
+        result.instances = sum(case.findings.instances for case in cases)
+        result.at_least = not all(case.findings.counted_exactly for case in cases)
+        if result.verdict == "tested":
+            result.reached = reach(cases, list(result.domains))
+        if result.verdict in HOLDING:
+            result.unmet = unmet_choices(cases)
+        result.ties = sum(case.findings.distinct_ties for case in cases)
+        result.unsettled = sum(case.findings.unsettled for case in cases if not case.findings.proved_by)
+        result.trusted = sorted(set(result.trusted).union(*(case.findings.trusted for case in cases)))
+        result.untraced = next((case.untraced for case in cases if case.untraced), None)
+        by_size: dict[tuple[tuple[str, int], ...], list[Survey]] = {}
+        for size, case in zip(main.sizes, cases):
+            by_size.setdefault(tuple(size.items()), []).append(case)
+        result.sizes = [_size_result(dict(size), group, not self.problem) for size, group in by_size.items()]
+        result.parts, result.hypotheses = list(self.parts.values()), self.hypotheses
+        result.mismatch = mismatch(result, ENDS)
+        return result
+
+
+def _size_result(size: dict[str, int], cases: list[Survey], trusted: bool) -> SizeResult:
+    result = SizeResult(size, len(cases))
+    result.instances = sum(case.findings.instances for case in cases)
+    result.at_least = not all(case.findings.counted_exactly for case in cases)
+    result.ties = sum(case.findings.distinct_ties for case in cases)
+    result.unreached = next((case.unreached for case in cases if case.unreached), "")
+    proofs = {case.findings.proved_by for case in cases}
+    heights = [case.height for case in cases if not case.findings.proved_by]
+    if None not in proofs and trusted:
+        result.proved_by = sorted(proof for proof in proofs if proof)
+    elif heights and None not in heights and not any(case.findings.failures for case in cases):
+        result.height = max(min(height for height in heights if height is not None), 0) or None
+    return result

@@ -1,0 +1,170 @@
+"""Asks more of a claim once it has its verdict: which parts fail, and how; which hypotheses it needs."""
+
+from contextlib import suppress
+from dataclasses import replace
+
+import msgspec
+
+from verify.kernel.verdict import Judgement
+from verify.language.recorder import ENDS, UNCHANGED, Variant
+from verify.plan.examination import Examination
+from verify.pool.units import Lost, Plan, Unit, result_of
+from verify.results import HOLDING, Example, HypothesisResult, PartResult
+
+MAX_ROUNDS = 10
+MAX_HYPOTHESES = 8
+MAX_ALONE = 12  # parts that get an examination of their own
+GUARD = 30.0  # seconds for one unit of a claim without a hypothesis, which may then never end
+
+
+def stated_parts(examination: Examination) -> list[str]:
+    return list(dict.fromkeys(name for case in examination.cases for name in (*case.parts, *case.findings.parts)))
+
+
+def holding_parts(examination: Examination) -> list[PartResult]:
+    """Of a claim that holds. A part that no plain run came to is vacuous, as far as was seen."""
+    verdict = examination.judgement().verdict
+    seen = {name for case in examination.cases for name, held in case.findings.parts.items() if held}
+    seen |= {part for case, part in examination.closest if not examination.cases[case].findings.ties}
+    if len(stated_parts(examination)) == 1:  # each instance came to it, on a tape if not in a plain run
+        seen.update(stated_parts(examination))
+    parts = []
+    for name in stated_parts(examination):
+        found = [closest for (_, part), closest in sorted(examination.closest.items()) if part == name]
+        by_size = {repr(c.slack.size): c.slack for c in sorted(found, key=lambda c: -c.margin) if c.slack}
+        order = dict.fromkeys(repr(c.slack.size) for c in found if c.slack)
+        parts.append(PartResult(name, verdict if name in seen else "vacuous", slack=[by_size[size] for size in order]))
+    return parts
+
+
+def tightest_instances(main: Examination, parts: dict[str, PartResult]) -> Plan[None]:
+    """Of equally tight ones, that of the smallest case."""
+    best = {}
+    for (case, part), closest in sorted(
+        main.closest.items(), key=lambda item: (-float(f"{item[1].margin:.3g}"), -item[0][0])
+    ):
+        best[part] = Unit("plan.tasks.describe", (main.target, case, part, closest.weights[0]))
+    wanted = [name for name in parts if name in best]
+    for name, example in zip(wanted, (yield [best[name] for name in wanted]) if wanted else []):
+        parts[name].tightest = None if isinstance(example, Lost) else example
+
+
+def _varied(main: Examination, variant: Variant, scale: float, engines: tuple[str, ...]) -> Examination:
+    settings = msgspec.structs.replace(main.target.settings, engines=engines, samples=None)
+    budget = main.budget.scaled(scale)
+    budget = replace(budget, certificate=2 * budget.certificate_case)  # a part need not be proved at all costs
+    return Examination(replace(main.target, variant=variant, settings=settings), main.sizes, budget, measuring=False)
+
+
+def _alone(main: Examination, variant: Variant, name: str, names: list[str]) -> Plan[Judgement]:
+    """One part, with the others set aside."""
+    others = frozenset(names) - {name}
+    examination = _varied(main, replace(variant, ignored=variant.ignored | others), 0.4, main.engines)
+    yield from examination.run()
+    yield from examination.shrink(examination.budget.shrink / 2)
+    return examination.judgement()
+
+
+def unsure_parts(main: Examination, parts: dict[str, PartResult]) -> Plan[None]:
+    """Examines alone each part of an undecided claim, and each part of a tested one that no run was seen to reach.
+
+    A tie in one part leaves the whole instance open, and spends the budget of the others. So a part may yield a
+    witness here that the claim did not. A part with no evidence leaves a tested claim undecided.
+    """
+    verdict, names = main.judgement().verdict, stated_parts(main)
+    if verdict not in ("tested", "undecided") or len(names) < 2:
+        return
+    unsure = [name for name in names if verdict == "undecided" or parts[name].verdict == "vacuous"]
+    parts.update({name: PartResult(name, "undecided") for name in unsure if verdict == "undecided"})
+    with suppress(Lost):
+        for name in unsure[:MAX_ALONE]:
+            judgement = yield from _alone(main, UNCHANGED, name, names)
+            witness = judgement.witness
+            if witness and (found := (yield from result_of("plan.tasks.locate", main.target, witness.values))):
+                main.cases[found[0]].findings.failures[found[1].evidence.outcome] = found[1]
+                parts.clear()
+                return
+            parts[name] = PartResult(name, judgement.verdict, witness=witness)
+            if judgement.verdict not in HOLDING and not judgement.trusts:
+                main.lacking = main.lacking or _no_evidence(name, judgement)
+
+
+def _no_evidence(name: str, judgement: Judgement) -> str:
+    part = f"the part '{name}'" if name else "the unnamed part"
+    if judgement.verdict == "vacuous":
+        return f"no instance that was tried reached {part}; build its hypotheses into the domain of a claim of its own"
+    return f"in {part}, {judgement.reason or 'an instance fails, and a tie before it hides that'}"
+
+
+def failing_parts(main: Examination, parts: dict[str, PartResult]) -> Plan[None]:
+    """Fills `parts` for a refuted claim. Each round sets aside what has failed, and examines the rest.
+
+    A strict part that failed by equality stays in, with <= for <, to see whether that is all.
+    """
+    examination, variant, names = main, Variant(ends=True), dict.fromkeys(stated_parts(main))
+    try:
+        for _ in range(MAX_ROUNDS):
+            judgement = examination.judgement()
+            if judgement.verdict != "refuted" or judgement.witness is None:
+                break
+            variant = _set_aside(variant, judgement.witness, parts, own=examination is main)
+            chained = examination is main and any(name.endswith("link 2") for name in names)
+            if names.keys() <= variant.ignored and not chained:
+                return
+            examination = _varied(main, variant, 0.4, main.engines)
+            yield from examination.run()
+            yield from examination.shrink(examination.budget.shrink / 2)
+            names |= dict.fromkeys(stated_parts(examination))
+        if examination.judgement().verdict in HOLDING:
+            for part in holding_parts(examination):
+                if part.name in variant.weakened:
+                    parts[part.name].only_equality = True
+                else:
+                    parts[part.name] = PartResult(part.name, part.verdict)
+            for ends in (part for name, part in parts.items() if name.endswith(ENDS) and part.verdict == "refuted"):
+                links = [part for name, part in parts.items() if name.startswith(ends.name.removesuffix(ENDS) + "link")]
+                ends.only_equality = all(link.only_equality or link.verdict in (*HOLDING, "vacuous") for link in links)
+        elif examination.judgement().verdict == "undecided":  # a tie in one part need not silence the others
+            left = [name for name in names if name not in variant.ignored]
+            for name in left[:MAX_ALONE] if len(left) > 1 else []:
+                judgement = yield from _alone(main, variant, name, left)
+                if name in variant.weakened:
+                    parts[name].only_equality = judgement.verdict in HOLDING
+                else:
+                    parts[name] = PartResult(name, judgement.verdict, witness=judgement.witness)
+    except Lost:
+        pass
+    finally:
+        ordered = {name: parts.get(name) or PartResult(name, "undecided") for name in names | parts}
+        parts.clear()
+        parts.update(ordered)
+
+
+def _set_aside(variant: Variant, witness: Example, parts: dict[str, PartResult], own: bool) -> Variant:
+    failed = [check for check in witness.evidence.checks if check.kind == "statement" and check.holds is False]
+    parts.update({check.name: PartResult(check.name, "refuted", witness=None if own else witness) for check in failed})
+    outright = {check.name for check in failed if not check.by_equality or check.name.endswith(ENDS)}
+    ignored = variant.ignored | outright | (variant.weakened & {check.name for check in failed})
+    return replace(variant, ignored=ignored, weakened=(variant.weakened | {check.name for check in failed}) - ignored)
+
+
+def needed_hypotheses(main: Examination, found: list[HypothesisResult]) -> Plan[None]:
+    """Fills `found` for a claim that holds, by dropping each named hypothesis in turn."""
+    names = dict.fromkeys(name for case in main.cases for name in (*case.hypotheses, *case.findings.hypotheses) if name)
+    for name in list(names)[:MAX_HYPOTHESES]:
+        examination = _varied(main, Variant(dropped=name), 0.25, tuple(e for e in main.engines if e != "prove"))
+        try:
+            yield from _guarded(examination.run())
+            yield from _guarded(examination.shrink(examination.budget.shrink))
+        except Lost:
+            pass
+        found.append(HypothesisResult(name, examination.judgement().witness))
+
+
+def _guarded(plan: Plan[None]) -> Plan[None]:
+    try:
+        units = next(plan)
+        while True:
+            units = plan.send((yield [replace(unit, guard=GUARD) for unit in units]))
+    except StopIteration:
+        return

@@ -1,0 +1,80 @@
+"""A worker's caches of cases and traces. They save time and change no result."""
+
+import functools
+import zlib
+from collections import OrderedDict
+from collections.abc import Callable
+from typing import Any
+
+from verify.domains.strategies import Strategy
+from verify.errors import ClaimError, Disagreement, UsageError
+from verify.hunt.subject import Subject
+from verify.instances.space import Case, cases
+from verify.instances.witness import problem
+from verify.language.claims import Claim
+from verify.loading.collect import declaration
+from verify.pool.units import Lost, Target
+from verify.usercode.lending import undisturbed
+from verify.usercode.sources import user_frames
+
+CACHED_NODES = 700_000
+_subjects: OrderedDict[Any, Subject] = OrderedDict()
+_cached_nodes = 0
+
+
+def claim_of(target: Target) -> Claim:
+    Strategy.seed = target.settings.seed
+    return declaration(target.address)
+
+
+@functools.lru_cache(maxsize=16)
+def _cases(claim: Claim, sizes: tuple[Any, ...], promoted: tuple[str, ...]) -> list[tuple[Case, dict[str, int]]]:
+    return cases(claim, dict(sizes), promoted)
+
+
+def cases_of(target: Target) -> list[tuple[Case, dict[str, int]]]:
+    return _cases(claim_of(target), tuple(target.settings.sizes.items()), target.promoted)
+
+
+def _weight(subject: Subject) -> int:
+    return 500 + len(subject.knobs) + (len(subject.traced.trace.nodes) if subject.traced else 0)
+
+
+def subject_of(target: Target, case: int) -> Subject:
+    """Raises EmptyDomain and TooLarge."""
+    global _cached_nodes
+    claim, sizes = claim_of(target), target.settings.sizes
+    key = (claim, tuple(sizes.items()), target.settings.seed, target.promoted, target.variant, case)
+    if key not in _subjects:
+        while _cached_nodes > CACHED_NODES:
+            _cached_nodes -= _weight(_subjects.popitem(last=False)[1])
+        _subjects[key] = Subject(claim, cases_of(target)[case][0], target.variant, sizes)
+        _cached_nodes += _weight(_subjects[key])
+    _subjects.move_to_end(key)
+    return _subjects[key]
+
+
+def _forget_subjects() -> None:
+    global _cached_nodes
+    _subjects.clear()
+    _cached_nodes = 0
+
+
+def seed_for(target: Target, *purpose: Any) -> int:
+    """Independent of which other claims are in the run."""
+    return zlib.crc32(repr((target.settings.seed, claim_of(target).name, purpose)).encode())
+
+
+def task(function: Callable[..., Any]) -> Callable[..., Any]:
+    """Turns what a claim's own domains raise, and any disagreement between engines, into its `error`."""
+
+    @functools.wraps(function)
+    def guarded(target: Target, *arguments: Any) -> Any:
+        try:
+            return undisturbed(lambda: function(target, *arguments), _forget_subjects)
+        except BaseException as error:
+            if isinstance(error, ClaimError | UsageError | Disagreement | MemoryError) or user_frames(error):
+                raise Lost(problem(error, claim_of(target))) from None
+            raise
+
+    return guarded

@@ -1,0 +1,150 @@
+"""The inside of a worker process: it answers one request at a time, under a cap on memory."""
+
+import fcntl
+import gc
+import io
+import os
+import pickle
+import resource
+import signal
+import sys
+import threading
+import traceback
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from importlib import import_module, invalidate_caches
+from multiprocessing.connection import Connection
+from pathlib import Path
+
+from verify.errors import UsageError
+from verify.loading import loader
+from verify.pool.units import Address, Lost
+from verify.pool.worker import Request
+from verify.results import Problem
+from verify.usercode.sources import public
+
+_line: Connection | None = None
+
+
+def serve(descriptor: int) -> None:
+    global _line
+    os.set_inheritable(descriptor, False)
+    _line = Connection(descriptor)
+    _end_with_parent()
+    with suppress(OSError):  # if the machine itself runs out of memory, this is the process to lose
+        Path("/proc/self/oom_score_adj").write_text("500")
+    import_module("verify.plan.tasks")
+    gc.freeze()
+    gc.enable()
+    fresh = _address_space()
+    with suppress(EOFError, OSError):
+        _line.send(True)
+        while True:
+            request, surroundings = _line.recv()
+            if surroundings:
+                _move_to(*surroundings)
+            result = _answer(request)
+            for stream in (sys.stdout, sys.stderr):
+                with suppress(Exception):
+                    stream.flush()
+            # What one claim keeps must not starve the next, so a swollen worker is replaced.
+            _line.send((result, _address_space() - fresh > request.memory / 2))
+
+
+@contextmanager
+def loading(file: str) -> Iterator[None]:
+    """Tells the parent which file is loading: that time is no claim's, and a hang there can be named."""
+    if _line:
+        _line.send(file)
+    yield
+    if _line:
+        _line.send("")
+
+
+def _end_with_parent() -> None:
+    """The parent holds standard input open for as long as it lives."""
+    lifeline = os.dup(0)
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    # On Linux the kernel then ends the whole group with SIGIO, even while compiled code blocks the thread below.
+    fcntl.fcntl(lifeline, fcntl.F_SETOWN, -os.getpid())
+    fcntl.fcntl(lifeline, fcntl.F_SETFL, os.O_ASYNC)
+
+    def watch() -> None:
+        os.read(lifeline, 1)
+        os.killpg(os.getpid(), signal.SIGKILL)
+
+    threading.Thread(target=watch, daemon=True).start()
+
+
+def _move_to(folder: str, environment: dict[str, str], path: list[str]) -> None:
+    with suppress(OSError):
+        os.chdir(folder)
+    os.environ.clear()
+    os.environ.update(environment)
+    sys.path[:] = path
+    invalidate_caches()
+
+
+def _address_space() -> int:
+    try:
+        return int(Path("/proc/self/statm").read_bytes().split()[0]) * resource.getpagesize()
+    except OSError:
+        return 0
+
+
+@contextmanager
+def _capped(memory: int) -> Iterator[None]:
+    """The cap is on top of what the worker holds already, so that earlier claims make no difference."""
+    before = soft, hard = resource.getrlimit(resource.RLIMIT_AS)
+    if held := _address_space():
+        cap = held + memory
+        resource.setrlimit(resource.RLIMIT_AS, (cap if soft == resource.RLIM_INFINITY else min(cap, soft), hard))
+    try:
+        yield
+    finally:
+        resource.setrlimit(resource.RLIMIT_AS, before)
+
+
+class _Unpickler(pickle.Unpickler):
+    def persistent_load(self, name: str) -> loader.Root:
+        return loader.root_of(name)
+
+
+def _answer(request: Request) -> bytes:
+    try:
+        for root in filter(None, request.roots.values()):
+            loader.adopt(pickle.loads(root))
+        task, arguments = _Unpickler(io.BytesIO(request.call)).load()
+        module, _, name = task.rpartition(".")
+        function = getattr(import_module(module if module.startswith("verify.") else f"verify.{module}"), name)
+        with _capped(request.memory):
+            for address in (getattr(first, "address", first) for first in arguments[:1]):
+                if isinstance(address, Address):
+                    _load(address)
+            signal.setitimer(signal.ITIMER_PROF, request.processor_seconds or 0)
+            try:
+                return pickle.dumps(function(*arguments))
+            finally:
+                signal.setitimer(signal.ITIMER_PROF, 0)
+    except (UsageError, Lost) as error:
+        return pickle.dumps(error)
+    except MemoryError:
+        return pickle.dumps(Lost(Problem("MemoryError")))
+    except BaseException as error:
+        return pickle.dumps(Lost(internal_error(error)))
+
+
+def internal_error(error: BaseException) -> Problem:
+    frames = traceback.extract_tb(error.__traceback__)[-6:]
+    where = ", ".join(f"{Path(frame.filename).name}:{frame.lineno}" for frame in frames)
+    cause = public(f"{type(error).__name__}: {error}")
+    return Problem(f"INTERNAL ERROR: {cause:.1000} (at {where}). This is a bug in verify: please report it.")
+
+
+def _load(address: Address) -> None:
+    if not loader.is_loaded(address.root, address.file):
+        try:
+            with loading(address.file):
+                loader.load_module(address.root, address.file)
+        except UsageError as error:  # it loaded when it was collected, so the other files may still be sound
+            raise Lost(Problem(f"In its worker, {error}")) from None

@@ -1,1 +1,0 @@
-"""Work units, the workers that run them, the baseline and the proof graph."""

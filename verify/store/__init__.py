@@ -1,0 +1,1 @@
+"""What is kept from one run to the next: results, certificates and baselines."""

@@ -1,0 +1,120 @@
+"""`verify replay`: confirms stored witnesses and certificates, with no search and no solver."""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import NamedTuple
+
+import msgspec
+
+from verify.errors import UsageError
+from verify.kernel.verdict import FAILURES
+from verify.language.recorder import UNCHANGED, Variant
+from verify.loading.collect import Collection, nearest
+from verify.plan.examination import chunks
+from verify.plan.session import Pool
+from verify.pool.scheduler import drive
+from verify.pool.units import Lost, Plan, Target, Unit, result_of, results_of
+from verify.results import ClaimResult, Evidence, Example, Results, Values, read_limited
+
+Certificates = dict[str, dict[int, bytes]]  # by id, then by case; each is compressed JSON
+
+
+class Replayed(NamedTuple):
+    id: str
+    what: str
+    failure: str = ""  # empty if it is confirmed
+    skipped: bool = False
+
+
+def certificates_path(results: Path) -> Path:
+    return results.with_suffix(".certificates")
+
+
+def read_certificates(results: Path) -> Certificates | None:
+    path = certificates_path(results)
+    try:
+        return msgspec.msgpack.decode(read_limited(path), type=Certificates) if path.is_file() else None
+    except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
+        raise UsageError(f"{path} is damaged ({error}). Run `verify check --json` again, or delete it.") from None
+
+
+def replay(
+    pool: Pool,
+    collection: Collection,
+    results: Results,
+    certificates: Certificates | None,
+    timeout: float | None = None,
+) -> list[Replayed]:
+    addresses = {claim.id: address for address, claim in collection.claims}
+    plans = []
+    for claim in results.claims:
+        if claim.id not in addresses:
+            hint = nearest(claim.id, list(addresses))
+            raise UsageError(f"{claim.id} is not among these claims. Give their PATH or --papers.{hint}")
+        plans.append(_replay(Target(addresses[claim.id], results.settings), claim, certificates))
+    return [line for lines in drive(plans, pool.executor, pool.width, timeout) for line in lines]
+
+
+def _replay(target: Target, claim: ClaimResult, certificates: Certificates | None) -> Plan[list[Replayed]]:
+    lines = []
+
+    def confirm(what: str, values: Values, verdict: str, shown: Evidence | None, variant: Variant) -> Plan[None]:
+        (outcome,) = yield [Unit("plan.tasks.replay", (replace(target, variant=variant), values))]
+        lines.append(Replayed(claim.id, what, _discrepancy(outcome, verdict, shown)))
+
+    if claim.witness is not None:
+        yield from confirm("witness", claim.witness, claim.verdict, claim.evidence, UNCHANGED)
+    elif claim.verdict in ("refuted", "undefined"):
+        lines.append(Replayed(claim.id, "witness", f"it is {claim.verdict}, but no witness is stored"))
+    for part in claim.parts:
+        if part.witness:
+            variant = Variant(ignored=frozenset(p.name for p in claim.parts if p is not part), ends=True)
+            own = Evidence("refuted", [check for check in part.witness.evidence.checks if check.name == part.name])
+            what = f"witness for {part.name or 'the unnamed part'}"
+            yield from confirm(what, part.witness.values, "refuted", own, variant)
+    for hypothesis in claim.hypotheses:
+        if (witness := hypothesis.witness) and witness.values:
+            what, variant = f"witness without {hypothesis.name}", Variant(dropped=hypothesis.name)
+            yield from confirm(what, witness.values, witness.evidence.outcome, witness.evidence, variant)
+    if any("certificate" in size.proved_by for size in claim.sizes):
+        if certificates is None:
+            lines.append(Replayed(claim.id, "certificates", "none are stored beside the results", skipped=True))
+        else:
+            lines.append((yield from _certificates(target, claim, certificates.get(claim.id, {}))))
+    return lines
+
+
+def _discrepancy(outcome: Example | Lost | str, expected: str, shown: Evidence | None) -> str:
+    """Reports print the stored sides beside the witness, so another counterexample in its place will not do."""
+    if not isinstance(outcome, Example):
+        return outcome.problem.message if isinstance(outcome, Lost) else outcome
+    found = outcome.evidence.outcome
+    if found != expected or found not in FAILURES:
+        return f"it is stored as {expected}, but here the claim's outcome is: {found}"
+    if shown and (stale := _failing_sides(shown) - _failing_sides(outcome.evidence)):
+        sides = " and ".join(min(stale))
+        return f"the claim fails here, but not with the stored sides {sides}: the witness or the claim was edited"
+    return ""
+
+
+def _failing_sides(evidence: Evidence) -> set[tuple[str, str]]:
+    failing = [check for check in evidence.checks if check.holds is False]
+    return {(c.left.exact or c.left.decimal, c.right.exact or c.right.decimal) for c in failing if c.left and c.right}
+
+
+def _certificates(target: Target, claim: ClaimResult, stored: dict[int, bytes]) -> Plan[Replayed]:
+    what = f"{len(stored):,} certificate{'s' * (len(stored) != 1)}"
+    try:
+        promoted, sizes = yield from result_of("plan.tasks.plan", target)
+        for size in (size for size in claim.sizes if "certificate" in size.proved_by):
+            covered = [index in stored for index, own in enumerate(sizes) if own == size.size]
+            if len(covered) != size.cases or not (all if size.proved_by == ["certificate"] else any)(covered):
+                return Replayed(claim.id, what, f"they do not cover the size {size.size}")
+        if claim.verdict == "proved" and {repr(size) for size in sizes} != {repr(size.size) for size in claim.sizes}:
+            return Replayed(claim.id, what, "the claim's sizes have changed")
+        target = replace(target, promoted=promoted)
+        groups = chunks([item for item in stored.items() if 0 <= item[0] < len(sizes)], 16)
+        failures = yield from results_of([Unit("store.rechecking.recheck", (target, group)) for group in groups])
+    except Lost as lost:
+        return Replayed(claim.id, what, lost.problem.message)
+    return Replayed(claim.id, what, next(filter(None, failures), ""))
