@@ -120,3 +120,10 @@ def test_help_loads_nothing_heavy():
     loaded = {line.rpartition("|")[2].strip() for line in ran.err.splitlines()}
     assert ran.status == 0 and "replay" in ran.out and "typer" in loaded
     assert not loaded & {"numpy", "flint", "msgspec", "numba", "rich.console"}
+
+
+def test_only_workers_import_the_slow_libraries():
+    slow = "{'numba', 'z3', 'scipy', 'networkx'}"
+    code = f"import sys, verify.commands, verify.api; print(*{slow} & sys.modules.keys())"
+    ran = process(sys.executable, "-c", code)
+    assert (ran.status, ran.out.strip()) == (0, "")

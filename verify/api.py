@@ -9,7 +9,7 @@ from msgspec.structs import astuple
 
 from verify.errors import UsageError
 from verify.language.claims import Claim
-from verify.loading.collect import Collection
+from verify.loading.collect import Collection, collect_named
 from verify.loading.rebuilding import rebuild, reloadable_file
 from verify.plan.session import Pool, collect, examine, local_pool, open_pool
 from verify.plan.settings import check_resources, make_settings
@@ -106,10 +106,10 @@ def collect_one(pool: Pool, claim: Claim, settings: Settings) -> Collection:
     _refuse_inside_a_worker()
     collection = Collection()
     if file := reloadable_file(claim):
-        collection = pool.call(result_of("loading.collect.collect_named", file, claim.name, settings))
+        collection = pool.call(result_of(collect_named, file, claim.name, settings))
     if not collection.claims:
         file, rebuilt = rebuild(claim)
-        collection = pool.call(result_of("loading.collect.collect_named", file, claim.name, settings, rebuilt))
+        collection = pool.call(result_of(collect_named, file, claim.name, settings, rebuilt))
     if not collection.claims:
         raise UsageError(f"{claim.name} could not be loaded again. Define it at the top level of a claim file.")
     return collection

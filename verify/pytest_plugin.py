@@ -121,12 +121,13 @@ class _Session:
 
 class ClaimFile(pytest.File):
     def collect(self) -> Iterator["ClaimTest"]:
+        from verify.loading.collect import collect
         from verify.pool.units import result_of
         from verify.report.values import visible
         from verify.results import Settings
 
         try:
-            plan = result_of("loading.collect.collect", [str(self.path)], False, Settings(), True)
+            plan = result_of(collect, [str(self.path)], False, Settings(), may_be_empty=True)
             collection = _Session.of(self.config).pool.call(plan)
         except UsageError as error:
             raise self.CollectError(visible(str(error))) from None

@@ -192,7 +192,7 @@ def test_every_back_end_covers_the_one_list_of_operations():
 
 def test_the_elementary_functions_keep_well_within_their_bound():
     source = random.Random(0)
-    allowed = elementary.ERROR / 8
+    allowed = enclosures.ERROR / 8
     with mpmath.workprec(200):
         for _ in range(1500):
             x = source.choice([-1, 1]) * 2 ** source.uniform(-40, 9.4)

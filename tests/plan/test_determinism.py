@@ -56,12 +56,12 @@ def test_the_seed_matters_and_no_path_is_stored(expected, tmp_path):
 @pytest.mark.parametrize("width", [1, 2, 4])
 def test_a_unit_that_hangs_loses_the_same_others_at_any_width(width):
     def plan():
-        return (yield [Unit(task, ()) for task in ("first", "hangs", "third", "fourth")])
+        return (yield [Unit(str, task) for task in ("first", "hangs", "third", "fourth")])
 
     def outcome(task):
         return Outcome(Lost(Problem("too long"), timed_out=True) if task == "hangs" else task, 0.0)
 
     with local_pool(width) as pool:
-        pool.executor.submit = lambda unit, limit: pool.executor.threads.submit(outcome, unit.task)
+        pool.executor.submit = lambda unit, limit: pool.executor.threads.submit(outcome, *unit.arguments)
         (results,) = drive([plan()], pool.executor, width)
     assert [isinstance(result, Lost) for result in results] == [False, True, True, True]

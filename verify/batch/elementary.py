@@ -2,7 +2,7 @@
 
 Write u for 2^-53. Each is a range reduction and a truncated series in Horner's form. Truncation costs
 under u, the reduction a few u, and Horner's rule under 40 u on these arguments, where the series has no
-serious cancellation. The tape allows ERROR, which is 512 u: relative for exp and log, absolute otherwise.
+serious cancellation. The tape allows FUNCTION_ERROR, 512 u: relative for exp and log, absolute otherwise.
 """
 
 import math
@@ -11,7 +11,6 @@ from typing import Any
 import numpy as np
 from numba import njit
 
-ERROR = 2.0**-44
 # Constants in two parts. The first has 32 bits, so its product with an integer below 2^20 is exact.
 LN2_HIGH, LN2_LOW = 2977044471 / 2**32, 1.9082149292705877e-10
 HALF_PI_HIGH, HALF_PI_LOW = 3373259426 / 2**31, 6.077100506506192e-11

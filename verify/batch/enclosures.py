@@ -13,8 +13,8 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from verify.batch import instructions as op
-from verify.batch.elementary import ERROR
 from verify.batch.instructions import EXACT_BELOW, LIMIT
+from verify.batch.instructions import FUNCTION_ERROR as ERROR
 
 UNIT = 2.0**-53
 TINY = 2.0**-500  # covers underflow; the least subnormal would too, but arithmetic on it is slow

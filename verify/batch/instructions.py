@@ -8,6 +8,11 @@ is MAX and `not` is NEG.
 LANES = 128  # instances in a block; small enough that the registers of a small claim stay in cache
 LIMIT = 2.0**480  # no register exceeds this, so no product overflows and there is never a NaN
 EXACT_BELOW = 2.0**52
+FUNCTION_ERROR = 2.0**-44  # allowed to exp, log, sin, cos and tanh; `elementary` says why it is enough
+
+# Where the machine takes its weights from, and what it counts.
+SAMPLE, ENUMERATE, GIVEN = range(3)
+POSITION, PASSED, UNSETTLED, KEPT, PRINTED, MISSED = range(6)
 
 # The first registers. The weights follow them, and then the constants.
 OK, ALIVE, STATED, SOFTNESS, WEIGHTS = range(5)

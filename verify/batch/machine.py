@@ -12,12 +12,28 @@ from numba import njit, uint64
 from verify.batch import elementary
 from verify.batch import instructions as op
 from verify.batch.elementary import inlined, power_of_two
-from verify.batch.instructions import ALIVE, EXACT_BELOW, LANES, LIMIT, OK, SOFTNESS, STATED, WEIGHTS
+from verify.batch.instructions import (
+    ALIVE,
+    ENUMERATE,
+    EXACT_BELOW,
+    GIVEN,
+    KEPT,
+    LANES,
+    LIMIT,
+    MISSED,
+    OK,
+    PASSED,
+    POSITION,
+    PRINTED,
+    SAMPLE,
+    SOFTNESS,
+    STATED,
+    UNSETTLED,
+    WEIGHTS,
+)
 from verify.kernel import fingerprints
 from verify.kernel.fingerprints import GOLDEN, OFFSET
 
-SAMPLE, ENUMERATE, GIVEN = range(3)
-POSITION, PASSED, UNSETTLED, KEPT, PRINTED, MISSED = range(6)  # the counters
 N = np.uint64(LANES)
 ONE, EXPONENT = np.uint64(1023 << 52), np.uint64(2047 << 52)  # the bits of the float 1, and of any exponent
 # Each block draws each variable in one regime: weights of up to so many bits, each then shortened by up to

@@ -7,9 +7,21 @@ from typing import Protocol
 
 import numpy as np
 
-from verify.batch import machine
-from verify.batch.instructions import LANES, OK, SOFTNESS, WEIGHTS
-from verify.batch.machine import KEPT, MISSED, PASSED, POSITION, PRINTED, UNSETTLED
+from verify.batch.instructions import (
+    ENUMERATE,
+    GIVEN,
+    KEPT,
+    LANES,
+    MISSED,
+    OK,
+    PASSED,
+    POSITION,
+    PRINTED,
+    SAMPLE,
+    SOFTNESS,
+    UNSETTLED,
+    WEIGHTS,
+)
 from verify.batch.tape import Tape
 from verify.domains.base import OPEN, Knob
 from verify.kernel.fingerprints import Column
@@ -58,11 +70,11 @@ def sampled(knobs: list[Knob], variables: list[int], seed: int, lanes: int, bits
         )
         for knob, limits, variable in zip(knobs, bounded(knobs, bits), variables)
     ]
-    return Source(machine.SAMPLE, np.array(rows, dtype=np.float64).reshape(-1, 4), _NO_BOX, _NO_TABLE, seed, lanes)
+    return Source(SAMPLE, np.array(rows, dtype=np.float64).reshape(-1, 4), _NO_BOX, _NO_TABLE, seed, lanes)
 
 
 def enumerated(box: list[tuple[int, ...]], table: np.ndarray) -> Source:
-    return Source(machine.ENUMERATE, _NO_KNOBS, np.array(box, dtype=np.int64).reshape(-1, 8), table)
+    return Source(ENUMERATE, _NO_KNOBS, np.array(box, dtype=np.int64).reshape(-1, 8), table)
 
 
 class Collector(Protocol):
@@ -96,6 +108,8 @@ class Sweep:
 
     def __iter__(self) -> Iterator[tuple[list[int], float]]:
         """Each with its OK register."""
+        from verify.batch import machine  # numba is slow to import
+
         tape, source, counters = self.tape, self.source, self.counters
         kept = np.empty((2 * LANES, max(len(source.knobs), len(source.box)) + 1))
         collector, prints = self.collector, np.empty(PRINTS, dtype=np.uint64)
@@ -139,12 +153,14 @@ _NO_PRINTS = np.empty((0, 4), dtype=np.uint64), np.uint64(0), np.empty(LANES, dt
 
 def run_given(tape: Tape, weights: np.ndarray, softness: np.ndarray | float = 0.0) -> np.ndarray:
     """The OK register for one block: `weights` has a column for each lane."""
+    from verify.batch import machine  # numba is slow to import
+
     lanes = weights.shape[1]
     tape.row(WEIGHTS, len(weights))[:, :lanes] = weights
     tape.row(SOFTNESS)[0, :lanes] = softness
     _COUNTERS[POSITION] = 0
     machine.run(
-        tape.code, tape.parameters, tape.registers, machine.GIVEN, _NO_KNOBS, _NO_BOX, _NO_TABLE,
+        tape.code, tape.parameters, tape.registers, GIVEN, _NO_KNOBS, _NO_BOX, _NO_TABLE,
         0, LANES, LANES, 0.0, _COUNTERS, _NOTHING_KEPT, *_NO_PRINTS,
     )  # fmt: skip
     return tape.row(OK)[0, :lanes].copy()

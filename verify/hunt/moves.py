@@ -7,9 +7,7 @@ from numba import njit, uint64
 
 from verify.batch.elementary import inlined
 from verify.batch.machine import GOLDEN, mix
-
-# The columns of the table that describes each weight.
-LO, HI, DIVISOR, FIRST, COUNT, TWIN = range(6)
+from verify.hunt.knob_table import COUNT, DIVISOR, FIRST, HI, LO, TWIN
 
 
 @inlined

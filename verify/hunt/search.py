@@ -15,7 +15,7 @@ import numpy as np
 from verify.batch import sweeps
 from verify.batch.instructions import LANES
 from verify.domains.base import OPEN
-from verify.hunt import moves
+from verify.hunt.knob_table import COUNT, DIVISOR, FIRST, HI, LO, TWIN
 from verify.hunt.landscape import BROKEN_HYPOTHESIS, NO_SCORE, Landscape, margin
 from verify.hunt.subject import Subject
 from verify.instances.evaluate import Run
@@ -75,8 +75,8 @@ class _Search:
         self.score, self.random = Landscape(subject, part), np.random.default_rng(seed)
         self.knobs, self.work = _describe(subject), work
         self.origin = np.clip(0, self.knobs[:, :1], self.knobs[:, 1:2])
-        self.open = self.knobs[:, moves.HI] - self.knobs[:, moves.LO] > 2**60
-        self.free = np.flatnonzero(self.open & (self.knobs[:, moves.DIVISOR] == 0))
+        self.open = self.knobs[:, HI] - self.knobs[:, LO] > 2**60
+        self.free = np.flatnonzero(self.open & (self.knobs[:, DIVISOR] == 0))
         self.cap = cap or 2 ** (60 if self.score.tape and subject.bits == sweeps.OPEN_BITS else subject.bits)
         self.false_alarms = 0
         self.pool: list[tuple[float, list[int]]] = []
@@ -99,7 +99,7 @@ class _Search:
     def limits(self, caps: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """The least and the most that each weight may be, with an open range cut off at its cap."""
         caps = np.where(self.open[:, None], np.minimum(caps, self.cap), np.inf)
-        lo, hi = self.knobs[:, [moves.LO]], self.knobs[:, [moves.HI]]
+        lo, hi = self.knobs[:, [LO]], self.knobs[:, [HI]]
         return np.maximum(lo, self.origin - caps), np.minimum(hi, self.origin + caps)
 
     def populate(self, lanes: int, starts: list[list[int]]) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
@@ -120,13 +120,13 @@ class _Search:
         )
         weights = np.minimum(lo + np.floor(self.random.random(lo.shape) * (hi - lo + 1)), hi)
         # In some chains one weight of each variable dwarfs the others, as near a vertex of a simplex.
-        giants = self.knobs[:, [moves.FIRST]] + np.floor(self.random.random(lanes) * self.knobs[:, [moves.COUNT]])
+        giants = self.knobs[:, [FIRST]] + np.floor(self.random.random(lanes) * self.knobs[:, [COUNT]])
         giants = (
             (giants == np.arange(len(variables))[:, None]) & ~held & (self.random.random(lanes) < 0.2 + 0.4 * holding)
         )
         weights = np.minimum(np.where(giants & self.open[:, None], 1024, weights), self.limits(caps)[1])
-        weights[self.knobs[:, moves.DIVISOR] > 0] = 1
-        twins = self.knobs[:, moves.TWIN].astype(int)
+        weights[self.knobs[:, DIVISOR] > 0] = 1
+        twins = self.knobs[:, TWIN].astype(int)
         copied = (twins < np.arange(len(twins)))[:, None] & (lane % 4 < 3) & (lanes > 1)
         weights = np.ascontiguousarray(np.where(copied, weights[twins], weights))
         for column in range(0, lanes, 2) if starts else ():
@@ -135,6 +135,8 @@ class _Search:
         return weights, caps, held
 
     def anneal(self, starts: list[list[int]], until: float) -> None:
+        from verify.hunt import moves  # numba is slow to import
+
         lanes = LANES if self.score.tape else 1
         steps = (until - self.score.spent) / self.score.cost / lanes
         steps = max(1, int(min(steps, (STEPS if self.score.tape else PLAIN_STEPS) * len(self.knobs)) / EPOCHS))
@@ -179,7 +181,7 @@ class _Search:
 
         free, point = self.free, np.array(start, dtype=np.float64)
         scaled = np.round(point * FINE / max(np.abs(point[free]).max(), 1))
-        point[self.open] = np.clip(scaled, self.knobs[:, moves.LO], self.knobs[:, moves.HI])[self.open]
+        point[self.open] = np.clip(scaled, self.knobs[:, LO], self.knobs[:, HI])[self.open]
 
         def gradient(x: np.ndarray) -> tuple[float, np.ndarray]:
             step = 1e-7 * (np.abs(x) + 1e-2)
@@ -213,7 +215,7 @@ class _Search:
         """Likely witnesses in small integers, smallest first: random roundings of the worst point nearby."""
         _, deepest = self.settle(witness, 0.0, 600)
         point = np.array(deepest, dtype=np.float64)[:, None]
-        divisors = self.knobs[:, [moves.DIVISOR]] > 0
+        divisors = self.knobs[:, [DIVISOR]] > 0
         # Each weight over the divisor that follows it, if there is one.
         ratios = point / np.where(np.roll(divisors, -1), np.roll(point, -1), point[divisors].max(initial=1))
         for top in range(2, 400):

@@ -6,6 +6,7 @@ import msgspec
 
 from verify.kernel.verdict import mismatch
 from verify.language.recorder import ENDS
+from verify.plan import tasks
 from verify.plan.budget import SCALES, Budget
 from verify.plan.coverage import reach, unmet_choices
 from verify.plan.diagnosis import failing_parts, holding_parts, needed_hypotheses, tightest_instances, unsure_parts
@@ -37,10 +38,10 @@ class CaseFile:
 
     def plan(self) -> Plan[None]:
         try:
-            promoted, sizes = yield from result_of("plan.tasks.plan", self.main.target)
+            promoted, sizes = yield from result_of(tasks.plan, self.main.target)
             main = self.main = Examination(replace(self.main.target, promoted=promoted), sizes, self.main.budget)
             if self.stored is not None:
-                main.known = yield from result_of("plan.tasks.locate", main.target, self.stored)
+                main.known = yield from result_of(tasks.locate, main.target, self.stored)
             yield from main.run()
             yield from main.shrink(main.budget.shrink)
         except Lost as lost:

@@ -7,8 +7,9 @@ import msgspec
 
 from verify.kernel.verdict import Judgement
 from verify.language.recorder import ENDS, UNCHANGED, Variant
+from verify.plan import tasks
 from verify.plan.examination import Examination
-from verify.pool.units import Lost, Plan, Unit, result_of
+from verify.pool.units import Lost, Plan, Unit, outcomes_of, result_of
 from verify.results import HOLDING, Example, HypothesisResult, PartResult
 
 MAX_ROUNDS = 10
@@ -43,9 +44,9 @@ def tightest_instances(main: Examination, parts: dict[str, PartResult]) -> Plan[
     for (case, part), closest in sorted(
         main.closest.items(), key=lambda item: (-float(f"{item[1].margin:.3g}"), -item[0][0])
     ):
-        best[part] = Unit("plan.tasks.describe", (main.target, case, part, closest.weights[0]))
+        best[part] = Unit(tasks.describe, main.target, case, part, closest.weights[0])
     wanted = [name for name in parts if name in best]
-    for name, example in zip(wanted, (yield [best[name] for name in wanted]) if wanted else []):
+    for name, example in zip(wanted, (yield from outcomes_of([best[name] for name in wanted]))):
         parts[name].tightest = None if isinstance(example, Lost) else example
 
 
@@ -80,7 +81,7 @@ def unsure_parts(main: Examination, parts: dict[str, PartResult]) -> Plan[None]:
         for name in unsure[:MAX_ALONE]:
             judgement = yield from _alone(main, UNCHANGED, name, names)
             witness = judgement.witness
-            if witness and (found := (yield from result_of("plan.tasks.locate", main.target, witness.values))):
+            if witness and (found := (yield from result_of(tasks.locate, main.target, witness.values))):
                 main.cases[found[0]].findings.failures[found[1].evidence.outcome] = found[1]
                 parts.clear()
                 return
@@ -165,6 +166,6 @@ def _guarded(plan: Plan[None]) -> Plan[None]:
     try:
         units = next(plan)
         while True:
-            units = plan.send((yield [replace(unit, guard=GUARD) for unit in units]))
+            units = plan.send((yield [unit.guarded(GUARD) for unit in units]))
     except StopIteration:
         return

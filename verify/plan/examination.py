@@ -5,16 +5,17 @@ and search. Each stage goes in waves, smallest cases first, and stops after a wa
 """
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any, TypeVar
 
 from verify.batch.instructions import LANES
 from verify.errors import Disagreement
 from verify.kernel.verdict import Findings, Judgement, settle
+from verify.plan import proving, tasks
 from verify.plan.budget import UNIT_WORK, Budget
 from verify.plan.coverage import by_choice, lacking_choice, untried
 from verify.plan.surveys import Closest, Survey, dominates
-from verify.pool.units import Lost, Plan, Target, Unit, result_of, results_of
+from verify.pool.units import Lost, Plan, Target, Unit, outcomes_of, result_of, results_of
 from verify.results import Example, Problem
 
 T = TypeVar("T")
@@ -118,7 +119,7 @@ class Examination:
             smaller = [i for i in self.open_cases() if i < judgement.case]
             reach = work / (2 if self.hard else 50)
             case, example = yield from result_of(
-                "plan.tasks.shrink", self.target, judgement.case, judgement.witness, smaller, work, reach
+                tasks.shrink, self.target, judgement.case, judgement.witness, smaller, work, reach
             )
             self.cases[case].findings.failures[judgement.verdict] = example
 
@@ -129,7 +130,7 @@ class Examination:
             beyond = [size for size, case in zip(self.sizes, self.cases[: wave[0]]) if case.unreached]
             groups = chunks(wave, 16)
             share = None if samples is None else samples // total
-            units = [Unit("plan.tasks.survey", (self.target, group, work, share, beyond)) for group in groups]
+            units = [Unit(tasks.survey, self.target, group, work, share, beyond) for group in groups]
             for group, surveys in zip(groups, (yield from results_of(units))):
                 for index, survey in zip(group, surveys):
                     self.cases[index] = survey
@@ -156,7 +157,7 @@ class Examination:
         postponed: set[int] = set()
         for wave in waves(jobs, 2, 64):
             wave = [job for job in wave if not self.cases[job[0]].ended and job[0] not in postponed]
-            outcomes = yield from results_of([Unit("plan.tasks.enumerate_range", (self.target, *job)) for job in wave])
+            outcomes = yield from results_of([Unit(tasks.enumerate_range, self.target, *job) for job in wave])
             for (index, span, _), outcome in zip(wave, outcomes):
                 if not last and outcome[0].starved:
                     postponed.add(index)
@@ -216,9 +217,7 @@ class Examination:
             jobs += [(index, span, total, exact_runs // len(spans)) for span in spans]
         # A case's first units set the ceiling of its tally, which makes the later ones quicker.
         for wave in waves(jobs, min(len(cases) + 1, 8), 128):
-            units = [
-                Unit("plan.tasks.sample", (self.target, *job, self.cases[job[0]].findings.held.ceiling)) for job in wave
-            ]
+            units = [Unit(tasks.sample, self.target, *job, self.cases[job[0]].findings.held.ceiling) for job in wave]
             outcomes = yield from results_of(units)
             self._add(zip((job[0] for job in wave), outcomes))
             if self.decided:
@@ -247,9 +246,7 @@ class Examination:
         for wave in chunks(cases, length * (2 if length > 1 else 1)):
             groups = chunks(self._provable(failed, wave), length)
             work = min(left, self.budget.certificate_case)
-            outcomes = yield from results_of(
-                [Unit("plan.proving.certify", (self.target, group, work)) for group in groups]
-            )
+            outcomes = yield from results_of([Unit(proving.certify, self.target, group, work) for group in groups])
             for index, (certificate, spent) in zip(sum(groups, []), sum(outcomes, [])):
                 left -= spent
                 if certificate is None:
@@ -260,18 +257,20 @@ class Examination:
             if left <= 0 or to_waste <= 0:
                 return
 
-    def _ask_solver(self, task: str, cases: Sequence[int]) -> Plan[list[Any]]:
+    def _ask_solver(
+        self, task: Callable[[Target, int, float], tuple[Findings, int]], cases: Sequence[int]
+    ) -> Plan[list[tuple[Findings, float]]]:
         """A solver that stalls or crashes proves nothing, and costs the claim nothing else."""
         work = self.budget.solver_case
         guard = 1 + 3 * work / 1e6  # seconds; Z3 sometimes ignores its own limits
-        outcomes = (yield [Unit(task, (self.target, index, work), guard) for index in cases]) if cases else []
+        outcomes = yield from outcomes_of([Unit(task, self.target, index, work).guarded(guard) for index in cases])
         return [(Findings(), work) if isinstance(outcome, Lost) else outcome for outcome in outcomes]
 
     def _solve(self) -> Plan[None]:
         left, failed = self.budget.solver, list[int]()
         for wave in waves(self._unproved(), 1, 8):
             wave = self._provable(failed, wave)
-            for index, (findings, spent) in zip(wave, (yield from self._ask_solver("plan.proving.solve", wave))):
+            for index, (findings, spent) in zip(wave, (yield from self._ask_solver(proving.solve, wave))):
                 self.cases[index].findings.add(findings)
                 left -= spent + 2000
                 failed += [index] * (not findings.proof)
@@ -285,7 +284,7 @@ class Examination:
             self._add(
                 zip(
                     cases,
-                    (yield from results_of([Unit("plan.tasks.first_instances", (self.target, i)) for i in cases])),
+                    (yield from results_of([Unit(tasks.first_instances, self.target, i) for i in cases])),
                 )
             )
 
@@ -304,7 +303,7 @@ class Examination:
             if left <= 0 or not (unmet := self._unmet()) or any(case.findings.failures for case in self.cases):
                 return
             wave = [i for i in wave if i in unmet]
-            for index, (findings, spent) in zip(wave, (yield from self._ask_solver("plan.proving.satisfy", wave))):
+            for index, (findings, spent) in zip(wave, (yield from self._ask_solver(proving.satisfy, wave))):
                 self.cases[index].findings.add(findings)
                 left -= spent + 2000
 
@@ -334,12 +333,7 @@ class Examination:
                 # Good points of this case, and of the nearest others, are places to start.
                 others = sorted((abs(i - index), i) for i, other in self.closest if other == part)[:3]
                 starts = [(i, w) for _, i in others for w in self.closest[i, part].weights[: 8 if i == index else 1]]
-                units.append(
-                    Unit(
-                        "plan.tasks.search",
-                        (self.target, index, part, work / len(pairs), attempt, starts, descent),
-                    )
-                )
+                units.append(Unit(tasks.search, self.target, index, part, work / len(pairs), attempt, starts, descent))
             for pair, (findings, closest) in zip(wave, (yield from results_of(units))):
                 self.cases[pair[0]].findings.add(findings)
                 if closest and (pair not in self.closest or closest.margin < self.closest[pair].margin):

@@ -4,20 +4,22 @@ import os
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from typing import Any
 
 from verify.errors import UsageError
 from verify.loading.collect import Collection
+from verify.loading.collect import collect as collect_files
 from verify.plan.budget import SCALES
 from verify.plan.case_file import CaseFile
+from verify.plan.plotting import draw
 from verify.plan.proof_graph import judge_proofs
 from verify.pool import worker
 from verify.pool.dispatch import Dispatcher
 from verify.pool.scheduler import STALL, drive
 from verify.pool.serving import internal_error
-from verify.pool.units import Lost, Plan, Unit, result_of
+from verify.pool.units import Lost, Plan, T, Unit, outcomes_of, result_of
 from verify.pool.worker import Reply, Request
 from verify.results import FORMAT, ClaimResult, Extent, Results, Settings, Values
+from verify.store.extents import measure
 
 
 def cores() -> int:
@@ -31,7 +33,7 @@ class Pool:
     executor: Dispatcher
     width: int
 
-    def call(self, plan: Plan[Any], stall: float = STALL) -> Any:
+    def call(self, plan: Plan[T], stall: float = STALL) -> T:
         """Runs one plan outside any claim. A loss is the caller's error."""
         try:
             return drive([plan], self.executor, self.width, stall=stall)[0]
@@ -77,7 +79,7 @@ def open_pool(scheduler: str | None, jobs: int | None = None, memory: float | No
 
 def collect(pool: Pool, paths: list[str], papers: bool, settings: Settings, timeout: float | None = None) -> Collection:
     stall = max(timeout, worker.LOADING) if timeout else STALL
-    return pool.call(result_of("loading.collect.collect", paths, papers, settings), stall)
+    return pool.call(result_of(collect_files, paths, papers, settings), stall)
 
 
 @dataclass
@@ -110,7 +112,7 @@ def examine(
 
     def plan(file: CaseFile) -> Plan[None]:
         identity = file.declared.id
-        (outcome,) = yield [Unit("store.extents.measure", (file.main.target, extents.get(identity, [])))]
+        (outcome,) = yield from outcomes_of([Unit(measure, file.main.target, extents.get(identity, []))])
         if not isinstance(outcome, Lost):
             measured[identity], run.narrowed[identity] = outcome
             try:
@@ -146,7 +148,7 @@ def examine(
 
 def _draw(collection: Collection, run: Run) -> Plan[None]:
     claims = {claim.id: claim for claim in run.results.claims}
-    drawn = yield [Unit("plan.plotting.draw", (address, claims)) for address, _ in collection.plots]
+    drawn = yield from outcomes_of([Unit(draw, address, claims) for address, _ in collection.plots])
     for (_, identity), plot in zip(collection.plots, drawn):
         if isinstance(plot, Lost):
             where = "".join(f" at {frame.file}:{frame.line}" for frame in plot.problem.frames[-1:])

@@ -4,7 +4,7 @@ import functools
 import zlib
 from collections import OrderedDict
 from collections.abc import Callable
-from typing import Any
+from typing import Any, Concatenate
 
 from verify.domains.strategies import Strategy
 from verify.errors import ClaimError, Disagreement, UsageError
@@ -13,7 +13,7 @@ from verify.instances.space import Case, cases
 from verify.instances.witness import problem
 from verify.language.claims import Claim
 from verify.loading.collect import declaration
-from verify.pool.units import Lost, Target
+from verify.pool.units import Lost, P, T, Target
 from verify.usercode.lending import undisturbed
 from verify.usercode.sources import user_frames
 
@@ -65,13 +65,13 @@ def seed_for(target: Target, *purpose: Any) -> int:
     return zlib.crc32(repr((target.settings.seed, claim_of(target).name, purpose)).encode())
 
 
-def task(function: Callable[..., Any]) -> Callable[..., Any]:
+def task(function: Callable[Concatenate[Target, P], T]) -> Callable[Concatenate[Target, P], T]:
     """Turns what a claim's own domains raise, and any disagreement between engines, into its `error`."""
 
     @functools.wraps(function)
-    def guarded(target: Target, *arguments: Any) -> Any:
+    def guarded(target: Target, /, *arguments: P.args, **keywords: P.kwargs) -> T:
         try:
-            return undisturbed(lambda: function(target, *arguments), _forget_subjects)
+            return undisturbed(lambda: function(target, *arguments, **keywords), _forget_subjects)
         except BaseException as error:
             if isinstance(error, ClaimError | UsageError | Disagreement | MemoryError) or user_frames(error):
                 raise Lost(problem(error, claim_of(target))) from None

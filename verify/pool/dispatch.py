@@ -44,10 +44,10 @@ class Dispatcher:
         self.threads = ThreadPoolExecutor(width)
         self._roots: dict[str, bytes] = {}
 
-    def submit(self, unit: Unit, limit: float) -> Future[Outcome]:
+    def submit(self, unit: Unit[Any], limit: float) -> Future[Outcome]:
         """`limit` is in seconds by the clock."""
         pickler = _Pickler(call := io.BytesIO())
-        pickler.dump((unit.task, unit.arguments))
+        pickler.dump(unit)
         for name in pickler.roots.keys() - self._roots.keys():
             self._roots[name] = pickle.dumps(pickler.roots[name])
         roots: dict[str, bytes | None] = {name: self._roots[name] for name in pickler.roots}

@@ -7,7 +7,7 @@ from typing import Any
 
 from verify.errors import UsageError
 from verify.pool.dispatch import Dispatcher, Outcome
-from verify.pool.units import Lost, Plan, Unit
+from verify.pool.units import Lost, Plan, T, Unit
 from verify.results import Problem
 
 STALL = 120.0  # seconds; with no timeout given, a single unit that takes this long is taken to hang
@@ -16,7 +16,7 @@ STALL = 120.0  # seconds; with no timeout given, a single unit that takes this l
 class _Job:
     def __init__(self, plan: Plan[Any], index: int, timeout: float | None) -> None:
         self.plan, self.index, self.time_left = plan, index, timeout
-        self.waiting: deque[tuple[int, Unit]] = deque()
+        self.waiting: deque[tuple[int, Unit[Any]]] = deque()
         self.results: list[Any] = []
         self.running = 0
         self.value: Any = None
@@ -38,13 +38,13 @@ class _Job:
 
 
 def drive(
-    plans: list[Plan[Any]],
+    plans: list[Plan[T]],
     executor: Dispatcher,
     width: int,
     timeout: float | None = None,
     stall: float = STALL,
     finished: Callable[[int], None] = lambda index: None,
-) -> list[Any]:
+) -> list[T]:
     """The value of each plan. `timeout` is the seconds that each may take."""
     jobs = [_Job(plan, index, timeout) for index, plan in enumerate(plans)]
     unstarted, started = deque(jobs), list[_Job]()

@@ -10,15 +10,15 @@ import signal
 import sys
 import threading
 import traceback
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from importlib import import_module, invalidate_caches
+from importlib import invalidate_caches
 from multiprocessing.connection import Connection
 from pathlib import Path
 
 from verify.errors import UsageError
 from verify.loading import loader
-from verify.pool.units import Address, Lost
+from verify.pool.units import Address, Lost, Unit
 from verify.pool.worker import Request
 from verify.results import Problem
 from verify.usercode.sources import public
@@ -26,14 +26,15 @@ from verify.usercode.sources import public
 _line: Connection | None = None
 
 
-def serve(descriptor: int) -> None:
+def serve(descriptor: int, preload: Callable[[], None]) -> None:
+    """`preload` runs before the worker reports that it is ready, so its time is no claim's."""
     global _line
     os.set_inheritable(descriptor, False)
     _line = Connection(descriptor)
     _end_with_parent()
     with suppress(OSError):  # if the machine itself runs out of memory, this is the process to lose
         Path("/proc/self/oom_score_adj").write_text("500")
-    import_module("verify.plan.tasks")
+    preload()
     gc.freeze()
     gc.enable()
     fresh = _address_space()
@@ -114,16 +115,14 @@ def _answer(request: Request) -> bytes:
     try:
         for root in filter(None, request.roots.values()):
             loader.adopt(pickle.loads(root))
-        task, arguments = _Unpickler(io.BytesIO(request.call)).load()
-        module, _, name = task.rpartition(".")
-        function = getattr(import_module(module if module.startswith("verify.") else f"verify.{module}"), name)
+        unit: Unit[object] = _Unpickler(io.BytesIO(request.call)).load()
         with _capped(request.memory):
-            for address in (getattr(first, "address", first) for first in arguments[:1]):
+            for address in (getattr(first, "address", first) for first in unit.arguments[:1]):
                 if isinstance(address, Address):
                     _load(address)
             signal.setitimer(signal.ITIMER_PROF, request.processor_seconds or 0)
             try:
-                return pickle.dumps(function(*arguments))
+                return pickle.dumps(unit.function(*unit.arguments, **unit.keywords))
             finally:
                 signal.setitimer(signal.ITIMER_PROF, 0)
     except (UsageError, Lost) as error:

@@ -1,13 +1,15 @@
 """Work units: pure calls that any worker can make, given the claim's files."""
 
-from collections.abc import Generator
+import copy
+from collections.abc import Callable, Generator, Sequence
 from dataclasses import dataclass
-from typing import Any, TypeVar
+from typing import Any, Generic, ParamSpec, TypeVar
 
 from verify.language.recorder import UNCHANGED, Variant
 from verify.loading.loader import Root
 from verify.results import Problem, Settings
 
+P = ParamSpec("P")
 T = TypeVar("T")
 
 
@@ -30,11 +32,19 @@ class Target:
     promoted: tuple[str, ...] = ()  # the `Integers` that are traced once for each value
 
 
-@dataclass(frozen=True)
-class Unit:
-    task: str  # "module.function" within verify
-    arguments: tuple[Any, ...]
-    guard: float | None = None  # seconds after which it is given up, with no harm to the verdict
+class Unit(Generic[T]):
+    """A call for a worker to make. The function must be at the top level of a module, so that it can be pickled."""
+
+    def __init__(self, function: Callable[P, T], /, *arguments: P.args, **keywords: P.kwargs) -> None:
+        self.function: Callable[..., T] = function
+        self.arguments, self.keywords = arguments, keywords
+        self.guard: float | None = None
+
+    def guarded(self, seconds: float) -> "Unit[T]":
+        """The same call, given up after this much processor time, with no harm to the verdict."""
+        unit = copy.copy(self)
+        unit.guard = seconds
+        return unit
 
 
 class Lost(Exception):
@@ -46,17 +56,24 @@ class Lost(Exception):
 
 
 # A plan yields lists of units and is sent their results, in order. The result of a lost unit is its `Lost`.
-Plan = Generator[list[Unit], list[Any], T]
+Plan = Generator[list[Unit[Any]], list[Any], T]
 
 
-def results_of(units: list[Unit]) -> Plan[list[Any]]:
+def outcomes_of(units: Sequence[Unit[T]]) -> Plan[list[T | Lost]]:
+    return (yield list(units)) if units else []
+
+
+def results_of(units: Sequence[Unit[T]]) -> Plan[list[T]]:
     """Raises the first loss."""
-    results = (yield units) if units else []
-    for result in results:
-        if isinstance(result, Lost):
-            raise result
+    results = []
+    for outcome in (yield from outcomes_of(units)):
+        if isinstance(outcome, Lost):
+            raise outcome
+        results.append(outcome)
     return results
 
 
-def result_of(task: str, *arguments: Any) -> Plan[Any]:
-    return (yield from results_of([Unit(task, arguments)]))[0]
+def result_of(function: Callable[P, T], /, *arguments: P.args, **keywords: P.kwargs) -> Plan[T]:
+    """Raises Lost."""
+    (result,) = yield from results_of([Unit(function, *arguments, **keywords)])
+    return result

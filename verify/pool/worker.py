@@ -1,6 +1,6 @@
 """Keeps the child processes that run units, so that a claim or a solver can be killed without harm to the rest.
 
-Each child is a fresh interpreter that runs `serving.py`. This side passes bytes only, and imports
+Each child is a fresh interpreter that runs `verify.worker_main`. This side passes bytes only, and imports
 nothing heavy, so that it can start children early, and can run inside a Dask worker.
 """
 
@@ -24,13 +24,13 @@ ENVIRONMENT = {
     "VERIFY_WORKER": "1",
 }
 # Collecting garbage among the imports would only slow the start.
-START = "import gc; gc.disable(); from verify.pool.serving import serve; serve"
+START = "import gc; gc.disable(); from verify.worker_main import main; main"
 LOADING = 20.0  # seconds that a file may take to load, however short the timeout
 
 
 class Request(NamedTuple):
     run: str  # names the run, so that it can be abandoned
-    call: bytes  # the task and its arguments, with each root of claim files replaced by its name
+    call: bytes  # the unit, with each root of claim files replaced by its name
     roots: dict[str, bytes | None]  # by name; None in the hope that the worker has it already
     seconds: float
     processor_seconds: float | None

@@ -10,11 +10,13 @@ from verify.errors import UsageError
 from verify.kernel.verdict import FAILURES
 from verify.language.recorder import UNCHANGED, Variant
 from verify.loading.collect import Collection, nearest
+from verify.plan import tasks
 from verify.plan.examination import chunks
 from verify.plan.session import Pool
 from verify.pool.scheduler import drive
-from verify.pool.units import Lost, Plan, Target, Unit, result_of, results_of
+from verify.pool.units import Lost, Plan, Target, Unit, outcomes_of, result_of, results_of
 from verify.results import ClaimResult, Evidence, Example, Results, Values, read_limited
+from verify.store.rechecking import recheck
 
 Certificates = dict[str, dict[int, bytes]]  # by id, then by case; each is compressed JSON
 
@@ -59,7 +61,7 @@ def _replay(target: Target, claim: ClaimResult, certificates: Certificates | Non
     lines = []
 
     def confirm(what: str, values: Values, verdict: str, shown: Evidence | None, variant: Variant) -> Plan[None]:
-        (outcome,) = yield [Unit("plan.tasks.replay", (replace(target, variant=variant), values))]
+        (outcome,) = yield from outcomes_of([Unit(tasks.replay, replace(target, variant=variant), values)])
         lines.append(Replayed(claim.id, what, _discrepancy(outcome, verdict, shown)))
 
     if claim.witness is not None:
@@ -105,7 +107,7 @@ def _failing_sides(evidence: Evidence) -> set[tuple[str, str]]:
 def _certificates(target: Target, claim: ClaimResult, stored: dict[int, bytes]) -> Plan[Replayed]:
     what = f"{len(stored):,} certificate{'s' * (len(stored) != 1)}"
     try:
-        promoted, sizes = yield from result_of("plan.tasks.plan", target)
+        promoted, sizes = yield from result_of(tasks.plan, target)
         for size in (size for size in claim.sizes if "certificate" in size.proved_by):
             covered = [index in stored for index, own in enumerate(sizes) if own == size.size]
             if len(covered) != size.cases or not (all if size.proved_by == ["certificate"] else any)(covered):
@@ -114,7 +116,7 @@ def _certificates(target: Target, claim: ClaimResult, stored: dict[int, bytes]) 
             return Replayed(claim.id, what, "the claim's sizes have changed")
         target = replace(target, promoted=promoted)
         groups = chunks([item for item in stored.items() if 0 <= item[0] < len(sizes)], 16)
-        failures = yield from results_of([Unit("store.rechecking.recheck", (target, group)) for group in groups])
+        failures = yield from results_of([Unit(recheck, target, group) for group in groups])
     except Lost as lost:
         return Replayed(claim.id, what, lost.problem.message)
     return Replayed(claim.id, what, next(filter(None, failures), ""))
