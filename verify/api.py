@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from inspect import signature
 from typing import Any
 
-from msgspec.structs import astuple
+from msgspec.structs import astuple, replace
 
 from verify.errors import UsageError
 from verify.language.claims import Claim
@@ -15,11 +15,12 @@ from verify.plan.session import Pool, collect, examine, local_pool, open_pool
 from verify.plan.settings import check_resources, make_settings
 from verify.pool.units import result_of
 from verify.report.scope import count_line
+from verify.report.terminal import describe_claim
 from verify.results import ClaimResult, Results, Settings
 
 
 class CheckedClaim(ClaimResult):
-    """True only if it is `ok`, so that `assert verify.check(claim)` can fail."""
+    """True only if it is `ok`, so that `assert verify.check(claim)` can fail. It prints as the command does."""
 
     def __bool__(self) -> bool:
         return self.ok
@@ -29,6 +30,9 @@ class CheckedClaim(ClaimResult):
 
     def __ne__(self, other: object) -> bool:
         return not self == other
+
+    def __repr__(self) -> str:
+        return describe_claim(self)
 
 
 class CheckedResults(Results):
@@ -78,9 +82,8 @@ def check(
         run = examine(pool, collection, settings, timeout, plots=not isinstance(what, Claim))
     if run.interrupted:
         raise KeyboardInterrupt
-    if isinstance(what, Claim):
-        return CheckedClaim(*astuple(run.results.claims[0]))
-    return CheckedResults(*astuple(run.results))
+    claims: list[ClaimResult] = [CheckedClaim(*astuple(claim)) for claim in run.results.claims]
+    return claims[0] if isinstance(what, Claim) else CheckedResults(*astuple(replace(run.results, claims=claims)))
 
 
 def _paths(what: Any) -> list[str]:

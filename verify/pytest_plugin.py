@@ -150,6 +150,7 @@ class ClaimTest(pytest.Item):
         from verify.loading.collect import Collection
         from verify.plan.session import examine
         from verify.report.scope import scope
+        from verify.report.terminal import describe_claim
 
         session = _Session.of(self.config)
         run = examine(session.pool, Collection([(self.address, self.declared)]), session.settings, session.timeout)
@@ -158,9 +159,9 @@ class ClaimTest(pytest.Item):
         (result,) = run.results.claims
         self.user_properties += [("verdict", result.verdict), ("scope", scope(result))]
         if not result.ok:
-            raise Unexpected(repr(result))
+            raise Unexpected(describe_claim(result))
         if result.flaw:
-            raise KnownFlaw(repr(result))
+            raise KnownFlaw(describe_claim(result))
 
     def repr_failure(self, excinfo: pytest.ExceptionInfo[BaseException], style: Any = None) -> Any:
         if isinstance(excinfo.value, Unexpected | KnownFlaw | UsageError):

@@ -57,6 +57,13 @@ class Problem(Record):
     frames: list[Place] = []  # the user's own frames, outermost first
 
 
+class Link(Record):
+    """Where a statement stands in a chain. Its name cannot say that, since a user may give a part any name."""
+
+    chain: str  # "" if unnamed
+    number: int | None = None  # from 1; None for the comparison of the first term with the last
+
+
 class Check(Record):
     """One hypothesis or statement at one point. Of an array, the failing or the tightest entry."""
 
@@ -68,6 +75,7 @@ class Check(Record):
     left: Number | None = None
     right: Number | None = None
     by_equality: bool = False  # it fails here, but would hold with <= for <
+    link: Link | None = None
 
 
 class Evidence(Record):
@@ -115,6 +123,7 @@ class PartResult(Record):
     witness: Example | None = None  # left out where it is the claim's own witness
     tightest: Example | None = None
     slack: list[Slack] = []
+    end_to_end: bool = False  # what a chain adds up to: diagnosis states it, not the claim
 
 
 class HypothesisResult(Record):
@@ -198,10 +207,20 @@ class ClaimResult(Record):
         """It holds, or fails just as its flaw declares."""
         return not self.mismatch and (self.verdict == self.flaw.expects if self.flaw else self.verdict in HOLDING)
 
-    def __repr__(self) -> str:
-        from verify.report.terminal import describe_claim  # so that a verdict has one wording everywhere
+    @property
+    def stated_parts(self) -> list[PartResult]:
+        """Those that the claim itself states."""
+        return [part for part in self.parts if not part.end_to_end]
 
-        return describe_claim(self)
+    @property
+    def fails_only_by_equality(self) -> bool:
+        """It is refuted, and each part holds or was found to hold with <= for <.
+
+        A part that is undecided, or that nothing reached, may yet fail outright. A chain holds from end to end
+        wherever its links do, so that needs no evidence of its own.
+        """
+        others = [part for part in self.stated_parts if part.verdict not in HOLDING]
+        return self.verdict == "refuted" and bool(others) and all(part.only_equality for part in others)
 
 
 class Series(Record):
@@ -274,7 +293,9 @@ def storable(record: R) -> R:
 
 
 def encode_results(results: Results) -> bytes:
-    content = msgspec.json.format(msgspec.json.encode(storable(results)), indent=1) + b"\n"
+    data = msgspec.to_builtins(storable(results))
+    _leave_out_the_implied(data)
+    content = msgspec.json.format(msgspec.json.encode(data), indent=1) + b"\n"
     if len(content) > MAX_FILE_BYTES:
         raise UsageError(
             f"The results take {len(content):,} bytes, past the limit of {MAX_FILE_BYTES:,}, and were not written. "
@@ -316,6 +337,7 @@ def read_results(path: Path) -> Results:
             raise ValueError(f"its format is {found}, and should be the integer {FORMAT}")
         _check_depth(data)
         results = msgspec.convert(data, Results)
+        _migrate(results, data)
         _check_coherence(results)
         return results
     except json.JSONDecodeError as error:
@@ -330,6 +352,29 @@ def read_results(path: Path) -> Results:
     raise UsageError(
         f"{path} is damaged, edited or no results file: {cause}. Restore it, or write it again with --json."
     )
+
+
+def _implies_end_to_end(name: str) -> bool:
+    """How a part is read if the file does not say, as the first files of format 1 never do."""
+    return name.rpartition(": ")[2] == "end to end"
+
+
+def _migrate(results: Results, data: dict[str, Any]) -> None:
+    """Turns into data what a file says only in words. Nothing else reads a meaning out of a name or a reason."""
+    for claim, stored_claim in zip(results.claims, data["claims"]):
+        if claim.verdict == "vacuous":  # `trusts` says which of the two it is
+            claim.reason = claim.reason.removeprefix("proved: ").removeprefix("observed: ")
+        for part, stored_part in zip(claim.parts, stored_claim.get("parts", [])):
+            part.end_to_end = stored_part.get("end_to_end", _implies_end_to_end(part.name))
+
+
+def _leave_out_the_implied(data: dict[str, Any]) -> None:
+    """Writes `end_to_end` just where the name would mislead, so that an old file is written back unchanged."""
+    for claim in data["claims"]:
+        for part in claim.get("parts", []):
+            end_to_end = part.pop("end_to_end", False)
+            if end_to_end != _implies_end_to_end(part["name"]):
+                part["end_to_end"] = end_to_end
 
 
 def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:

@@ -63,7 +63,7 @@ def test_a_full_grid_of_sizes_is_one_box():
 
 def test_only_equality_needs_every_broken_part_to_fail_that_way(claim):
     strict = claim("strict")
-    strict.parts.append(PartResult("end to end", "refuted"))
+    strict.parts.append(PartResult("end to end", "refuted", end_to_end=True))
     assert "only by equality" in scope.scope(strict)
     strict.parts.append(PartResult("other", "undecided"))
     assert "equality" not in scope.scope(strict)

@@ -8,6 +8,7 @@ from typing import Any
 import msgspec
 from rich.console import Console
 
+from verify.api import CheckedClaim
 from verify.errors import UsageError
 from verify.explorer import walk
 from verify.explorer.catalogue import Catalogue
@@ -40,7 +41,7 @@ class Exploration(View):
     @property
     def result(self) -> ClaimResult:
         """The verdict, stored or found now."""
-        return self._origin.result
+        return CheckedClaim(*msgspec.structs.astuple(self._origin.result))
 
     @property
     def position(self) -> Position:
@@ -122,7 +123,7 @@ class Exploration(View):
         """What is known of the claim as a whole, without searching for more."""
         if not self._origin.is_known:
             return []
-        result = self.result
+        result = self._origin.result
         unconfirmed = result is self._origin.stored and result.witness is None
         rows = [("stored" if unconfirmed else "verdict", f"{result.verdict}: {scope.scope(result)}")]
         if self._position and _fails(self._position.example) and result.verdict not in scope.FAILING:

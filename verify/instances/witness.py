@@ -98,7 +98,7 @@ def _checks(entries: list[Entry]) -> list[Check]:
 
 def _check(entry: Entry) -> Check:
     value = entry.value
-    check = Check("hypothesis" if entry.kind == "assume" else "statement", entry.name, holds(value))
+    check = Check("hypothesis" if entry.kind == "assume" else "statement", entry.name, holds(value), link=entry.link)
     check.place = place(*entry.line) if entry.line else None
     if isinstance(value, Comparison):
         check.relation, (check.left, check.right) = value.relation, _sides(value)

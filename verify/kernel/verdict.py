@@ -156,13 +156,13 @@ def settle(
     empties = [case.proved_by if case.proved_by == "enumeration" else case.empty for case in cases]
     if proved and None not in empties:
         trusts = sorted({trust for trust in (*proofs, *empties) if trust})
-        return Judgement("vacuous", "proved: no instance meets the hypotheses and states something", trusts)
+        return Judgement("vacuous", "no instance meets the hypotheses and states something", trusts)
     if untried:
         return Judgement("undecided", untried)
-    return Judgement("vacuous", "observed: no instance that was tried met the hypotheses and stated something")
+    return Judgement("vacuous", "no instance that was tried met the hypotheses and stated something")
 
 
-def mismatch(result: ClaimResult, ends: str) -> str:
+def mismatch(result: ClaimResult) -> str:
     """Why the result is not what the claim declares, or "" if it is."""
     flaw = result.flaw
     if flaw is None and result.verdict in ("refuted", "undefined"):
@@ -171,10 +171,10 @@ def mismatch(result: ClaimResult, ends: str) -> str:
         return "" if result.verdict in HOLDING else "it is neither proved nor tested"
     if result.verdict != flaw.expects:
         return f"its flaw expects {flaw.expects}, but it is {result.verdict}"
-    failing = [part for part in result.parts if part.verdict == "refuted" and not part.name.endswith(ends)]
+    failing = [part for part in result.stated_parts if part.verdict == "refuted"]
     if flaw.where and flaw.expects == "refuted" and set(flaw.where) != {part.name for part in failing}:
         found = ", ".join(part.name or "an unnamed statement" for part in failing)
         return f"its flaw is declared at {', '.join(flaw.where)}, but it fails at {found}"
-    if flaw.kind == "equality" and not (failing and all(part.only_equality for part in failing)):
+    if flaw.kind == "equality" and not result.fails_only_by_equality:
         return "its flaw is declared as equality, but the non-strict form was not found to hold"
     return ""

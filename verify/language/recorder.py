@@ -26,9 +26,8 @@ from verify.language.statements import (
 )
 from verify.numbers.state import Skipped, interrupt, misuse, state
 from verify.numbers.values import is_symbolic
+from verify.results import Link
 from verify.usercode.lending import lend, take_back
-
-ENDS = "end to end"  # the part that compares the first and last terms of a chain
 
 
 @dataclass(frozen=True)
@@ -38,7 +37,7 @@ class Variant:
     ignored: frozenset[str] = frozenset()  # parts
     weakened: frozenset[str] = frozenset()  # parts whose < is read as <=
     dropped: str | None = None  # a hypothesis
-    ends: bool = False  # also state what each chain adds up to
+    ends: frozenset[str] = frozenset()  # parts to add, each of which is what a chain adds up to
     unguarded: bool = False  # go on past a hypothesis that fails, to compare a trace with the rest
 
 
@@ -131,35 +130,39 @@ class Recorder:
                 return
             self.state(statement, name)
 
-    def state(self, statement: Any, name: str = "") -> None:
+    def state(self, statement: Any, name: str = "", link: Link | None = None) -> None:
         if state.signal is not None:
             last = statement[-1] if type(statement) is tuple and statement else statement
             if isinstance(last, Comparison):
                 last.blame()
             raise state.signal
         if is_truth(statement):
-            self._add_statement(statement, name)
+            self._add_statement(statement, name, link=link)
         elif is_named(statement):
             self.state(statement[1], _within(name, statement[0]))
         elif isinstance(statement, Chain):
-            for number, link in enumerate(statement.links, 1):
-                self.state(link, _within(name, f"link {number}"))
+            for number, comparison in enumerate(statement.links, 1):
+                self.state(comparison, _within(name, f"link {number}"), Link(name, number))
             if self.variant.ends and len(statement.links) > 1:
-                self.state(statement.ends(), _within(name, ENDS))
+                self.state(statement.ends(), ends_name(name), Link(name))
         elif isinstance(statement, Stated):
             for entry in statement.entries:
-                self._add_statement(entry.value, _within(name, entry.name), entry.path)
+                inner = entry.link
+                if inner and entry.name:  # with no name, it was taken out of its claim and `name` is its own
+                    inner = Link(_within(name, inner.chain), inner.number)
+                self._add_statement(entry.value, _within(name, entry.name), entry.path, inner)
         elif isinstance(statement, Iterator):
             self._drain(statement, name)
         elif isinstance(statement, np.ndarray | list | tuple):
             for entry in entries_of(statement) if isinstance(statement, np.ndarray) else statement:
-                self.state(entry, name)
+                self.state(entry, name, link)
         else:
             found = "None" if statement is None else "a number" if hasattr(statement, "__abs__") else "something else"
             misuse(f"A claim must return or yield a comparison, a bool, a chain or an array of these, not {found}.")
 
-    def _add_statement(self, value: Any, name: str, path: Any = None) -> None:
-        if name in self.variant.ignored and not self.called:
+    def _add_statement(self, value: Any, name: str, path: Any = None, link: Link | None = None) -> None:
+        unasked = link is not None and link.number is None and name not in self.variant.ends
+        if (unasked or name in self.variant.ignored) and not self.called:
             return
         if name in self.variant.weakened and not self.called:
             if isinstance(value, Comparison) and value.relation in "<>" and value.holds is not True:
@@ -169,7 +172,7 @@ class Recorder:
         value = bool(value) if type(value) is np.bool_ else value
         if self.path is not None:
             value, path = implication(self.path, value), self.path if path is None else self.path & path
-        self.entries.append(Entry("state", name, value, self.line, path))
+        self.entries.append(Entry("state", name, value, self.line, path, link))
 
     def assertion(self, statement: Any, frame: FrameType) -> None:
         self.line = (frame.f_code.co_filename, frame.f_lineno)
@@ -207,6 +210,11 @@ class Recorder:
             self._suppose(Entry("assume", name, value, (frame.f_code.co_filename, frame.f_lineno)))
             if not is_symbolic(value) and not value:
                 self._stop()
+
+
+def ends_name(chain: str) -> str:
+    """Of the part that compares the first and last terms of this chain."""
+    return _within(chain, "end to end")
 
 
 def _within(outer: str, inner: str) -> str:

@@ -17,6 +17,7 @@ from verify.numbers.floats import is_infinite
 from verify.numbers.functions import as_array, elementwise
 from verify.numbers.state import Tie, interrupt, misuse, state
 from verify.numbers.values import NEGATION, RELATIONS, Q, Real, enclosure, exact, is_symbolic, relate
+from verify.results import Link
 
 STRICT = ("<", ">", "!=")
 SEQUENCES: tuple[type, ...] = (list, tuple, set, frozenset, deque, type({}.values()))
@@ -317,6 +318,7 @@ class Entry(NamedTuple):
     value: Any  # a bool, a Comparison or a traced condition
     line: tuple[str, int] | None = None
     path: Any = None  # in a trace, the condition under which a run comes here; `value` is true elsewhere
+    link: Link | None = None
 
 
 class Stated(Compound):
@@ -331,7 +333,8 @@ class Stated(Compound):
     def __iter__(self) -> Iterator[Any]:
         """As the claim yielded them."""
         for entry in self.entries:
-            statement = entry.value if entry.path is None else Stated([entry._replace(name="")])
+            plain = entry.path is None and entry.link is None
+            statement = entry.value if plain else Stated([entry._replace(name="")])
             yield (entry.name, statement) if entry.name else statement
 
 

@@ -5,7 +5,6 @@ from dataclasses import replace
 import msgspec
 
 from verify.kernel.verdict import mismatch
-from verify.language.recorder import ENDS
 from verify.plan import tasks
 from verify.plan.budget import SCALES, Budget
 from verify.plan.coverage import reach, unmet_choices
@@ -85,7 +84,7 @@ class CaseFile:
             by_size.setdefault(tuple(size.items()), []).append(case)
         result.sizes = [_size_result(dict(size), group, not self.problem) for size, group in by_size.items()]
         result.parts, result.hypotheses = list(self.parts.values()), self.hypotheses
-        result.mismatch = mismatch(result, ENDS)
+        result.mismatch = mismatch(result)
         return result
 
 

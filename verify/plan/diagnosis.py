@@ -6,7 +6,7 @@ from dataclasses import replace
 import msgspec
 
 from verify.kernel.verdict import Judgement
-from verify.language.recorder import ENDS, UNCHANGED, Variant
+from verify.language.recorder import UNCHANGED, Variant, ends_name
 from verify.plan import tasks
 from verify.plan.examination import Examination
 from verify.pool.units import Lost, Plan, Unit, outcomes_of, result_of
@@ -102,15 +102,21 @@ def failing_parts(main: Examination, parts: dict[str, PartResult]) -> Plan[None]
 
     A strict part that failed by equality stays in, with <= for <, to see whether that is all.
     """
-    examination, variant, names = main, Variant(ends=True), dict.fromkeys(stated_parts(main))
+    examination, variant, names = main, Variant(), dict.fromkeys(stated_parts(main))
+    links: dict[str, set[str]] = {}  # of each chain that a witness went through, by its end-to-end part
     try:
         for _ in range(MAX_ROUNDS):
             judgement = examination.judgement()
             if judgement.verdict != "refuted" or judgement.witness is None:
                 break
             variant = _set_aside(variant, judgement.witness, parts, own=examination is main)
-            chained = examination is main and any(name.endswith("link 2") for name in names)
-            if names.keys() <= variant.ignored and not chained:
+            for check in judgement.witness.evidence.checks:
+                if check.link and check.link.number:
+                    links.setdefault(ends_name(check.link.chain), set()).add(check.name)
+            # A part of the user's own keeps its name, and the chain then goes without.
+            new_ends = {ends for ends in links if len(links[ends]) > 1} - variant.ends - names.keys() - parts.keys()
+            variant = replace(variant, ends=variant.ends | new_ends)
+            if names.keys() <= variant.ignored and not new_ends:
                 return
             examination = _varied(main, variant, 0.4, main.engines)
             yield from examination.run()
@@ -122,9 +128,9 @@ def failing_parts(main: Examination, parts: dict[str, PartResult]) -> Plan[None]
                     parts[part.name].only_equality = True
                 else:
                     parts[part.name] = PartResult(part.name, part.verdict)
-            for ends in (part for name, part in parts.items() if name.endswith(ENDS) and part.verdict == "refuted"):
-                links = [part for name, part in parts.items() if name.startswith(ends.name.removesuffix(ENDS) + "link")]
-                ends.only_equality = all(link.only_equality or link.verdict in (*HOLDING, "vacuous") for link in links)
+            for ends in variant.ends & variant.ignored:  # it holds wherever its links do
+                found = [parts.get(name) for name in links[ends]]
+                parts[ends].only_equality = all(p and (p.only_equality or p.verdict in HOLDING) for p in found)
         elif examination.judgement().verdict == "undecided":  # a tie in one part need not silence the others
             left = [name for name in names if name not in variant.ignored]
             for name in left[:MAX_ALONE] if len(left) > 1 else []:
@@ -137,6 +143,8 @@ def failing_parts(main: Examination, parts: dict[str, PartResult]) -> Plan[None]
         pass
     finally:
         ordered = {name: parts.get(name) or PartResult(name, "undecided") for name in names | parts}
+        for name, part in ordered.items():
+            part.end_to_end = name in variant.ends
         parts.clear()
         parts.update(ordered)
 
@@ -144,7 +152,7 @@ def failing_parts(main: Examination, parts: dict[str, PartResult]) -> Plan[None]
 def _set_aside(variant: Variant, witness: Example, parts: dict[str, PartResult], own: bool) -> Variant:
     failed = [check for check in witness.evidence.checks if check.kind == "statement" and check.holds is False]
     parts.update({check.name: PartResult(check.name, "refuted", witness=None if own else witness) for check in failed})
-    outright = {check.name for check in failed if not check.by_equality or check.name.endswith(ENDS)}
+    outright = {check.name for check in failed if not check.by_equality or check.name in variant.ends}
     ignored = variant.ignored | outright | (variant.weakened & {check.name for check in failed})
     return replace(variant, ignored=ignored, weakened=(variant.weakened | {check.name for check in failed}) - ignored)
 

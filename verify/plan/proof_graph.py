@@ -1,6 +1,5 @@
 """Judges each claim's proof from the verdicts of its steps. A gap never refutes a statement."""
 
-from verify.language.recorder import ENDS
 from verify.results import HOLDING, ClaimResult, Proof
 
 
@@ -51,17 +50,8 @@ def _is_slip(step: ClaimResult, repaired: bool, drawn_from_it: list[ClaimResult]
         return False
     if repaired and step.flaw and step.flaw.kind == "misprint":
         return True
-    if not _fails_only_by_equality(step):
+    if not step.fails_only_by_equality:
         return False
-    ends = [part for part in step.parts if part.name.endswith(ENDS)]
+    ends = [part for part in step.parts if part.end_to_end]
     survives = bool(ends) and all(part.verdict in HOLDING for part in ends)
-    return survives or repaired or any(c.verdict in HOLDING or _fails_only_by_equality(c) for c in drawn_from_it)
-
-
-def _fails_only_by_equality(claim: ClaimResult) -> bool:
-    parts = claim.parts
-    return (
-        claim.verdict == "refuted"
-        and bool(parts)
-        and all(p.verdict in (*HOLDING, "vacuous") or p.only_equality for p in parts)
-    )
+    return survives or repaired or any(c.verdict in HOLDING or c.fails_only_by_equality for c in drawn_from_it)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from verify.report.scope import FAILING, listed, only_equality, proved_where, scope
+from verify.report.scope import FAILING, listed, proved_where, scope
 from verify.results import HOLDING, ClaimResult, Paper, Results
 
 
@@ -297,4 +297,4 @@ def standing(claim: ClaimResult) -> str:
         "as encoded" if kind is KINDS["undeclared"] else "on one reading" if kind is KINDS["reading"] else "as printed"
     )
     verb = "fails" if claim.verdict == "refuted" else "is undefined"
-    return f"{verb} {manner}" + (", only by equality" if only_equality(claim) else "")
+    return f"{verb} {manner}" + (", only by equality" if claim.fails_only_by_equality else "")

@@ -140,7 +140,7 @@ def _finding(review: Review, claim: ClaimResult) -> Blocks:
             f"**{claim.verdict}**: {_text(scope.scope(claim))}",
             claim.mismatch and f"**Unexpected**: {_text(claim.mismatch)}",
             claim.flaw and f"Flaw, {_prose(flaw_text(claim))}" or "",
-            scope.EQUALITY_NOTE if scope.only_equality(claim) else "",
+            scope.EQUALITY_NOTE if claim.fails_only_by_equality else "",
             _text(review.repair_text(claim)),
             claim.source and f"In the paper: {_prose(claim.source)}",
         ]

@@ -9,7 +9,6 @@ from typing import get_args
 from verify.report.values import comparison_text, rounded, values_text
 from verify.results import (
     ENGINES,
-    HOLDING,
     Check,
     ClaimResult,
     Example,
@@ -179,7 +178,9 @@ def _evidence_clauses(claim: ClaimResult) -> list[str]:
             ]
         case "refuted":
             parts = [part.name for part in claim.parts if part.name and part.verdict == "refuted"]
-            main = "fails only by equality, as far as checked" if only_equality(claim) else "has a counterexample"
+            main = (
+                "fails only by equality, as far as checked" if claim.fails_only_by_equality else "has a counterexample"
+            )
             if any(not part.name and part.verdict == "refuted" for part in claim.parts) and parts:
                 parts.append("its unnamed statements")
             return [main + (f" ({', '.join(parts)})" if parts else "")]
@@ -188,8 +189,7 @@ def _evidence_clauses(claim: ClaimResult) -> list[str]:
             return [f"at a witness: {problem.message}" if problem else "has no value at a witness"]
         case "vacuous":
             basis = f"proved{_at(claim.sizes)}{_by(claim.trusts)}" if claim.trusts else "observed, not proved"
-            reason = claim.reason.removeprefix("proved: ").removeprefix("observed: ")
-            return [reason or "no instance met the hypotheses and stated something", basis]
+            return [claim.reason or "no instance met the hypotheses and stated something", basis]
         case "undecided":
             main = claim.reason or "neither confirmed nor refuted"
             return [main, f"{instances_text(claim)} decided", *_open_instances(claim)]
@@ -198,12 +198,6 @@ def _evidence_clauses(claim: ClaimResult) -> list[str]:
 
 def scope(claim: ClaimResult) -> str:
     return "; ".join(scope_clauses(claim))
-
-
-def only_equality(claim: ClaimResult) -> bool:
-    # Where each link holds in its non-strict form, so does the chain from end to end.
-    broken = [p for p in claim.parts if p.verdict not in HOLDING and not p.name.endswith("end to end")]
-    return claim.verdict == "refuted" and bool(broken) and all(part.only_equality for part in broken)
 
 
 # The results do not say whether the non-strict form was proved or only tested.
@@ -328,17 +322,12 @@ def verdict_counts(claims: Iterable[ClaimResult]) -> dict[str, int]:
     return {verdict: counts[verdict] for verdict in VERDICTS if counts[verdict]}
 
 
-def is_unexpected(claim: ClaimResult) -> bool:
-    as_declared = claim.verdict == claim.flaw.expects if claim.flaw else claim.verdict in HOLDING
-    return bool(claim.mismatch) or not as_declared
-
-
 def count_line(claims: Sequence[ClaimResult]) -> str:
     counts = ", ".join(f"{count} {verdict}" for verdict, count in verdict_counts(claims).items())
     line = counted(len(claims), "claim") + (counts and f": {counts}") + "."
-    if declared := sum(claim.flaw is not None and not is_unexpected(claim) for claim in claims):
+    if declared := sum(claim.flaw is not None and claim.ok for claim in claims):
         line += f" {declared} {'fails' if declared == 1 else 'fail'} as declared."
-    if unexpected := sum(map(is_unexpected, claims)):
+    if unexpected := sum(not claim.ok for claim in claims):
         line += f" {unexpected} unexpected."
     return line
 

@@ -93,7 +93,7 @@ def _results(review: Review, verbose: bool) -> Lines:
     yield Text()
     if partial := scope.partial_run_text(review.results.settings):
         yield _line((partial, "yellow"))
-    yield _line((scope.count_line(claims), "bold red" if any(map(scope.is_unexpected, claims)) else "bold"))
+    yield _line((scope.count_line(claims), "bold" if all(claim.ok for claim in claims) else "bold red"))
 
 
 def _claim(review: Review, claim: ClaimResult, width: int, verbose: bool) -> Lines:

@@ -8,7 +8,6 @@ from collections import Counter
 from collections.abc import Iterator, Mapping
 from typing import Literal, NamedTuple
 
-from verify.language.recorder import ENDS
 from verify.results import HOLDING, ClaimResult, SizeResult
 
 Kind = Literal["regressed", "improved", "changed"]
@@ -133,7 +132,7 @@ def _parts(old: ClaimResult, new: ClaimResult) -> Iterator[Change]:
         now, name = current.get(part.name), f"the part '{part.name}'" if part.name else "the unnamed part"
         if now is None:
             # What a chain adds up to is listed only while a link fails, and a statement may gain a name.
-            if part.verdict != "undecided" and not part.name.endswith(ENDS) and (part.name or not renamed):
+            if part.verdict != "undecided" and not part.end_to_end and (part.name or not renamed):
                 yield Change("regressed", f"{name} is no longer stated")
         elif old.verdict == new.verdict == "refuted":
             before, after = STRENGTH.get(part.verdict, 0), STRENGTH.get(now.verdict, 0)

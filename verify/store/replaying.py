@@ -70,7 +70,8 @@ def _replay(target: Target, claim: ClaimResult, certificates: Certificates | Non
         lines.append(Replayed(claim.id, "witness", f"it is {claim.verdict}, but no witness is stored"))
     for part in claim.parts:
         if part.witness:
-            variant = Variant(ignored=frozenset(p.name for p in claim.parts if p is not part), ends=True)
+            others = frozenset(p.name for p in claim.parts if p is not part)
+            variant = Variant(ignored=others, ends=frozenset([part.name] if part.end_to_end else []))
             own = Evidence("refuted", [check for check in part.witness.evidence.checks if check.name == part.name])
             what = f"witness for {part.name or 'the unnamed part'}"
             yield from confirm(what, part.witness.values, "refuted", own, variant)
