@@ -125,7 +125,7 @@ def main() -> None:
     try:
         app(prog_name="verify")
     except UsageError as error:
-        from verify.report.values import visible
+        from verify.report.printer import warn
 
-        print(f"verify: {visible(str(error))}", file=sys.stderr)
+        warn(f"verify: {error}")
         sys.exit(2)

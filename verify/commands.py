@@ -8,16 +8,16 @@ from typing import Any
 
 from msgspec.structs import replace
 from rich.console import Console
-from rich.text import Text
 
 from verify.errors import UsageError
 from verify.files import check_writable, write_together
 from verify.loading.collect import Collection
 from verify.plan.session import Run, collect, examine, local_pool, open_pool
 from verify.plan.settings import check_resources, flags_of, make_settings, options_of
+from verify.report import printer
 from verify.report.scope import counted, sizes_text
-from verify.report.terminal import show_results
-from verify.report.values import one_line, visible
+from verify.report.terminal import ID_WIDTH, show_results
+from verify.report.values import one_line
 from verify.results import ClaimResult, Results, Settings, read_results
 from verify.store import replaying, saving
 from verify.store.baseline import Change, compare
@@ -29,10 +29,8 @@ STYLES = {"regressed": "bold red", "improved": "green", "changed": "yellow"}
 Line = tuple[str, str]  # a text and its style
 
 
-def _say(text: str, style: str = "", error: bool = False) -> None:
-    console = Console(stderr=error)
-    printable = visible(text).encode(console.encoding, "backslashreplace").decode(console.encoding)
-    console.print(Text(printable, style), soft_wrap=True)
+def _say(text: str, style: str = "") -> None:
+    printer.say(Console(), (text, style))
 
 
 @contextmanager
@@ -44,7 +42,7 @@ def _progress(total: int) -> Iterator[Callable[[ClaimResult], None]]:
         nonlocal done
         done += 1
         if total >= 50 and done * 10 // total > (done - 1) * 10 // total:
-            console.print(f"checked {done} of {total} claims", highlight=False)
+            printer.say(console, f"checked {done} of {total} claims")
 
     if not console.is_terminal:
         yield count
@@ -54,7 +52,12 @@ def _progress(total: int) -> Iterator[Callable[[ClaimResult], None]]:
     columns = BarColumn(), MofNCompleteColumn(), TimeElapsedColumn(), TextColumn("{task.description}", markup=False)
     with Progress(*columns, console=console, transient=True) as progress:
         bar = progress.add_task("", total=total)
-        yield lambda result: progress.update(bar, advance=1, description=visible(f"{result.id} {result.verdict}"))
+
+        def advance(result: ClaimResult) -> None:
+            latest = printer.encodable(console, printer.line(f"{result.id} {result.verdict}"))
+            progress.update(bar, advance=1, description=latest.plain)
+
+        yield advance
 
 
 def _read(file: Path) -> Results:
@@ -112,7 +115,7 @@ def _check(
         for text, style in comparison:
             _say(text, style)
         for warning in run.warnings:
-            _say(warning, "yellow", error=True)
+            printer.warn(warning, "yellow")
     return (INTERRUPTED, None) if run.interrupted else (int(not sound), run.results)
 
 
@@ -124,8 +127,9 @@ def _comparison(file: Path, earlier: Results, collection: Collection, run: Run, 
     rows = [(kind, i, change) for kind in STYLES for i in changes for change in changes[i] if change.kind == kind]
     counts = {kind: len({identity for own, identity, _ in rows if own == kind}) for kind in STYLES}
     summary = ", ".join(f"{count} {kind}" for kind, count in counts.items() if count or kind == "regressed")
-    lines = [(f"\nAgainst {file}: {summary}, {len({c.id for c in selected} - changes.keys())} unchanged.", "bold")]
-    width = min(40, max(map(len, changes), default=0))
+    unchanged = {claim.id for claim in selected} - changes.keys()
+    lines = [("", ""), (f"Against {file}: {summary}, {len(unchanged)} unchanged.", "bold")]
+    width = min(ID_WIDTH, max(map(len, changes), default=0))
     for kind, identity, change in rows:
         lines.append((f"  {kind:<9}  {one_line(identity):<{width}}  {_described(change)}", STYLES[kind]))
     if left_out := len(earlier.claims) - len(selected):

@@ -15,12 +15,13 @@ from verify.explorer.catalogue import Catalogue
 from verify.explorer.origin import Origin, Position
 from verify.explorer.points import Incomplete, complete
 from verify.explorer.sweep import sweep
-from verify.explorer.views import Counterexamples, Sweep, View, Walk, row, say
+from verify.explorer.views import Counterexamples, Sweep, View, Walk
 from verify.files import write_atomically
 from verify.language.claims import Claim
 from verify.loading.collect import nearest
 from verify.plan.settings import check_resources, make_settings
 from verify.report import scope
+from verify.report.printer import row, say
 from verify.report.terminal import STYLES, show_example
 from verify.results import ClaimResult, Example, Results, read_results
 

@@ -9,8 +9,9 @@ from verify.commands import INTERRUPTED
 from verify.errors import Disagreement, UsageError
 from verify.explorer.exploration import Exploration, explore
 from verify.explorer.parsing import assignments
-from verify.explorer.views import picture_kind, say
+from verify.explorer.views import picture_kind
 from verify.files import check_writable
+from verify.report.printer import say, warn
 from verify.usercode.sources import is_user_file
 
 
@@ -45,10 +46,10 @@ def run(
             say(console, f"Wrote {plot}" if plot else "Add --plot FILE.png or FILE.svg to draw it.")
         _export(console, view, script, script_form or "auto", latex)
     except KeyboardInterrupt:
-        say(Console(stderr=True), ("Interrupted.", "yellow"))
+        warn("Interrupted.", "yellow")
         return INTERRUPTED
     except Disagreement as error:
-        say(Console(stderr=True), (str(error), "red"))
+        warn(str(error), "red")
         return 1
     return 0
 

@@ -12,30 +12,17 @@ from typing import Any
 
 from msgspec.structs import replace
 from rich.console import Console
-from rich.text import Text
 
 from verify.errors import UsageError
 from verify.explorer.sweep import MEANINGS, Grid
 from verify.explorer.walk import Visit
 from verify.files import write_atomically
 from verify.report import scope, values
+from verify.report.printer import row, say
 from verify.report.terminal import OUTCOMES, show_example
 from verify.results import Example
 
 STATE_STYLES = {"holds": "green", "fails": "bold red", "undefined": "bold magenta", "error": "bold reverse red"}
-
-
-def say(console: Console, *pieces: str | tuple[str, str]) -> None:
-    """One line, never cut, in which users' text is only text."""
-    line = Text()
-    for text, style in ((piece, "") if isinstance(piece, str) else piece for piece in pieces):
-        text = values.visible(text).replace("\n", " ")
-        line.append(text.encode(console.encoding, "backslashreplace").decode(console.encoding), style)
-    console.print(line, soft_wrap=True)
-
-
-def row(console: Console, label: str, text: str) -> None:
-    say(console, (f"    {label:<11} ", "dim"), values.one_line(text))
 
 
 @cache

@@ -1,4 +1,4 @@
-"""Results as lines for a terminal or a pipe. Lines are never cut, so that they can be searched."""
+"""Results as lines for a terminal or a pipe."""
 
 from collections.abc import Iterable, Iterator
 
@@ -7,6 +7,7 @@ from rich.text import Text
 
 from verify.report import scope, values
 from verify.report.findings import Review, flaw_text
+from verify.report.printer import labelled, line, write
 from verify.results import (
     FORMAT,
     HOLDING,
@@ -37,7 +38,6 @@ OUTCOMES = {
     "skipped": "nothing is claimed here: a hypothesis fails, or nothing was stated",
     "error": "the claim's code raised here",
 }
-LABEL_WIDTH = 11
 ID_WIDTH = 40
 POINT_WIDTH = 100
 
@@ -46,38 +46,24 @@ Lines = Iterator[Text]
 
 def show_results(console: Console, results: Results, verbose: bool = False) -> None:
     """One line a claim with its evidence beneath, then the proofs, then the counts."""
-    _print(console, _results(Review(results), verbose))
+    write(console, _results(Review(results), verbose))
 
 
 def describe_claim(result: ClaimResult) -> str:
     """What `show_results` says of one claim, as plain text."""
     review = Review(Results(FORMAT, [result]))
-    return "\n".join(line.plain for line in _claim(review, result, width=0, verbose=False))
+    return "\n".join(text.plain for text in _claim(review, result, width=0, verbose=False))
 
 
 def show_example(console: Console, example: Example) -> None:
     """One point, with every hypothesis, statement and noted value there."""
-    outcome = _row("outcome", OUTCOMES[example.evidence.outcome], STYLES.get(example.evidence.outcome, ""))
-    _print(console, [*_point("at", example.values, example.evidence, every_side=True), outcome])
-
-
-def _print(console: Console, lines: Iterable[Text]) -> None:
-    for line in lines:
-        printable = line.plain.encode(console.encoding, "backslashreplace").decode(console.encoding)
-        console.print(line if printable == line.plain else Text(printable), soft_wrap=True)
-
-
-def _line(*pieces: tuple[str, str]) -> Text:
-    return Text.assemble(*((values.visible(text).replace("\n", " "), style) for text, style in pieces))
-
-
-def _row(label: str, text: str, style: str = "") -> Text:
-    return _line((f"    {label:<{LABEL_WIDTH}} ", "dim"), (values.one_line(text), style))
+    outcome = labelled("outcome", OUTCOMES[example.evidence.outcome], STYLES.get(example.evidence.outcome, ""))
+    write(console, [*_point("at", example.values, example.evidence, every_side=True), outcome])
 
 
 def _rows(label: str, texts: Iterable[str], style: str = "") -> Lines:
     for index, text in enumerate(texts):
-        yield _row("" if index else label, text, style)
+        yield labelled("" if index else label, text, style)
 
 
 def _results(review: Review, verbose: bool) -> Lines:
@@ -88,22 +74,22 @@ def _results(review: Review, verbose: bool) -> Lines:
     for group in review.groups:
         if lines := list(_proofs(review, group)):
             yield Text()
-            yield _line((f"Results and proofs: {review.paper(group).title}", "bold underline"))
+            yield line((f"Results and proofs: {review.paper(group).title}", "bold underline"))
             yield from lines
     yield Text()
     if partial := scope.partial_run_text(review.results.settings):
-        yield _line((partial, "yellow"))
-    yield _line((scope.count_line(claims), "bold" if all(claim.ok for claim in claims) else "bold red"))
+        yield line((partial, "yellow"))
+    yield line((scope.count_line(claims), "bold" if all(claim.ok for claim in claims) else "bold red"))
 
 
 def _claim(review: Review, claim: ClaimResult, width: int, verbose: bool) -> Lines:
-    yield _line(
+    yield line(
         (f"{claim.id:<{width}}  ", "bold"),
         (f"{claim.verdict:<9}" if width else claim.verdict, STYLES[claim.verdict]),
         ("  " + values.one_line(scope.scope(claim)), ""),
     )
     if claim.mismatch:
-        yield _row("unexpected", claim.mismatch, "bold red")
+        yield labelled("unexpected", claim.mismatch, "bold red")
     if verbose:
         yield from _rows("statement", filter(None, [claim.label, claim.statement]))
         yield from _rows("domain", (f"{name} in {domain}" for name, domain in claim.domains.items()))
@@ -113,9 +99,9 @@ def _claim(review: Review, claim: ClaimResult, width: int, verbose: bool) -> Lin
         yield from _frames(claim.problem)
     yield from _parts(claim, verbose)
     if claim.flaw:
-        yield _row("flaw", flaw_text(claim))
+        yield labelled("flaw", flaw_text(claim))
     if repair := review.repair_text(claim):
-        yield _row("repair", repair)
+        yield labelled("repair", repair)
     if claim.verdict in HOLDING:
         yield from _diagnosis_in_full(claim) if verbose else _diagnosis_in_brief(claim)
     if claim.untraced and (verbose or claim.verdict not in ("proved", "error", *scope.FAILING)):
@@ -126,7 +112,7 @@ def _claim(review: Review, claim: ClaimResult, width: int, verbose: bool) -> Lin
         if claim.proof:
             yield from _rows("proof", [review.proof_text(claim), *review.proof_notes(claim)])
         if claim.argued:
-            yield _row("argued", claim.argued)
+            yield labelled("argued", claim.argued)
 
 
 def _size(size: SizeResult) -> str:
@@ -157,25 +143,25 @@ def _point(label: str, point: Values, evidence: Evidence | None, every_side: boo
         if every_side or check.holds is not True or check.name:
             yield from _check(check, every_side or check.holds is not True)
     if folded:
-        yield _row("holds", f"{scope.counted(folded, 'more check')} on the same lines", "dim")
+        yield labelled("holds", f"{scope.counted(folded, 'more check')} on the same lines", "dim")
     if evidence.problem:
-        yield _row("problem", evidence.problem.message, "red")
+        yield labelled("problem", evidence.problem.message, "red")
         yield from _frames(evidence.problem)
     if evidence.second_opinion:
-        yield _row("confirmed", "by interval arithmetic, and again by mpmath", "dim")
+        yield labelled("confirmed", "by interval arithmetic, and again by mpmath", "dim")
 
 
 def _check(check: Check, in_full: bool) -> Lines:
     name, style = values.check_name(check), {True: "", False: "red", None: "yellow"}[check.holds]
     if not in_full:
         sides = values.comparison_text(check)
-        yield _row("holds", name + (sides and f": {sides}"), "dim")
+        yield labelled("holds", name + (sides and f": {sides}"), "dim")
         return
     source = f" at {values.place_text(check.place)}: {check.place.source.strip()}" if check.place else ""
-    yield _row(values.check_result(check), name + source.removesuffix(": "), style)
+    yield labelled(values.check_result(check), name + source.removesuffix(": "), style)
     if check.left and check.right:
-        yield _row("  left", values.number_text(check.left))
-        yield _row(f"  {check.relation or ''} right", values.number_text(check.right))
+        yield labelled("  left", values.number_text(check.left))
+        yield labelled(f"  {check.relation or ''} right", values.number_text(check.right))
 
 
 def _frames(problem: Problem) -> Lines:
@@ -186,29 +172,29 @@ def _frames(problem: Problem) -> Lines:
 def _parts(claim: ClaimResult, verbose: bool) -> Lines:
     alike = all(part.verdict == claim.verdict for part in claim.parts) and claim.verdict in HOLDING
     if len(claim.parts) > 1 and (verbose or not alike):
-        yield _row("parts", "; ".join(f"{scope.part_name(p)}: {scope.part_text(p)}" for p in claim.parts))
+        yield labelled("parts", "; ".join(f"{scope.part_name(p)}: {scope.part_text(p)}" for p in claim.parts))
     for part in claim.parts:
         if part.witness and verbose:
-            yield _row("part", f"{scope.part_name(part)} has its own witness. {scope.PART_WITNESS_NOTE}")
+            yield labelled("part", f"{scope.part_name(part)} has its own witness. {scope.PART_WITNESS_NOTE}")
             yield from _point("witness", part.witness.values, part.witness.evidence, every_side=False)
 
 
 def _diagnosis_in_brief(claim: ClaimResult) -> Lines:
     for label, text in scope.closeness(claim):
-        yield _row(label, text, "dim")
+        yield labelled(label, text, "dim")
     if claim.hypotheses:
-        yield _row("hypotheses", scope.hypotheses_text(claim), "dim")
+        yield labelled("hypotheses", scope.hypotheses_text(claim), "dim")
 
 
 def _diagnosis_in_full(claim: ClaimResult) -> Lines:
     for part in claim.parts:
         if part.name and (part.tightest or part.slack):
-            yield _row("part", part.name, "bold")
+            yield labelled("part", part.name, "bold")
         if part.tightest:
             yield from _point("tightest", part.tightest.values, part.tightest.evidence, every_side=True)
         yield from _rows("looseness", (scope.looseness_text([row]) for row in part.slack))
     for hypothesis in claim.hypotheses:
-        yield _row("hypothesis", f"{hypothesis.name}: {scope.hypothesis_text(hypothesis)}")
+        yield labelled("hypothesis", f"{hypothesis.name}: {scope.hypothesis_text(hypothesis)}")
         if hypothesis.witness:
             yield from _point("witness", hypothesis.witness.values, hypothesis.witness.evidence, every_side=False)
 
@@ -219,11 +205,11 @@ def _proofs(review: Review, group: str) -> Lines:
         main = result.main
         if main.proof or result.variants or (main.verdict in scope.FAILING and main.flaw):
             sound = main.verdict in HOLDING and review.proof_state(main) not in ("gap", "unconfirmed")
-            yield _line((values.one_line(review.headline(result.name, main)), "" if sound else "bold"))
-            for line in review.account(result):
-                yield _line(("    " + values.one_line(line), ""))
+            yield line((values.one_line(review.headline(result.name, main)), "" if sound else "bold"))
+            for sentence in review.account(result):
+                yield line(("    " + values.one_line(sentence), ""))
     argued = [claim for claim in review.groups[group] if claim.argued]
     if argued:
-        yield _line(("Argued, not machine-checked:", "bold"))
+        yield line(("Argued, not machine-checked:", "bold"))
     for claim in argued:
-        yield _line((f"    {claim.id}: {values.one_line(claim.argued)}", ""))
+        yield line((f"    {claim.id}: {values.one_line(claim.argued)}", ""))
