@@ -9,7 +9,6 @@ import __future__
 
 import ast
 import builtins
-import dis
 import inspect
 import sys
 from collections import ChainMap
@@ -27,7 +26,17 @@ from verify.domains.base import Domain
 from verify.errors import UsageError
 from verify.language.claims import DECLARED, Claim
 from verify.loading.collect import Rebuilt
-from verify.loading.source_text import Statement, binders, definition, is_notebook, names_bound, parsed, text_of
+from verify.loading.source_text import (
+    Statement,
+    binders,
+    definition,
+    first_line,
+    is_notebook,
+    names_bound,
+    names_read,
+    parsed,
+    text_of,
+)
 from verify.numbers.values import Q
 from verify.usercode.sources import PREFIX, public
 
@@ -101,7 +110,7 @@ class _Builder:
 
     def _scope(self, functions: list[Any], statement: Statement) -> Mapping[str, Any]:
         """What names mean there. Those of a decorator are not in the closure, so running functions are asked."""
-        around = {(s.name, min(p.lineno for p in (s, *s.decorator_list))) for s in statement.scopes}
+        around = {(s.name, first_line(s)) for s in statement.scopes}
         running = [
             frame.f_locals
             for frame in _frames()
@@ -123,10 +132,10 @@ class _Builder:
         self.copied.add(statement.node)
         lines = statement.lines()
         try:
-            code = compile("\n".join(lines), "<rebuilt>", "exec", self.flags, dont_inherit=True)
+            names = names_read("\n".join(lines), self.flags)
         except SyntaxError as error:
             self.refuse(f"line {statement.first_line} cannot stand alone ({error.msg}). Keep no state between calls")
-        for name in dict.fromkeys(_names_read(code)):
+        for name in names:
             if name in scope:
                 self._bind(name, scope[name], statement, scope)
             elif not hasattr(builtins, name) and statement.scopes:
@@ -204,17 +213,6 @@ def _closure(function: Any) -> dict[str, Any]:
         with suppress(ValueError):  # not yet assigned
             found[name] = cell.cell_contents
     return found
-
-
-def _names_read(code: CodeType) -> Iterator[str]:
-    instructions = list(dis.get_instructions(code))
-    own = {step.argval for step in instructions if step.opname == "STORE_NAME"} if code.co_name != "<module>" else ()
-    for step in instructions:
-        if step.opname in ("LOAD_GLOBAL", "LOAD_NAME") and step.argval not in own and not step.argval.startswith("__"):
-            yield step.argval
-    for constant in code.co_consts:
-        if isinstance(constant, CodeType):
-            yield from _names_read(constant)
 
 
 def _literal(value: Any) -> str | None:

@@ -1,4 +1,7 @@
-"""Finds the statement that defined a function or bound a name, in a file or in the cells of a notebook."""
+"""What a statement reads and binds, and which one made a function or a name, in a file or a notebook's cells.
+
+Rebuilding a claim and exporting a script both follow its dependencies with these.
+"""
 
 import ast
 import functools
@@ -7,6 +10,8 @@ from collections.abc import Iterator
 from pathlib import Path
 from types import CodeType
 from typing import Any, NamedTuple
+
+from verify.usercode.reach import names_in
 
 SCOPES = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef, ast.Lambda)
 
@@ -19,12 +24,12 @@ class Statement(NamedTuple):
 
     @property
     def first_line(self) -> int:
-        return min(part.lineno for part in (self.node, *getattr(self.node, "decorator_list", ())))
+        return first_line(self.node)
 
     def lines(self) -> list[str]:
         """As written, since a decimal must keep its digits, but moved to the margin."""
         node = self.node
-        lines = [line.encode() for line in self.text.split("\n")[self.first_line - 1 : node.end_lineno]]
+        lines = [line.encode() for line in whole_lines(self.text, node).split("\n")]
         lines[-1] = lines[-1][: node.end_col_offset]
         strings = [n for n in ast.walk(node) if isinstance(n, ast.Constant | ast.JoinedStr)]
         inside = {line for n in strings for line in range(n.lineno + 1, (n.end_lineno or 0) + 1)}
@@ -32,6 +37,17 @@ class Statement(NamedTuple):
             if index == 0 or (self.first_line + index not in inside and line[: node.col_offset].isspace()):
                 lines[index] = line[node.col_offset :]
         return [line.decode() for line in lines]
+
+
+def first_line(node: ast.stmt) -> int:
+    """That of its first decorator, if it has one."""
+    return min(part.lineno for part in (node, *getattr(node, "decorator_list", ())))
+
+
+def whole_lines(text: str, node: ast.stmt, decorated: bool = True) -> str:
+    """The lines of `text` that the statement stands on, with their comments."""
+    start = first_line(node) if decorated else node.lineno
+    return "\n".join(text.split("\n")[start - 1 : node.end_lineno])
 
 
 @functools.lru_cache(maxsize=256)
@@ -74,7 +90,15 @@ def _own_statements(scope: ast.AST) -> Iterator[ast.stmt]:
             yield from _own_statements(child)
 
 
+def names_read(source: str, flags: int = 0) -> list[str]:
+    """The globals and builtins that it needs, apart from Python's own, such as `__name__`. Raises SyntaxError."""
+    code = compile(source, "<copied>", "exec", flags, dont_inherit=True, optimize=0)
+    read = names_in(code, class_variables=False).read
+    return [name for name in read if not (name.startswith("__") and name.endswith("__"))]
+
+
 def names_bound(node: ast.AST) -> list[str]:
+    """Those that this very statement defines."""
     match node:
         case ast.Import(aliases) | ast.ImportFrom(_, aliases):
             return [alias.asname or alias.name.partition(".")[0] for alias in aliases]
@@ -85,6 +109,20 @@ def names_bound(node: ast.AST) -> list[str]:
             stored = (n for target in targets for n in ast.walk(target) if isinstance(n, ast.Name))
             return [n.id for n in stored if isinstance(n.ctx, ast.Store)]
     return []
+
+
+def names_changed(node: ast.AST) -> list[str]:
+    """Those that a top-level statement, or any within it, defines or may give another value."""
+    match node:
+        case ast.FunctionDef() | ast.ClassDef() | ast.Import() | ast.ImportFrom():
+            return names_bound(node)
+        case ast.Name(name, ast.Store()) | ast.Expr(ast.Call(ast.Attribute(ast.Name(name)))):
+            return [name]
+        case ast.Subscript(ast.Name(name), ctx=ast.Store()) | ast.Attribute(ast.Name(name), ctx=ast.Store()):
+            return [name]
+        case ast.Lambda() | ast.comprehension() | ast.If(ast.Compare(ast.Name("__name__"))):
+            return []
+    return [name for child in ast.iter_child_nodes(node) for name in names_changed(child)]
 
 
 def binders(name: str, near: Statement, namespace: dict[str, Any]) -> list[Statement]:

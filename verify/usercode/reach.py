@@ -31,10 +31,14 @@ class Names(NamedTuple):
 
 
 @lru_cache(maxsize=4096)
-def names_in(code: CodeType) -> Names:
+def names_in(code: CodeType, class_variables: bool = True) -> Names:
+    """A class body may read a global before it assigns the same name. `class_variables` counts those names too."""
     instructions = list(dis.get_instructions(code))
-    nested = [names_in(constant) for constant in code.co_consts if isinstance(constant, CodeType)]
+    nested = [names_in(constant, class_variables) for constant in code.co_consts if isinstance(constant, CodeType)]
     own = [i.argval for i in instructions if i.opname in ("LOAD_GLOBAL", "LOAD_NAME")]
+    if not class_variables and code.co_name != "<module>":
+        assigned = {i.argval for i in instructions if i.opname == "STORE_NAME"}
+        own = [name for name in own if name not in assigned]
     assigns = "globals" in own or any(i.opname in ("STORE_GLOBAL", "DELETE_GLOBAL") for i in instructions)
     return Names(
         tuple(dict.fromkeys([*own, *(name for inner in nested for name in inner.read)])),

@@ -18,9 +18,10 @@ from verify.explorer.catalogue import Loaded
 from verify.explorer.script import helpers
 from verify.explorer.script.arithmetic import arithmetic_body
 from verify.explorer.script.source import Body, made_exact, source_body
-from verify.explorer.script.text import NoScript, bound_names, comment, joined
+from verify.explorer.script.text import NoScript, comment, joined
 from verify.instances.evaluate import Run, holds
 from verify.language.statements import Comparison
+from verify.loading.source_text import names_changed
 from verify.numbers.state import PRECISIONS, precision
 from verify.numbers.values import Ball, Q, enclosure
 from verify.report.scope import listed
@@ -132,7 +133,7 @@ def _assembled(loaded: Loaded, body: Body, form: str, digits: int) -> tuple[str,
         support = support.replace("What follows only compares and prints.", "General helpers, the same for any claim.")
     # The mathematics comes first, unless it calls something as it loads.
     top = [node.args if isinstance(node, ast.FunctionDef) else node for node in ast.parse(body.code).body]
-    helper_names = {name for text in definitions for name in bound_names(ast.parse(text))}
+    helper_names = {name for text in definitions for name in names_changed(ast.parse(text))}
     loaded_first = [node for statement in top for node in _evaluated_on_load(statement)]
     eager = any(isinstance(node, ast.Call) or getattr(node, "id", None) in helper_names for node in loaded_first)
     sections = [support, body.code] if eager else [body.code, support]

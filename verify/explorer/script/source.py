@@ -15,9 +15,10 @@ from verify.exact.rewrite import RELATIONS
 from verify.explorer.catalogue import Loaded
 from verify.explorer.membership import domain_of
 from verify.explorer.script import helpers, inputs
-from verify.explorer.script.text import Editor, NoScript, bound_names, global_names, joined, statement_text
+from verify.explorer.script.text import Editor, NoScript, joined
 from verify.language.claims import Claim
 from verify.loading.loader import root_of
+from verify.loading.source_text import names_changed, names_read, parsed, whole_lines
 from verify.results import Example
 from verify.usercode.sources import PREFIX
 
@@ -49,13 +50,18 @@ def _is_ours(module: Any) -> bool:
     )
 
 
+def _source_of(module: ModuleType) -> str:
+    """As it was when it was loaded."""
+    assert module.__spec__ is not None
+    return decode_source(root_of(module.__name__).files[module.__spec__.loader_state])
+
+
 class _Bundle:
     def __init__(self) -> None:
         self.imports: dict[str, None] = {}
         self.statements: dict[tuple[str, int], str] = {}  # by module and line
         self.meanings: dict[str, Any] = {}  # the script has one namespace
         self.seen: set[tuple[str, str]] = set()
-        self.trees: dict[str, tuple[list[str], list[ast.stmt]]] = {}
 
     def add(self, module: ModuleType, name: str) -> None:
         if (module.__name__, name) in self.seen or name not in vars(module):
@@ -63,25 +69,19 @@ class _Bundle:
         self.seen.add((module.__name__, name))
         if self.meanings.setdefault(name, vars(module)[name]) is not vars(module)[name]:
             raise NoScript(f"two of its files give different meanings to {name}")
-        lines, statements = self._parsed(module)
-        binding = [statement for statement in statements if name in bound_names(statement)]
-        for statement in binding or [s for s in statements if "*" in bound_names(s)]:
+        source = _source_of(module)
+        statements = parsed(source).body
+        binding = [statement for statement in statements if name in names_changed(statement)]
+        for statement in binding or [s for s in statements if "*" in names_changed(s)]:
             if isinstance(statement, ast.Import | ast.ImportFrom):
                 self._import(module, statement, name)
             elif (module.__name__, statement.lineno) not in self.statements:
                 claim = isinstance(statement, ast.FunctionDef) and isinstance(vars(module)[name], Claim)
-                text = self._edited(module, statement_text(lines, statement, decorated=not claim), claim)
+                text = self._edited(module, whole_lines(source, statement, decorated=not claim), claim)
                 self.statements[module.__name__, statement.lineno] = text
-                for used in global_names(text):
+                for used in names_read(text):
                     if not _is_ours(vars(module).get(used)):
                         self.add(module, used)
-
-    def _parsed(self, module: ModuleType) -> tuple[list[str], list[ast.stmt]]:
-        if module.__name__ not in self.trees:
-            assert module.__spec__ is not None
-            source = decode_source(root_of(module.__name__).files[module.__spec__.loader_state])
-            self.trees[module.__name__] = source.split("\n"), ast.parse(source).body
-        return self.trees[module.__name__]
 
     def _import(self, module: ModuleType, statement: ast.Import | ast.ImportFrom, name: str) -> None:
         alias = next((a for a in statement.names if (a.asname or a.name).partition(".")[0] == name), ast.alias(name))

@@ -2,7 +2,6 @@
 
 import ast
 import builtins
-import symtable
 import textwrap
 from collections.abc import Callable, Mapping
 from itertools import accumulate
@@ -43,40 +42,6 @@ class Editor:
 
     def result(self) -> str:
         return self.between(0, len(self.bytes))
-
-
-def global_names(source: str) -> list[str]:
-    """The names that this code reads from its module, builtins included."""
-    top = symtable.symtable(source, "<script>", "exec")
-    tables: list[symtable.SymbolTable] = [top]
-    found: dict[str, None] = {}
-    for table in tables:
-        tables += table.get_children()
-        for symbol in table.get_symbols():
-            if symbol.is_referenced() and (symbol.is_global() or table is top):
-                found[symbol.get_name()] = None
-    return list(found)
-
-
-def bound_names(statement: ast.AST) -> list[str]:
-    """The names that a top-level statement defines, or whose values it may change."""
-    match statement:
-        case ast.FunctionDef(name=name) | ast.ClassDef(name=name):
-            return [name]
-        case ast.Import(aliases) | ast.ImportFrom(names=aliases):
-            return [(alias.asname or alias.name).partition(".")[0] for alias in aliases]
-        case ast.Name(name, ast.Store()) | ast.Expr(ast.Call(ast.Attribute(ast.Name(name)))):
-            return [name]
-        case ast.Subscript(ast.Name(name), ctx=ast.Store()) | ast.Attribute(ast.Name(name), ctx=ast.Store()):
-            return [name]
-        case ast.Lambda() | ast.comprehension() | ast.If(ast.Compare(ast.Name("__name__"))):
-            return []
-    return [name for child in ast.iter_child_nodes(statement) for name in bound_names(child)]
-
-
-def statement_text(lines: list[str], statement: Any, decorated: bool = True) -> str:
-    first = min(node.lineno for node in [statement, *getattr(statement, "decorator_list", []) * decorated])
-    return "\n".join(lines[first - 1 : statement.end_lineno])
 
 
 def joined(statements: list[str]) -> str:
