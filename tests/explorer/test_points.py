@@ -6,8 +6,9 @@ import numpy as np
 import pytest
 
 from verify import UsageError
+from verify.domains.parsing import parse
 from verify.explorer.catalogue import Loaded
-from verify.explorer.parsing import assignments, parse
+from verify.explorer.parsing import assignments
 
 
 def refused(message):

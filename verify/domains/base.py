@@ -3,15 +3,21 @@
 A domain is a map, `build`, from a box of integer *weights* onto its values. Every point of the box gives
 a member, so the sampler, the search and the shrinker move weights and know nothing else. `build` uses
 ordinary arithmetic, so the same text makes exact values and, traced, the batch evaluator's generator.
+
+Its `rules` say, as data, what makes a value a member. The test of exact and of traced values, the explorer's reason
+why a value is outside, and the check in an exported script all come from them.
 """
 
 import operator
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Any, ClassVar, NamedTuple, TypeVar, final
 
+from verify.domains.parsing import exact
+from verify.domains.slots import Slot
 from verify.errors import UsageError
 from verify.numbers.functions import maximum
+from verify.usercode.sources import public
 
 OPEN = 2**100  # the end of a weight that has no end of its own
 Weights = list[Any]
@@ -72,43 +78,143 @@ def range_factor(knob: Knob) -> Factor:
     return Factor(1, rows, knob.hi - knob.lo + 1 if max(-knob.lo, knob.hi) < 2**53 else None, knob)
 
 
+class Rule:
+    """One constraint of a domain. A subclass is a frozen dataclass, with `conditions` and `code`."""
+
+    allows_constant: ClassVar[bool] = False  # any array of equal entries meets it
+
+    def conditions(self, value: Any) -> list[Any]:
+        """They all hold if the value meets the rule. It may be traced, so do not branch on it.
+
+        Stored certificates depend on the order and the form of these.
+        """
+        raise NotImplementedError
+
+    def code(self, x: str) -> str:
+        """The same test of the variable `x` in plain Python, safe to join by `and`; "" if there is nothing to test."""
+        raise NotImplementedError
+
+    def breach(self, domain: "Domain", value: Any, where: Slot) -> str:
+        """How an exact value breaks the rule, or ""."""
+        return "" if all(self.conditions(value)) else f"{where} is outside {domain}"
+
+
+R = TypeVar("R", bound=Rule)
+
+
+class Coverage(NamedTuple):
+    """What a baseline compares. A domain covers no less than one of its kind unless one of the rest says so."""
+
+    kind: str
+    range: str = ""  # as `Bounds.encode` writes it
+    options: tuple[str, ...] = ()
+    only: tuple[str, ...] = ()  # restrictions, such as "ascending"
+
+
 class Domain:
-    structural = False  # traced once for each value
+    """A new domain needs `knobs`, `build`, `weights`, `rules`, `encode`, `decode` and `__repr__`."""
+
+    structural = False  # traced once for each value; it has one knob
     shape: tuple[int, ...] = ()  # of a value that is an array
     entries = 1  # the size of a value, for the stated limit
     problem = ""  # raised on use, not at once, because a plain import of a claim file has floats
+    integer = False  # a value is an `int`
+    real = False  # a value is a real number
+    unlabelled = False  # a value is a graph that stands for all those isomorphic to it
+    lists_repeats = False  # `factors` meets some values more than once
 
     def knobs(self) -> list[Knob]:
+        """The range of each weight."""
         raise NotImplementedError
 
     def build(self, weights: Weights) -> Any:
+        """A member, for any weights within their knobs."""
         raise NotImplementedError
 
     def weights(self, value: Any) -> list[int]:
         """The inverse of `build`."""
         raise NotImplementedError
 
-    def factors(self) -> list[Factor]:
-        return [range_factor(knob) for knob in self.knobs()]
-
-    def constraints(self, value: Any) -> list[Any]:
+    def rules(self) -> list[Rule]:
         """What makes a decoded or traced value a member."""
         return []
 
-    def symbolic(self, name: str, variable: Callable[[str, bool], Any]) -> Any:
-        """A value made of fresh variables, or None if this domain cannot be traced."""
-        return None
-
     def encode(self, value: Any) -> Any:
+        """The stored form: JSON, with numbers as `to_text` writes them."""
         raise NotImplementedError
 
     def decode(self, stored: Any) -> Any:
         """Raises ValueError. The caller checks `constraints`."""
         raise NotImplementedError
 
+    # The defaults below suit most domains.
+
+    def factors(self) -> list[Factor]:
+        """How to enumerate it."""
+        return [range_factor(knob) for knob in self.knobs()]
+
+    def symbolic(self, name: str, variable: Callable[[str, bool], Any]) -> Any:
+        """A number or an array made of fresh variables, or None if this domain cannot be traced."""
+        return None
+
+    def read(self, given: Any) -> Any:
+        """A value from a user's text or Python value. Raises ValueError or TypeError. The caller checks `breach`."""
+        return self.decode(self.encode(exact(given)))
+
     def resized(self, value: Any, position: int) -> Any:
         """A member like `value`, which is one of another size, changed at about `position`."""
         return value
+
+    def coverage(self) -> Coverage:
+        """By default, any change in its `repr` counts as a loss."""
+        return Coverage(public(repr(self)))
+
+    def constructor(self, value: Any) -> tuple[str, str] | None:
+        """The function and the arguments that make the value in an exported script; None if a literal does."""
+        return None
+
+    @property
+    def innermost(self) -> "Domain":
+        """The domain of the entries, through any depth of arrays."""
+        return self
+
+    def from_entries(self, entries: Iterator[Any]) -> Any:
+        """A value made of the next few values of `innermost`."""
+        return next(entries)
+
+    # The rest follows from the above.
+
+    @final
+    def rule(self, kind: type[R]) -> R | None:
+        """Its rule of this kind, if it has one."""
+        for rule in self.rules():
+            if isinstance(rule, kind):
+                return rule
+        return None
+
+    @final
+    def constraints(self, value: Any) -> list[Any]:
+        """The conditions that all hold if an exact or a traced value is a member."""
+        return [condition for rule in self.rules() for condition in rule.conditions(value)]
+
+    @final
+    def breach(self, value: Any, where: Slot) -> str:
+        """The first rule that the value breaks, in words, or "" if it is a member."""
+        if all(self.constraints(value)):
+            return ""
+        reasons = (rule.breach(self, value, where) for rule in self.rules())
+        return next(filter(None, reasons), f"{where} is outside {self}")
+
+    @final
+    def code(self, x: str) -> str:
+        """The test of membership in an exported script, or ""."""
+        return " and ".join(filter(None, (rule.code(x) for rule in self.rules())))
+
+    @final
+    def first(self, count: int) -> list[Any]:
+        """The first values of a structural domain."""
+        (knob,) = self.knobs()
+        return [self.build([weight]) for weight in range(knob.lo, knob.hi + 1)[:count]]
 
 
 def whole(value: Any, what: str, least: int | None = None) -> int:

@@ -1,10 +1,12 @@
 """Domains of permutations and of subsets."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 from typing import Any
 
-from verify.domains.base import Domain, Knob, Weights, describe, whole
-from verify.domains.scalars import Integers
+from verify.domains.base import Domain, Knob, Rule, Weights, describe, whole
+from verify.domains.integers import Integers
+from verify.domains.parsing import exact
 from verify.errors import UsageError
 from verify.numbers.text import to_text
 
@@ -13,6 +15,38 @@ def _integers(stored: Any) -> list[int]:
     if not isinstance(stored, list):
         raise ValueError("expected a list of integers")
     return [Integers().decode(item) for item in stored]
+
+
+def _read_integers(items: Any) -> list[int]:
+    if not isinstance(items, list | tuple | range):
+        raise ValueError("expected a list of integers")
+    return [Integers().read(item) for item in items]
+
+
+@dataclass(frozen=True)
+class IsPermutation(Rule):
+    """A list holds each of 0 to n - 1 once."""
+
+    n: int
+
+    def conditions(self, value: Any) -> list[Any]:
+        return [sorted(value) == list(range(self.n))]
+
+    def code(self, x: str) -> str:
+        return f"sorted({x}) == list(range({self.n}))"
+
+
+@dataclass(frozen=True)
+class IsSubset(Rule):
+    """A set holds nothing but these."""
+
+    items: Sequence[int]
+
+    def conditions(self, value: Any) -> list[Any]:
+        return [value.issubset(self.items)]
+
+    def code(self, x: str) -> str:
+        return f"{x} <= set({self.items})"
 
 
 class Permutations(Domain):
@@ -34,14 +68,17 @@ class Permutations(Domain):
     def weights(self, value: Any) -> list[int]:
         return [sum(later < item for later in value[i:]) for i, item in enumerate(value[:-1])]
 
-    def constraints(self, value: Any) -> list[Any]:
-        return [sorted(value) == list(range(self.n))]
+    def rules(self) -> list[Rule]:
+        return [IsPermutation(self.n)]
 
     def encode(self, value: Any) -> Any:
         return [to_text(item) for item in value]
 
     def decode(self, stored: Any) -> Any:
         return _integers(stored)
+
+    def read(self, given: Any) -> Any:
+        return _read_integers(exact(given))
 
     def resized(self, value: Any, position: int) -> Any:
         """Keeps the relative order of the entries that remain."""
@@ -77,8 +114,8 @@ class Subsets(Domain):
     def weights(self, value: Any) -> list[int]:
         return [int(item in value) for item in self.items]
 
-    def constraints(self, value: Any) -> list[Any]:
-        return [value.issubset(self.items)]
+    def rules(self) -> list[Rule]:
+        return [IsSubset(self.items)]
 
     def encode(self, value: Any) -> Any:
         return [to_text(item) for item in sorted(value)]
@@ -87,6 +124,11 @@ class Subsets(Domain):
         value = frozenset(_integers(stored))
         # The order in which a set iterates depends on how it was filled, and a witness must run as it was found.
         return self.build(self.weights(value)) if value.issubset(self.items) else value
+
+    def read(self, given: Any) -> Any:
+        items = exact(given)
+        is_set = isinstance(items, set | frozenset) or items == {}  # Python reads "{}" as a dict
+        return self.decode(self.encode(_read_integers(list(items) if is_set else items)))
 
     def resized(self, value: Any, position: int) -> Any:
         return self.build(self.weights(value))

@@ -2,11 +2,13 @@
 
 import math
 from collections.abc import Iterator
+from dataclasses import dataclass
 from functools import lru_cache
 from itertools import combinations, product
 from typing import Any
 
-from verify.domains.base import Domain, Factor, Knob, Row, Weights, describe, whole
+from verify.domains.base import Coverage, Domain, Factor, Knob, Row, Rule, Weights, describe, whole
+from verify.domains.parsing import exact
 
 ATLAS = 7  # networkx lists every graph up to this order
 Edges = list[tuple[int, int]]
@@ -19,6 +21,8 @@ class Graphs(Domain):
     def __init__(self, n: Any, labelled: bool = False) -> None:
         self.n, self.labelled = whole(n, f"The order of {type(self).__name__}", least=0), labelled
         self.entries = self.n * (self.n - 1) // 2
+        self.unlabelled = not labelled
+        self.lists_repeats = self.unlabelled and self.n > ATLAS
 
     def graph(self, edges: Any) -> Any:
         import networkx as nx
@@ -67,6 +71,20 @@ class Graphs(Domain):
             raise ValueError(f"each edge must join two different vertices from 0 to {self.n - 1}")
         return self.graph(tuple(sorted(vertices[str(end)] for end in edge)) for edge in stored)
 
+    def read(self, given: Any) -> Any:
+        value = exact(given)
+        if hasattr(value, "edges"):
+            value = {"vertices": len(value), "edges": list(value.edges)}
+        if isinstance(value, dict):
+            return self.decode(value | {"edges": _as_lists(value.get("edges"))})
+        return self.decode(_as_lists(value))
+
+    def coverage(self) -> Coverage:
+        return Coverage(f"{type(self).__name__}({self.n})", only=() if self.labelled else ("unlabelled",))
+
+    def constructor(self, value: Any) -> tuple[str, str] | None:
+        return "graph_on", f"{len(value)}, {sorted(value.edges)}"
+
     def resized(self, value: Any, position: int) -> Any:
         kept = list(value)
         while len(kept) > self.n:
@@ -75,6 +93,13 @@ class Graphs(Domain):
 
     def __repr__(self) -> str:
         return describe(type(self).__name__, self.n, labelled=self.labelled or None)
+
+
+def _as_lists(edges: Any) -> Any:
+    """Anything that is no collection of edges is left for `decode` to refuse."""
+    if not isinstance(edges, list | tuple | set):
+        return edges
+    return [list(edge) if isinstance(edge, tuple) else edge for edge in edges]
 
 
 def relabelled(edges: Labelling, labels: list[int]) -> Labelling:
@@ -119,6 +144,17 @@ def _unlabelled(n: int, size: int) -> Iterator[Edges]:
                     yield edges + [(vertex, n - 1) for vertex in neighbours]
 
 
+@dataclass(frozen=True)
+class IsTree(Rule):
+    def conditions(self, value: Any) -> list[Any]:
+        import networkx as nx
+
+        return [nx.is_tree(value)]
+
+    def code(self, x: str) -> str:
+        return f"networkx.is_tree({x})"
+
+
 class Trees(Graphs):
     """The trees on n vertices, up to isomorphism unless `labelled=True`.
 
@@ -128,6 +164,7 @@ class Trees(Graphs):
     def __init__(self, n: Any, labelled: bool = False) -> None:
         super().__init__(whole(n, "The order of Trees", least=1), labelled)
         self.entries = self.n
+        self.lists_repeats = False
         self._prufer = labelled and self.n > 2
 
     def knobs(self) -> list[Knob]:
@@ -164,7 +201,5 @@ class Trees(Graphs):
         total = self.n ** (self.n - 2) if self._prufer else 3**self.n // math.isqrt(self.n**5) + 1
         return [Factor(len(self.knobs()), rows, total)]
 
-    def constraints(self, value: Any) -> list[Any]:
-        import networkx as nx
-
-        return [nx.is_tree(value)]
+    def rules(self) -> list[Rule]:
+        return [IsTree()]

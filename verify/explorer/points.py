@@ -2,16 +2,18 @@
 
 import difflib
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field, replace
 from typing import Any
 
-from verify.domains.base import Domain, EmptyDomain
-from verify.domains.scalars import Choice, Integers, Sizes
+from verify.domains.base import Domain
+from verify.domains.bounds import Bounds
+from verify.domains.integers import Sizes
+from verify.domains.slots import Slot
 from verify.errors import UsageError
 from verify.explorer.catalogue import Loaded
-from verify.explorer.membership import breach, domain_of, fit, inner, with_entries
-from verify.explorer.parsing import Slot, slot
-from verify.instances.space import Point, needs
+from verify.explorer.drafts import Draft, drafts
+from verify.explorer.membership import inner, with_entries
+from verify.explorer.parsing import slot
+from verify.instances.space import needs
 from verify.report.scope import listed
 from verify.report.values import values_text
 from verify.results import Values
@@ -24,62 +26,20 @@ class Incomplete(UsageError):
     """The values leave something open, which an earlier point might settle."""
 
 
-@dataclass(frozen=True)
-class Draft:
-    """A point as far as it has been made."""
-
-    values: Point = field(default_factory=dict)
-    stored: Values = field(default_factory=dict)
-    misfits: tuple[str, ...] = ()  # given values of the wrong kind or shape
-    breaches: tuple[str, ...] = ()  # conditions of a domain that given values break
-    inferred: tuple[str, ...] = ()
-    kept: tuple[str, ...] = ()
-    missing: tuple[tuple[str, str], ...] = ()  # each with its domain
-    scaled: tuple[Slot, ...] = ()
-    unread: tuple[str, ...] = ()  # given values whose domains follow a variable that has none
-
-    def plus(self, name: str, domain: Domain, value: Any, **more: Any) -> "Draft":
-        stored = self.stored | {name: domain.encode(value)}
-        return replace(self.noting(**more), values=self.values | {name: value}, stored=stored)
-
-    def noting(self, **more: Any) -> "Draft":
-        longer: dict[str, Any] = {key: (*getattr(self, key), *items) for key, items in more.items()}
-        return replace(self, **longer)
-
-    @property
-    def distance(self) -> tuple[int, int]:
-        """Only the shape of a given value may move a size."""
-        return len(self.misfits) + len(self.unread), len(self.inferred)
-
-
 class _Completion:
     def __init__(self, loaded: Loaded, given: Mapping[str, Any], base: Values) -> None:
-        self.claim, self.sizes, self.base = loaded.claim, loaded.settings.sizes, base
+        self.claim, self.base = loaded.claim, base
         self.names = list(self.claim.domains)
         self.given = {slot(name): value for name, value in given.items()}
         for name in (where.name for where in self.given if where.name not in self.names):
             close = "".join(f" Did you mean {other}?" for other in difflib.get_close_matches(name, self.names, n=1))
             variables = f"Its variables are {listed(self.names)}." if self.names else "It has none."
             raise UsageError(f"{loaded.id} has no variable {name}. {variables}{close}")
+        self.named = {where.name for where in self.given}
         self.needed = {need for name in self.names for need in needs(self.claim, name)}
 
-    def drafts(self, draft: Draft, position: int = 0) -> Iterator[Draft]:
-        if position == len(self.names):
-            yield draft
-            return
-        for grown in self._grow(draft, self.names[position]):
-            yield from self.drafts(grown, position + 1)
-
-    def _grow(self, draft: Draft, name: str) -> Iterator[Draft]:
-        if not all(need in draft.values for need in needs(self.claim, name)):
-            yield draft.noting(unread=[name] * any(where.name == name for where in self.given))
-            return
-        try:
-            domain = domain_of(self.claim, name, draft.values, self.sizes)
-        except EmptyDomain as error:
-            yield draft.noting(misfits=[f"{name} can have no value here: {str(error).rstrip('.')}"])
-            return
-        if any(where.name == name for where in self.given):
+    def fill(self, draft: Draft, name: str, domain: Domain) -> Iterator[Draft]:
+        if name in self.named:
             yield self._from_given(draft, name, domain)
             return
         earlier = self._earlier(name, domain)
@@ -100,33 +60,33 @@ class _Completion:
         return [value] * all(domain.constraints(value))
 
     def _candidates(self, name: str, domain: Domain) -> list[Any]:
-        if isinstance(domain, Choice):
-            return domain.options if len(domain.options) == 1 or name in self.needed else []
-        if isinstance(domain, Sizes) and (name in self.needed or domain.lo == domain.hi):
-            return list(range(domain.lo, domain.hi + 1)[:MAX_DRAFTS])
-        if isinstance(domain, Integers) and name in self.needed:
-            least = domain.lo or 0
+        """The values to try for a variable that has only one, or that gives others their shape."""
+        if domain.structural:
+            is_settled = len(domain.first(2)) == 1
+            return domain.first(MAX_DRAFTS + 1) if is_settled or name in self.needed else []
+        if domain.integer and name in self.needed and (bounds := domain.rule(Bounds)):
+            least = bounds.lo or 0
             return [n for n in range(least, least + MAX_LENGTH + 1) if all(domain.constraints(n))]
         return []
 
     def _from_given(self, draft: Draft, name: str, domain: Domain) -> Draft:
         where = Slot(name)
         try:
-            found = [fit(domain, self.given[where])] if where in self.given else self._earlier(name, domain)
+            found = [domain.read(self.given[where])] if where in self.given else self._earlier(name, domain)
             if not found and self.base:
                 return draft.noting(misfits=[f"An entry of {name} needs the rest of it. Give all of {name}"])
             if not found:
                 return draft.noting(missing=[(name, repr(domain))])
             value, scaled, changes = found[0], list[Slot](), {}
             for where in (where for where in self.given if where.name == name and where.index):
-                changes[where] = fit(inner(domain, where)[0], self.given[where])
+                changes[where] = inner(domain, where)[0].read(self.given[where])
             if changes:
                 value, scaled = with_entries(domain, value, changes)
         except (ValueError, TypeError) as error:
             return draft.noting(misfits=[f"{where}: {error}"])
         except UsageError as error:
             return draft.noting(misfits=[str(error).rstrip(".")])
-        if broken := breach(domain, value, Slot(name)):
+        if broken := domain.breach(value, Slot(name)):
             widen = f". Widen its range with --size {name}={value}" if isinstance(domain, Sizes) else ""
             return draft.noting(breaches=[broken + widen])
         return draft.plus(name, domain, value, scaled=scaled)
@@ -136,7 +96,7 @@ def complete(loaded: Loaded, given: Mapping[str, Any], base: Values | None = Non
     """The point in its stored form, and remarks on what was filled in. Raises UsageError."""
     completion = _Completion(loaded, given, base or {})
     best: list[Draft] = []
-    for count, draft in enumerate(completion.drafts(Draft())):
+    for count, draft in enumerate(drafts(loaded, completion.named, completion.fill)):
         if not best or draft.distance < best[0].distance:
             best = [draft]
         elif draft.distance == best[0].distance:

@@ -9,13 +9,15 @@ from fractions import Fraction
 from itertools import pairwise, product
 from typing import Any
 
-from verify.domains.arrays import Counts, Simplex
-from verify.domains.base import Domain, EmptyDomain
-from verify.domains.scalars import Integers, Reals
+from verify.domains.array_rules import SumsTo
+from verify.domains.base import EmptyDomain
+from verify.domains.bounds import Bounds
+from verify.domains.parsing import number
+from verify.domains.slots import Slot
 from verify.errors import UsageError
 from verify.explorer.catalogue import Loaded
-from verify.explorer.membership import domain_of, inner, total_of, with_entries
-from verify.explorer.parsing import Slot, number, slot
+from verify.explorer.membership import domain_of, inner, with_entries
+from verify.explorer.parsing import slot
 from verify.instances.evaluate import Run, evaluate, holds
 from verify.instances.space import Point, needs
 from verify.language.statements import Comparison
@@ -116,16 +118,17 @@ def _axis(loaded: Loaded, point: Point, option: str, steps: int) -> Axis:
     if domain.shape:
         entry = Slot(where.name, where.index + (0,) * len(domain.shape))
         raise UsageError(f"{where} is an array. Sweep one of its entries, such as '{entry}'.")
-    if not isinstance(domain, Integers | Reals):
+    if not (bounds := domain.rule(Bounds)):
         raise UsageError(f"{where} is from {domain!r:.60}, and only numbers can be swept. Set it with --at.")
     shaped = [name for name in point if where.name in needs(claim, name) and hasattr(point[name], "__len__")]
     if domain.structural and shaped:
         raise UsageError(f"{where} is a size of {listed(shaped)}, which cannot keep its values. Sweep another.")
     here = point[where.name][where.index] if where.index else point[where.name]
-    axis = Axis(where, [], here, log=span.strip().endswith(":log"), whole=isinstance(domain, Integers))
-    if isinstance(holder, Simplex | Counts):
+    axis = Axis(where, [], here, log=span.strip().endswith(":log"), whole=domain.integer)
+    if fixed := holder.rule(SumsTo):
         axis.row = Slot(where.name, where.index[:-1])
-    lo, hi = _given_range(option, span.strip().removesuffix(":log")) if given else _range(domain, holder, here)
+        bounds = Bounds(0, fixed.total)
+    lo, hi = _given_range(option, span.strip().removesuffix(":log")) if given else _range(bounds, axis.whole, here)
     if max(abs(lo), abs(hi)) > LARGEST or (axis.log and 0 < lo < 1 / LARGEST):
         raise UsageError(f"The range of {where} is past what a picture can show. Keep it within 1e300.")
     if axis.log and lo <= 0:
@@ -149,12 +152,10 @@ def _given_range(option: str, span: str) -> tuple[Fraction, Fraction]:
     return lo, hi
 
 
-def _range(domain: Integers | Reals, holder: Domain, here: Any) -> tuple[Fraction, Fraction]:
+def _range(bounds: Bounds, whole: bool, here: Any) -> tuple[Fraction, Fraction]:
     """The domain's own ends, and where it has none a stretch on that side of the present value."""
-    if isinstance(holder, Simplex | Counts):
-        return Fraction(0), Fraction(total_of(holder))
-    reach = 2 * max(abs(Fraction(here)), 5 if isinstance(domain, Integers) else 1)
-    lo, hi = (Fraction(round(end * 1000), 1000) if isinstance(end, Ball) else end for end in (domain.lo, domain.hi))
+    reach = 2 * max(abs(Fraction(here)), 5 if whole else 1)
+    lo, hi = (Fraction(round(end * 1000), 1000) if isinstance(end, Ball) else end for end in (bounds.lo, bounds.hi))
     return Fraction(here - reach if lo is None else lo), Fraction(here + reach if hi is None else hi)
 
 

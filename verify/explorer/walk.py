@@ -1,17 +1,15 @@
 """Walks a proof at one point: runs each step that the claim rests on at the values of the same names."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import partial
 from itertools import islice
 from typing import Any
 
-from verify.domains.base import Domain, EmptyDomain
-from verify.domains.scalars import Choice, Sizes
+from verify.domains.base import Domain
+from verify.domains.slots import Slot
 from verify.explorer.catalogue import Loaded
-from verify.explorer.membership import breach, domain_of, fit
-from verify.explorer.parsing import Slot
-from verify.explorer.points import Draft
+from verify.explorer.drafts import Draft, drafts
 from verify.instances.evaluate import evaluate
 from verify.instances.space import needs
 from verify.report import values
@@ -56,6 +54,10 @@ class _Sources:
     noted: Mapping[str, Any]
     borrowed: dict[str, None] = field(default_factory=dict)
 
+    @property
+    def names(self) -> set[str]:
+        return {*self.given, *self.point, *self.noted}
+
 
 def visit_steps(loaded: Loaded, steps: list[Loaded], stored: Values, given: Mapping[str, Any]) -> list[Visit]:
     """`given` has values for variables that only the steps have."""
@@ -67,16 +69,17 @@ def _visit(step: Loaded, sources: _Sources, stored: Values) -> Visit:
     def visit(outcome: str, detail: str, example: Example | None = None) -> Visit:
         return Visit(step.id, step.declared.label, outcome, detail, example)
 
-    drafts = list(islice(_drafts(step, sources, stored, Draft(), 0), MAX_FILLINGS + 1))
-    whole = [draft for draft in drafts if not (draft.breaches or draft.missing)]
-    ranged = list(dict.fromkeys(name for draft in drafts for name in draft.inferred))
-    if len(drafts) > MAX_FILLINGS:
+    tried = list(islice(drafts(step, sources.names, partial(_fill, step, sources, stored)), MAX_FILLINGS + 1))
+    whole = [draft for draft in tried if not (_obstacles(draft) or draft.missing)]
+    ranged = list(dict.fromkeys(name for draft in tried for name in draft.inferred))
+    if len(tried) > MAX_FILLINGS:
         return visit("other variables", f"it has other variables: {listed(ranged)}")
     if not whole:
-        draft = min(drafts, key=lambda draft: len(draft.breaches))
-        if draft.breaches:
-            return visit("outside", f"the point is outside its domain: {draft.breaches[0]}")
-        return visit("other variables", f"it has other variables: {listed([*ranged, *dict(draft.missing)])}")
+        draft = min(tried, key=lambda draft: len(_obstacles(draft)))
+        if obstacles := _obstacles(draft):
+            return visit("outside", f"the point is outside its domain: {obstacles[0]}")
+        lacking = [name for name in step.claim.domains if name in dict(draft.missing) or name in draft.unreached]
+        return visit("other variables", f"it has other variables: {listed([*ranged, *lacking])}")
     outcomes = [evaluate(step.claim, partial(step.decode, draft.stored)).outcome for draft in whole]
     worst = min(outcomes, key=list(STATES).index)
     chosen = whole[outcomes.index(worst)].stored
@@ -93,51 +96,38 @@ def _visit(step: Loaded, sources: _Sources, stored: Values) -> Visit:
     return visit(example.evidence.outcome, ", ".join(filter(None, clauses)), example)
 
 
-def _drafts(step: Loaded, sources: _Sources, stored: Values, draft: Draft, position: int) -> Iterator[Draft]:
-    names = list(step.claim.domains)
-    if position == len(names):
-        yield draft
-        return
-    for grown in _grow(step, sources, stored, draft, names[position]):
-        yield from _drafts(step, sources, stored, grown, position + 1)
+def _obstacles(draft: Draft) -> tuple[str, ...]:
+    return draft.breaches + draft.misfits
 
 
-def _grow(step: Loaded, sources: _Sources, stored: Values, draft: Draft, name: str) -> list[Draft]:
+def _fill(step: Loaded, sources: _Sources, stored: Values, draft: Draft, name: str, domain: Domain) -> list[Draft]:
     claim = step.claim
-    known = name in sources.given or name in sources.point or name in sources.noted
-    if not all(need in draft.values for need in needs(claim, name)):
-        return [draft if known else draft.noting(missing=[(name, "")])]
-    try:
-        domain = domain_of(claim, name, draft.values, step.settings.sizes)
-    except EmptyDomain:
-        return [draft.noting(breaches=[f"{name} can have no value here"])]
     if name not in claim.parameters and not any(name in needs(claim, other) for other in claim.domains):
         return [draft.plus(name, domain, domain.build([knob.origin for knob in domain.knobs()]))]  # it is unused
-    if known:
+    if name in sources.names:
         try:
             value = _value(domain, sources, stored, name)
         except (ValueError, TypeError) as error:
             if name in sources.given or name in sources.point:
                 return [draft.noting(breaches=[f"{name}: {error}"])]
         else:
-            broken = breach(domain, value, Slot(name))
+            broken = domain.breach(value, Slot(name))
             return [draft.noting(breaches=[broken]) if broken else draft.plus(name, domain, value)]
-    if isinstance(domain, Choice | Sizes):
-        options = domain.options if isinstance(domain, Choice) else range(domain.lo, domain.hi + 1)
-        return [draft.plus(name, domain, option, inferred=[name]) for option in options[: MAX_FILLINGS + 1]]
+    if domain.structural:
+        return [draft.plus(name, domain, option, inferred=[name]) for option in domain.first(MAX_FILLINGS + 1)]
     return [draft.noting(missing=[(name, "")])]
 
 
 def _value(domain: Domain, sources: _Sources, stored: Values, name: str) -> Any:
     """Raises ValueError, as for a noted value that is irrational."""
     if name in sources.given:
-        return fit(domain, sources.given[name])
+        return domain.read(sources.given[name])
     if name in sources.point:
         value = sources.point[name]
-        if isinstance(domain, Choice):
-            return fit(domain, stored[name])
-        return fit(domain, repr(value) if isinstance(value, str) else value)
-    value = fit(domain, sources.noted[name])
+        if domain.structural:
+            return domain.read(stored[name])
+        return domain.read(repr(value) if isinstance(value, str) else value)
+    value = domain.read(sources.noted[name])
     sources.borrowed[name] = None
     return value
 

@@ -5,9 +5,12 @@ from contextlib import suppress
 from functools import partial
 from typing import Any
 
-from verify.domains.arrays import Array, Symmetric
+import numpy as np
+
+from verify.domains.array_rules import Ascending, Each, Mirrored
 from verify.domains.base import Domain
-from verify.domains.scalars import Reals, fresh
+from verify.domains.bounds import Bounds
+from verify.domains.choice import fresh
 from verify.hunt.subject import Subject
 from verify.instances.evaluate import evaluate
 from verify.instances.space import Point, Space
@@ -43,11 +46,8 @@ def doubt_at_ends(subject: Subject) -> str:
 
 
 def _irrational_ends(domain: Domain) -> list[Ball]:
-    if isinstance(domain, Array):
-        return _irrational_ends(domain.element)
-    if not isinstance(domain, Reals):
-        return []
-    ends = ((domain.lo, domain.lo_open), (domain.hi, domain.hi_open))
+    bounds = domain.innermost.rule(Bounds) or Bounds()
+    ends = ((bounds.lo, bounds.lo_open), (bounds.hi, bounds.hi_open))
     return [end for end, is_open in ends if isinstance(end, Ball) and not is_open]
 
 
@@ -65,13 +65,16 @@ def _point(space: Space, seed: int, moved: dict[str, Ball]) -> Point:
 
 
 def _moved(domain: Domain, value: Any, end: Ball, source: random.Random) -> Any:
-    if not isinstance(domain, Array):
+    """It changes an array in place."""
+    if not (each := domain.rule(Each)):
         return end
-    if isinstance(domain, Symmetric):
-        i, j = source.randrange(domain.n), source.randrange(domain.n)
+    if domain.rule(Mirrored):
+        i, j = source.randrange(len(value)), source.randrange(len(value))
         value[i, j] = value[j, i] = end
         return value
-    items = domain.unpack(value)
-    for index in source.sample(range(len(items)), source.randint(min(1, len(items)), len(items))):
-        items[index] = _moved(domain.element, items[index], end, source)
-    return domain.pack(sorted(items, key=approximate) if getattr(domain, "ascending", False) else items)
+    places = list(np.ndindex(each.outer))
+    for place in source.sample(places, source.randint(min(1, len(places)), len(places))):
+        value[place] = _moved(each.element, value[place], end, source)
+    if domain.rule(Ascending):
+        value[:] = sorted(value, key=approximate)
+    return value

@@ -16,7 +16,7 @@ import numpy as np
 
 from verify.batch import sweeps
 from verify.domains.base import Domain, EmptyDomain, Factor, Row
-from verify.domains.scalars import fresh
+from verify.domains.choice import fresh
 from verify.hunt.subject import Subject
 from verify.instances.space import Point, Space
 from verify.kernel.verdict import Findings

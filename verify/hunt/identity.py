@@ -9,10 +9,9 @@ from typing import Any
 
 import numpy as np
 
-from verify.domains.arrays import Array, Counts, Simplex
+from verify.domains.array_rules import Each, SumsTo
 from verify.domains.base import Domain
-from verify.domains.graphs import ATLAS, Graphs
-from verify.domains.scalars import Integers, Reals
+from verify.domains.bounds import Bounds
 from verify.instances.space import Point, Space
 from verify.kernel.fingerprints import INTEGER_MASK, REAL_MASK, Column
 from verify.numbers.values import Q, approximate
@@ -25,22 +24,16 @@ REFINEMENTS = 3  # of the colours that tell unlabelled graphs apart
 Reading = tuple[tuple[Column, ...], list[float]]
 
 
-def _element(domain: Domain) -> Domain:
-    return _element(domain.element) if isinstance(domain, Array) else domain
-
-
 def _is_wide(domain: Domain) -> bool:
-    element = _element(domain)
-    if isinstance(domain, Simplex | Counts) or isinstance(getattr(domain, "element", None), Simplex | Counts):
-        return False
-    if isinstance(element, Integers):
-        return element.moving or element.lo is None or element.hi is None or element.hi - element.lo >= LARGE_RANGE
-    return isinstance(element, Reals) and not element.bounded
+    if bounds := domain.rule(Bounds):
+        return not bounds.bounded or (domain.integer and (bounds.moving or bounds.hi - bounds.lo >= LARGE_RANGE))
+    each = domain.rule(Each)
+    return each is not None and not domain.rule(SumsTo) and _is_wide(each.element)
 
 
 def _column(name: str, domain: Domain) -> Column:
     """It is nameless unless the reach of its variable is worth reporting."""
-    return Column(name if _is_wide(domain) else "", REAL_MASK if isinstance(_element(domain), Reals) else INTEGER_MASK)
+    return Column(name if _is_wide(domain) else "", REAL_MASK if domain.innermost.real else INTEGER_MASK)
 
 
 def traced_columns(traced: Traced) -> tuple[tuple[Column, ...], tuple[int, ...]]:
@@ -62,10 +55,10 @@ def read(space: Space, values: Point) -> Reading:
 
 @lru_cache(maxsize=64)
 def _reader(name: str, domain: Domain) -> tuple[tuple[Column, ...], Callable[[Any], list[float]]]:
-    element, column, is_array = _element(domain), _column(name, domain), isinstance(domain, Array)
-    if isinstance(element, Integers | Reals):
+    element, column, is_array = domain.innermost, _column(name, domain), domain.innermost is not domain
+    if element.integer or element.real:
         return (column,) * math.prod(domain.shape), _floats
-    if _is_unlabelled(element):
+    if element.unlabelled:
         return (column,), lambda value: [_digest([_shape(graph) for graph in (value.flat if is_array else [value])])]
     return (column,), lambda value: [_digest(domain.encode(value))]
 
@@ -83,10 +76,6 @@ def _digest(stored: Any) -> float:
     return float(int.from_bytes(hashlib.blake2b(repr(stored).encode(), digest_size=DIGEST_BYTES).digest(), "big"))
 
 
-def _is_unlabelled(domain: Domain) -> bool:
-    return isinstance(domain, Graphs) and not domain.labelled
-
-
 def _shape(graph: Any) -> list[int]:
     """The same for isomorphic graphs, and seldom for others: colour refinement, from degrees and triangles."""
     near = {vertex: set(others) for vertex, others in graph.adjacency()}
@@ -98,5 +87,4 @@ def _shape(graph: Any) -> list[int]:
 
 def lists_repeats(space: Space) -> bool:
     """Past the atlas, enumeration meets some unlabelled graphs more than once."""
-    elements = map(_element, space.fixed.values())
-    return any(type(element) is Graphs and not element.labelled and element.n > ATLAS for element in elements)
+    return any(domain.innermost.lists_repeats for domain in space.fixed.values())

@@ -17,10 +17,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from verify.domains.arrays import Array, Symmetric, Vector
+from verify.domains.array_rules import Each
 from verify.domains.base import Domain, EmptyDomain
+from verify.domains.choice import fresh
 from verify.domains.graphs import Graphs, Labelling, labellings, relabelled
-from verify.domains.scalars import Choice, Reals, fresh
 from verify.errors import ClaimError
 from verify.hunt.enumeration import looks_finite
 from verify.hunt.subject import Subject
@@ -102,7 +102,7 @@ class _Check:
         self.leading = [name for name in subject.space.names if name in followed]
         self.further = [name for name in subject.space.names if name not in followed]
         self.case: Makers = {name: partial(fresh, value) for name, value in subject.space.case.items()}
-        choices = [n for n in self.case if isinstance(resolve(self.claim, n, subject.space.case), Choice)]
+        choices = [n for n in self.case if not resolve(self.claim, n, subject.space.case).integer]
         self.with_choices = [n for n in self.claim.domains if n not in followed and n in choices + self.further]
         self.most_runs = math.inf  # in one pool
         self.repeated: set[Step] = set()  # steps that some run took more than once
@@ -302,10 +302,6 @@ def sample_labellings(subject: Subject, seed: int, runs: int) -> Findings:
     return Findings(drawn=check.findings.drawn, failures=check.findings.failures)
 
 
-def _innermost(domain: Domain) -> Domain:
-    return _innermost(domain.element) if isinstance(domain, Array) else domain
-
-
 def _holders(subject: Subject) -> list[str]:
     """The variables whose values hold unlabelled graphs."""
     space, source = subject.space, random.Random(0)
@@ -315,8 +311,7 @@ def _holders(subject: Subject) -> list[str]:
             values = space.build(subject.random_weights(source, SMALL_BITS))
             domains = {name: space.domain(name, values) for name in space.names}
             break
-    innermost = {name: _innermost(domain) for name, domain in domains.items()}
-    return [name for name, domain in innermost.items() if isinstance(domain, Graphs) and not domain.labelled]
+    return [name for name, domain in domains.items() if domain.innermost.unlabelled]
 
 
 def _graphs_in(value: Any) -> list[Any]:
@@ -324,11 +319,9 @@ def _graphs_in(value: Any) -> list[Any]:
 
 
 def _maker(domain: Domain, edges: Iterator[Labelling]) -> Callable[[], Any]:
-    if isinstance(domain, Array):
-        items = [_maker(domain.element, edges) for _ in range(domain.length)]
-        return lambda: domain.pack([item() for item in items])
-    assert isinstance(domain, Graphs)
-    return partial(domain.graph, next(edges))
+    graphs, own = domain.innermost, list(islice(edges, math.prod(domain.shape)))
+    assert isinstance(graphs, Graphs)
+    return lambda: domain.from_entries(map(graphs.graph, own))
 
 
 def _made(makers: Makers) -> Point:
@@ -338,12 +331,12 @@ def _made(makers: Makers) -> Point:
 def _rows(domain: Domain, most: float) -> Iterator[list[int]]:
     """The weights of a set of values that no relabelling changes. Raises _Unlisted."""
     factors, element = domain.factors(), domain
-    while isinstance(element, Array) and type(element) in (Array, Vector, Symmetric):  # its entries are free
-        element = element.element
+    while (each := element.rule(Each)) and all(rule.allows_constant for rule in element.rules()):
+        element = each.element
     if (count := math.prod(factor.count or math.inf for factor in factors)) < math.inf and count <= most:
         for parts in product(*(factor.rows() for factor in factors)):
             yield [weight for _, row in parts for weight in row]
-    elif isinstance(element, Reals):  # a real number names no vertex, and a constant array favours none
+    elif element.real:  # a real number names no vertex, and a constant array favours none
         for _, row in islice(element.factors()[0].rows(), 1, 3):
             yield list(row) * (len(domain.knobs()) // len(row))
     else:

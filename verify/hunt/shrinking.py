@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from verify.domains.base import OPEN, EmptyDomain
-from verify.domains.scalars import Choice, fresh
+from verify.domains.choice import Choice, fresh
 from verify.domains.strategies import Strategy
 from verify.hunt.enumeration import enumerate_span
 from verify.hunt.search import roundings, search

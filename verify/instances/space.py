@@ -9,9 +9,10 @@ from functools import cached_property, lru_cache
 from types import FunctionType
 from typing import Any
 
-from verify.domains.arrays import Array
+from verify.domains.array_rules import Each
 from verify.domains.base import OPEN, Domain, EmptyDomain, Factor, Knob, OutOfReach, Weights
-from verify.domains.scalars import Choice, Reals, Sizes, fresh
+from verify.domains.choice import Choice, fresh
+from verify.domains.integers import Sizes
 from verify.domains.strategies import as_domain, is_strategy
 from verify.errors import ClaimError, UsageError
 from verify.language.claims import Claim
@@ -131,8 +132,8 @@ class Space:
                 domain = resolve(self.claim, name, self._build(weights, list(self.slots)))
             except (EmptyDomain, ArithmeticError):
                 continue
-            element = domain.element if isinstance(domain, Array) else domain
-            pattern = element.knobs() if isinstance(element, Reals) else [Knob(-OPEN, OPEN)]
+            element = each.element if (each := domain.rule(Each)) else domain
+            pattern = element.knobs() if element.real else [Knob(-OPEN, OPEN)]
             return pattern * (1 if domain.entries == 1 and not domain.shape and len(domain.knobs()) <= 2 else SLOT)
         return [Knob(0, OPEN)] * SLOT
 

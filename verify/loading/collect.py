@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 
 from verify import results
 from verify.domains.base import Domain
-from verify.domains.scalars import Sizes
+from verify.domains.integers import Sizes
 from verify.domains.strategies import as_domain
 from verify.errors import UsageError
 from verify.instances.space import needs

@@ -10,7 +10,7 @@ import msgspec
 import numpy as np
 
 from verify.domains.base import EmptyDomain
-from verify.domains.scalars import fresh
+from verify.domains.choice import fresh
 from verify.errors import Disagreement
 from verify.hunt.subject import Subject
 from verify.instances.space import OutsideDomain, Point, decode

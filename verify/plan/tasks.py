@@ -9,7 +9,7 @@ from typing import Any
 
 from verify.batch.sweeps import bounded
 from verify.domains.base import EmptyDomain
-from verify.domains.scalars import Integers
+from verify.domains.integers import Integers
 from verify.hunt import shrinking
 from verify.hunt.ends import doubt_at_ends
 from verify.hunt.enumeration import enumerate_span, looks_finite

@@ -3,28 +3,21 @@
 The text of a domain is not enough: `lambda n: Integers(0, TOP * n)` narrows when TOP does.
 """
 
-import re
 from collections.abc import Iterator
 from contextlib import suppress
-from typing import Any
 
 import msgspec
 
-from verify.domains.arrays import Array, Simplex, Vector
 from verify.domains.base import Domain, EmptyDomain
-from verify.domains.graphs import Graphs
-from verify.domains.scalars import Choice, Integers, Reals, Sizes
+from verify.domains.bounds import Bounds
+from verify.domains.integers import Sizes
 from verify.instances.space import MAX_ENTRIES, Point, needs, resolve
 from verify.language.claims import Claim
-from verify.numbers.text import decimal, from_text, to_text
-from verify.numbers.values import Ball, Q
 from verify.plan.subjects import cases_of, claim_of, task
 from verify.pool.units import Target
 from verify.results import Extent, Values
-from verify.usercode.sources import public
 
 BRIEF = 64  # entries of a value that the second point may add to the results file
-RANGE = re.compile(r"([\[(])(\S+), (\S+)([\])])")
 
 
 @task
@@ -66,33 +59,8 @@ def _points(target: Target) -> Iterator[Point]:
 
 
 def _extent(name: str, given: Values, domain: Domain) -> Extent:
-    extent, wrappers = Extent(name, "", given), []
-    while type(domain) in (Array, Vector):
-        assert isinstance(domain, Array)
-        wrappers.append(" by ".join(map(str, domain.outer)))
-        extent.only += ["ascending"] * getattr(domain, "ascending", False)
-        domain = domain.element
-    if isinstance(domain, Integers | Reals):
-        kind = "Reals" if isinstance(domain, Reals) else "Integers"
-        opening = "(" if domain.lo is None or getattr(domain, "lo_open", False) else "["
-        closing = ")" if domain.hi is None or getattr(domain, "hi_open", False) else "]"
-        extent.range = f"{opening}{_end(domain.lo, '-inf')}, {_end(domain.hi, 'inf')}{closing}"
-    elif isinstance(domain, Choice):
-        kind, extent.options = "Choice", [str(label) for label in domain.labels]
-    elif isinstance(domain, Simplex):
-        kind = f"Simplex({domain.length})"
-        extent.only += ["positive"] * (not domain.closed)
-    elif isinstance(domain, Graphs):
-        kind = f"{type(domain).__name__}({domain.n})"
-        extent.only += ["unlabelled"] * (not domain.labelled)
-    else:
-        kind = public(repr(domain))
-    extent.kind = " of ".join([*wrappers, kind])
-    return extent
-
-
-def _end(end: Any, absent: str) -> str:
-    return absent if end is None else decimal(end, 15) if isinstance(end, Ball) else to_text(end)
+    coverage = domain.coverage()
+    return Extent(name, coverage.kind, given, coverage.range, list(coverage.options), list(coverage.only))
 
 
 def _loss(claim: Claim, earlier: Extent) -> str:
@@ -126,28 +94,13 @@ def _text(extent: Extent) -> str:
 
 def _covers(now: Extent, earlier: Extent) -> bool:
     """False wherever that cannot be shown."""
-    kinds = (earlier.kind, re.sub(r"Integers$", "Reals", earlier.kind))
-    if now.kind not in kinds or not set(now.only) <= set(earlier.only):
+    widened = earlier.kind.removesuffix("Integers") + "Reals" if earlier.kind.endswith("Integers") else None
+    if now.kind not in (earlier.kind, widened) or not set(now.only) <= set(earlier.only):
         return False
     if now.range == earlier.range:
         return True
-    outer, inner = RANGE.fullmatch(now.range), RANGE.fullmatch(earlier.range)
-    if not (outer and inner):
-        return False
     try:
-        lower = _reaches(outer[2], outer[1] == "[", inner[2], inner[1] == "[", -1)
-        return lower and _reaches(outer[3], outer[4] == "]", inner[3], inner[4] == "]", 1)
+        # Both in their stored form, so that an irrational end is rounded alike.
+        return Bounds.decode(now.range).covers(Bounds.decode(earlier.range))
     except ValueError:
         return False
-
-
-def _reaches(end: str, closed: bool, earlier: str, was_closed: bool, outward: int) -> bool:
-    if end.endswith("inf") or earlier.endswith("inf"):
-        return end.endswith("inf")
-    gain = (_number(end) - _number(earlier)) * outward
-    return gain > 0 or (gain == 0 and (closed or not was_closed))
-
-
-def _number(text: str) -> Any:
-    digits, _, exponent = text.partition("e")
-    return from_text(digits) * Q(10) ** max(-9999, min(int(exponent or 0), 9999))

@@ -3,7 +3,8 @@
 from dataclasses import dataclass, field
 from typing import Any
 
-from verify.domains.scalars import Integers, fresh
+from verify.domains.choice import fresh
+from verify.domains.integers import Integers
 from verify.instances.space import Case, Point, Space
 from verify.language.claims import Claim
 from verify.language.recorder import UNCHANGED, Entry, Recorder, Variant

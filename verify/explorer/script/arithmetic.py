@@ -10,7 +10,6 @@ from typing import Any
 
 import numpy as np
 
-from verify.domains.scalars import Integers
 from verify.explorer.catalogue import Loaded
 from verify.explorer.membership import domain_of
 from verify.explorer.script import helpers, inputs
@@ -100,7 +99,7 @@ class _Writer:
     def _expression(self, node: Node) -> tuple[str, int]:
         operation, operands = node[0], list(arguments(node))
         if operation == "const":
-            return inputs.number(Q(node[1], node[2])), SIGN if node[1] < 0 else ATOM
+            return inputs.number_code(Q(node[1], node[2])), SIGN if node[1] < 0 else ATOM
         if operation in ("pi", "bool"):
             return "pi" if operation == "pi" else str(node[1]), ATOM
         if operation in INFIX:
@@ -236,7 +235,7 @@ def arithmetic_body(loaded: Loaded, example: Example, fix_integers: bool) -> Bod
     """`fix_integers` treats the `Integers` as sizes, for a claim that loops over one. Raises NoScript."""
     claim, point, names = loaded.claim, loaded.decode(example.values), Names(loaded.claim.code)
     domains = {name: domain_of(claim, name, point, loaded.settings.sizes) for name in point}
-    case = {n: point[n] for n, d in domains.items() if d.structural or (fix_integers and isinstance(d, Integers))}
+    case = {n: point[n] for n, d in domains.items() if d.structural or (fix_integers and d.integer)}
     try:
         with names.watching():
             traced = trace_space(Space(claim, case))

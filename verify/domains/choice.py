@@ -1,0 +1,103 @@
+"""`Choice`, and the copies of its options that a run gets."""
+
+import sys
+from collections import Counter
+from contextlib import suppress
+from copy import deepcopy
+from fractions import Fraction
+from typing import Any
+
+import numpy as np
+
+from verify.domains.base import Coverage, Domain, EmptyDomain, Knob, Weights, describe
+from verify.numbers.text import to_text
+from verify.numbers.values import Q
+from verify.usercode.lending import lend
+from verify.usercode.reach import is_graph
+from verify.usercode.sources import public
+
+
+class Choice(Domain):
+    """One of these objects. The claim is traced once for each."""
+
+    structural = True
+
+    def __init__(self, *options: Any) -> None:
+        if not options:
+            raise EmptyDomain("Choice() is empty: give it at least one value.")
+        self.options = [_fixed(option) for option in options]
+        seen: Counter[str] = Counter()
+        self.labels = []
+        for label in map(_label, self.options):
+            seen[repr(label)] += 1
+            self.labels.append(label if seen[repr(label)] == 1 else f"{label} #{seen[repr(label)]}")
+        self.ambiguous = len(seen) < len(options)  # some options are told apart by identity alone
+
+    def knobs(self) -> list[Knob]:
+        return [Knob(0, len(self.options) - 1)]
+
+    def build(self, weights: Weights) -> Any:
+        return self.options[weights[0]]
+
+    def weights(self, value: Any) -> list[int]:
+        for index, option in enumerate(self.options):
+            if option is value:
+                return [index]
+        return [[repr(label) for label in self.labels].index(repr(_label(value)))]
+
+    def encode(self, value: Any) -> Any:
+        return self.labels[self.weights(value)[0]]
+
+    def decode(self, stored: Any) -> Any:
+        for label, option in zip(self.labels, self.options):
+            if repr(label) == repr(stored) or (type(stored) is int and label == str(stored)):
+                return option
+        raise ValueError(f"{stored!r:.60} is not one of {self}")
+
+    def read(self, given: Any) -> Any:
+        for label, option in zip(self.labels, self.options):
+            if option is given or (isinstance(given, str) and given.strip() == str(label)):
+                return option
+        with suppress(ValueError):
+            return super().read(given)
+        raise ValueError(f"{given!r:.60} is not one of {self}")
+
+    def coverage(self) -> Coverage:
+        return Coverage("Choice", options=tuple(map(str, self.labels)))
+
+    def __repr__(self) -> str:
+        more = [f"... {len(self.labels)} in all"] if len(self.labels) > 12 else []
+        return describe("Choice", *self.labels[:12], *more)
+
+
+def _fixed(option: Any) -> Any:
+    """A graph is frozen, so that no run can change it for the next."""
+    if is_graph(option):
+        return sys.modules["networkx"].freeze(option.copy())
+    if type(option) is tuple and any(map(is_graph, option)):
+        return tuple(map(_fixed, option))
+    return Q(option) if isinstance(option, Fraction) else option
+
+
+def _label(option: Any) -> Any:
+    if option is None or isinstance(option, bool | str):
+        return option
+    if type(option) in (int, Q):
+        return to_text(option)
+    if isinstance(option, list | tuple):
+        inner = ", ".join(str(_label(item)) for item in option)
+        return f"[{inner}]" if isinstance(option, list) else f"({inner})"
+    if is_graph(option):
+        edges = ", ".join(f"{a}-{b}" for a, b in option.edges())
+        return f"graph on {len(option)} vertices with " + (f"edges {edges}" if edges else "no edges")
+    return getattr(option, "__name__", None) or public(repr(option))
+
+
+def fresh(value: Any) -> Any:
+    """For one run: a copy of a container, and anything else on loan."""
+    if type(value) is tuple and any(isinstance(item, list | dict | set | np.ndarray) for item in value):
+        return tuple(map(fresh, value))
+    if isinstance(value, list | dict | set | np.ndarray):
+        return deepcopy(value)
+    lend("A value of Choice", value)
+    return value
