@@ -7,12 +7,13 @@ from typing import Any
 
 from msgspec.structs import astuple, replace
 
+from verify.checking import collect, examine
 from verify.errors import UsageError
 from verify.language.claims import Claim
 from verify.loading.collect import Collection, collect_named
 from verify.loading.rebuilding import rebuild, reloadable_file
-from verify.plan.session import Pool, collect, examine, local_pool, open_pool
 from verify.plan.settings import check_resources, make_settings
+from verify.pool.pools import Pool, local_pool, open_pool
 from verify.pool.units import result_of
 from verify.report.scope import count_line
 from verify.report.terminal import describe_claim

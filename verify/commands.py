@@ -9,11 +9,12 @@ from typing import Any
 from msgspec.structs import replace
 from rich.console import Console
 
+from verify.checking import Run, collect, examine
 from verify.errors import UsageError
 from verify.files import check_writable, write_together
 from verify.loading.collect import Collection
-from verify.plan.session import Run, collect, examine, local_pool, open_pool
 from verify.plan.settings import check_resources, flags_of, make_settings, options_of
+from verify.pool.pools import local_pool, open_pool
 from verify.report import printer
 from verify.report.scope import counted, sizes_text
 from verify.report.terminal import ID_WIDTH, show_results
@@ -108,7 +109,7 @@ def _check(
         elif onto_baseline and (replaced or not sound):
             run.warnings.append(f"{json} is the baseline, and was left as it is.")
         elif json:
-            saving.save(json, run)
+            saving.save(json, run.results, run.certificates)
             run.warnings += filter(None, [replaced])
     finally:
         show_results(Console(), run.results, verbose)

@@ -100,8 +100,8 @@ class _Session:
     """The settings and the workers, which last as long as pytest does."""
 
     def __init__(self, config: pytest.Config) -> None:
-        from verify.plan.session import local_pool
         from verify.plan.settings import check_resources, make_settings
+        from verify.pool.pools import local_pool
 
         given = {name: config.getoption(f"--verify-{name}") for name in SETTINGS | RESOURCES}
         self.settings = make_settings(**{name: given[name] for name in SETTINGS if given[name] is not None})
@@ -147,8 +147,8 @@ class ClaimTest(pytest.Item):
             self.add_marker(pytest.mark.xfail(reason=reason, raises=KnownFlaw, strict=True))
 
     def runtest(self) -> None:
+        from verify.checking import examine
         from verify.loading.collect import Collection
-        from verify.plan.session import examine
         from verify.report.scope import scope
         from verify.report.terminal import describe_claim
 

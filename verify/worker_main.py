@@ -1,6 +1,6 @@
 """Where a worker process starts."""
 
-from verify.pool.serving import serve
+from verify.pool.inside_worker import serve
 
 
 def main(descriptor: int) -> None:

@@ -5,8 +5,8 @@ import sys
 import pytest
 
 from tests.fixtures.driving import COMMAND, FIXTURES, command, process
-from verify.plan.session import local_pool
 from verify.pool.dispatch import Outcome
+from verify.pool.pools import local_pool
 from verify.pool.scheduler import drive
 from verify.pool.units import Lost, Unit
 from verify.results import Problem

@@ -14,9 +14,10 @@ import pytest
 
 import verify
 from tests.fixtures.driving import COMMAND, FIXTURES, command, is_running, wait_until, write
+from verify.checking import collect, examine
 from verify.errors import UsageError
-from verify.plan.session import collect, examine, local_pool, open_pool
 from verify.pool import cluster as cluster_module
+from verify.pool.pools import local_pool, open_pool
 from verify.results import Settings
 
 distributed = pytest.importorskip("distributed")

@@ -10,7 +10,7 @@ import pytest
 
 import verify
 from tests.fixtures.driving import COMMAND, command, is_running, process, wait_until, write
-from verify.plan.case_file import CaseFile
+from verify.plan.claim_record import ClaimRecord
 from verify.pool import worker
 
 SOUND = """
@@ -53,7 +53,7 @@ def test_an_endless_claim_is_undecided_and_its_own_children_are_ended(tmp_path):
 
 
 def test_without_a_timeout_a_stall_ends_the_claim(tmp_path, monkeypatch):
-    monkeypatch.setattr("verify.plan.session.STALL", 2)
+    monkeypatch.setattr("verify.checking.STALL", 2)
     result = verify.check(write(tmp_path / "slow.py", "import time\n@claim\ndef sleeps():\n    time.sleep(300)"))
     assert result.claims[0].verdict == "undecided" and "raise it with --timeout" in result.claims[0].reason
 
@@ -83,12 +83,12 @@ def test_a_worker_killed_from_outside_costs_nothing(tmp_path):
 
 
 def test_a_fault_of_the_engine_with_one_claim_spares_the_others(tmp_path, monkeypatch):
-    def plan(self, sound=CaseFile.plan):
+    def plan(self, sound=ClaimRecord.plan):
         yield from sound(self)
         if self.declared.id == "faults.faulty":
             raise IndexError("off by one")
 
-    monkeypatch.setattr(CaseFile, "plan", plan)
+    monkeypatch.setattr(ClaimRecord, "plan", plan)
     faulty = check_between_sound_claims(tmp_path, "return True")
     assert faulty.verdict == "error" and "INTERNAL ERROR: IndexError: off by one" in faulty.problem.message
 

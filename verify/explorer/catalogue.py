@@ -4,15 +4,16 @@ from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 
 from verify.api import collect_one
+from verify.checking import examine
 from verify.domains.strategies import Strategy
 from verify.errors import UsageError
 from verify.instances.evaluate import Run, evaluate
 from verify.instances.space import Point, decode
 from verify.instances.witness import confirm
 from verify.language.claims import Claim
-from verify.loading.collect import Collection, collect, declaration, nearest
-from verify.plan.session import examine, local_pool
-from verify.pool.units import Address
+from verify.loading.addresses import Address, declaration
+from verify.loading.collect import Collection, collect, nearest
+from verify.pool.pools import local_pool
 from verify.results import ClaimResult, Example, Settings, Values
 
 

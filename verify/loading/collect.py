@@ -18,11 +18,10 @@ from verify.domains.strategies import as_domain
 from verify.errors import UsageError
 from verify.instances.space import needs
 from verify.language.claims import DECLARED, Claim, Paper, Plot, Quantified
+from verify.loading.addresses import Address, loading
 from verify.loading.discovery import claim_files, matches
-from verify.loading.loader import Root, adopt, load_module, new_root, root_folder, root_of
-from verify.loading.sealing import seal
-from verify.pool.serving import loading
-from verify.pool.units import Address
+from verify.loading.helper_files import seal
+from verify.loading.loader import Root, load_module, new_root, root_folder, root_of
 from verify.usercode.sources import TRUSTED, place, public
 
 PACKAGE = Path(__file__).resolve().parents[1]
@@ -51,10 +50,6 @@ class Collection:
         files = [folder / claim.place.file for folder, _ in self.searched if claim.place]
         searched = any(file.is_relative_to(path) for file, (_, path) in zip(files, self.searched))
         return not searched and any(os.path.isfile(file) for file in files)
-
-
-def declaration(address: Address) -> Any:
-    return getattr(load_module(adopt(address.root), address.file), DECLARED)[address.index]
 
 
 def group_of(root: Root, file: str) -> str:

@@ -4,14 +4,14 @@ from collections.abc import Sequence
 from decimal import ROUND_DOWN, Context
 
 from verify.kernel.verdict import scant
-from verify.plan.surveys import Survey
+from verify.plan.case_record import CaseRecord
 from verify.results import Reach
 
 WRITTEN_OUT = 10**9  # a smaller integer is given in full
 SHOWN_DIGITS, SURE_DIGITS = 3, 10  # of any other number; and of the float that stands for it
 
 
-def by_choice(cases: list[Survey]) -> dict[tuple[str, str], list[int]]:
+def by_choice(cases: list[CaseRecord]) -> dict[tuple[str, str], list[int]]:
     """The cases of each value of each `Choice` or promoted integer."""
     groups: dict[tuple[str, str], list[int]] = {}
     for index, case in enumerate(cases):
@@ -20,7 +20,7 @@ def by_choice(cases: list[Survey]) -> dict[tuple[str, str], list[int]]:
     return groups
 
 
-def unmet_choices(cases: list[Survey]) -> dict[str, list[str]]:
+def unmet_choices(cases: list[CaseRecord]) -> dict[str, list[str]]:
     unmet: dict[str, list[str]] = {}
     for (name, value), group in by_choice(cases).items():
         if not any(cases[index].findings.met for index in group):
@@ -28,12 +28,12 @@ def unmet_choices(cases: list[Survey]) -> dict[str, list[str]]:
     return unmet
 
 
-def _needs_evidence(case: Survey) -> bool:
+def _needs_evidence(case: CaseRecord) -> bool:
     """One that is proved, shown to be empty, or states nothing needs none. One out of reach is named as such."""
     return not (case.unreached or case.findings.proved_by or case.findings.empty or (case.traced and not case.parts))
 
 
-def lacking_choice(cases: list[Survey], promoted: tuple[str, ...]) -> str:
+def lacking_choice(cases: list[CaseRecord], promoted: tuple[str, ...]) -> str:
     """Why some choice has no evidence, or "". A promoted integer is one value among many, as in any other range."""
     for (name, value), indices in by_choice(cases).items():
         group = [cases[index] for index in indices]
@@ -49,7 +49,7 @@ def lacking_choice(cases: list[Survey], promoted: tuple[str, ...]) -> str:
     return ""
 
 
-def untried(engines: Sequence[str], cases: list[Survey]) -> str:
+def untried(engines: Sequence[str], cases: list[CaseRecord]) -> str:
     """Why nothing short of a proof can be evidence with these engines, or ""."""
     searched = "search" in engines and any(case.findings.met for case in cases)
     if searched or "enumerate" in engines or "sample" in engines:
@@ -57,7 +57,7 @@ def untried(engines: Sequence[str], cases: list[Survey]) -> str:
     return "it was not proved, and these engines tried next to no instances; add enumerate or sample to --engines"
 
 
-def reach(cases: list[Survey], variables: Sequence[str]) -> dict[str, Reach]:
+def reach(cases: list[CaseRecord], variables: Sequence[str]) -> dict[str, Reach]:
     """Over the cases that are not proved."""
     reaches = [case.findings.held.reach for case in cases if not case.findings.proved_by]
     ends = {name: [end for found in reaches for end in found.get(name, ())] for name in variables}

@@ -172,8 +172,10 @@ def needed_hypotheses(main: Examination, found: list[HypothesisResult]) -> Plan[
 
 def _guarded(plan: Plan[None]) -> Plan[None]:
     try:
-        units = next(plan)
+        request = next(plan)
         while True:
-            units = plan.send((yield [unit.guarded(GUARD) for unit in units]))
+            if isinstance(request, list):
+                request = [unit.guarded(GUARD) for unit in request]
+            request = plan.send((yield request))
     except StopIteration:
         return

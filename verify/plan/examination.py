@@ -13,9 +13,10 @@ from verify.errors import Disagreement
 from verify.kernel.verdict import Findings, Judgement, settle
 from verify.plan import proving, tasks
 from verify.plan.budget import UNIT_WORK, Budget
+from verify.plan.case_record import CaseRecord, Closest, dominates
 from verify.plan.coverage import by_choice, lacking_choice, untried
-from verify.plan.surveys import Closest, Survey, dominates
-from verify.pool.units import Lost, Plan, Target, Unit, outcomes_of, result_of, results_of
+from verify.plan.targets import Target
+from verify.pool.units import Lost, Plan, Unit, outcomes_of, result_of, results_of
 from verify.results import Example, Problem
 
 T = TypeVar("T")
@@ -46,7 +47,7 @@ class Examination:
         """`measuring` asks for the tightest instances even of proved cases."""
         self.target, self.sizes, self.budget, self.measuring = target, sizes, budget, measuring
         self.engines = target.settings.engines
-        self.cases = [Survey(unreached="it was not tried") for _ in sizes]
+        self.cases = [CaseRecord(unreached="it was not tried") for _ in sizes]
         self.certificates: dict[int, bytes] = {}
         self.closest: dict[tuple[int, str], Closest] = {}
         self.cut_short = "it was interrupted"

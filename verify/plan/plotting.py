@@ -5,9 +5,10 @@ import math
 
 from verify import results
 from verify.instances.witness import problem
-from verify.loading.collect import declaration, id_of
+from verify.loading.addresses import Address, declaration
+from verify.loading.collect import id_of
 from verify.numbers.state import PRECISIONS, precision
-from verify.pool.units import Address, Lost
+from verify.pool.units import Lost
 
 MAX_POINTS = 5000  # in a series; a longer one is thinned
 

@@ -18,9 +18,8 @@ from verify.kernel.signs.checker import Rejected, check_certificate
 from verify.kernel.verdict import Findings
 from verify.numbers.text import decimal
 from verify.numbers.values import Q
-from verify.plan.subjects import cases_of, subject_of, task
-from verify.plan.surveys import dominates
-from verify.pool.units import Target
+from verify.plan.case_record import dominates
+from verify.plan.targets import Target, cases_of, subject_of, task
 from verify.provers.signs import find_certificate
 from verify.terms.graph import Trace
 

@@ -21,9 +21,8 @@ from verify.hunt.search import search as guided_search
 from verify.instances.space import OutsideDomain, Space, TooLarge, decode, encode, is_in_case, resolve
 from verify.instances.witness import confirm
 from verify.kernel.verdict import FAILURES, Findings
-from verify.plan.subjects import cases_of, claim_of, seed_for, subject_of, task
-from verify.plan.surveys import Closest, Survey, dominates
-from verify.pool.units import Target
+from verify.plan.case_record import CaseRecord, Closest, dominates
+from verify.plan.targets import Target, cases_of, claim_of, seed_for, subject_of, task
 from verify.results import Example, Values
 from verify.trace.tracer import NoTrace, trace_space
 
@@ -62,13 +61,13 @@ def _used_as_sizes(target: Target) -> tuple[str, ...]:
 
 
 @task
-def survey(target: Target, cases: list[int], work: float, samples: int | None, beyond: list[Any]) -> list[Survey]:
+def survey(target: Target, cases: list[int], work: float, samples: int | None, beyond: list[Any]) -> list[CaseRecord]:
     """`beyond` lists the sizes known to be out of reach."""
     surveys, beyond = [], list(beyond)
     for case in cases:
         size = cases_of(target)[case][1]
         if any(dominates(size, smaller) and size != smaller for smaller in beyond):
-            surveys.append(Survey(unreached="a smaller size was already out of reach"))
+            surveys.append(CaseRecord(unreached="a smaller size was already out of reach"))
             continue
         try:
             # After a witness the other cases can only add an error, which is not worth a long wait.
@@ -76,9 +75,9 @@ def survey(target: Target, cases: list[int], work: float, samples: int | None, b
                 break
             surveys.append(_survey(target, case, work, samples))
         except EmptyDomain as error:
-            surveys.append(Survey(Findings(exhausted=True), empty=str(error), ended=True))
+            surveys.append(CaseRecord(Findings(exhausted=True), empty=str(error), ended=True))
         except TooLarge as error:
-            surveys.append(Survey(unreached=str(error)))
+            surveys.append(CaseRecord(unreached=str(error)))
             beyond.append(size)
         if "error" in surveys[-1].findings.failures:
             break
@@ -93,9 +92,9 @@ def _choices(target: Target, case: int) -> dict[str, str]:
     return {name: str(resolve(claim_of(target), name, values).encode(values[name])) for name in names}
 
 
-def _survey(target: Target, case: int, work: float, samples: int | None) -> Survey:
+def _survey(target: Target, case: int, work: float, samples: int | None) -> CaseRecord:
     subject, engines = subject_of(target, case), target.settings.engines
-    result = Survey(
+    result = CaseRecord(
         untraced=subject.untraced,
         run_cost=subject.cost,
         count=subject.space.count,

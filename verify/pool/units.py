@@ -5,31 +5,10 @@ from collections.abc import Callable, Generator, Sequence
 from dataclasses import dataclass
 from typing import Any, Generic, ParamSpec, TypeVar
 
-from verify.language.recorder import UNCHANGED, Variant
-from verify.loading.loader import Root
-from verify.results import Problem, Settings
+from verify.results import Problem
 
 P = ParamSpec("P")
 T = TypeVar("T")
-
-
-@dataclass(frozen=True)
-class Address:
-    """Where a worker finds a claim or a plot."""
-
-    root: Root
-    file: str
-    index: int  # among the file's declarations
-
-
-@dataclass(frozen=True)
-class Target:
-    """A claim as one examination sees it."""
-
-    address: Address
-    settings: Settings
-    variant: Variant = UNCHANGED
-    promoted: tuple[str, ...] = ()  # the `Integers` that are traced once for each value
 
 
 class Unit(Generic[T]):
@@ -47,8 +26,15 @@ class Unit(Generic[T]):
         return unit
 
 
+@dataclass(frozen=True)
+class WaitFor:
+    """Asks for the values of other plans in the run, by name. Waiting takes no worker and none of the timeout."""
+
+    names: tuple[str, ...]
+
+
 class Lost(Exception):
-    """A unit gave no result: it raised, its worker died, or its time ran out."""
+    """A unit gave no result: it raised, its worker died, or its time ran out. Or a wait could never end."""
 
     def __init__(self, problem: Problem, timed_out: bool = False) -> None:
         super().__init__(problem, timed_out)
@@ -56,7 +42,8 @@ class Lost(Exception):
 
 
 # A plan yields lists of units and is sent their results, in order. The result of a lost unit is its `Lost`.
-Plan = Generator[list[Unit[Any]], list[Any], T]
+# It may yield a `WaitFor` instead, and is then sent the value of each plan that it named, or a `Lost`.
+Plan = Generator[list[Unit[Any]] | WaitFor, list[Any], T]
 
 
 def outcomes_of(units: Sequence[Unit[T]]) -> Plan[list[T | Lost]]:

@@ -13,8 +13,7 @@ from verify.domains.bounds import Bounds
 from verify.domains.integers import Sizes
 from verify.instances.space import MAX_ENTRIES, Point, needs, resolve
 from verify.language.claims import Claim
-from verify.plan.subjects import cases_of, claim_of, task
-from verify.pool.units import Target
+from verify.plan.targets import Target, cases_of, claim_of, task
 from verify.results import Extent, Values
 
 BRIEF = 64  # entries of a value that the second point may add to the results file

@@ -7,8 +7,7 @@ import zlib
 import msgspec
 
 from verify.kernel.signs.checker import Rejected, check_certificate
-from verify.plan.subjects import cases_of, claim_of, task
-from verify.pool.units import Target
+from verify.plan.targets import Target, cases_of, claim_of, task
 from verify.trace.tracer import NoTrace, trace_claim
 
 MAX_CERTIFICATE_BYTES = 200_000_000

@@ -12,9 +12,10 @@ from verify.language.recorder import UNCHANGED, Variant
 from verify.loading.collect import Collection, nearest
 from verify.plan import tasks
 from verify.plan.examination import chunks
-from verify.plan.session import Pool
+from verify.plan.targets import Target
+from verify.pool.pools import Pool
 from verify.pool.scheduler import drive
-from verify.pool.units import Lost, Plan, Target, Unit, outcomes_of, result_of, results_of
+from verify.pool.units import Lost, Plan, Unit, outcomes_of, result_of, results_of
 from verify.results import ClaimResult, Evidence, Example, Results, Values, read_limited
 from verify.store.rechecking import recheck
 

@@ -9,10 +9,9 @@ import msgspec
 from verify.errors import UsageError
 from verify.files import check_writable, is_stream, write_together
 from verify.loading.collect import Collection
-from verify.plan.session import Run
 from verify.plan.settings import flags_of
 from verify.results import Results, Settings, encode_results, read_results
-from verify.store.replaying import certificates_path
+from verify.store.replaying import Certificates, certificates_path
 
 
 def same_file(one: Path, other: Path) -> bool:
@@ -48,12 +47,12 @@ def check_replacement(path: Path, collection: Collection, settings: Settings) ->
     return ""
 
 
-def save(path: Path, run: Run) -> None:
-    contents = {path: encode_results(run.results)}
+def save(path: Path, results: Results, certificates: Certificates) -> None:
+    contents = {path: encode_results(results)}
     beside = None if is_stream(path) else certificates_path(path)
-    if beside and run.certificates:
-        contents = {beside: msgspec.msgpack.encode(run.certificates)} | contents
+    if beside and certificates:
+        contents = {beside: msgspec.msgpack.encode(certificates)} | contents
     write_together(contents)
-    if beside and not run.certificates:
+    if beside and not certificates:
         with suppress(OSError):
             beside.unlink()

@@ -18,19 +18,18 @@ from pathlib import Path
 
 from verify.errors import UsageError
 from verify.loading import loader
-from verify.pool.units import Address, Lost, Unit
+from verify.loading.addresses import Address, loading, loading_listeners
+from verify.pool.units import Lost, Unit
 from verify.pool.worker import Request
 from verify.results import Problem
 from verify.usercode.sources import public
 
-_line: Connection | None = None
-
 
 def serve(descriptor: int, preload: Callable[[], None]) -> None:
     """`preload` runs before the worker reports that it is ready, so its time is no claim's."""
-    global _line
     os.set_inheritable(descriptor, False)
-    _line = Connection(descriptor)
+    line = Connection(descriptor)
+    loading_listeners.append(line.send)
     _end_with_parent()
     with suppress(OSError):  # if the machine itself runs out of memory, this is the process to lose
         Path("/proc/self/oom_score_adj").write_text("500")
@@ -39,9 +38,9 @@ def serve(descriptor: int, preload: Callable[[], None]) -> None:
     gc.enable()
     fresh = _address_space()
     with suppress(EOFError, OSError):
-        _line.send(True)
+        line.send(True)
         while True:
-            request, surroundings = _line.recv()
+            request, surroundings = line.recv()
             if surroundings:
                 _move_to(*surroundings)
             result = _answer(request)
@@ -49,17 +48,7 @@ def serve(descriptor: int, preload: Callable[[], None]) -> None:
                 with suppress(Exception):
                     stream.flush()
             # What one claim keeps must not starve the next, so a swollen worker is replaced.
-            _line.send((result, _address_space() - fresh > request.memory / 2))
-
-
-@contextmanager
-def loading(file: str) -> Iterator[None]:
-    """Tells the parent which file is loading: that time is no claim's, and a hang there can be named."""
-    if _line:
-        _line.send(file)
-    yield
-    if _line:
-        _line.send("")
+            line.send((result, _address_space() - fresh > request.memory / 2))
 
 
 def _end_with_parent() -> None:

@@ -5,13 +5,15 @@ from dataclasses import replace
 import msgspec
 
 from verify.kernel.verdict import mismatch
+from verify.loading.addresses import Address
 from verify.plan import tasks
 from verify.plan.budget import SCALES, Budget
+from verify.plan.case_record import CaseRecord
 from verify.plan.coverage import reach, unmet_choices
 from verify.plan.diagnosis import failing_parts, holding_parts, needed_hypotheses, tightest_instances, unsure_parts
 from verify.plan.examination import Examination
-from verify.plan.surveys import Survey
-from verify.pool.units import Address, Lost, Plan, Target, result_of
+from verify.plan.targets import Target
+from verify.pool.units import Lost, Plan, result_of
 from verify.results import (
     HOLDING,
     ClaimResult,
@@ -24,7 +26,7 @@ from verify.results import (
 )
 
 
-class CaseFile:
+class ClaimRecord:
     def __init__(
         self, address: Address, declared: ClaimResult, settings: Settings, stored: Values | None = None
     ) -> None:
@@ -36,19 +38,13 @@ class CaseFile:
         self.hypotheses: list[HypothesisResult] = []
 
     def plan(self) -> Plan[None]:
-        try:
-            promoted, sizes = yield from result_of(tasks.plan, self.main.target)
-            main = self.main = Examination(replace(self.main.target, promoted=promoted), sizes, self.main.budget)
-            if self.stored is not None:
-                main.known = yield from result_of(tasks.locate, main.target, self.stored)
-            yield from main.run()
-            yield from main.shrink(main.budget.shrink)
-        except Lost as lost:
-            if lost.timed_out:
-                self.main.cut_short = lost.problem.message
-            else:
-                self.problem = lost.problem
-            return
+        """Raises Lost, which is for `cut_off`."""
+        promoted, sizes = yield from result_of(tasks.plan, self.main.target)
+        main = self.main = Examination(replace(self.main.target, promoted=promoted), sizes, self.main.budget)
+        if self.stored is not None:
+            main.known = yield from result_of(tasks.locate, main.target, self.stored)
+        yield from main.run()
+        yield from main.shrink(main.budget.shrink)
         if main.judgement().verdict in HOLDING:
             self.parts = {part.name: part for part in holding_parts(main)}
         yield from unsure_parts(main, self.parts)  # which may change the verdict
@@ -58,6 +54,19 @@ class CaseFile:
         elif verdict in HOLDING:
             yield from tightest_instances(main, self.parts)
             yield from needed_hypotheses(main, self.hypotheses)
+
+    def cut_off(self, lost: Lost) -> None:
+        """Running out of time keeps what was found. Any other loss is the claim's error."""
+        if lost.timed_out:
+            self.main.cut_short = lost.problem.message
+        else:
+            self.problem = lost.problem
+
+    def for_others(self) -> Examination | Lost:
+        """What a claim that waited for this one gets. After an error, none of its findings can be relied on."""
+        if self.problem or self.main.judgement().verdict == "error":
+            return Lost(Problem(f"It waits for {self.declared.id}, which ended in an error. Mend that first."))
+        return self.main
 
     def result(self) -> ClaimResult:
         main, result = self.main, msgspec.structs.replace(self.declared)
@@ -79,7 +88,7 @@ class CaseFile:
         result.unsettled = sum(case.findings.unsettled for case in cases if not case.findings.proved_by)
         result.trusted = sorted(set(result.trusted).union(*(case.findings.trusted for case in cases)))
         result.untraced = next((case.untraced for case in cases if case.untraced), None)
-        by_size: dict[tuple[tuple[str, int], ...], list[Survey]] = {}
+        by_size: dict[tuple[tuple[str, int], ...], list[CaseRecord]] = {}
         for size, case in zip(main.sizes, cases):
             by_size.setdefault(tuple(size.items()), []).append(case)
         result.sizes = [_size_result(dict(size), group, not self.problem) for size, group in by_size.items()]
@@ -88,7 +97,7 @@ class CaseFile:
         return result
 
 
-def _size_result(size: dict[str, int], cases: list[Survey], trusted: bool) -> SizeResult:
+def _size_result(size: dict[str, int], cases: list[CaseRecord], trusted: bool) -> SizeResult:
     result = SizeResult(size, len(cases))
     result.instances = sum(case.findings.instances for case in cases)
     result.at_least = not all(case.findings.counted_exactly for case in cases)

@@ -1,4 +1,4 @@
-"""What units report back, as plain data."""
+"""What is known of one case so far, as plain data that units report back."""
 
 from dataclasses import dataclass, field
 
@@ -11,7 +11,7 @@ def dominates(size: dict[str, int], other: dict[str, int]) -> bool:
 
 
 @dataclass
-class Survey:
+class CaseRecord:
     """A first look at one case. Later stages add to it."""
 
     findings: Findings = field(default_factory=Findings)

@@ -1,9 +1,10 @@
-"""A worker's caches of cases and traces. They save time and change no result."""
+"""A target names a claim for a worker, which finds its cases and traces here. The caches change no result."""
 
 import functools
 import zlib
 from collections import OrderedDict
 from collections.abc import Callable
+from dataclasses import dataclass
 from typing import Any, Concatenate
 
 from verify.domains.strategies import Strategy
@@ -12,14 +13,26 @@ from verify.hunt.subject import Subject
 from verify.instances.space import Case, cases
 from verify.instances.witness import problem
 from verify.language.claims import Claim
-from verify.loading.collect import declaration
-from verify.pool.units import Lost, P, T, Target
+from verify.language.recorder import UNCHANGED, Variant
+from verify.loading.addresses import Address, declaration
+from verify.pool.units import Lost, P, T
+from verify.results import Settings
 from verify.usercode.lending import undisturbed
 from verify.usercode.sources import user_frames
 
 CACHED_NODES = 700_000
 _subjects: OrderedDict[Any, Subject] = OrderedDict()
 _cached_nodes = 0
+
+
+@dataclass(frozen=True)
+class Target:
+    """A claim as one examination sees it."""
+
+    address: Address
+    settings: Settings
+    variant: Variant = UNCHANGED
+    promoted: tuple[str, ...] = ()  # the `Integers` that are traced once for each value
 
 
 def claim_of(target: Target) -> Claim:
