@@ -90,8 +90,12 @@ def report(
     out: Annotated[Path, typer.Option(metavar="DIR", help="Where report.html and report.md go.")] = Path("reports"),
 ) -> None:
     """Check claims, and write the HTML and Markdown reports."""
-    options = locals()
-    raise typer.Exit(_commands(checking=not stored).report(**options))
+    options = {name: value for name, value in locals().items() if name != "stored"}
+    if stored is None:
+        raise typer.Exit(_commands().report(**options))
+    from verify.reporting import report_stored
+
+    raise typer.Exit(report_stored(stored, **options))
 
 
 @app.command()
@@ -110,12 +114,11 @@ def replay(
 app.command()(explore)
 
 
-def _commands(checking: bool = True) -> Any:
+def _commands() -> Any:
     from verify.pool import worker
 
-    if checking:
-        with suppress(OSError):  # the run meets it again, and reports it
-            worker.start()  # it loads while this process does
+    with suppress(OSError):  # the run meets it again, and reports it
+        worker.start()  # it loads while this process does
     from verify import commands
 
     return commands

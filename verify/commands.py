@@ -9,9 +9,9 @@ from typing import Any
 from msgspec.structs import replace
 from rich.console import Console
 
+from verify import reporting
 from verify.checking import Run, collect, examine
 from verify.errors import UsageError
-from verify.files import check_writable, write_together
 from verify.loading.collect import Collection
 from verify.plan.settings import check_resources, flags_of, make_settings, options_of
 from verify.pool.pools import local_pool, open_pool
@@ -24,7 +24,6 @@ from verify.store import replaying, saving
 from verify.store.baseline import Change, compare
 
 INTERRUPTED = 130
-REPORTS = ("report.md", "report.html")
 STYLES = {"regressed": "bold red", "improved": "green", "changed": "yellow"}
 
 Line = tuple[str, str]  # a text and its style
@@ -156,28 +155,11 @@ def _accepting(file: Path, earlier: Results, settings: Settings, collection: Col
     return f"To accept the changes{', check every path of the baseline' * partial}: {command}"
 
 
-def report(stored: Path | None, out: Path, **options: Any) -> int:
-    if stored and (given := [name for name, value in options.items() if value is not None and value is not False]):
-        flag = {"paths": "PATH", "select": "-k"}.get(given[0], f"--{given[0]}")
-        raise UsageError(f"--from renders stored results and checks nothing, so {flag} has no effect. Drop one.")
-    for name in REPORTS:
-        check_writable(out / name)
-    if stored:
-        results: Results | None = read_results(stored)
-        status = int(not (results and results.ok))
-    else:
-        status, results = _check(plots=True, **options)
+def report(out: Path, **options: Any) -> int:
+    reporting.check_folder(out)
+    status, results = _check(plots=True, **options)
     if results is not None:
-        from verify.report.html import render_html
-        from verify.report.markdown import render_markdown
-
-        pages = zip(REPORTS, (render_markdown(results), render_html(results)))
-        write_together({out / name: page.encode(errors="backslashreplace") for name, page in pages})
-        for name in REPORTS:
-            _say(f"Wrote {out / name}")
-        if stored and status:
-            unexpected = [claim.id for claim in results.claims if not claim.ok]
-            _say(f"Unexpected in {stored}: {', '.join(unexpected[:10])}{', ...' * (len(unexpected) > 10)}", "bold red")
+        reporting.write_reports(results, out)
     return status
 
 

@@ -8,11 +8,10 @@ import numpy as np
 from verify.domains.array_rules import Each, Mirrored, SumsTo
 from verify.domains.arrays import Array
 from verify.domains.base import Domain, EmptyDomain
-from verify.domains.integers import Sizes
 from verify.domains.slots import Slot
 from verify.domains.sums import Counts
 from verify.errors import ClaimError, UsageError
-from verify.instances.space import Point, resolve
+from verify.instances.space import Point, resolve_sized
 from verify.instances.witness import problem
 from verify.language.claims import Claim
 from verify.numbers.values import Q
@@ -23,14 +22,13 @@ SizeRanges = Mapping[str, tuple[int, int]]
 def domain_of(claim: Claim, name: str, values: Point, sizes: SizeRanges) -> Domain:
     """Raises EmptyDomain, also where the domain's own code cannot take these values."""
     try:
-        domain = resolve(claim, name, values)
+        return resolve_sized(claim, name, values, sizes)
     except (EmptyDomain, UsageError):
         raise
     except ClaimError as error:
         raise UsageError(f"In {claim.name}, the domain of {name}: {error}") from None
     except Exception as error:
         raise EmptyDomain(f"its domain raised {problem(error, claim).message}") from None
-    return Sizes(*sizes[name]) if isinstance(domain, Sizes) and name in sizes else domain
 
 
 def inner(domain: Domain, where: Slot) -> tuple[Domain, Domain, Slot]:

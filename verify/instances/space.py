@@ -70,6 +70,12 @@ def resolve(claim: Claim, name: str, values: Mapping[str, Any]) -> Domain:
     return domain
 
 
+def resolve_sized(claim: Claim, name: str, values: Mapping[str, Any], sizes: Mapping[str, tuple[int, int]]) -> Domain:
+    """As `resolve`, but a range given with --size replaces that of a `Sizes`."""
+    domain = resolve(claim, name, values)
+    return Sizes(*sizes[name]) if isinstance(domain, Sizes) and name in sizes else domain
+
+
 def cases(
     claim: Claim, sizes: Mapping[str, tuple[int, int]], promoted: tuple[str, ...] = ()
 ) -> list[tuple[Case, dict[str, int]]]:
@@ -82,15 +88,13 @@ def cases(
                 extended.append((case, size))
                 continue
             try:
-                domain = resolve(claim, name, case)
+                domain = resolve_sized(claim, name, case, sizes)
             except EmptyDomain:
                 extended.append((case, size))  # `Space` meets it again, and reports a size with no instance
                 continue
             if not (domain.structural or name in promoted):
                 extended.append((case, size))
                 continue
-            if isinstance(domain, Sizes) and name in sizes:
-                domain = Sizes(*sizes[name])
             (knob,) = domain.knobs()
             if len(extended) + knob.hi - knob.lo >= MAX_CASES:
                 raise ClaimError(f"Sizes and Choice make more than {MAX_CASES:,} cases. Use Integers for {name}.")
@@ -204,9 +208,7 @@ def _members(claim: Claim, stored: Values, sizes: Mapping[str, tuple[int, int]])
     values: Point = {}
     for name in claim.domains:
         try:
-            domain = resolve(claim, name, values)
-            if isinstance(domain, Sizes) and name in sizes:
-                domain = Sizes(*sizes[name])
+            domain = resolve_sized(claim, name, values, sizes)
             values[name] = domain.decode(stored[name])
         except (ValueError, TypeError, EmptyDomain) as error:
             raise OutsideDomain(f"{name}: {error}") from error
