@@ -70,7 +70,7 @@ def test_a_huge_results_file_is_refused_unread(tmp_path):
 
 
 def test_results_that_could_not_be_read_back_are_shown_but_not_written(tmp_path, monkeypatch):
-    monkeypatch.setattr(results, "MAX_FILE_BYTES", 500)
+    monkeypatch.setattr(results.file, "MAX_FILE_BYTES", 500)
     ran = command("check", FIXTURES / "sample.py", "-k", "two_links", "--json", tmp_path / "r.json")
     assert ran.status == 2 and "past the limit of 500" in ran.err and "two_links" in ran.out
     assert not list(tmp_path.iterdir())

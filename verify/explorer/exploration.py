@@ -130,8 +130,7 @@ class Exploration(View):
         if self._position and _fails(self._position.example) and result.verdict not in scope.FAILING:
             rows.append(("overturned", f"it fails at this point, so it is {self.outcome}, not {result.verdict}"))
         if len(result.parts) > 1:
-            parts = "; ".join(f"{scope.part_name(part)}: {scope.part_text(part)}" for part in result.parts)
-            rows.append(("parts", parts + " (as stored)" * (result is self._origin.stored)))
+            rows.append(("parts", scope.parts_text(result) + " (as stored)" * (result is self._origin.stored)))
         return rows
 
     def show(self, console: Console) -> None:

@@ -224,6 +224,10 @@ def part_text(part: PartResult) -> str:
     return f"{part.verdict}, fails only by equality" if part.only_equality else part.verdict
 
 
+def parts_text(claim: ClaimResult) -> str:
+    return "; ".join(f"{part_name(part)}: {part_text(part)}" for part in claim.parts)
+
+
 def size_status(size: SizeResult) -> str:
     if size.unreached:
         return f"{'some cases ' if size.instances else ''}not reached: {size.unreached}"

@@ -172,7 +172,7 @@ def _frames(problem: Problem) -> Lines:
 def _parts(claim: ClaimResult, verbose: bool) -> Lines:
     alike = all(part.verdict == claim.verdict for part in claim.parts) and claim.verdict in HOLDING
     if len(claim.parts) > 1 and (verbose or not alike):
-        yield labelled("parts", "; ".join(f"{scope.part_name(p)}: {scope.part_text(p)}" for p in claim.parts))
+        yield labelled("parts", scope.parts_text(claim))
     for part in claim.parts:
         if part.witness and verbose:
             yield labelled("part", f"{scope.part_name(part)} has its own witness. {scope.PART_WITNESS_NOTE}")
