@@ -21,10 +21,10 @@ import scipy.optimize  # noqa: F401 (so that no goal pays for the import)
 
 import verify
 from verify.instances.space import TooLarge
-from verify.kernel.signs.checker import MAX_WORK, check_certificate
 from verify.kernel.solver.decision import Session
-from verify.provers.signs import find_certificate
-from verify.terms.graph import Trace
+from verify.kernel.theorem import MAX_WORK, check
+from verify.provers import signs
+from verify.terms.goal import Goal
 from verify.trace.tracer import NoTrace, trace_claim
 
 CLAIMS = Path(__file__).resolve().parents[1] / "claims"
@@ -35,21 +35,21 @@ FILES = {
     "theorem_2_2_repaired": "bocu/schema_theorem.py",
 }
 LONGEST = {2: 6, 3: 3}  # by alphabet; the number of schemata, not any one proof, is what takes the time
-Prover = Callable[[Trace], bool]
+Prover = Callable[[Goal], bool]
 
 
-def by_certificate(trace: Trace) -> bool:
-    certificate, _ = find_certificate(trace, MAX_WORK)
+def by_certificate(trace: Goal) -> bool:
+    certificate = signs.attempt(trace, MAX_WORK).proof
     if certificate is not None:
-        check_certificate(trace, certificate)
+        check(trace, certificate)
     return certificate is not None
 
 
-def by_z3(trace: Trace) -> bool:
-    return Session(budget=10**12, spent=0).decide(trace, trace.steps).status == "proved"
+def by_z3(trace: Goal) -> bool:
+    return Session(budget=10**12, spent=0).decide(trace)[0] == "proved"
 
 
-def _prove_all(prover: Prover, traces: Iterator[Trace], seconds: float, pipe: Connection) -> None:
+def _prove_all(prover: Prover, traces: Iterator[Goal], seconds: float, pipe: Connection) -> None:
     slowest = 0.0
     try:
         for trace in traces:
@@ -64,7 +64,7 @@ def _prove_all(prover: Prover, traces: Iterator[Trace], seconds: float, pipe: Co
     pipe.send(slowest)
 
 
-def timed(prover: Prover, traces: Iterator[Trace], seconds: float) -> float | None:
+def timed(prover: Prover, traces: Iterator[Goal], seconds: float) -> float | None:
     """The CPU time of the slowest proof, or None if some goal has none within the limit."""
     context = multiprocessing.get_context("fork")
     receiver, sender = context.Pipe(duplex=False)
@@ -74,7 +74,7 @@ def timed(prover: Prover, traces: Iterator[Trace], seconds: float) -> float | No
     return receiver.recv() if receiver.poll() else None
 
 
-def goals(name: str, letters: int, size: int) -> Iterator[Trace]:
+def goals(name: str, letters: int, size: int) -> Iterator[Goal]:
     claim = getattr(verify.load(CLAIMS / FILES[name]), name)
     if FILES[name].startswith("park"):
         trace = trace_claim(claim, {"n": size, "m": letters})

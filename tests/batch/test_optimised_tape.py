@@ -14,7 +14,9 @@ from verify.batch import sweeps, tape
 from verify.batch.enclosures import Arithmetic
 from verify.batch.instructions import ALIVE, OK, STATED, SURELY_FALSE, SURELY_UNDEFINED
 from verify.domains.base import Knob
-from verify.terms.graph import ARITHMETIC, Step
+from verify.terms.goal import Step
+from verify.terms.operations import OPERATIONS
+from verify.terms.term import constant, encode, make, variable
 
 MEANINGS = {
     **{name: getattr(operator, name) for name in ("add", "sub", "mul", "neg", "abs", "lt", "le", "eq")},
@@ -44,6 +46,7 @@ FORMS = {
     "underflow": lambda g, w: g.apply("pow", g.apply("div", w, g.constant(HUGE)), g.constant(3)),
 }
 CONSTANTS = [0, 1, -1, 2, -2, 3, Fraction(1, 2), Fraction(-3, 2), THIRD, -THIRD, 10**17 + 1]
+ARITHMETIC = {name: row.arity for name, row in OPERATIONS.items() if row.kind == "number" and hasattr(Arithmetic, name)}
 LANES = 10
 
 
@@ -52,16 +55,10 @@ class Graph:
 
     def __init__(self, ranges, rows):
         self.knobs, self.rows = [Knob(*ends) for ends in ranges], rows
-        self.nodes, self.steps = [("var", k) for k in range(len(ranges))], []
-        self.known = [dict(enumerate(map(Fraction, row))) for row in rows]
+        self.weights, self.steps = [variable(k, integer=True) for k in range(len(ranges))], []
+        self.known = [dict(zip(self.weights, map(Fraction, row))) for row in rows]
 
-    def add(self, *node):
-        if node not in self.nodes:
-            self.nodes.append(node)
-        return self.nodes.index(node)
-
-    def constant(self, number):
-        return self.add("const", number.numerator, number.denominator)
+    add, constant = staticmethod(make), staticmethod(constant)
 
     def apply(self, operation, *operands):
         if (condition := self.range_of(operation, operands[0], operands[-1])) is not None:
@@ -84,14 +81,14 @@ class Graph:
         return None
 
     def program(self, *steps):
-        return tape.Program(self.nodes, [*self.steps, *steps], {}, {k: k for k in range(len(self.knobs))})
+        return tape.Program([*self.steps, *steps], {}, {weight: k for k, weight in enumerate(self.weights)})
 
     def exact(self, node, lane):
         known = self.known[lane]
         if node not in known:
-            operation, *operands = self.nodes[node]
+            operation, operands = node.operation, node.arguments
             if operation == "const":
-                return Fraction(*operands)
+                return node.rational
             known[node] = MEANINGS[operation](*[self.exact(operand, lane) for operand in operands])
         return known[node]
 
@@ -106,7 +103,7 @@ class Graph:
     def outcome(self, steps, lane):
         stated = False
         for step in [*self.steps, *steps]:
-            if not self.exact(step.node, lane):
+            if not self.exact(step.condition, lane):
                 ending = {"defined": "undefined", "state": "refuted", "assume": "holds" if stated else "skipped"}
                 return ending[step.kind]
             stated |= step.kind == "state"
@@ -144,10 +141,10 @@ def on_every_sign(operation):
     for ranges in [*itertools.product(SIGNS, repeat=2), *zip(WIDE, SIGNS), *zip(SIGNS, WIDE), *zip(WIDE, WIDE)]:
         for forms in (["whole", "whole"], source.choices(list(FORMS), k=2)):
             graph = graph_on(source, ranges)
-            a, b = (FORMS[form](graph, weight) for weight, form in enumerate(forms))
+            a, b = (FORMS[form](graph, weight) for weight, form in zip(graph.weights, forms))
             yield source, graph, operate(source, graph, operation, a, b)
         graph = graph_on(source, ranges)
-        a, b = source.choice(list(FORMS.values()))(graph, 0), graph.constant(source.choice(CONSTANTS))
+        a, b = source.choice(list(FORMS.values()))(graph, graph.weights[0]), graph.constant(source.choice(CONSTANTS))
         yield source, graph, operate(source, graph, operation, a, b)
 
 
@@ -155,7 +152,11 @@ def random_graphs(seeds):
     for seed in seeds:
         source = random.Random(seed)
         graph = graph_on(source, source.choices([*SIGNS[:5], *SIGNS, *WIDE], k=3))
-        pool = [0, 1, 2, source.choice(list(FORMS.values()))(graph, 0), graph.constant(source.choice(CONSTANTS))]
+        pool = [
+            *graph.weights,
+            source.choice(list(FORMS.values()))(graph, graph.weights[0]),
+            graph.constant(source.choice(CONSTANTS)),
+        ]
         for operation in source.choices([*ARITHMETIC, "add", "mul", "div", "pow"], k=source.randint(2, 6)):
             pool.append(operate(source, graph, operation, *source.sample([pool[-1], source.choice(pool)], 2)))
         yield source, graph, pool[-1]
@@ -191,7 +192,7 @@ def probes(source, graph, node):
         condition = graph.add(source.choice(["lt", "le", "eq"]), *source.sample([node, threshold], 2))
         yield [Step("state", condition)]
         yield [Step("state", graph.add("le", graph.constant(0), graph.constant(1))), Step("state", condition)]
-        yield [Step("assume", graph.add("not", condition)), Step("state", graph.add("le", 0, 1))]
+        yield [Step("assume", graph.add("not", condition)), Step("state", graph.add("le", *graph.weights[:2]))]
     yield [Step("state", graph.add("le", graph.constant(0), node))]
 
 
@@ -199,12 +200,12 @@ def audit(cases):
     """How many lanes the tapes decided, and the faults by kind, each with a graph that shows it."""
     decided, faults = 0, {}
     for source, graph, node in cases:
-        faults |= dict.fromkeys(broken_facts(graph, node), (graph.knobs, graph.nodes))
+        faults |= dict.fromkeys(broken_facts(graph, node), (graph.knobs, encode([node])))
         for steps in probes(source, graph, node):
             for lane, said in enumerate(graph.tape_outcomes(steps)):
                 with contextlib.suppress(oracle.Unsure):
                     if said and said != graph.outcome(steps, lane):
-                        faults["outcome"] = (graph.knobs, graph.nodes, steps, graph.rows[lane], said)
+                        faults["outcome"] = (graph.knobs, encode([node]), steps, graph.rows[lane], said)
                     decided += said in ("holds", "refuted", "skipped")
     return decided, faults
 
@@ -232,14 +233,14 @@ def test_a_choice_that_floats_cannot_make_is_not_passed():
     """The condition is true, so the second statement is false. The first has already marked the lane as stated."""
     graph = Graph([(1, 9)], [[n] for n in range(1, 10)])
     zero, one, three = map(graph.constant, (0, 1, 3))
-    tie = graph.add("eq", graph.apply("mul", graph.apply("div", 0, three), three), 0)
+    tie = graph.add("eq", graph.apply("mul", graph.apply("div", *graph.weights, three), three), *graph.weights)
     is_zero = graph.add("eq", graph.apply("where", tie, one, zero), zero)
     assert "holds" not in graph.tape_outcomes([Step("state", graph.add("le", zero, one)), Step("state", is_zero)])
 
 
 def test_the_sign_of_an_alternating_term_is_exact():
     graph = Graph([(-(2**40), 2**40)], [[n] for n in (-3, -2, 0, 1, 2, 2**40 - 1, 2**40)])
-    term = graph.apply("pow", graph.constant(-1), 0)
+    term = graph.apply("pow", graph.constant(-1), *graph.weights)
     said = graph.tape_outcomes([Step("state", graph.add("eq", term, graph.constant(-1)))])
     assert said == ["holds", "refuted", "refuted", "holds", "refuted", "holds", "refuted"]
 
@@ -248,7 +249,9 @@ def test_a_whole_power_of_any_base_is_decided():
     rows = list(itertools.product(range(-5, 6), range(-4, 7)))
     graph = Graph([(-5, 5), (-4, 6)], rows)
     threshold = Fraction(-1, 7)
-    said = graph.tape_outcomes([Step("state", graph.add("lt", graph.apply("pow", 0, 1), graph.constant(threshold)))])
+    said = graph.tape_outcomes(
+        [Step("state", graph.add("lt", graph.apply("pow", *graph.weights), graph.constant(threshold)))]
+    )
     expected = [
         "undefined" if a == 0 and n < 0 else "holds" if Fraction(a) ** n < threshold else "refuted" for a, n in rows
     ]

@@ -10,17 +10,19 @@ import pytest
 
 from verify import Q, pi
 from verify.batch import elementary, enclosures, sweeps
+from verify.batch.enclosures import Arithmetic
 from verify.batch.instructions import ALIVE, OK
 from verify.batch.tape import Program, checking_tape
 from verify.domains.base import Knob
 from verify.instances import second_opinion
-from verify.numbers.backends import BALL, EXACT
 from verify.numbers.state import Tie, Undefined, precision
 from verify.numbers.values import Ball, apply, enclosure, relate
-from verify.terms.graph import ARITHMETIC, CONDITIONS, Step
+from verify.terms.goal import Step
+from verify.terms.operations import OPERATIONS
 from verify.trace.interpret import Interpreter
 from verify.trace.symbols import Builder, Symbol
 
+ARITHMETIC = {name: row.arity for name, row in OPERATIONS.items() if row.kind == "number" and hasattr(Arithmetic, name)}
 KNOBS = [Knob(0, 2**40), Knob(1, 2**40), Knob(-(2**52), 2**52), Knob(-9, 9), Knob(1, 6)]
 CONSTANTS = [0, 1, 2, -3, Q(1, 2), Q(1, 10), Q(-1, 3), 10**17 + 1, 2**390, Q(1, 2**390), pi]
 EXPONENTS = [2, 3, -1, -2, 7, 40, Q(1, 2), Q(3, 2), Q(1, 3), Q(-2, 3)]
@@ -42,7 +44,7 @@ def grow(source, pool, operation):
 def random_graph(source, last=None):
     """Leaves that float64 cannot hold, near-cancelling sums and extreme sizes, then random operations."""
     builder = Builder()
-    w = [Symbol(builder, builder.add(("var", k))) for k in range(len(KNOBS))]
+    w = [builder.variable(k, integer=False) for k in range(len(KNOBS))]
     pool = [
         *w,
         w[0] / w[1],
@@ -63,7 +65,7 @@ def random_graph(source, last=None):
         except Undefined:
             continue
         pool += [node] * isinstance(node, Symbol)
-    return builder, w, pool[first:] if last is None else pool[first:][-3:]
+    return w, pool[first:] if last is None else pool[first:][-3:]
 
 
 def weights(source):
@@ -84,13 +86,11 @@ def escapes(seeds, last=None):
     compared, escaped = 0, []
     for seed in seeds:
         source = random.Random(f"{seed} {last}")
-        builder, variables, nodes = random_graph(source, last)
+        variables, nodes = random_graph(source, last)
         rows = weights(source)
         for node in nodes:
             try:
-                tape = checking_tape(
-                    Program(builder.nodes, [], {}, {v.node: k for k, v in enumerate(variables)}), KNOBS, (node.node,)
-                )
+                tape = checking_tape(Program([], {}, {v.term: k for k, v in enumerate(variables)}), KNOBS, (node.term,))
             except enclosures.Unsupported:
                 continue
             sweeps.run_given(tape, np.array(rows, dtype=np.float64).T)
@@ -100,12 +100,12 @@ def escapes(seeds, last=None):
                     continue
                 try:
                     with precision(2048):
-                        exact = Interpreter(builder.nodes, {v.node: x for v, x in zip(variables, row)}).value(node.node)
+                        exact = Interpreter({v.term: x for v, x in zip(variables, row)}).value(node.term)
                         low, high = (Q(Fraction(tape.row(register)[0, lane])) for register in (lo, hi))
                         slack = abs(low) * Q(roundings * 1001, 1000 * 2**53)
                         compared += 1
                         if relate("<", exact, low - slack) or relate(">", exact, high + slack):
-                            escaped.append((seed, node.node, row))
+                            escaped.append((seed, node.term, row))
                 except (Undefined, Tie):
                     continue
     return compared, escaped
@@ -134,16 +134,14 @@ def test_conditions_are_never_decided_wrongly():
     decided = 0
     for seed in range(250):
         source = random.Random(seed)
-        builder, variables, nodes = random_graph(source)
+        variables, nodes = random_graph(source)
         a, b, c = (source.choice([*nodes, *variables]) for _ in range(3))
         condition = source.choice(
             [a < b, a <= b, a == b, a * 3 / 3 < a, a + b - b <= a, (a != c) & (b < c), (a <= c) | (b == c)]
         )
         if not isinstance(condition, Symbol):
             continue
-        program = Program(
-            builder.nodes, [Step("state", condition.node)], {}, {v.node: k for k, v in enumerate(variables)}
-        )
+        program = Program([Step("state", condition.term)], {}, {v.term: k for k, v in enumerate(variables)})
         rows = weights(source)
         try:
             answers = sweeps.run_given(checking_tape(program, KNOBS), np.array(rows, dtype=np.float64).T)
@@ -152,9 +150,7 @@ def test_conditions_are_never_decided_wrongly():
         for answer, row in zip(answers, rows):
             try:
                 with precision(2048):
-                    truth = Interpreter(builder.nodes, {v.node: x for v, x in zip(variables, row)}).value(
-                        condition.node
-                    )
+                    truth = Interpreter({v.term: x for v, x in zip(variables, row)}).value(condition.term)
             except (Undefined, Tie):
                 continue
             decided += answer != 0
@@ -166,11 +162,11 @@ def test_balls_enclose_what_mpmath_computes():
     compared = 0
     for seed in range(150):
         source = random.Random(seed)
-        builder, variables, nodes = random_graph(source)
-        interpreter = Interpreter(builder.nodes, {v.node: source.randint(1, 6) for v in variables})
+        variables, nodes = random_graph(source)
+        interpreter = Interpreter({v.term: source.randint(1, 6) for v in variables})
         for node in nodes:
             try:
-                value = interpreter.value(node.node)
+                value = interpreter.value(node.term)
             except (Undefined, Tie):
                 continue
             with precision(128):
@@ -180,14 +176,6 @@ def test_balls_enclose_what_mpmath_computes():
                 ends = [Q(end.fmpq()) for end in (ball.lower(), ball.upper())]
                 second_opinion.concur([("<=", ends[0], value), ("<=", value, ends[1])], 8192)
     assert compared > 100
-
-
-def test_every_back_end_covers_the_one_list_of_operations():
-    numeric = set(ARITHMETIC) - {"where"}
-    assert numeric <= EXACT.keys()
-    assert numeric - {"floordiv"} <= BALL.keys() <= second_opinion.OPERATIONS.keys()  # a floor is decided, not enclosed
-    assert all(hasattr(enclosures.Arithmetic, name) for name in ARITHMETIC)
-    assert set(CONDITIONS) == {"lt", "le", "eq", "not", "and", "or"}
 
 
 def test_the_elementary_functions_keep_well_within_their_bound():

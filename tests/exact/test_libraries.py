@@ -114,7 +114,6 @@ def test_a_traced_form_agrees_on_a_whole_domain(check_claim, left, right):
         ("sum(1 / a for a in v if a > 0) >= 0", "may be undefined"),
         ("0 <= v[0] <= sqrt(v[1])", "chain"),
         ("v[v > 0].sum() >= 0", "mask"),
-        ("atan(v[0]) < 2", "atan"),
     ],
 )
 def test_what_cannot_be_traced_says_why(load_claims, statement, reason):

@@ -1,25 +1,20 @@
 """The checker accepts proofs written out in full, and rejects each way of cheating that we know."""
 
-import ast
 import copy
 import json
 import random
-import sys
 from fractions import Fraction
-from pathlib import Path
 
 import pytest
 
-from verify import kernel
-from verify.kernel.signs.checker import Rejected, check_certificate
+from verify.kernel.proofs import Rejected
 from verify.kernel.signs.polynomials import NEGATIVE, NONNEGATIVE, NONPOSITIVE, POSITIVE, ZERO
-from verify.provers.signs import find_certificate
 
-from ..provers.graphs import EVERYTHING, Graph, build, dot, near_misses
+from ..provers.graphs import EVERYTHING, Graph, build, check_certificate, dot, find_certificate, near_misses
 
 
 def proof(*refutations):
-    return {"homogeneous": 1, "steps": [[[], moves] for moves in refutations]}
+    return {"by": "signs", "homogeneous": 1, "steps": [[[], moves] for moves in refutations]}
 
 
 def square(graph, strict=False, middle=2):
@@ -230,13 +225,3 @@ def test_no_alteration_of_a_real_proof_proves_a_false_claim():
                 for trace in false:
                     with pytest.raises(Rejected):
                         check_certificate(trace, forged)
-
-
-def test_the_checker_imports_only_the_standard_library():
-    own = ["certificate", "expansion", "polynomials"]
-    allowed = {"verify.terms.graph", *(f"verify.kernel.{name}" for name in own), *sys.stdlib_module_names}
-    for name in own:
-        for node in ast.walk(ast.parse((Path(kernel.__file__).parent / f"{name}.py").read_text())):
-            if isinstance(node, ast.Import | ast.ImportFrom):
-                for module in [node.module] if isinstance(node, ast.ImportFrom) else [a.name for a in node.names]:
-                    assert module in allowed or module.split(".")[0] in allowed

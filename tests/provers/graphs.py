@@ -1,11 +1,14 @@
-"""Traces built directly, and a plain evaluator of them that shares nothing with the provers."""
+"""Goals built directly, and a plain evaluator of them that shares nothing with the provers."""
 
 import itertools
 import math
 import operator
 from fractions import Fraction
 
-from verify.terms.graph import Step, Trace, Variable
+from verify.kernel.theorem import check
+from verify.provers import signs
+from verify.terms.goal import Goal, Step, Variable
+from verify.terms.term import as_term, make, variable
 
 
 class Term:
@@ -71,18 +74,14 @@ class Term:
 
 class Graph:
     def __init__(self):
-        self.trace, self.index = Trace(), {}
+        self.variables, self.domain, self.steps = [], [], []
 
-    def _node(self, *node):
-        if node not in self.index:
-            self.index[node] = len(self.trace.nodes)
-            self.trace.nodes.append(node)
-        return Term(self, self.index[node])
+    @property
+    def trace(self):
+        return Goal(tuple(self.variables), tuple(self.domain), tuple(self.steps))
 
     def term(self, x):
-        if isinstance(x, bool):
-            return self._node("bool", x)
-        return x if isinstance(x, Term) else self._node("const", x.numerator, x.denominator)
+        return x if isinstance(x, Term) else Term(self, as_term(x))
 
     def apply(self, operation, *operands):
         terms = [self.term(operand) for operand in operands]
@@ -100,11 +99,11 @@ class Graph:
                 self._step("defined", base >= 0 if exponent > 0 else base > 0)
             elif exponent < 0:
                 self._step("defined", base != 0)
-        return self._node(operation, *(term.node for term in terms))
+        return Term(self, make(operation, *(term.node for term in terms)))
 
     def real(self, gt=None, ge=None, lt=None, le=None, integer=False):
-        x = self._node("var", len(self.trace.variables))
-        self.trace.variables.append(Variable(f"x{x.node}", x.node, integer))
+        x = Term(self, variable(len(self.variables), integer))
+        self.variables.append(Variable(f"x{len(self.variables)}", x.node))
         for bound, relation in zip((gt, ge, lt, le), (operator.gt, operator.ge, operator.lt, operator.le)):
             if bound is not None:
                 self.restrict(relation(x, bound))
@@ -119,10 +118,10 @@ class Graph:
         return p
 
     def restrict(self, condition):
-        self.trace.domain.append(condition.node)
+        self.domain.append(condition.node)
 
     def _step(self, kind, condition):
-        self.trace.steps.append(Step(kind, self.term(condition).node))
+        self.steps.append(Step(kind, self.term(condition).node))
 
     def assume(self, condition):
         self._step("assume", condition)
@@ -136,6 +135,15 @@ def build(claim, *arguments):
     """The trace of a function that takes a graph and returns its last statement."""
     graph = Graph()
     return graph.state(claim(graph, *arguments))
+
+
+def find_certificate(goal, work):
+    attempt = signs.attempt(goal, work)
+    return attempt.proof, attempt.spent
+
+
+def check_certificate(goal, proof, **limit):
+    check(goal, proof, **limit)
 
 
 def dot(a, b):
@@ -164,30 +172,30 @@ EXACT = {
 
 
 def evaluate(trace, point):
-    """Each node's value, or None where it is undefined."""
-    values = []
-    for operation, *arguments in trace.nodes:
-        if operation == "var":
-            values.append(Fraction(point[arguments[0]]))
-        elif operation in ("const", "bool"):
-            values.append(Fraction(*arguments) if operation == "const" else arguments[0])
+    """Each term's value, or None where it is undefined."""
+    values = {}
+    for term in trace.terms:
+        if term.operation == "var":
+            values[term] = Fraction(point[term.value[0]])
+        elif term.operation in ("const", "bool"):
+            values[term] = Fraction(*term.value) if term.operation == "const" else term.value
         else:
-            operands = [values[argument] for argument in arguments]
+            operands = [values[argument] for argument in term.arguments]
             try:
-                values.append(None if None in operands else EXACT[operation](*operands))
+                values[term] = None if None in operands else EXACT[term.operation](*operands)
             except ZeroDivisionError:
-                values.append(None)
+                values[term] = None
     return values
 
 
 def outcome(trace, point):
     """One of "outside", "skipped", "fails" and "holds"."""
     values = evaluate(trace, point)
-    whole = all(Fraction(x).denominator == 1 for x, v in zip(point, trace.variables) if v.integer)
+    whole = all(Fraction(x).denominator == 1 for x, v in zip(point, trace.variables) if v.term.integer)
     if not whole or not all(values[condition] for condition in trace.domain):
         return "outside"
     for step in trace.steps:
-        if not values[step.node]:
+        if not values[step.condition]:
             return "skipped" if step.kind == "assume" else "fails"
     return "holds"
 
@@ -244,12 +252,13 @@ def near_misses(source, operations):
             graph.assume(_random_condition(graph, source, variables, operations))
         term = _random_term(graph, source, variables, 3, operations)
         trace, points = graph.trace, itertools.product(GRID, repeat=3)
-        seen = [evaluate(trace, point)[term.node] for point in points if outcome(trace, point) == "holds"]
+        whole = Goal(domain=(term.node,))
+        seen = [evaluate(whole, point)[term.node] for point in points if outcome(trace, point) == "holds"]
         if seen:
             break
     least = min(seen)
     goals = term >= least, term > least, (term >= least + Fraction(1, 1000)) | (term < least - 1)
-    return [Trace(trace.nodes, trace.variables, trace.domain, [*trace.steps, Step("state", g.node)]) for g in goals]
+    return [Goal(trace.variables, trace.domain, (*trace.steps, Step("state", g.node))) for g in goals]
 
 
 def fails_on_grid(trace):
@@ -300,6 +309,7 @@ TIGHT = {
     "sin": _unary("sin", lambda r, x: (r, -1)),
     "cos": _unary("cos", lambda r, x: (1 - r, 0)),
     "tanh": _unary("tanh", lambda r, x: (r * r, r**4)),
+    "atan": _unary("atan", lambda r, x: (r * r * (r + 2), 0)),
     "where": _where,
     "pi": lambda graph: (graph.real(ge=0) * (graph.apply("pi") - 3), 0),
 }

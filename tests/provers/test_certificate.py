@@ -10,13 +10,23 @@ from pathlib import Path
 import pytest
 
 import verify
-from verify.kernel.signs.checker import check_certificate
-from verify.provers.signs import find_certificate
 from verify.provers.signs.local import solve_local
-from verify.terms.graph import ARITHMETIC
+from verify.terms.operations import OPERATIONS
 from verify.trace.tracer import trace_claim
 
-from .graphs import EVERYTHING, POLYNOMIAL, TIGHT, Graph, build, dot, fails_on_grid, near_misses, tight
+from .graphs import (
+    EVERYTHING,
+    POLYNOMIAL,
+    TIGHT,
+    Graph,
+    build,
+    check_certificate,
+    dot,
+    fails_on_grid,
+    find_certificate,
+    near_misses,
+    tight,
+)
 
 BUDGET = 3_000_000
 CLAIMS = Path(__file__).parents[2] / "claims"
@@ -159,7 +169,7 @@ def test_a_tight_inequality_is_proved_and_its_strict_form_is_not(theorem, strict
 
 
 def test_every_operation_has_an_example():
-    assert TIGHT.keys() == {*ARITHMETIC, "pi"}
+    assert TIGHT.keys() == {name for name, row in OPERATIONS.items() if row.kind == "number"} | {"pi"}
 
 
 @pytest.mark.parametrize("operation", TIGHT)

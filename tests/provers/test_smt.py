@@ -6,11 +6,15 @@ from fractions import Fraction
 
 import pytest
 
-from verify.kernel.solver.decision import satisfy, solve
+from verify.kernel.solver import decide as solve
 
 from .graphs import EVERYTHING, POLYNOMIAL, TIGHT, Graph, build, dot, near_misses, outcome, tight
 
 BUDGET = 300_000
+
+
+def satisfy(goal, work):
+    return solve(goal.emptiness(), work)
 
 
 def am_gm(graph):
@@ -130,7 +134,7 @@ def test_vacuous_hypotheses():
 
 
 def test_a_claim_that_is_nowhere_defined_is_not_called_vacuous():
-    assert satisfy(build(lambda graph: 1 / graph.real(ge=0, le=0) > 0), BUDGET).status == "unknown"
+    assert satisfy(build(lambda graph: 1 / graph.real(ge=0, le=0) > 0), BUDGET).point == [0]
 
 
 def test_a_later_hypothesis_does_not_make_a_claim_vacuous():

@@ -5,6 +5,7 @@ import pytest
 from verify.errors import Disagreement
 from verify.instances.space import Space
 from verify.language.recorder import UNCHANGED, Recorder
+from verify.terms.term import constant, variable
 from verify.trace.agreement import compare_with_runs
 from verify.trace.symbols import Builder, Symbol
 from verify.trace.tracer import trace_space
@@ -43,8 +44,8 @@ BROKEN = {
     "a minimum for a maximum": swapping("max", "min"),
     "a negation for an absolute value": swapping("abs", "neg"),
     "a quotient upside down": reversing("div"),
-    "a constant off by one": (Builder, "add", lambda s, n: ADD(s, ("const", 8, 1) if n == ("const", 7, 1) else n)),
-    "two variables are one": (Builder, "node", lambda s, x, node=Builder.node: node(s, x) or 1),
+    "a constant off by one": (Builder, "add", lambda s, t: ADD(s, constant(8) if t is constant(7) else t)),
+    "two variables are one": (Builder, "variable", lambda s, index, integer: Symbol(s, ADD(s, variable(0)))),
 }
 
 

@@ -10,7 +10,7 @@ from verify.trace.tracer import NoTrace, trace_space
 def trace_body(load_claims):
     def trace(body):
         source = f"@claim\n@forall(x=Reals(), k=Integers(), v=Vector(Reals(), 3))\ndef c(x, k, v):\n    {body}"
-        return trace_space(Space(load_claims(source).c, {})).trace
+        return trace_space(Space(load_claims(source).c, {})).goal
 
     return trace
 

@@ -1,4 +1,4 @@
-"""Turns a trace, with the generator of its instances, into a tape for the machine."""
+"""Turns a goal, with the generator of its instances, into a tape for the machine."""
 
 import math
 from collections import Counter
@@ -14,21 +14,23 @@ from verify.batch.instructions import LANES, WEIGHTS
 from verify.domains.base import Knob
 from verify.instances.space import Space
 from verify.numbers.state import Untraceable
-from verify.terms.graph import Node, Step, arguments
-from verify.trace.symbols import Builder, Symbol
+from verify.terms.goal import Step
+from verify.terms.operations import OPERATIONS
+from verify.terms.term import TRUE, Term, constant, subterms
+from verify.trace.symbols import Builder
 from verify.trace.tracer import Traced
 
 TWO_OUTPUTS = range(op.WIDEN, op.GUARD + 1)
+ZERO = constant(0)
 
 
 @dataclass
 class Program:
-    """A graph whose only free variables are the weights."""
+    """Steps whose only free variables are the weights."""
 
-    nodes: list[Node]
     steps: list[Step]
-    sources: dict[int, int]  # the node that generates each variable of the trace
-    weights: dict[int, int]  # the index of each weight, by node
+    sources: dict[Term, Term]  # the term that generates each variable of the goal
+    weights: dict[Term, int]  # the index of each weight
 
 
 @dataclass
@@ -36,7 +38,7 @@ class Tape:
     code: np.ndarray
     parameters: np.ndarray
     registers: np.ndarray  # flat, with the constants in place
-    outputs: list[tuple[int, int, int]]  # for tests: (lo, hi, roundings) of the nodes asked for
+    outputs: list[tuple[int, int, int]]  # for tests: (lo, hi, roundings) of the terms asked for
 
     def row(self, register: int, count: int = 1) -> np.ndarray:
         return self.registers[register * LANES : (register + count) * LANES].reshape(count, LANES)
@@ -45,10 +47,10 @@ class Tape:
 def with_generator(space: Space, traced: Traced) -> Program:
     """Runs each domain's `build` on traced weights."""
     builder = Builder()
-    builder.nodes, builder.index = list(traced.builder.nodes), dict(traced.builder.index)
-    first = len(traced.trace.variables)
-    weights = [Symbol(builder, builder.add(("var", first + k))) for k in range(len(space.knobs))]
-    original, sources = traced.builder, {}
+    builder.order = dict(traced.builder.order)
+    first = len(traced.goal.variables)
+    weights = [builder.variable(first + k, integer=True) for k in range(len(space.knobs))]
+    sources = {}
     try:
         values: dict[str, Any] = dict(space.case)
         for name, slot in space.slots.items():
@@ -60,71 +62,79 @@ def with_generator(space: Space, traced: Traced) -> Program:
                 raise Unsupported(f"the domain of {name} changes its form")
             values[name] = domain.build(own)
             for variable, value in zip(np.ravel(traced.values[name]), np.ravel(values[name])):
-                sources[original.node(variable)] = builder.node(value)
+                sources[variable.term] = builder.term(value)
     except Untraceable as error:
         raise Unsupported(str(error)) from None
     # A domain that follows other variables may be empty.
-    steps = [Step("assume", node) for node in traced.moving] + traced.trace.steps
-    return Program(builder.nodes, steps, sources, {weight.node: k for k, weight in enumerate(weights)})
+    steps = [*(Step("assume", condition) for condition in traced.moving), *traced.goal.steps]
+    return Program(steps, sources, {weight.term: k for k, weight in enumerate(weights)})
+
+
+def is_supported(term: Term) -> bool:
+    """Whether a tape can compute this operation. Any other is left to plain runs."""
+    return OPERATIONS[term.operation].kind in ("leaf", "comparison", "connective") or hasattr(
+        Arithmetic, term.operation
+    )
 
 
 class _Lowering:
     def __init__(self, program: Program, knobs: list[Knob], steering: bool) -> None:
-        self.program, self.nodes, self.knobs = program, program.nodes, knobs
+        self.program, self.knobs = program, knobs
         self.arithmetic = Arithmetic(WEIGHTS + len(knobs), steering)
-        self.values: dict[int, Any] = {}  # a Value, or for a condition its register
-        self.divisions = Counter(node[2] for node in self.nodes if node[0] == "div")
-        self.reciprocals: dict[int, Value] = {}
-        self.terms: dict[int, set[int]] = {}
+        self.values: dict[Term, Any] = {}  # a Value, or for a condition its register
+        terms = subterms([*program.sources.values(), *(step.condition for step in program.steps)])
+        self.divisions = Counter(term.arguments[1] for term in terms if term.operation == "div")
+        self.reciprocals: dict[Term, Value] = {}
+        self.summands: dict[Term, set[Term]] = {}
 
-    def value(self, root: int) -> Any:
+    def value(self, root: Term) -> Any:
         """Depth first, which keeps few registers alive."""
         values, sources, pending = self.values, self.program.sources, [root]
         while pending:
-            index = pending[-1]
-            if index in values:
+            term = pending[-1]
+            if term in values:
                 pending.pop()
                 continue
-            needed = (sources[index],) if index in sources else arguments(self.nodes[index])
+            needed = (sources[term],) if term in sources else term.arguments
             missing = [argument for argument in needed if argument not in values]
             if missing:
                 pending += reversed(missing)
             else:
-                values[index] = (
-                    values[needed[0]] if index in sources else self._lower(index, [values[a] for a in needed])
-                )
+                values[term] = values[needed[0]] if term in sources else self._lower(term, [values[a] for a in needed])
         return values[root]
 
-    def _lower(self, index: int, operands: list[Any]) -> Any:
-        arithmetic, node = self.arithmetic, self.nodes[index]
-        match node[0]:
+    def _lower(self, term: Term, operands: list[Any]) -> Any:
+        arithmetic = self.arithmetic
+        match term.operation:
             case "var":
-                k = self.program.weights[index]
+                k = self.program.weights[term]
                 lo, hi = float(self.knobs[k].lo), float(self.knobs[k].hi)
                 return Value(WEIGHTS + k, WEIGHTS + k, lo, hi, max(-lo, hi), 0, 1.0, True)
             case "const":
-                return arithmetic.constant(Fraction(*node[1:]))
+                return arithmetic.constant(Fraction(*term.value))
             case "pi":
                 return arithmetic.constant(Fraction(math.pi), roundings=1)
             case "bool":
-                return arithmetic.literal(1.0 if node[1] else -1.0)
+                return arithmetic.literal(1.0 if term.value else -1.0)
             case "div":
-                return self._divide(node[1], node[2], *operands)
-            case "pow" if (exponent := self.nodes[node[2]])[0] == "const" and exponent[2] <= 2:
-                base = operands[0] if exponent[2] == 1 else arithmetic.sqrt(operands[0])
-                return arithmetic.whole_power(base, exponent[1])
+                return self._divide(term, *operands)
+            case "pow" if (exponent := term.arguments[1].rational) is not None and exponent.denominator <= 2:
+                base = operands[0] if exponent.denominator == 1 else arithmetic.sqrt(operands[0])
+                return arithmetic.whole_power(base, exponent.numerator)
             case "lt" | "le":
-                return arithmetic.less(*self._sides(node, operands), strict=node[0] == "lt")
+                return arithmetic.less(*self._sides(term, operands), strict=term.operation == "lt")
             case "eq":
                 return arithmetic.equal(*operands)
             case "not":
                 return self._negate(operands[0])
             case "and" | "or":
-                neutral = arithmetic.literal(1.0 if node[0] == "and" else -1.0)
+                neutral = arithmetic.literal(1.0 if term.operation == "and" else -1.0)
                 if neutral in operands:
                     return operands[operands[0] == neutral]
-                return arithmetic.emit(op.MIN if node[0] == "and" else op.MAX, *operands)
-        return getattr(arithmetic, node[0])(*operands)
+                return arithmetic.emit(op.MIN if term.operation == "and" else op.MAX, *operands)
+        if not is_supported(term):
+            raise Unsupported(f"{term.operation} has no form in floats")
+        return getattr(arithmetic, term.operation)(*operands)
 
     def _negate(self, condition: int) -> int:
         for truth in (1.0, -1.0):
@@ -132,16 +142,17 @@ class _Lowering:
                 return self.arithmetic.literal(-truth)
         return self.arithmetic.emit(op.NEG, condition)
 
-    def _sides(self, node: Node, operands: list[Value]) -> tuple[Value, Value]:
+    def _sides(self, comparison: Term, operands: list[Value]) -> tuple[Value, Value]:
         """0 < a - b is b < a, which has a ratio to steer by."""
-        for zero, other in ((1, 2), (2, 1)):
-            difference = self.nodes[node[other]]
-            if self.nodes[node[zero]] == ("const", 0, 1) and difference[0] == "sub":
-                return self.values[difference[other]], self.values[difference[zero]]
+        for zero, other in ((0, 1), (1, 0)):
+            difference = comparison.arguments[other]
+            if comparison.arguments[zero] is ZERO and difference.operation == "sub":
+                return self.values[difference.arguments[other]], self.values[difference.arguments[zero]]
         return operands[0], operands[1]
 
-    def _divide(self, top: int, bottom: int, a: Value, b: Value) -> Value:
-        if not a.point and top in self._nonnegative_terms(bottom):
+    def _divide(self, quotient: Term, a: Value, b: Value) -> Value:
+        top, bottom = quotient.arguments
+        if not a.point and top in self._nonnegative_summands(bottom):
             return self.arithmetic.share(a, b)
         # Division is slow, so many by one divisor share its reciprocal.
         if b.point and (self.divisions[bottom] > 2 or not a.point):
@@ -150,33 +161,33 @@ class _Lowering:
             return self.arithmetic.mul(a, self.reciprocals[bottom])
         return self.arithmetic.div(a, b)
 
-    def _nonnegative_terms(self, total: int) -> set[int]:
-        if total not in self.terms:
-            found, pending = set[int](), [total]
+    def _nonnegative_summands(self, total: Term) -> set[Term]:
+        if total not in self.summands:
+            found, pending = set[Term](), [total]
             while pending:
-                node = self.nodes[pending.pop()]
-                if node[0] == "add" and min(self.values[node[1]].low, self.values[node[2]].low) >= 0:
-                    pending += set(node[1:]) - found
-                    found.update(node[1:])
-            self.terms[total] = found
-        return self.terms[total]
+                term = pending.pop()
+                if term.operation == "add" and min(self.values[part].low for part in term.arguments) >= 0:
+                    pending += set(term.arguments) - found
+                    found.update(term.arguments)
+            self.summands[total] = found
+        return self.summands[total]
 
 
-def checking_tape(program: Program, knobs: list[Knob], outputs: tuple[int, ...] = ()) -> Tape:
+def checking_tape(program: Program, knobs: list[Knob], outputs: tuple[Term, ...] = ()) -> Tape:
     """Leaves its findings in OK and STATED. Sound only for integer weights within `knobs`."""
     lowering = _Lowering(program, knobs, steering=False)
     emit, true, stated = lowering.arithmetic.emit, lowering.arithmetic.literal(1.0), False
     for step in program.steps:
-        condition = lowering.value(step.node)
+        condition = lowering.value(step.condition)
         if step.kind == "state" and not stated:
-            stated = step.path is None
-            emit(op.MARK_STATED, true if step.path is None else lowering.value(step.path))
+            stated = step.path is TRUE
+            emit(op.MARK_STATED, lowering.value(step.path))
         if condition == true:
             continue
         if step.kind == "defined":
             emit(op.DEMAND, emit(op.MAX, condition, lowering.arithmetic.literal(op.SURELY_UNDEFINED)))
         emit(op.DEMAND if step.kind == "state" else op.ASSUME, condition)
-    return _assemble(lowering.arithmetic, len(knobs), [lowering.value(node) for node in outputs])
+    return _assemble(lowering.arithmetic, len(knobs), [lowering.value(term) for term in outputs])
 
 
 def undecided_tape(knobs: list[Knob]) -> Tape:
@@ -191,11 +202,15 @@ def steering_tape(program: Program, knobs: list[Knob], part: str) -> Tape:
     lowering = _Lowering(program, knobs, steering=True)
     emit, true = lowering.arithmetic.emit, lowering.arithmetic.literal(1.0)
     last = max(i for i, step in enumerate(program.steps) if step.kind == "state" and step.name == part)
-    stated = {step.node for step in program.steps if step.kind == "state"}
+    stated = {step.condition for step in program.steps if step.kind == "state"}
     for step in program.steps[: last + 1]:
         if step.kind == "state" and step.name == part:
-            emit(op.SCORE, lowering.value(step.node))
-        elif step.kind != "state" and step.node not in stated and (condition := lowering.value(step.node)) != true:
+            emit(op.SCORE, lowering.value(step.condition))
+        elif (
+            step.kind != "state"
+            and step.condition not in stated
+            and (condition := lowering.value(step.condition)) != true
+        ):
             emit(op.ASSUME, condition)
     return _assemble(lowering.arithmetic, len(knobs), [])
 

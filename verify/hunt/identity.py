@@ -15,6 +15,7 @@ from verify.domains.bounds import Bounds
 from verify.instances.space import Point, Space
 from verify.kernel.fingerprints import INTEGER_MASK, REAL_MASK, Column
 from verify.numbers.values import Q, approximate
+from verify.terms.term import Term
 from verify.trace.tracer import Traced
 
 LARGE_RANGE = 1000  # of integers; the result says how far the instances reached in a longer one
@@ -36,11 +37,11 @@ def _column(name: str, domain: Domain) -> Column:
     return Column(name if _is_wide(domain) else "", REAL_MASK if domain.innermost.real else INTEGER_MASK)
 
 
-def traced_columns(traced: Traced) -> tuple[tuple[Column, ...], tuple[int, ...]]:
-    """The columns of an instance on the tape, and their nodes."""
-    entries = [(name, symbol.node) for name in traced.domains for symbol in np.ravel(traced.values[name])]
+def traced_columns(traced: Traced) -> tuple[tuple[Column, ...], tuple[Term, ...]]:
+    """The columns of an instance on the tape, and their terms."""
+    entries = [(name, symbol.term) for name in traced.domains for symbol in np.ravel(traced.values[name])]
     columns = {name: _column(name, domain) for name, domain in traced.domains.items()}
-    return tuple(columns[name] for name, _ in entries), tuple(node for _, node in entries)
+    return tuple(columns[name] for name, _ in entries), tuple(term for _, term in entries)
 
 
 def read(space: Space, values: Point) -> Reading:

@@ -17,19 +17,21 @@ from verify.numbers.state import precision
 from verify.numbers.text import decimal
 from verify.numbers.values import enclosure
 from verify.results import Slack
-from verify.terms.graph import Trace
+from verify.terms.goal import Goal
+from verify.terms.term import Term
 
 BROKEN_HYPOTHESIS = 2.0  # scores above this are penalties; margins lie between -1 and 1
 NO_SCORE = 4.0
 
 
-def steerable_parts(trace: Trace) -> list[str]:
+def steerable_parts(goal: Goal) -> list[str]:
     """The parts with an inequality in them. An identity has no margin."""
-    steerable: set[int] = set()
-    for index, node in enumerate(trace.nodes):
-        if node[0] in ("lt", "le", "not") or (node[0] in ("and", "or") and not steerable.isdisjoint(node[1:])):
-            steerable.add(index)
-    return list(dict.fromkeys(step.name for step in trace.steps if step.kind == "state" and step.node in steerable))
+    steerable: set[Term] = set()
+    for term in goal.terms:
+        joins_one = term.operation in ("and", "or") and not steerable.isdisjoint(term.arguments)
+        if joins_one or term.operation in ("lt", "le", "not"):
+            steerable.add(term)
+    return list(dict.fromkeys(s.name for s in goal.steps if s.kind == "state" and s.condition in steerable))
 
 
 def margin(run: Run, part: str, softness: float = 0.0) -> float:
@@ -67,7 +69,7 @@ class Landscape:
     def __init__(self, subject: Subject, part: str) -> None:
         self.subject, self.part, self.spent = subject, part, 0.0
         self.tape = None
-        if subject.program and part in steerable_parts(subject.traced.trace):  # type: ignore[union-attr]
+        if subject.program and part in steerable_parts(subject.traced.goal):  # type: ignore[union-attr]
             with suppress(Unsupported):
                 self.tape = steering_tape(subject.program, subject.knobs, part)
         # Of one score, with its share of the search's own effort.

@@ -18,12 +18,12 @@ import numpy as np
 from verify.batch import sweeps
 from verify.batch.enclosures import Unsupported
 from verify.batch.instructions import STATED, SURELY_FALSE
-from verify.batch.tape import Program, Tape, checking_tape, with_generator
+from verify.batch.tape import Program, Tape, checking_tape, is_supported, with_generator
 from verify.domains.base import OPEN, EmptyDomain
 from verify.errors import Disagreement
 from verify.hunt import identity
 from verify.instances.evaluate import Run, attempt, evaluate
-from verify.instances.space import Case, Point, Space, TooLarge
+from verify.instances.space import Case, Point, Space, TooLarge, resolve
 from verify.instances.ties import hides_failure
 from verify.instances.witness import confirm, problem
 from verify.kernel.fingerprints import Column
@@ -33,10 +33,12 @@ from verify.language.claims import Claim
 from verify.language.recorder import Recorder, Variant
 from verify.numbers.state import PRECISIONS, Tie, precision
 from verify.results import Evidence, Example, Problem
+from verify.terms.goal import digest_of
+from verify.terms.operations import OPERATIONS
+from verify.terms.term import Term
 from verify.trace.agreement import compare_with_runs
 from verify.trace.tracer import NoTrace, Traced, trace_space
 
-IRRATIONAL = frozenset(("pi", "pow", "exp", "log", "xlogy", "sin", "cos", "tanh"))
 LENGTHS = (5, 8, 11, 14, 20, sweeps.OPEN_BITS)  # of open weights, in bits, tried in turn
 EVENT_COST = 0.06  # of one line or call of Python
 MAX_EVENTS = 12_000_000  # in one instance; a case that needs more is not reached
@@ -63,14 +65,22 @@ class Subject:
         if self.space.names:
             self._trace()
         if self.traced:
-            nodes = self.traced.trace.nodes
-            each = 2 if any(node[0] in IRRATIONAL for node in nodes) else 0.8
+            terms = self.traced.builder.order
+            each = 2 if not all(OPERATIONS[term.operation].rational for term in terms) else 0.8
             self.cost = 10 + len(self.knobs) + each * self.traced.builder.operations
             self.first_cost = self.cost
-            if self._has_open_integers and any(n[0] == "pow" and nodes[n[2]][0] != "const" for n in nodes):
+            if self._has_open_integers and any(map(_has_variable_exponent, terms)):
                 self._measure()
         elif self.space.names:
             self._measure()
+
+    @property
+    def digest(self) -> str:
+        """What a theorem about this case must name."""
+        if self.traced:
+            return self.traced.goal.digest
+        case = {name: resolve(self.claim, name, self.space.case).encode(x) for name, x in self.space.case.items()}
+        return digest_of(f"{self.claim.name} {case}")
 
     def run(self, weights: list[int], detailed: bool = False) -> Run:
         return evaluate(self.claim, partial(self.space.build, weights), self.variant, detailed)
@@ -234,7 +244,7 @@ class Subject:
         return None
 
     @cached_property
-    def _columns(self) -> tuple[tuple[Column, ...], tuple[int, ...]]:
+    def _columns(self) -> tuple[tuple[Column, ...], tuple[Term, ...]]:
         assert self.traced is not None
         return identity.traced_columns(self.traced)
 
@@ -259,21 +269,22 @@ class Subject:
     def fits_a_tape(self) -> bool:
         """Cheaply, since most cases are proved and never need their tape."""
         assert self.traced is not None
-        extreme = any(
-            n[0] == "const" and max(n[1].bit_length(), n[2].bit_length()) > 390 for n in self.traced.trace.nodes
-        )
+        terms = self.traced.builder.order
+        if not all(map(is_supported, self.traced.goal.terms)):
+            return False
+        extreme = any(term.operation == "const" and max(map(int.bit_length, term.value)) > 390 for term in terms)
         return self.tape is not None if extreme or not self.space.regular else True
 
     @property
     def batch_cost(self) -> float:
         """Of one instance on the tape, judged from the trace, so that no tape need be made to know it."""
         assert self.traced is not None
-        return 0.004 + 0.001 * len(self.knobs) + 0.0003 * len(self.traced.trace.nodes)
+        return 0.004 + 0.001 * len(self.knobs) + 0.0003 * self.traced.size
 
     @property
     def tape_cost(self) -> float:
         assert self.traced is not None
-        return 3 * self.cost + 8 * len(self.traced.trace.nodes) + 40 * len(self.knobs) + 300
+        return 3 * self.cost + 8 * self.traced.size + 40 * len(self.knobs) + 300
 
     def tape_for(self, instances: int) -> Tape | None:
         return self.tape if self.traced and instances * self.cost > self.tape_cost else None
@@ -306,6 +317,10 @@ class Subject:
         findings.unsettled += unsettled
         findings.gaps += listed * (unsettled + (exact_runs < -10_000))
         return exact_runs
+
+
+def _has_variable_exponent(term: Term) -> bool:
+    return term.operation == "pow" and term.arguments[1].operation != "const"
 
 
 def _lane_outcome(ok: float, stated: float) -> str | None:

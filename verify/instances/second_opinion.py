@@ -9,6 +9,7 @@ import mpmath
 
 from verify.errors import Disagreement
 from verify.numbers.values import RELATIONS, Ball
+from verify.terms.operations import OPERATIONS
 
 
 def _root(rank: Any, *coefficients: Any) -> Any:
@@ -22,16 +23,10 @@ def _eigenvalue(index: Any, *entries: Any) -> Any:
     return sorted(mpmath.eigsy(matrix, eigvals_only=True))[int(index)]
 
 
-OPERATIONS: dict[str, Callable[..., Any]] = {
-    **{name: getattr(operator, name) for name in ("add", "sub", "mul", "neg", "abs")},
-    **{name: getattr(mpmath, name) for name in ("exp", "log", "sin", "cos", "tanh", "atan", "factorial")},
-    "pi": lambda: +mpmath.pi,
+EVALUATIONS: dict[str, Callable[..., Any]] = {
+    **{name: row.second or getattr(mpmath, name) for name, row in OPERATIONS.items() if row.ball},
     "long": operator.pos,
-    "div": operator.truediv,
-    "min": min,
-    "max": max,
-    "pow": lambda base, exponent: mpmath.re(base**exponent),
-    "xlogy": lambda x, y: x * mpmath.log(y),
+    "factorial": mpmath.factorial,
     "root": _root,
     "eigenvalue": _eigenvalue,
 }
@@ -46,7 +41,7 @@ def _value(number: Any, known: dict[int, Any]) -> Any:
         if missing:
             pending += missing
         elif id(ball := pending.pop()) not in known:
-            known[id(ball)] = OPERATIONS[ball.operation](*[_value(x, known) for x in ball.arguments])
+            known[id(ball)] = +EVALUATIONS[ball.operation](*[_value(x, known) for x in ball.arguments])
     return known[id(number)]
 
 

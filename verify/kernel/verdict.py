@@ -1,8 +1,10 @@
 """Settles a verdict from what was found. No other module issues one."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from verify.kernel.tally import Tally
+from verify.kernel.theorem import Theorem, by_enumeration
 from verify.results import HOLDING, ClaimResult, Example, Trust, Verdict
 
 FAILURES: tuple[Verdict, ...] = ("error", "refuted", "undefined")  # the first outranks the others
@@ -16,6 +18,7 @@ HANDFUL = 10  # of instances
 class Findings:
     """What is known of one case."""
 
+    goal: str = ""  # its digest
     listed: int = 0  # enumerated instances that met the hypotheses and held
     drawn: int = 0  # the same from sampling and search, repeats included
     plain: int = 0  # those of both kinds that a plain run decided
@@ -29,8 +32,8 @@ class Findings:
     gaps: int = 0  # enumerated instances that were ties, or left unsettled
     exhausted: bool = False  # enumeration reached the end of a finite domain
     failures: dict[str, Example] = field(default_factory=dict)  # the first confirmed one of each kind
-    proof: Trust | None = None  # from a prover: every step holds on the whole domain
-    empty: Trust | None = None  # from a prover: nothing meets the hypotheses
+    proof: Theorem | None = None  # from a prover: every step holds on the whole domain
+    empty: Theorem | None = None  # from a prover: nothing meets the hypotheses
     doubt: str = ""  # a solver's point that could not be confirmed
     hidden: str = ""  # a tie, or an irrational end, where the claim seems to fail
     # Those that plain runs stated, in order, and whether one of these runs held.
@@ -88,10 +91,19 @@ class Findings:
         return self.listed_ties if self._all_listed else max(self.tied.count, min(self.ties, 1))
 
     @property
-    def proved_by(self) -> Trust | None:
-        if self.failures:
-            return None
-        return "enumeration" if self.exhausted and not self.gaps else self.proof
+    def proved_by(self) -> Theorem | None:
+        """The one source of the verdict `proved`."""
+        theorem = by_enumeration(self.goal, self.exhausted, self.gaps) or self.proof
+        return theorem if theorem and theorem.goal == self.goal and not self.failures else None
+
+    @property
+    def emptied_by(self) -> Theorem | None:
+        """For a case in which no instance was met: the theorem that there is none."""
+        return by_enumeration(self.goal, self.exhausted, self.gaps) or self.empty
+
+
+def trusts_of(theorems: Iterable[Theorem | None]) -> list[Trust]:
+    return sorted({trust for theorem in theorems if theorem for trust in theorem.trusts})
 
 
 @dataclass
@@ -140,7 +152,7 @@ def settle(
     open_cases = [case for case in cases if not case.proved_by]
     met = any(case.met for case in cases)
     if proved and met:
-        return Judgement("proved", trusts=sorted({proof for proof in proofs if proof}))
+        return Judgement("proved", trusts=trusts_of(proofs))
     if cut_short:
         return Judgement("undecided", cut_short)
     if doubts := [case.doubt for case in (open_cases if met else cases) if case.doubt]:
@@ -153,9 +165,9 @@ def settle(
         return Judgement("undecided", weakness)
     if met:
         return Judgement("tested")
-    empties = [case.proved_by if case.proved_by == "enumeration" else case.empty for case in cases]
+    empties = [case.emptied_by for case in cases]
     if proved and None not in empties:
-        trusts = sorted({trust for trust in (*proofs, *empties) if trust})
+        trusts = trusts_of([*proofs, *empties])
         return Judgement("vacuous", "no instance meets the hypotheses and states something", trusts)
     if untried:
         return Judgement("undecided", untried)

@@ -6,10 +6,9 @@ from typing import Any
 import numpy as np
 from flint import arb, fmpq, fmpq_mat, fmpz_poly
 
-from verify.numbers.backends import BALL
 from verify.numbers.functions import as_array
 from verify.numbers.state import Tie, Untraceable, interrupt, misuse, precision, state
-from verify.numbers.values import Ball, Q, enclosure, is_symbolic, number, rational
+from verify.numbers.values import BALL, Ball, Q, enclosure, is_symbolic, number, rational
 
 
 def eigenvalues(matrix: Any) -> np.ndarray:

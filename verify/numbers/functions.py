@@ -9,7 +9,6 @@ from typing import Any
 import numpy as np
 
 from verify.numbers.floats import is_infinite
-from verify.numbers.state import Untraceable, interrupt
 from verify.numbers.values import HALF, Ball, Q, apply, is_symbolic, number
 
 
@@ -86,18 +85,12 @@ def tan(x: Any) -> Any:
 
 
 def atan(x: Any) -> Any:
-    return elementwise(_atan, x)
-
-
-def _atan(x: Any) -> Any:
-    if is_symbolic(x):
-        interrupt(Untraceable("atan, asin and acos have no traceable form"))
-    return apply("atan", number(x))
+    return _each("atan", x)
 
 
 def asin(x: Any) -> Any:
     # By the half angle, whose tangent stays finite at both ends.
-    return elementwise(lambda v: 2 * _atan(number(v) / (1 + sqrt(1 - number(v) ** 2))), x)
+    return elementwise(lambda v: 2 * atan(number(v) / (1 + sqrt(1 - number(v) ** 2))), x)
 
 
 def acos(x: Any) -> Any:

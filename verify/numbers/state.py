@@ -36,11 +36,11 @@ class Skipped(Exception):
 
 
 class Untraceable(Exception):
-    """The claim needs the value of a traced node."""
+    """The claim needs the value of a traced term."""
 
-    def __init__(self, message: str, node: int | None = None) -> None:
+    def __init__(self, message: str, term: Any = None) -> None:
         super().__init__(message)
-        self.node = node
+        self.term = term
 
 
 class State:

@@ -15,9 +15,9 @@ from typing import Any
 import numpy as np
 from flint import arb, fmpq, fmpz
 
-from verify.numbers.backends import BALL, EXACT
 from verify.numbers.floats import float_remedy, is_infinite, is_rounded
 from verify.numbers.state import PRECISIONS, Tie, Undefined, Untraceable, interrupt, misuse, precision, state
+from verify.terms.operations import OPERATIONS
 
 RELATIONS: dict[str, Callable[[Any, Any], Any]] = {
     "<": operator.lt,
@@ -28,8 +28,10 @@ RELATIONS: dict[str, Callable[[Any, Any], Any]] = {
     ">": operator.gt,
 }
 SAFE_DIGITS, FLOAT_BITS = 12, 1000  # a float shows this many digits of a fraction of this length
-# The operations that keep rationals rational.
-RATIONAL = frozenset(("long", "factorial", "add", "sub", "mul", "div", "neg", "abs", "min", "max"))
+# A ball may also stand for a rational that is too long to write out, or for an eigenvalue.
+BALL: dict[str, Any] = {name: row.ball for name, row in OPERATIONS.items() if row.ball}
+BALL |= {"long": lambda x: x, "factorial": lambda n: (n + 1).gamma()}
+RATIONAL = frozenset(("long", "factorial", *(name for name, row in OPERATIONS.items() if row.rational)))
 
 
 def _binary(operation: str, reflected: bool = False) -> Callable[[Any, Any], Any]:
@@ -397,34 +399,6 @@ def is_symbolic(x: Any) -> bool:
     return isinstance(x, Real) and x.symbolic
 
 
-def _power_range(base: Any, exponent: Any) -> Any:
-    if type(exponent) is int or (type(exponent) is Q and exponent.is_integer()):
-        return exponent >= 0 or base != 0
-    if type(exponent) is Q:
-        return base >= 0 if exponent > 0 else base > 0
-    if not is_symbolic(base) and base > 0:
-        return True
-    whole = exponent == math.floor(exponent)
-    return (base > 0) | ((base == 0) & (exponent >= 0)) | ((base < 0) & whole)
-
-
-def _xlogy_range(x: Any, y: Any) -> Any:
-    if type(x) in (int, Q) and x == 0:
-        return True
-    positive = y > 0
-    return positive is True or positive | (x == 0)
-
-
-# Where each partial operation is defined. The same conditions serve exact, ball and traced values.
-RANGES: dict[str, tuple[Callable[..., Any], str]] = {
-    "div": (lambda a, b: b != 0, "division by zero"),
-    "floordiv": (lambda a, b: b != 0, "division by zero"),
-    "log": (lambda a: a > 0, "log of a number that is not positive"),
-    "xlogy": (_xlogy_range, "log of a number that is not positive"),
-    "pow": (_power_range, "root of a negative number, or a negative power of zero"),
-}
-
-
 def require(defined: Any, message: str) -> None:
     """The operation in hand is undefined unless this bool, or traced condition, holds."""
     if defined is False:
@@ -436,14 +410,13 @@ def require(defined: Any, message: str) -> None:
 
 
 def apply(operation: str, *arguments: Any) -> Any:
-    """One operation of `verify.terms.graph`, on values that `exact` has accepted."""
-    if operation in RANGES:
-        condition, message = RANGES[operation]
-        if (defined := condition(*arguments)) is not True:
-            if defined is not False and defined.is_conditional():
-                arguments = defined.harmless_off_path(operation, arguments)
-            else:
-                require(defined, message)
+    """One operation of the table, on values that `exact` has accepted."""
+    row = OPERATIONS[operation]
+    if row.defined and (defined := row.defined(*arguments)) is not True:
+        if defined is not False and defined.is_conditional():
+            arguments = defined.harmless_off_path(operation, arguments)
+        else:
+            require(defined, row.undefined)
     values = []
     for argument in arguments:
         if type(argument) is Q:
@@ -454,12 +427,16 @@ def apply(operation: str, *arguments: Any) -> Any:
             return argument.record(operation, arguments)
     if len(values) < len(arguments):
         return _apply_to_balls(operation, arguments)
-    value = EXACT[operation](*values)
+    value = None if operation == "pow" and _is_long_power(*values) else row.exact(*values)
     if value is None:
         return Ball(operation, arguments)
     if operation == "floordiv":
         return int(value.p)
     return Ball("long", (rational(value),)) if value.height_bits() > state.length else rational(value)
+
+
+def _is_long_power(base: fmpq, exponent: fmpq) -> bool:
+    return (base.height_bits() - 1) * abs(exponent.p) > state.length * exponent.q
 
 
 def _is(x: Any, value: int) -> bool:

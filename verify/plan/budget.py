@@ -18,10 +18,8 @@ class Budget:
     search: float = 450_000  # for each round
     glance: float = 60_000  # a short search before the provers
     shrink: float = 1_200_000
-    certificate: float = 30_000_000
-    certificate_case: float = 2_000_000
-    solver: float = 2_000_000
-    solver_case: float = 400_000
+    provers: float = 1  # times the work that each prover declares
+    any_prover: float = 30_000_000  # the most for one prover on one claim
 
     def scaled(self, factor: float) -> "Budget":
         return Budget(*(amount * factor for amount in astuple(self)))

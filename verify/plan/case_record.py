@@ -37,6 +37,7 @@ class CaseRecord:
     height: int | None = None
     ended: bool = False
     sampled: int = 0
+    certificate: bytes | None = None
 
     def advance(self, span: range, findings: Findings, position: int, height: int | None, ended: bool) -> None:
         """Takes in the next stretch of enumeration. One that stopped short ends it, so none is ever skipped."""

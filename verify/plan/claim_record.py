@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import msgspec
 
-from verify.kernel.verdict import mismatch
+from verify.kernel.verdict import mismatch, trusts_of
 from verify.loading.addresses import Address
 from verify.plan import tasks
 from verify.plan.budget import SCALES, Budget
@@ -106,7 +106,7 @@ def _size_result(size: dict[str, int], cases: list[CaseRecord], trusted: bool) -
     proofs = {case.findings.proved_by for case in cases}
     heights = [case.height for case in cases if not case.findings.proved_by]
     if None not in proofs and trusted:
-        result.proved_by = sorted(proof for proof in proofs if proof)
+        result.proved_by = trusts_of(proofs)
     elif heights and None not in heights and not any(case.findings.failures for case in cases):
         result.height = max(min(height for height in heights if height is not None), 0) or None
     return result

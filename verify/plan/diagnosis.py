@@ -12,6 +12,7 @@ from verify.plan.examination import Examination
 from verify.pool.units import Lost, Plan, Unit, outcomes_of, result_of
 from verify.results import HOLDING, Example, HypothesisResult, PartResult
 
+PART_SHARE = 2 / 15  # of what a prover may spend on a claim
 MAX_ROUNDS = 10
 MAX_HYPOTHESES = 8
 MAX_ALONE = 12  # parts that get an examination of their own
@@ -53,7 +54,7 @@ def tightest_instances(main: Examination, parts: dict[str, PartResult]) -> Plan[
 def _varied(main: Examination, variant: Variant, scale: float, engines: tuple[str, ...]) -> Examination:
     settings = msgspec.structs.replace(main.target.settings, engines=engines, samples=None)
     budget = main.budget.scaled(scale)
-    budget = replace(budget, certificate=2 * budget.certificate_case)  # a part need not be proved at all costs
+    budget = replace(budget, any_prover=budget.any_prover * PART_SHARE)  # a part need not be proved at all costs
     return Examination(replace(main.target, variant=variant, settings=settings), main.sizes, budget, measuring=False)
 
 

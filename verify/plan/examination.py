@@ -5,41 +5,24 @@ and search. Each stage goes in waves, smallest cases first, and stops after a wa
 """
 
 import math
-from collections.abc import Callable, Iterator, Sequence
-from typing import Any, TypeVar
+from typing import Any
 
 from verify.batch.instructions import LANES
 from verify.errors import Disagreement
-from verify.kernel.verdict import Findings, Judgement, settle
-from verify.plan import proving, tasks
+from verify.kernel.verdict import Judgement, settle
+from verify.plan import tasks
+from verify.plan.batches import chunks, spread, waves
 from verify.plan.budget import UNIT_WORK, Budget
-from verify.plan.case_record import CaseRecord, Closest, dominates
-from verify.plan.coverage import by_choice, lacking_choice, untried
+from verify.plan.case_record import CaseRecord, Closest
+from verify.plan.coverage import lacking_choice, untried
+from verify.plan.proving import Proving
 from verify.plan.targets import Target
-from verify.pool.units import Lost, Plan, Unit, outcomes_of, result_of, results_of
+from verify.pool.units import Lost, Plan, Unit, result_of, results_of
+from verify.provers import PROVERS
 from verify.results import Example, Problem
 
-T = TypeVar("T")
 MEASURED_SIZES = 24
 MAX_PARTS = 6  # that search steers by
-
-
-def waves(items: Sequence[T], first: int, largest: int) -> Iterator[Sequence[T]]:
-    start, length = 0, first
-    while start < len(items):
-        yield items[start : start + length]
-        start, length = start + length, min(2 * length, largest)
-
-
-def chunks(items: Sequence[T], length: int) -> list[list[T]]:
-    return [list(items[start : start + length]) for start in range(0, len(items), length)]
-
-
-def spread(items: list[T], count: int) -> list[T]:
-    """At most `count` of them, evenly, the last included."""
-    if len(items) <= count:
-        return items
-    return [items[len(items) - 1 - i * (len(items) - 1) // max(count - 1, 1)] for i in reversed(range(max(count, 1)))]
 
 
 class Examination:
@@ -48,7 +31,6 @@ class Examination:
         self.target, self.sizes, self.budget, self.measuring = target, sizes, budget, measuring
         self.engines = target.settings.engines
         self.cases = [CaseRecord(unreached="it was not tried") for _ in sizes]
-        self.certificates: dict[int, bytes] = {}
         self.closest: dict[tuple[int, str], Closest] = {}
         self.cut_short = "it was interrupted"
         self.lacking = ""  # a part with no evidence
@@ -67,6 +49,10 @@ class Examination:
         )
 
     @property
+    def certificates(self) -> dict[int, bytes]:
+        return {index: case.certificate for index, case in enumerate(self.cases) if case.certificate}
+
+    @property
     def decided(self) -> bool:
         return any(case.findings.broken for case in self.cases[: self.horizon])
 
@@ -83,17 +69,18 @@ class Examination:
         if self.known:
             self.cases[self.known[0]].findings.failures[self.known[1].evidence.outcome] = self.known[1]
         self.hard = not self.decided
+        proving = Proving(self.target, self.sizes, self.cases, self.budget)
         stages = [
             ("enumerate", self._exhaust(self.budget.exhaust / 20)),
             ("search", self._glance()),
-            ("prove", self._certify()),
+            ("prove", proving.by_each(prover for prover in PROVERS if prover.early)),
             ("enumerate", self._exhaust(self.budget.exhaust / 5)),
-            ("prove", self._solve()),
+            ("prove", proving.by_each(prover for prover in PROVERS if not prover.early)),
             ("enumerate", self._exhaust(self.budget.exhaust, last=True)),
             ("enumerate", self._enumerate()),
             ("sample", self._sample()),
             ("prove", self._instantiate()),
-            ("prove", self._satisfy()),
+            ("prove", proving.satisfy()),
             ("search", self._search()),
         ]
         for engine, stage in stages:
@@ -104,9 +91,7 @@ class Examination:
             if case.findings.proof and (
                 witness := case.findings.failures.get("refuted") or case.findings.failures.get("undefined")
             ):
-                raise Lost(
-                    Problem(str(Disagreement(f"a {case.findings.proof} proof has the witness {witness.values}")))
-                )
+                raise Lost(Problem(str(Disagreement(f"a theorem has the witness {witness.values}"))))
 
     def shrink(self, work: float) -> Plan[None]:
         judgement = self.judgement()
@@ -228,56 +213,6 @@ class Examination:
         for index, findings in outcomes:
             self.cases[index].findings.add(findings)
 
-    def _provable(self, failed: list[int], wave: Sequence[int]) -> list[int]:
-        """A prover that fails at one size is not tried at larger ones."""
-        return [i for i in wave if not any(dominates(self.sizes[i], self.sizes[j]) for j in failed)]
-
-    def _unproved(self) -> list[int]:
-        return [
-            i
-            for i, case in enumerate(self.cases)
-            if case.traced and not case.findings.proved_by and not case.findings.failures
-        ]
-
-    def _certify(self) -> Plan[None]:
-        """Ends once failures have wasted as much as one case may take."""
-        left, to_waste, failed = self.budget.certificate, self.budget.certificate_case, list[int]()
-        cases = self._unproved()
-        length = min(len(cases) // 16 + 1, 32)
-        for wave in chunks(cases, length * (2 if length > 1 else 1)):
-            groups = chunks(self._provable(failed, wave), length)
-            work = min(left, self.budget.certificate_case)
-            outcomes = yield from results_of([Unit(proving.certify, self.target, group, work) for group in groups])
-            for index, (certificate, spent) in zip(sum(groups, []), sum(outcomes, [])):
-                left -= spent
-                if certificate is None:
-                    failed.append(index)
-                    to_waste -= spent
-                else:
-                    self.cases[index].findings.proof, self.certificates[index] = "certificate", certificate
-            if left <= 0 or to_waste <= 0:
-                return
-
-    def _ask_solver(
-        self, task: Callable[[Target, int, float], tuple[Findings, int]], cases: Sequence[int]
-    ) -> Plan[list[tuple[Findings, float]]]:
-        """A solver that stalls or crashes proves nothing, and costs the claim nothing else."""
-        work = self.budget.solver_case
-        guard = 1 + 3 * work / 1e6  # seconds; Z3 sometimes ignores its own limits
-        outcomes = yield from outcomes_of([Unit(task, self.target, index, work).guarded(guard) for index in cases])
-        return [(Findings(), work) if isinstance(outcome, Lost) else outcome for outcome in outcomes]
-
-    def _solve(self) -> Plan[None]:
-        left, failed = self.budget.solver, list[int]()
-        for wave in waves(self._unproved(), 1, 8):
-            wave = self._provable(failed, wave)
-            for index, (findings, spent) in zip(wave, (yield from self._ask_solver(proving.solve, wave))):
-                self.cases[index].findings.add(findings)
-                left -= spent + 2000
-                failed += [index] * (not findings.proof)
-            if left <= 0 or self.decided:
-                return
-
     def _instantiate(self) -> Plan[None]:
         """Gives each proved case an instance, where no other engine has looked for one."""
         if not {"enumerate", "sample"} & set(self.engines):
@@ -288,25 +223,6 @@ class Examination:
                     (yield from results_of([Unit(tasks.first_instances, self.target, i) for i in cases])),
                 )
             )
-
-    def _unmet(self) -> set[int]:
-        """All the cases if none has an instance, and otherwise the unproved ones of each choice that has none."""
-        if not any(case.findings.met for case in self.cases):
-            return set(range(len(self.cases)))
-        groups = [g for g in by_choice(self.cases).values() if not any(self.cases[i].findings.met for i in g)]
-        return {i for group in groups for i in group if not self.cases[i].findings.proved_by}
-
-    def _satisfy(self) -> Plan[None]:
-        """While no instance has met the hypotheses, at all or for some choice, asks whether any can."""
-        left = self.budget.solver
-        cases = [i for i in sorted(self._unmet()) if self.cases[i].traced and not self.cases[i].findings.exhausted]
-        for wave in waves(cases, 1, 8):
-            if left <= 0 or not (unmet := self._unmet()) or any(case.findings.failures for case in self.cases):
-                return
-            wave = [i for i in wave if i in unmet]
-            for index, (findings, spent) in zip(wave, (yield from self._ask_solver(proving.satisfy, wave))):
-                self.cases[index].findings.add(findings)
-                left -= spent + 2000
 
     def _pairs(self, cases: list[int], work: float) -> list[tuple[int, str]]:
         """The cases and parts that this much work can search, each size before a second case of any."""

@@ -1,107 +1,89 @@
-"""The units that call the provers, as a worker performs them. The kernel checks all that they propose."""
+"""The stages of a plan that call the provers."""
 
-import gzip
-from contextlib import suppress
-from fractions import Fraction
-from functools import partial
-from typing import Any
+from collections.abc import Iterable, Sequence
 
-import msgspec
-import numpy as np
+from verify.plan.attempts import Tried, try_prover, try_to_satisfy
+from verify.plan.batches import chunks, waves
+from verify.plan.budget import Budget
+from verify.plan.case_record import CaseRecord, dominates
+from verify.plan.coverage import by_choice
+from verify.plan.targets import Target
+from verify.pool.units import Lost, Plan, Unit, outcomes_of, results_of
+from verify.provers.protocol import Prover
+from verify.provers.solver import SOLVER
 
-from verify.domains.base import EmptyDomain
-from verify.domains.choice import fresh
-from verify.errors import Disagreement
-from verify.hunt.subject import Subject
-from verify.instances.space import OutsideDomain, Point, decode
-from verify.kernel.signs.checker import Rejected, check_certificate
-from verify.kernel.verdict import Findings
-from verify.numbers.text import decimal
-from verify.numbers.values import Q
-from verify.plan.case_record import dominates
-from verify.plan.targets import Target, cases_of, subject_of, task
-from verify.provers.signs import find_certificate
-from verify.terms.graph import Trace
+UNITS_PER_CLAIM, LONGEST_UNIT = 16, 32  # many small cases go together: into about so many units, of so many at most
+LONGEST_WAVE = 8  # of attempts that may stall
+STALL_FACTOR = 3  # such an attempt is killed after a second, and this many times the time that its work should take
 
 
-def _trace(subject: Subject) -> Trace:
-    assert subject.traced is not None
-    return subject.traced.trace
+class Proving:
+    def __init__(self, target: Target, sizes: list[dict[str, int]], cases: list[CaseRecord], budget: Budget) -> None:
+        self.target, self.sizes, self.cases, self.budget = target, sizes, cases, budget
+
+    def by_each(self, provers: Iterable[Prover]) -> Plan[None]:
+        for prover in provers:
+            if not any(case.findings.broken for case in self.cases):
+                yield from self._by(prover)
+
+    def _by(self, prover: Prover) -> Plan[None]:
+        """Smallest cases first. A prover that fails at one size is not tried at larger ones."""
+        left, to_waste = self._for_claim(prover), prover.to_waste * self.budget.provers
+        failed: list[int] = []
+        for wave, length in self._waves(prover):
+            wave = [i for i in wave if not any(dominates(self.sizes[i], self.sizes[j]) for j in failed)]
+            work = int(min(left, prover.per_case * self.budget.provers))
+            units = [Unit(try_prover, self.target, prover, group, work) for group in chunks(wave, length)]
+            for index, tried in zip(wave, (yield from _attempts(units, prover, work))):
+                self.cases[index].findings.add(tried.findings)
+                self.cases[index].certificate = tried.certificate
+                left -= tried.spent
+                if not tried.findings.proof:
+                    failed.append(index)
+                    to_waste -= tried.spent
+            if left <= 0 or to_waste <= 0 or any(self.cases[index].findings.broken for index in wave):
+                return
+
+    def _for_claim(self, prover: Prover) -> float:
+        return min(prover.per_claim * self.budget.provers, self.budget.any_prover)
+
+    def _waves(self, prover: Prover) -> list[tuple[Sequence[int], int]]:
+        """The unproved cases to try together, and how many of them go into one unit."""
+        unproved = [
+            index
+            for index, case in enumerate(self.cases)
+            if case.traced and not case.findings.proved_by and not case.findings.failures
+        ]
+        if prover.stalls:
+            return [(wave, 1) for wave in waves(unproved, 1, LONGEST_WAVE)]
+        length = min(len(unproved) // UNITS_PER_CLAIM + 1, LONGEST_UNIT)
+        return [(wave, length) for wave in chunks(unproved, length * (2 if length > 1 else 1))]
+
+    def _unmet(self) -> set[int]:
+        """All the cases if none has an instance, and otherwise the unproved ones of each choice that has none."""
+        if not any(case.findings.met for case in self.cases):
+            return set(range(len(self.cases)))
+        groups = [g for g in by_choice(self.cases).values() if not any(self.cases[i].findings.met for i in g)]
+        return {i for group in groups for i in group if not self.cases[i].findings.proved_by}
+
+    def satisfy(self) -> Plan[None]:
+        """While no instance has met the hypotheses, at all or for some choice, asks whether any can."""
+        left, work = self._for_claim(SOLVER), int(SOLVER.per_case * self.budget.provers)
+        cases = [i for i in sorted(self._unmet()) if self.cases[i].traced and not self.cases[i].findings.exhausted]
+        for wave in waves(cases, 1, LONGEST_WAVE):
+            if left <= 0 or not (unmet := self._unmet()) or any(case.findings.failures for case in self.cases):
+                return
+            wave = [index for index in wave if index in unmet]
+            units = [Unit(try_to_satisfy, self.target, index, work) for index in wave]
+            for index, tried in zip(wave, (yield from _attempts(units, SOLVER, work))):
+                self.cases[index].findings.add(tried.findings)
+                left -= tried.spent
 
 
-@task
-def certify(target: Target, cases: list[int], work: float) -> list[tuple[bytes | None, int]]:
-    """For each case a checked certificate, compressed, or None; and the work spent."""
-    outcomes: list[tuple[bytes | None, int]] = []
-    failed: list[dict[str, int]] = []
-    for case in cases:
-        size = cases_of(target)[case][1]
-        if any(dominates(size, smaller) for smaller in failed):
-            outcomes.append((None, 0))
-            continue
-        trace = _trace(subject_of(target, case))
-        certificate, spent = find_certificate(trace, int(work))
-        if certificate is None:
-            failed.append(size)
-            outcomes.append((None, spent))
-            continue
-        try:
-            check_certificate(trace, certificate)
-        except Rejected as error:
-            raise Disagreement(f"the checker rejected a certificate that the search found ({error})") from None
-        outcomes.append((gzip.compress(msgspec.json.encode(certificate), 1, mtime=0), spent))
-    return outcomes
-
-
-def _point(subject: Subject, numbers: list[Fraction]) -> Point:
-    assert subject.traced is not None
-    exact = {v.node: int(x) if v.integer else Q(x) for v, x in zip(subject.traced.trace.variables, numbers)}
-    substitute = np.frompyfunc(lambda symbol: exact[symbol.node], 1, 1)
-    return {
-        name: fresh(value) if name in subject.space.case else substitute(value)
-        for name, value in subject.traced.values.items()
-    }
-
-
-def _try(subject: Subject, numbers: list[Fraction], findings: Findings) -> None:
-    with suppress(OutsideDomain, EmptyDomain):
-        stored = subject.space.encode(_point(subject, numbers))
-        decode(subject.claim, stored, subject.sizes)
-        subject.judge(partial(decode, subject.claim, stored, subject.sizes), findings)
-
-
-def _shown(subject: Subject, numbers: list[Fraction]) -> str:
-    pairs: list[Any] = list(zip(_trace(subject).variables, numbers))
-    return ", ".join(f"{variable.name} = {decimal(Q(x))}" for variable, x in pairs[:12]) + ", ..." * (len(pairs) > 12)
-
-
-@task
-def solve(target: Target, case: int, work: float) -> tuple[Findings, int]:
-    from verify.kernel.solver import decision as smt  # Z3 is slow to import
-
-    subject, findings = subject_of(target, case), Findings()
-    answer = smt.solve(_trace(subject), int(work))
-    if answer.status == "proved":
-        findings.proof = "solver"
-    elif answer.status != "unknown":
-        _try(subject, answer.point, findings)
-        if answer.status == "irrational" and not findings.failures:
-            point = _shown(subject, answer.point)
-            findings.doubt = f"the solver breaks it at an irrational point, which cannot be confirmed: {point}"
-    return findings, answer.spent
-
-
-@task
-def satisfy(target: Target, case: int, work: float) -> tuple[Findings, int]:
-    """Looks for an instance that meets the hypotheses, or proves that there is none."""
-    from verify.kernel.solver import decision as smt
-
-    subject, findings = subject_of(target, case), Findings()
-    answer = smt.satisfy(_trace(subject), int(work))
-    if answer.status == "proved":
-        findings.empty = "solver"
-    elif answer.status != "unknown":
-        _try(subject, answer.point, findings)
-        if answer.status == "irrational" and not findings.met:
-            findings.doubt = f"the hypotheses were met only at an irrational point: {_shown(subject, answer.point)}"
-    return findings, answer.spent
+def _attempts(units: list[Unit[list[Tried]]], prover: Prover, work: int) -> Plan[list[Tried]]:
+    """A prover that stalls or crashes proves nothing, and costs the claim nothing else."""
+    if not prover.stalls:
+        return [tried for group in (yield from results_of(units)) for tried in group]
+    seconds = 1 + STALL_FACTOR * work / 1e6
+    outcomes = yield from outcomes_of([unit.guarded(seconds) for unit in units])
+    return [Tried(spent=work) if isinstance(outcome, Lost) else outcome[0] for outcome in outcomes]

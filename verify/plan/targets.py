@@ -50,7 +50,7 @@ def cases_of(target: Target) -> list[tuple[Case, dict[str, int]]]:
 
 
 def _weight(subject: Subject) -> int:
-    return 500 + len(subject.knobs) + (len(subject.traced.trace.nodes) if subject.traced else 0)
+    return 500 + len(subject.knobs) + (subject.traced.size if subject.traced else 0)
 
 
 def subject_of(target: Target, case: int) -> Subject:

@@ -100,17 +100,18 @@ def _survey(target: Target, case: int, work: float, samples: int | None) -> Case
         count=subject.space.count,
         regular=subject.space.regular,
     )
+    result.findings.goal = subject.digest
     result.findings.relisted = lists_repeats(subject.space)
     result.weights, result.only_simplest = len(subject.knobs), subject.only_simplest
     result.reach = min(math.prod(k.hi - k.lo + 1 for k in bounded(subject.knobs[:64], subject.bits)), 2**62)
     if not subject.space.regular and looks_finite(subject.space):
         result.count = float("inf")
     if subject.traced:
-        trace = subject.traced.trace
+        goal = subject.traced.goal
         result.findings.trusted |= subject.traced.recorder.trusted
-        result.traced, result.steerable = True, steerable_parts(trace)
-        result.parts = list(dict.fromkeys(step.name for step in trace.steps if step.kind == "state"))
-        result.hypotheses = list(dict.fromkeys(step.name for step in trace.steps if step.kind == "assume"))
+        result.traced, result.steerable = True, steerable_parts(goal)
+        result.parts = list(dict.fromkeys(step.name for step in goal.steps if step.kind == "state"))
+        result.hypotheses = list(dict.fromkeys(step.name for step in goal.steps if step.kind == "assume"))
         if subject.fits_a_tape:
             result.batch_cost, result.tape_cost = subject.batch_cost, subject.tape_cost
     if "enumerate" in engines or not subject.space.names:

@@ -11,7 +11,7 @@ from verify.kernel.verdict import FAILURES
 from verify.language.recorder import UNCHANGED, Variant
 from verify.loading.collect import Collection, nearest
 from verify.plan import tasks
-from verify.plan.examination import chunks
+from verify.plan.batches import chunks
 from verify.plan.targets import Target
 from verify.pool.pools import Pool
 from verify.pool.scheduler import drive

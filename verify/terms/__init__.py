@@ -1,1 +1,4 @@
-"""The one language in which claims reach the provers and the batch evaluator."""
+"""The one language in which claims reach the provers and the batch evaluator.
+
+Read `term.py`, then `goal.py`. All that is known of each operation is one row of `operations.py`.
+"""

@@ -10,8 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from verify.batch import sweeps
-from verify.domains.base import EmptyDomain
+from verify.domains.base import OPEN, EmptyDomain, Knob
 from verify.errors import Disagreement
 from verify.instances.evaluate import Run, evaluate, holds
 from verify.instances.space import Point, Space
@@ -20,12 +19,13 @@ from verify.language.statements import Comparison, Entry
 from verify.numbers.state import PRECISIONS, Tie, Undefined, precision
 from verify.numbers.text import decimal
 from verify.numbers.values import Ball, enclosure
-from verify.terms.graph import Step
+from verify.terms.goal import Step
+from verify.terms.term import FALSE, Term
 from verify.trace.interpret import Interpreter
 from verify.trace.tracer import Traced
 
 PROBE_BITS = (4, 1, 12, 2, 3)  # the length of the weights at each point
-LONG_TRACE = 300  # nodes; such a trace is compared at the first point only
+LONG_TRACE = 300  # terms; such a trace is compared at the first point only
 MAX_IRRATIONAL = 50  # comparisons that are looked for, since each must be held against all of the trace's
 # How a run may have written each comparison of a trace, or its negation: the relation, and whether the sides swap.
 SPELLINGS = {
@@ -39,8 +39,8 @@ Sides = tuple[str, Any, Any]  # a relation, and the values on its left and right
 def compare_with_runs(space: Space, variant: Variant, traced: Traced) -> bool:
     """Raises Disagreement if they differ. False if plain runs must take over, as when one ends in an error."""
     source = random.Random(0)
-    for bits in PROBE_BITS[: 1 if len(traced.trace.nodes) >= LONG_TRACE else None]:
-        build = partial(space.build, [source.randint(knob.lo, knob.hi) for knob in sweeps.bounded(space.knobs, bits)])
+    for bits in PROBE_BITS[: 1 if traced.size >= LONG_TRACE else None]:
+        build = partial(space.build, [_weight(knob, bits, source) for knob in space.knobs])
         # Few points meet a thin hypothesis, so the run goes on past one that fails.
         run = evaluate(space.claim, build, replace(variant, unguarded=True), detailed=True)
         if isinstance(run.ending, EmptyDomain) or (run.outcome == "tie" and not run.recorder.entries):
@@ -56,34 +56,39 @@ def compare_with_runs(space: Space, variant: Variant, traced: Traced) -> bool:
     return True
 
 
+def _weight(knob: Knob, bits: int, source: random.Random) -> int:
+    low = knob.origin - 2**bits if knob.lo == -OPEN else knob.lo
+    return source.randint(low, knob.origin + 2**bits if knob.hi == OPEN else knob.hi)
+
+
 class _Probe:
     """A trace at one point."""
 
     def __init__(self, traced: Traced, values: Point, loose: bool) -> None:
-        self.traced, self.nodes, self.loose = traced, traced.trace.nodes, loose
+        self.traced, self.loose = traced, loose
         leaves = [(np.ravel(traced.values[name]), _entries(values[name])) for name in traced.domains]
-        variables = {symbol.node: number for symbols, numbers in leaves for symbol, number in zip(symbols, numbers)}
-        self.value = Interpreter(self.nodes, variables).value
+        variables = {symbol.term: number for symbols, numbers in leaves for symbol, number in zip(symbols, numbers)}
+        self.value = Interpreter(variables).value
 
     def difference(self, run: Run) -> str:
         """Raises Tie."""
         ran, excused = iter(run.recorder.entries), False
-        for step, origin in zip(self.traced.trace.steps, self.traced.recorder.entries):
-            truth = self.value(step.node)
+        for step in self.traced.goal.steps:
+            truth = self.value(step.condition)
             if step.kind == "defined":
                 if not truth:
                     undefined = isinstance(run.ending, Undefined | ZeroDivisionError | Tie) and not next(ran, None)
                     return "" if undefined or excused else "only the trace is undefined"
-            elif step.kind == "assume" and origin.line is None:  # what an assert adds
+            elif step.kind == "assume" and step.line is None:  # what an assert adds
                 excused |= not truth
-            elif step.path is None or self.value(step.path):
+            elif self.value(step.path):
                 if (entry := next(ran, None)) is None:
                     stopped = isinstance(run.ending, Tie) or (excused and run.ending is not None)
                     return "" if stopped else "the run ends first"
                 if difference := self._at(step, truth, entry):
                     return difference
                 excused |= not truth
-            if step.kind == "assume" and self.nodes[step.node] == ("bool", False):
+            if step.kind == "assume" and step.condition is FALSE:
                 return ""  # the trace ends here
         if next(ran, None):
             return "the trace ends first"
@@ -93,7 +98,7 @@ class _Probe:
 
     def _missing(self, compared: list[Sides]) -> str:
         """A step shows only the tightest of its comparisons. The trace must have made the others too."""
-        leaves = [node for node in self.nodes if node[0] in SPELLINGS]
+        leaves = [term for term in self.traced.builder.order if term.operation in SPELLINGS]
         made = [sides for leaf in leaves for sides in self._spellings(leaf)] + self.traced.recorder.compared
         rational = {sides for sides in made if not _is_irrational(sides)}
         irrational = islice(filter(_is_irrational, compared), MAX_IRRATIONAL)
@@ -114,23 +119,22 @@ class _Probe:
 
     def _has_sides(self, step: Step, seen: Comparison) -> bool:
         """Whether the trace made this comparison: in this step, or where a constant settled it."""
-        leaves = self._comparisons([step.node, *self.traced.builder.absorbed])
+        leaves = self._comparisons([step.condition, *self.traced.builder.absorbed])
         constants = ((seen.relation, a, b) for _, a, b in self.traced.recorder.compared)
         made = chain(chain.from_iterable(map(self._spellings, leaves)), constants)
         return _is_among((seen.relation, seen.left, seen.right), made)
 
-    def _comparisons(self, conditions: list[int]) -> Iterator[tuple[Any, ...]]:
+    def _comparisons(self, conditions: list[Term]) -> Iterator[Term]:
         pending, seen = conditions[::-1], set(conditions)
         while pending:
-            operation, *arguments = node = self.nodes[pending.pop()]
-            if operation in SPELLINGS:
-                yield node
-            elif operation != "bool":
-                pending += [argument for argument in arguments if argument not in seen]
-                seen.update(arguments)
+            if (condition := pending.pop()).operation in SPELLINGS:
+                yield condition
+            else:
+                pending += [argument for argument in condition.arguments if argument not in seen]
+                seen.update(condition.arguments)
 
-    def _spellings(self, leaf: tuple[Any, ...]) -> list[Sides]:
-        operation, *sides = leaf
+    def _spellings(self, leaf: Term) -> list[Sides]:
+        operation, sides = leaf.operation, leaf.arguments
         try:
             left, right = map(self.value, sides)
         except Undefined:  # it lies past the end of this run

@@ -1,43 +1,38 @@
-"""Evaluates a graph on exact values, one node at a time, to compare it with a run or with a tape."""
+"""Evaluates terms on exact values, to compare them with a run or with a tape."""
 
+from collections.abc import Mapping
 from typing import Any
 
-from verify.numbers.values import RELATIONS, Q, apply
-from verify.terms.graph import Node, arguments
-
-COMPARISONS = {"lt": "<", "le": "<=", "eq": "=="}
+from verify.numbers.values import Q, apply
+from verify.terms.operations import OPERATIONS
+from verify.terms.term import Term, instantiate
 
 
 class Interpreter:
     """Raises Undefined and Tie, as a run does."""
 
-    def __init__(self, nodes: list[Node], variables: dict[int, Any]) -> None:
-        self.nodes, self.values = nodes, dict(variables)
+    def __init__(self, variables: Mapping[Term, Any]) -> None:
+        self.values = dict(variables)
 
-    def value(self, root: int) -> Any:
+    def value(self, root: Term) -> Any:
         values, pending = self.values, [root]
         while pending:
-            node = self.nodes[pending[-1]]
-            missing = [argument for argument in arguments(node) if argument not in values]
-            if missing and pending[-1] not in values:
+            term = pending[-1]
+            # A binder's body has a value only at each index.
+            needed = term.arguments[:1] if OPERATIONS[term.operation].kind == "binder" else term.arguments
+            missing = [argument for argument in needed if argument not in values]
+            if missing and term not in values:
                 pending += missing
-            elif (index := pending.pop()) not in values:
-                values[index] = _operate(node, [values[argument] for argument in arguments(node)])
+            elif pending.pop() not in values:
+                values[term] = self._operate(term, [values[argument] for argument in needed])
         return values[root]
 
-
-def _operate(node: Node, operands: list[Any]) -> Any:
-    match node[0]:
-        case "const":
-            return Q(node[1], node[2])
-        case "bool":
-            return node[1]
-        case "where":
+    def _operate(self, term: Term, operands: list[Any]) -> Any:
+        row = OPERATIONS[term.operation]
+        if row.kind == "binder":
+            return row.exact([self.value(instantiate(term, index)) for index in range(operands[0])])
+        if row.name in ("const", "bool"):
+            return term.value if row.condition else Q(*term.value)
+        if row.name == "where":
             return operands[1] if operands[0] else operands[2]
-        case "not":
-            return not operands[0]
-        case "and" | "or":
-            return all(operands) if node[0] == "and" else any(operands)
-        case "lt" | "le" | "eq":
-            return RELATIONS[COMPARISONS[node[0]]](*operands)
-    return apply(node[0], *operands)
+        return row.exact(*operands) if row.condition else apply(row.name, *operands)

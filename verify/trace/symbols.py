@@ -1,4 +1,4 @@
-"""Traced values. Arithmetic on them adds nodes to a graph; any use of their value abandons the trace."""
+"""Traced values. Arithmetic on them builds terms; any use of their value abandons the trace."""
 
 from typing import Any, NoReturn
 
@@ -6,67 +6,58 @@ import numpy as np
 
 from verify.language.statements import Comparison, Entry, implication, is_truth, truth
 from verify.numbers.state import Untraceable, interrupt, state
-from verify.numbers.values import RANGES, Ball, Q, Real, apply, exact, is_symbolic, number
-from verify.terms.graph import ARITHMETIC, CONDITIONS, LEAVES, Node, reachable
+from verify.numbers.values import Ball, Q, Real, apply, exact, is_symbolic, number
+from verify.terms.operations import OPERATIONS
+from verify.terms.term import FALSE, TRUE, Term, constant, make, subterms, variable
 
-MAX_NODES = 400_000
-COMMUTATIVE = frozenset(("add", "mul", "min", "max", "eq", "and", "or"))
+MAX_TERMS = 400_000
 BRANCHES = "use where, implies, minimum, maximum, & or | in place of the branch"
 
 
 class Builder:
-    """A growing list of nodes, each stored once."""
+    """What one trace has made so far."""
 
     def __init__(self) -> None:
-        self.nodes: list[Node] = []
-        self.index: dict[Node, int] = {}
+        self.order: dict[Term, int] = {}  # when each term was first made, which settles the order of `a + b`
         self.operations = 0  # repeats included, as a plain run repeats them
-        self.required: set[int] = set()
-        self.absorbed: list[int] = []  # conditions that a constant beside them made irrelevant
-        self.integers: set[int] = set()  # variables
-        self.small_integers: set[int] = set()  # variables that could be traced once for each value
+        self.required: set[Term] = set()
+        self.absorbed: list[Term] = []  # conditions that a constant beside them made irrelevant
+        self.small_integers: set[Term] = set()  # variables that could be traced once for each value
 
-    def add(self, node: Node) -> int:
+    def add(self, term: Term) -> Term:
         self.operations += 1
-        position = self.index.get(node)
-        if position is None:
-            position = self.index[node] = len(self.nodes)
-            self.nodes.append(node)
-            if position > MAX_NODES:
-                interrupt(Untraceable(f"the trace is past the limit of {MAX_NODES:,} operations"))
-        return position
+        if self.order.setdefault(term, len(self.order)) > MAX_TERMS:
+            interrupt(Untraceable(f"the trace is past the limit of {MAX_TERMS:,} operations"))
+        return term
 
-    def make(self, operation: str, *arguments: int) -> "Symbol":
-        if operation in COMMUTATIVE and arguments[0] > arguments[1]:
+    def variable(self, index: int, integer: bool) -> "Symbol":
+        return Symbol(self, self.add(variable(index, integer)))
+
+    def make(self, operation: str, *arguments: Term) -> "Symbol":
+        row = OPERATIONS[operation]
+        if row.commutative and self.order[arguments[0]] > self.order[arguments[1]]:
             arguments = arguments[::-1]
-        return Symbol(self, self.add((operation, *arguments)), operation in CONDITIONS)
+        return Symbol(self, self.add(make(operation, *arguments)), row.condition)
 
-    def is_whole(self, position: int, depth: int = 6) -> bool:
-        """Whether a short look shows that this node is an integer."""
-        operation, *arguments = self.nodes[position]
-        if operation in ("add", "sub", "mul", "neg", "abs", "min", "max"):
-            return depth > 0 and all(self.is_whole(argument, depth - 1) for argument in arguments)
-        return position in self.integers or operation == "floordiv" or (operation == "const" and arguments[1] == 1)
-
-    def node(self, x: Any) -> int:
+    def term(self, x: Any) -> Term:
         kind = type(x)
         if kind is Symbol:
             if x.builder is not self:
                 interrupt(Untraceable("a value was kept from an earlier run"))
-            return x.node
+            return x.term
         if kind is int or kind is Q:
-            return self.add(("const", x.numerator, x.denominator))
+            return self.add(constant(x))
         if kind is bool or kind is np.bool_ or kind is Comparison:
-            return self.add(("bool", bool(x)))
-        return self._constant(x, depth=0)
+            return self.add(TRUE if x else FALSE)
+        return self._irrational(x, depth=0)
 
-    def _constant(self, ball: Ball, depth: int) -> int:
+    def _irrational(self, ball: Ball, depth: int) -> Term:
         if ball.operation == "long":
-            return self.node(ball.arguments[0])
-        if depth > 50 or not (ball.operation in ARITHMETIC or ball.operation in LEAVES):
+            return self.term(ball.arguments[0])
+        if depth > 50 or ball.operation not in OPERATIONS:
             interrupt(Untraceable("an irrational constant has no traceable form"))
-        parts = [self._constant(a, depth + 1) if isinstance(a, Ball) else self.node(a) for a in ball.arguments]
-        return self.add((ball.operation, *parts))
+        parts = [self._irrational(a, depth + 1) if isinstance(a, Ball) else self.term(a) for a in ball.arguments]
+        return self.add(make(ball.operation, *parts))
 
 
 def _quick(operation: str, general: Any) -> Any:
@@ -74,7 +65,7 @@ def _quick(operation: str, general: Any) -> Any:
 
     def method(self: "Symbol", other: Any) -> Any:
         if type(other) is Symbol and other.builder is self.builder and not (self.boolean or other.boolean):
-            return self.builder.make(operation, self.node, other.node)
+            return self.builder.make(operation, self.term, other.term)
         # The claim's own operators turn truth values into numbers first, so this call is from a library.
         if self.boolean and is_truth(other):
             self.abandon("a library does arithmetic on bools, which numpy reads as logic; multiply them by 1 first")
@@ -84,11 +75,11 @@ def _quick(operation: str, general: Any) -> Any:
 
 
 class Symbol(Real):
-    __slots__ = ("boolean", "builder", "node")
+    __slots__ = ("boolean", "builder", "term")
     symbolic = True
 
-    def __init__(self, builder: Builder, node: int, boolean: bool = False) -> None:
-        self.builder, self.node, self.boolean = builder, node, boolean
+    def __init__(self, builder: Builder, term: Term, boolean: bool = False) -> None:
+        self.builder, self.term, self.boolean = builder, term, boolean
 
     __add__ = __radd__ = _quick("add", Real.__add__)
     __mul__ = __rmul__ = _quick("mul", Real.__mul__)
@@ -100,15 +91,15 @@ class Symbol(Real):
     def record(self, operation: str, arguments: tuple[Any, ...]) -> Any:
         builder, a, b = self.builder, arguments[0], arguments[-1]
         if operation in ("<", "<=", ">", ">=", "==", "!="):
-            left, right = builder.node(a), builder.node(b)
-            if left == right:
+            left, right = builder.term(a), builder.term(b)
+            if left is right:
                 return "=" in operation and operation != "!="
             if operation in ("==", "!="):
                 equal = builder.make("eq", left, right)
                 return equal if operation == "==" else ~equal
             name = "le" if "=" in operation else "lt"
             return builder.make(name, left, right) if "<" in operation else builder.make(name, right, left)
-        if operation == "floordiv" and type(b) is int and b == 1 and builder.is_whole(a.node):
+        if operation == "floordiv" and type(b) is int and b == 1 and a.term.integer:
             return a
         if type(a) is not Symbol or type(b) is not Symbol:
             folded = _fold(operation, a, b)
@@ -116,11 +107,11 @@ class Symbol(Real):
                 return folded
         if operation == "pow" and type(b) is Symbol and builder.small_integers:
             b.abandon_if_structural()
-        return builder.make(operation, *map(builder.node, arguments))
+        return builder.make(operation, *map(builder.term, arguments))
 
     def abandon_if_structural(self) -> None:
         """An exponent with a few values is better traced once for each, as a polynomial."""
-        variables = {i for i in reachable(self.builder.nodes, [self.node]) if self.builder.nodes[i][0] == "var"}
+        variables = {term for term in subterms([self.term]) if term.operation == "var"}
         if variables <= self.builder.small_integers:
             self.abandon("it is an exponent")
 
@@ -132,17 +123,18 @@ class Symbol(Real):
             self.require_everywhere()
 
     def require_everywhere(self) -> None:
-        if self.node not in self.builder.required and state.recorder is not None:
-            self.builder.required.add(self.node)
+        if self.term not in self.builder.required and state.recorder is not None:
+            self.builder.required.add(self.term)
             state.recorder.entries.append(Entry("defined", "", self))
 
     def is_conditional(self) -> bool:
         """Whether this condition of definedness arises on only some of the runs that the trace stands for."""
-        return state.recorder is not None and state.recorder.path is not None and self.node not in self.builder.required
+        return state.recorder is not None and state.recorder.path is not None and self.term not in self.builder.required
 
     def harmless_off_path(self, operation: str, arguments: tuple[Any, ...]) -> tuple[Any, ...]:
-        """The arguments, with 1 for each where a run would not come here. A graph computes every value."""
-        path, (defined, _) = state.recorder.path, RANGES[operation]
+        """The arguments, with 1 for each where a run would not come here. A goal computes every value."""
+        path, defined = state.recorder.path, OPERATIONS[operation].defined
+        assert defined is not None
         kept = 1 if operation in ("div", "floordiv") else 0  # any numerator will do
         varying = [index >= kept and is_symbolic(x) for index, x in enumerate(arguments)]
         if defined(*[1 if varies else x for varies, x in zip(varying, arguments)]) is not True:
@@ -165,21 +157,21 @@ class Symbol(Real):
             or is_truth(if_false)
         ):
             self.abandon("it chooses between values that are not both numbers")
-        branches = [self.builder.node(number(branch)) for branch in (if_true, if_false)]
-        return self.builder.make("where", condition.node, *branches)
+        branches = [self.builder.term(number(branch)) for branch in (if_true, if_false)]
+        return self.builder.make("where", condition.term, *branches)
 
     def loosened(self) -> Any:
         """This condition with < read as <=."""
-        operation, *arguments = self.builder.nodes[self.node]
+        operation, arguments = self.term.operation, self.term.arguments
         if operation in ("and", "or"):
-            return self.builder.make(operation, *(Symbol(self.builder, a, True).loosened().node for a in arguments))
+            return self.builder.make(operation, *(Symbol(self.builder, a, True).loosened().term for a in arguments))
         return self.builder.make("le", *arguments) if operation == "lt" else self
 
     def rigid(self) -> Any:
         """The same condition, in a form that `loosened` leaves alone."""
-        if self.builder.nodes[self.node][0] not in ("lt", "and", "or"):
+        if self.term.operation not in ("lt", "and", "or"):
             return self
-        return self.builder.make("not", (~self).node)
+        return self.builder.make("not", (~self).term)
 
     def _connect(self, operation: str, other: Any) -> Any:
         if isinstance(other, np.ndarray):
@@ -189,9 +181,9 @@ class Symbol(Real):
         if type(other) is not Symbol:
             if bool(other) == (operation == "and"):
                 return self
-            self.builder.absorbed.append(self.node)
+            self.builder.absorbed.append(self.term)
             return bool(other)
-        return self.builder.make(operation, self.node, self.builder.node(other))
+        return self.builder.make(operation, self.term, self.builder.term(other))
 
     def __and__(self, other: Any) -> Any:
         return self._connect("and", other)
@@ -211,12 +203,12 @@ class Symbol(Real):
     def __invert__(self) -> Any:
         if not self.boolean:
             self.abandon("bitwise arithmetic has no traceable form")
-        operation, *arguments = self.builder.nodes[self.node]
+        operation, arguments = self.term.operation, self.term.arguments
         if operation == "not":
             return Symbol(self.builder, arguments[0], True)
         if operation in ("lt", "le"):
             return self.builder.make("le" if operation == "lt" else "lt", *arguments[::-1])
-        return self.builder.make("not", self.node)
+        return self.builder.make("not", self.term)
 
     def __trunc__(self) -> Any:
         value = self.number()
@@ -225,7 +217,7 @@ class Symbol(Real):
         return (value >= 0).select(apply("floordiv", value, 1), -apply("floordiv", -value, 1))
 
     def abandon(self, why: str) -> NoReturn:
-        interrupt(Untraceable(f"a variable's value is needed: {why}", self.node))
+        interrupt(Untraceable(f"a variable's value is needed: {why}", self.term))
 
     def __bool__(self) -> NoReturn:
         self.abandon(BRANCHES)

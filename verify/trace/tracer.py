@@ -1,6 +1,6 @@
-"""Runs a claim on traced values, to get its expression graph in one case."""
+"""Runs a claim on traced values, to get its goal in one case."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from verify.domains.choice import fresh
@@ -12,7 +12,8 @@ from verify.language.statements import Comparison
 from verify.numbers.state import PRECISIONS, Skipped, Undefined, Untraceable, precision, state
 from verify.numbers.values import is_symbolic
 from verify.results import Problem
-from verify.terms.graph import Step, Trace, Variable, reachable
+from verify.terms.goal import Goal, Step, Variable
+from verify.terms.term import TRUE, Term, subterms
 from verify.trace.symbols import Builder, Symbol
 from verify.usercode.sources import user_frames
 
@@ -29,26 +30,28 @@ class NoTrace(Exception):
 
 @dataclass
 class Traced:
-    """A trace, with what the batch evaluator needs to generate its instances."""
+    """A goal, with what is needed to generate its instances and to compare it with plain runs."""
 
-    trace: Trace
     builder: Builder
-    values: Point
-    domains: dict[str, Any]
     recorder: Recorder
-    moving: list[int] = field(default_factory=list)  # the constraints of domains that follow other variables
+    values: Point
+    goal: Goal = field(default_factory=Goal)
+    domains: dict[str, Any] = field(default_factory=dict)
+    moving: list[Term] = field(default_factory=list)  # the constraints of domains that follow other variables
+
+    @property
+    def size(self) -> int:
+        return len(self.builder.order)
 
 
-def trace_claim(claim: Claim, case: Case, variant: Variant = UNCHANGED) -> Trace:
-    return trace_space(Space(claim, case), variant).trace
+def trace_claim(claim: Claim, case: Case, variant: Variant = UNCHANGED) -> Goal:
+    return trace_space(Space(claim, case), variant).goal
 
 
 def trace_space(space: Space, variant: Variant = UNCHANGED, promoting: bool = False) -> Traced:
     """Raises NoTrace. Whatever goes wrong here, plain runs will meet it again and judge it."""
     builder, recorder = Builder(), Recorder(space.claim, variant)
-    traced = Traced(
-        Trace(builder.nodes), builder, {name: fresh(value) for name, value in space.case.items()}, {}, recorder
-    )
+    traced = Traced(builder, recorder, {name: fresh(value) for name, value in space.case.items()})
     ending: BaseException | None
     state.tracing, state.detailed, state.recorder, state.signal = True, True, recorder, None
     try:
@@ -72,24 +75,25 @@ def trace_space(space: Space, variant: Variant = UNCHANGED, promoting: bool = Fa
     elif ending is not None:
         raise _explain(ending, traced)
     try:
-        for entry in recorder.entries:
-            if isinstance(entry.value, Comparison) and entry.value.holds is None:
-                raise Untraceable("a comparison of constants is a tie")
-            path = None if entry.path is None else builder.node(entry.path)
-            traced.trace.steps.append(Step(entry.kind, builder.node(entry.value), entry.name, path))
+        traced.goal = replace(traced.goal, steps=tuple(_step(entry, builder) for entry in recorder.entries))
     except Untraceable as error:
         raise _explain(error, traced) from None
     return traced
 
 
+def _step(entry: Entry, builder: Builder) -> Step:
+    if isinstance(entry.value, Comparison) and entry.value.holds is None:
+        raise Untraceable("a comparison of constants is a tie")
+    path = TRUE if entry.path is None else builder.term(entry.path)
+    return Step(entry.kind, builder.term(entry.value), entry.name, path, entry.line)
+
+
 def _declare(space: Space, traced: Traced, promoting: bool) -> None:
-    builder, trace = traced.builder, traced.trace
+    builder, variables, constraints = traced.builder, list[Variable](), list[Term]()
 
     def variable(name: str, integer: bool) -> Symbol:
-        symbol = Symbol(builder, builder.add(("var", len(trace.variables))))
-        trace.variables.append(Variable(name, symbol.node, integer))
-        if integer:
-            builder.integers.add(symbol.node)
+        symbol = builder.variable(len(variables), integer)
+        variables.append(Variable(name, symbol.term))
         return symbol
 
     for name in space.names:
@@ -100,9 +104,10 @@ def _declare(space: Space, traced: Traced, promoting: bool) -> None:
         if promoting and name in space.fixed and isinstance(domain, Integers):
             (knob,) = domain.knobs()
             if knob.hi - knob.lo < MAX_PROMOTED_VALUES:
-                builder.small_integers.add(value.node)
-        conditions = [builder.node(c) for c in domain.constraints(value) if is_symbolic(c) or not c]
-        trace.domain += conditions
+                builder.small_integers.add(value.term)
+        conditions = [builder.term(c) for c in domain.constraints(value) if is_symbolic(c) or not c]
+        constraints += conditions
+        traced.goal = Goal(tuple(variables), tuple(constraints))
         if name not in space.fixed:
             traced.moving += conditions
     if state.recorder.entries:
@@ -113,7 +118,7 @@ def _explain(ending: BaseException, traced: Traced) -> NoTrace:
     frames = user_frames(ending)[-1:]
     if not isinstance(ending, Untraceable):
         return NoTrace(Problem(f"traced values make it raise {type(ending).__name__}", frames))
-    needed = set() if ending.node is None else set(reachable(traced.trace.nodes, [ending.node]))
-    variables = [variable for variable in traced.trace.variables if variable.node in needed]
-    structural = all(variable.node in traced.builder.small_integers for variable in variables)
+    needed = set() if ending.term is None else set(subterms([ending.term]))
+    variables = [variable for variable in traced.goal.variables if variable.term in needed]
+    structural = all(variable.term in traced.builder.small_integers for variable in variables)
     return NoTrace(Problem(str(ending), frames), tuple(v.name for v in variables) if structural else ())

@@ -21,7 +21,8 @@ from verify.numbers.state import Tie, Undefined, precision
 from verify.numbers.values import Ball, Q
 from verify.report.values import values_text
 from verify.results import Example
-from verify.terms.graph import LEAVES, Node, Step, arguments, reachable
+from verify.terms.goal import Step
+from verify.terms.term import Term, constant, make, subterms
 from verify.trace.interpret import Interpreter
 from verify.trace.tracer import NoTrace, Traced, trace_space
 
@@ -34,14 +35,14 @@ RELATIONS = {"lt": "<", "le": "<=", "eq": "=="}
 
 
 class _Writer:
-    def __init__(self, nodes: list[Node], names: Names, roots: list[int], values: dict[int, Any]) -> None:
-        self.nodes, self.names, self.values = nodes, names, values
+    def __init__(self, names: Names, roots: list[Term], values: dict[Term, Any]) -> None:
+        self.names, self.values = names, values
         self.lines: list[str] = []
-        self.texts: dict[int, tuple[str, int]] = {}  # with the precedence of each
+        self.texts: dict[Term, tuple[str, int]] = {}  # with the precedence of each
         self.taken = {*helpers.definitions(numpy=False), *keyword.kwlist, "main"}
-        self.needed = reachable(nodes, roots)
-        self.uses = Counter(argument for index in self.needed for argument in arguments(nodes[index]))
-        self.factors = {a for i in self.needed for a in arguments(nodes[i]) if not nodes[i][0] == nodes[a][0] == "add"}
+        self.needed = subterms(roots)
+        self.uses = Counter(argument for term in self.needed for argument in term.arguments)
+        self.factors = {a for i in self.needed for a in i.arguments if not i.operation == a.operation == "add"}
         self.too_long = any(isinstance(x, Ball) and x.operation == "long" for x in values.values())
         self.stems: dict[tuple[str, int], str] = {}
         self.remarks: set[str] = set()
@@ -55,15 +56,15 @@ class _Writer:
     def _stem(self, label: Label) -> str:
         """Two calls of one function are told apart by the arguments in which they differ."""
         if (label.name, label.call) not in self.stems:
-            labels = (self.names.labels.get(index) for index in self.needed)
+            labels = (self.names.labels.get(term) for term in self.needed)
             rivals = {other.arguments for other in labels if other and other.name == label.name}
             own = [name for name in label.arguments if not all(name in rival for rival in rivals)]
             self.stems[label.name, label.call] = self.reserve("_".join([label.name, *own[:2]]))
         return self.stems[label.name, label.call]
 
-    def assign(self, index: int, name: str = "") -> None:
-        text, label = self.texts[index][0], self.names.labels.get(index)
-        if text.isidentifier() or self.nodes[index][0] in LEAVES:
+    def assign(self, term: Term, name: str = "") -> None:
+        text, label = self.texts[term][0], self.names.labels.get(term)
+        if text.isidentifier() or not term.arguments:
             return
         if label:
             stem = self._stem(label)
@@ -74,51 +75,46 @@ class _Writer:
         elif not name:
             self.temporaries += 1
             name = f"t{self.temporaries}"
-        if self.too_long and isinstance(self.values.get(index), Ball):
+        if self.too_long and isinstance(self.values.get(term), Ball):
             text = f"rounded({text})"
         name = name if label else self.reserve(name)
         self.lines += wrapped(f"{name} = ", text)
-        self.texts[index] = name, ATOM
+        self.texts[term] = name, ATOM
 
-    def define(self, roots: list[int]) -> None:
-        for index in reachable(self.nodes, roots):
-            if index not in self.texts:
-                text, _ = self.texts[index] = self._expression(self.nodes[index])
-                label = self.names.labels.get(index)
+    def define(self, roots: list[Term]) -> None:
+        for term in subterms(roots):
+            if term not in self.texts:
+                text, _ = self.texts[term] = self._expression(term)
+                label = self.names.labels.get(term)
                 # A partial sum that two longer sums share means nothing on its own.
-                shared = self.uses[index] > 1 and index not in roots and (index in self.factors or len(text) > LONG)
+                shared = self.uses[term] > 1 and term not in roots and (term in self.factors or len(text) > LONG)
                 if len(text) > 2000 or (label and label.rank <= 2) or (len(text) > SHORT and (label or shared)):
-                    self.assign(index)
+                    self.assign(term)
 
-    def _operand(self, index: int, least: int, continues: bool = False) -> str:
-        if len(self.texts[index][0]) > LONG and not continues:
-            self.assign(index)
-        text, level = self.texts[index]
+    def _operand(self, term: Term, least: int, continues: bool = False) -> str:
+        if len(self.texts[term][0]) > LONG and not continues:
+            self.assign(term)
+        text, level = self.texts[term]
         return text if level >= least else f"({text})"
 
-    def _expression(self, node: Node) -> tuple[str, int]:
-        operation, operands = node[0], list(arguments(node))
+    def _expression(self, node: Term) -> tuple[str, int]:
+        operation, operands = node.operation, list(node.arguments)
         if operation == "const":
-            return inputs.number_code(Q(node[1], node[2])), SIGN if node[1] < 0 else ATOM
+            return inputs.number_code(Q(*node.value)), SIGN if node.value[0] < 0 else ATOM
         if operation in ("pi", "bool"):
-            return "pi" if operation == "pi" else str(node[1]), ATOM
+            return "pi" if operation == "pi" else str(node.value), ATOM
         if operation in INFIX:
             sign, level = INFIX[operation]
             runs_on = [self.texts[i][1] == level and operation in ("add", "mul") for i in operands]
-            if (
-                operation == "mul"
-                and self.nodes[operands[1]][0] == "const"
-                or runs_on == [False, True]
-                and level == SUM
-            ):
+            if operation == "mul" and operands[1].operation == "const" or runs_on == [False, True] and level == SUM:
                 operands, runs_on = operands[::-1], runs_on[::-1]
             left = self._operand(operands[0], level, runs_on[0] or self.texts[operands[0]][1] == level == SUM)
             return f"{left} {sign} {self._operand(operands[1], level + (not runs_on[1]), runs_on[1])}", level
         if operation in ("min", "max"):
-            runs_on = [self.nodes[i][0] == operation and self.texts[i][0].startswith(f"{operation}(") for i in operands]
+            runs_on = [i.operation == operation and self.texts[i][0].startswith(f"{operation}(") for i in operands]
             texts = [self.texts[i][0][4:-1] if on else self._operand(i, LOGIC) for i, on in zip(operands, runs_on)]
             return f"{operation}({', '.join(texts[:: -1 if runs_on == [False, True] else 1])})", ATOM
-        if operation == "pow" and self.nodes[operands[1]] == ("const", 1, 2):
+        if operation == "pow" and operands[1] is constant(Q(1, 2)):
             return f"sqrt({self._operand(operands[0], LOGIC)})", ATOM
         if operation == "pow":
             return f"{self._operand(operands[0], ATOM)} ** {self._operand(operands[1], ATOM)}", POWER
@@ -126,11 +122,11 @@ class _Writer:
             return f"-{self._operand(operands[0], POWER)}", SIGN
         if operation == "floordiv":
             return f"({self._operand(operands[0], PRODUCT)} // {self._operand(operands[1], SIGN)})", ATOM
-        if operation == "not" and self.nodes[operands[0]][0] == "eq":
-            return " != ".join(self._operand(i, SUM) for i in self.nodes[operands[0]][1:]), LOGIC
-        texts = [self._operand(index, LOGIC if operation in ("abs", "exp", "log") else SUM) for index in operands]
+        if operation == "not" and operands[0].operation == "eq":
+            return " != ".join(self._operand(i, SUM) for i in operands[0].arguments), LOGIC
+        texts = [self._operand(term, LOGIC if operation in ("abs", "exp", "log") else SUM) for term in operands]
         if operation == "where":
-            bare = self.nodes[operands[0]][0] in RELATIONS
+            bare = operands[0].operation in RELATIONS
             return f"{texts[1]} if {self.texts[operands[0]][0] if bare else texts[0]} else {texts[2]}", LOGIC
         if operation in (*RELATIONS, "and", "or", "not"):
             return f"not {texts[0]}" if len(texts) == 1 else f" {RELATIONS.get(operation, operation)} ".join(
@@ -138,20 +134,20 @@ class _Writer:
             ), LOGIC
         return f"{operation}({', '.join(texts)})", ATOM
 
-    def condition(self, index: int, named_sides: bool) -> str:
+    def condition(self, term: Term, named_sides: bool) -> str:
         """In the form that prints its sides."""
-        node = self.nodes[index]
-        if node[0] in ("and", "or"):
-            parts = [self.condition(argument, named_sides=False) for argument in node[1:]]
-            return f"Either({', '.join(parts)})" if node[0] == "or" else f"({' and '.join(parts)})"
-        relation = RELATIONS.get(node[0])
-        if node[0] == "not" and self.nodes[node[1]][0] == "eq":
-            node, relation = self.nodes[node[1]], "!="
+        node = term  # or the equation within it
+        if node.operation in ("and", "or"):
+            parts = [self.condition(argument, named_sides=False) for argument in node.arguments]
+            return f"Either({', '.join(parts)})" if node.operation == "or" else f"({' and '.join(parts)})"
+        relation = RELATIONS.get(node.operation)
+        if node.operation == "not" and node.arguments[0].operation == "eq":
+            node, relation = node.arguments[0], "!="
         if relation is None:
-            self.define([index])
-            return self.texts[index][0]
-        sides = list(node[1:])
-        if self.names.flipped.get(index):
+            self.define([term])
+            return self.texts[term][0]
+        sides = list(node.arguments)
+        if self.names.flipped.get(term):
             sides, relation = sides[::-1], relation.replace("<", ">")
         self.define(sides)
         if sides[0] == sides[1]:
@@ -161,7 +157,7 @@ class _Writer:
                 self.assign(side, name if named_sides else "")
         return f'Comparison({self.texts[sides[0]][0]}, "{relation}", {self.texts[sides[1]][0]})'
 
-    def check(self, kind: str, name: str, nodes: list[int], source: str, remark: str) -> None:
+    def check(self, kind: str, name: str, nodes: list[Term], source: str, remark: str) -> None:
         self.lines.append("")
         if kind == "assume" and len(nodes) > FEW:
             self.define(nodes)
@@ -190,33 +186,33 @@ def _packed(start: str, items: list[str], end: str) -> list[str]:
 def _steps_taken(traced: Traced, interpreter: Interpreter, names: Names) -> list[tuple[int, Step, bool]]:
     """Each with its position and its truth, as far as the run goes at this point."""
     taken = []
-    for position, step in enumerate(traced.trace.steps):
-        truth = bool(interpreter.value(step.node))
-        constant = traced.trace.nodes[step.node][0] == "bool"
+    for position, step in enumerate(traced.goal.steps):
+        truth = bool(interpreter.value(step.condition))
+        settled = step.condition.operation == "bool"
         if not truth and step.kind == "assume":
             break
-        if not truth and constant and step.kind == "state" and names.selfsame:
+        if not truth and settled and step.kind == "state" and names.selfsame:
             side, relation = names.selfsame.pop(0)
-            step = Step("state", traced.builder.add(("lt", side, side)), step.name)
-            names.flipped[step.node] = relation == ">"
-        elif not truth and constant:
+            step = Step("state", make("lt", side, side), step.name)
+            names.flipped[step.condition] = relation == ">"
+        elif not truth and settled:
             raise NoScript("at fixed sizes its failure is a constant, so there would be nothing to recompute")
-        if not truth or not (constant or step.kind == "defined"):
+        if not truth or not (settled or step.kind == "defined"):
             taken.append((position, step, truth))
         if not truth and step.kind == "defined":
             break
     return taken
 
 
-def _groups(taken: list[tuple[int, Step, bool]], names: Names) -> list[tuple[str, str, list[int], str, str]]:
+def _groups(taken: list[tuple[int, Step, bool]], names: Names) -> list[tuple[str, str, list[Term], str, str]]:
     """The conditions by the line of the claim that made them. Of many statements, only some that fail."""
 
     def line(row: tuple[int, Step, bool]) -> tuple[int, str, str]:
         return max((start for start in names.lines if start <= row[0]), default=-1), row[1].kind, row[1].name
 
-    groups, stated = [], {step.node for _, step, _ in taken if step.kind == "state"}
+    groups, stated = [], {step.condition for _, step, _ in taken if step.kind == "state"}
     # An assert both states its condition and assumes it afterwards.
-    taken = [row for row in taken if row[1].kind != "assume" or row[1].name or row[1].node not in stated]
+    taken = [row for row in taken if row[1].kind != "assume" or row[1].name or row[1].condition not in stated]
     many = sum(step.kind == "state" for _, step, _ in taken) > 3 * FEW
     shown: Counter[str] = Counter()
     for (start, kind, name), group in groupby(taken, key=line):
@@ -227,7 +223,7 @@ def _groups(taken: list[tuple[int, Step, bool]], names: Names) -> list[tuple[str
             remark = f"It states {total} conditions, of which this is the first to fail." if total > 1 else ""
         if rows:
             source = "" if kind == "defined" else names.lines.get(start, "")
-            groups.append((kind, name, [step.node for _, step, _ in rows], source, remark))
+            groups.append((kind, name, [step.condition for _, step, _ in rows], source, remark))
     return groups
 
 
@@ -246,17 +242,17 @@ def arithmetic_body(loaded: Loaded, example: Example, fix_integers: bool) -> Bod
         raise NoScript(f"it cannot be traced{where} ({stop.problem.message})") from None
     variables = [name for name in point if name not in case]
     leaves = [
-        (symbol.node, name, index, np.asarray(point[name], dtype=object)[index])
+        (symbol.term, name, index, np.asarray(point[name], dtype=object)[index])
         for name in variables
         for index, symbol in np.ndenumerate(np.asarray(traced.values[name], dtype=object))
     ]
-    interpreter = Interpreter(traced.trace.nodes, {node: value for node, _, _, value in leaves})
+    interpreter = Interpreter({node: value for node, _, _, value in leaves})
     try:
         with precision(loaded.run(example.values).bits):
             groups = _groups(_steps_taken(traced, interpreter, names), names)
     except (Tie, Undefined) as error:
         raise NoScript(f"its trace cannot be followed at this point ({error})") from None
-    writer = _Writer(traced.trace.nodes, names, [node for group in groups for node in group[2]], interpreter.values)
+    writer = _Writer(names, [node for group in groups for node in group[2]], interpreter.values)
     if len(writer.needed) > MAX_NODES:
         raise NoScript(f"its {len(writer.needed):,} operations are too many to read")
     written = {name: writer.reserve(name) for name in variables}

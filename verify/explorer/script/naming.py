@@ -13,6 +13,7 @@ import numpy as np
 from verify.language.recorder import assume, note
 from verify.numbers.state import state
 from verify.numbers.values import RELATIONS, Q
+from verify.terms.term import Term
 from verify.trace.symbols import Symbol
 from verify.usercode.sources import is_user_file, place
 
@@ -32,9 +33,9 @@ class Label:
 class Names:
     def __init__(self, code: CodeType) -> None:
         self.code = code
-        self.labels: dict[int, Label] = {}  # by node
-        self.flipped: dict[int, bool] = {}  # whether a comparison was written with > or >=
-        self.selfsame: list[tuple[int, str]] = []  # strict comparisons of a node with itself, which a trace folds
+        self.labels: dict[Term, Label] = {}
+        self.flipped: dict[Term, bool] = {}  # whether a comparison was written with > or >=
+        self.selfsame: list[tuple[Term, str]] = []  # strict comparisons of a term with itself, which a trace folds
         self.lines: dict[int, str] = {}  # the source of the steps from this one on
         self.constants: dict[str, Any] = {}  # what the claim's calls return whatever the variables are
         self._stack: list[FrameType] = []
@@ -55,9 +56,9 @@ class Names:
         if code is Symbol.record.__code__:
             relation = frame.f_locals.get("operation")
             if event == "return" and relation in RELATIONS and type(result) is Symbol:
-                self.flipped.setdefault(result.node, ">" in relation)
+                self.flipped.setdefault(result.term, ">" in relation)
             elif event == "return" and relation in ("<", ">") and result is False:
-                self.selfsame.append((frame.f_locals["self"].node, relation))
+                self.selfsame.append((frame.f_locals["self"].term, relation))
         elif code is assume.__code__ and event == "call" and frame.f_back:
             self._mark(frame.f_back)
         elif code is note.__code__ and event == "call":
@@ -108,10 +109,10 @@ class Names:
             items = (((i,), item) for i, item in enumerate(value)) if type(value) is list else [((), value)]
         for index, item in items:
             if type(item) is Symbol and not item.boolean and name.strip("_").isidentifier() and name[:2] != "__":
-                known = self.labels.get(item.node)
+                known = self.labels.get(item.term)
                 if known is None or (rank, len(index)) < (known.rank, len(known.index)):
                     inherited = known.remark if known and not index and not known.index else ""
                     arguments = self._arguments if rank > 1 else ()
-                    self.labels[item.node] = Label(
+                    self.labels[item.term] = Label(
                         rank, name.strip("_"), index, self._calls, arguments, remark or inherited
                     )

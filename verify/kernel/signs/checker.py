@@ -1,11 +1,11 @@
-"""Checks that a certificate proves a claim at one size, for all real values. Standard library only.
+"""Checks that a certificate proves a goal, for all real values.
 
-Start reading here. The trace is expanded afresh (`expansion.py`) into facts about the signs of polynomials
+Start reading here. The goal is expanded afresh (`expansion.py`) into facts about the signs of polynomials
 (`polynomials.py`). For each "defined" and "state" step, the checker assumes that the step fails, and the
 certificate's moves must reach a contradiction. Nothing in a certificate is believed: each move names factors
 by number, and is carried out in exact arithmetic on what the checker itself has derived.
 
-    {"homogeneous": 0 or 1, "steps": [[lemmas, refutation], ...]}    both are lists of moves
+    {"by": "signs", "homogeneous": 0 or 1, "steps": [[lemmas, refutation], ...]}    both are lists of moves
 
     ["define", terms]                      number a new polynomial, so that later moves can name it
     ["suppose", factor, signs, moves]      the moves refute these signs, so the factor has the others
@@ -18,6 +18,7 @@ A term is `[integer, factor, factor, ...]`, their product.
 
 from typing import Any
 
+from verify.kernel.proofs import Checking, Proof, Rejected, as_index, as_list
 from verify.kernel.signs.expansion import Expansion
 from verify.kernel.signs.polynomials import (
     ANY,
@@ -27,45 +28,35 @@ from verify.kernel.signs.polynomials import (
     ZERO,
     Facts,
     Polynomial,
-    Rejected,
     Value,
-    Work,
     negated,
     power,
     times,
 )
-from verify.terms.graph import Trace
-
-__all__ = ["MAX_WORK", "Rejected", "check_certificate", "define", "rewrite"]
-
-MAX_WORK = 200_000_000
+from verify.terms.goal import Goal
 
 
-def check_certificate(trace: Trace, certificate: Any, max_work: int = MAX_WORK) -> None:
-    """Return if every "defined" and "state" step holds under the hypotheses before it. Else Rejected."""
-    if type(certificate) is not dict or certificate.keys() != {"homogeneous", "steps"}:
-        raise Rejected("a certificate has the keys homogeneous and steps")
-    proofs = _list(certificate["steps"])
-    if len(proofs) != sum(step.kind != "assume" for step in trace.steps):
+def check_signs(goal: Goal, proof: Proof, checking: Checking) -> None:
+    if proof.keys() != {"by", "homogeneous", "steps"}:
+        raise Rejected("a certificate has the keys by, homogeneous and steps")
+    proofs = as_list(proof["steps"])
+    if len(proofs) != sum(step.kind != "assume" for step in goal.steps):
         raise Rejected("the certificate does not have one proof for each step")
-    try:
-        expansion = Expansion(trace, bool(_index(certificate["homogeneous"], 2)), Work(max_work))
-        facts, remaining = expansion.facts, iter(proofs)
-        for step in expansion.steps:
-            if facts.contradictory:  # no point is left, so the later steps hold
-                return
-            if step.kind == "assume":
-                facts.assume(expansion.formula(step.node))
-                facts.revisit()
-                continue
-            lemmas, refutation = _list(next(remaining), 2)
-            failure = expansion.formula(step.node, False)
-            _play(facts, lemmas)
-            case = facts.copy()
-            case.assume(failure)
-            _refute(case, refutation)
-    except RecursionError:
-        raise Rejected("the proof is nested too deeply") from None
+    expansion = Expansion(goal, bool(as_index(proof["homogeneous"], 2)), checking.work)
+    facts, remaining = expansion.facts, iter(proofs)
+    for step in expansion.steps:
+        if facts.contradictory:  # no point is left, so the later steps hold
+            return
+        if step.kind == "assume":
+            facts.assume(expansion.formula(step.condition))
+            facts.revisit()
+            continue
+        lemmas, refutation = as_list(next(remaining), 2)
+        failure = expansion.formula(step.condition, False)
+        _play(facts, lemmas)
+        case = facts.copy()
+        case.assume(failure)
+        _refute(case, refutation)
 
 
 def _refute(facts: Facts, moves: Any) -> None:
@@ -76,26 +67,26 @@ def _refute(facts: Facts, moves: Any) -> None:
 
 
 def _play(facts: Facts, moves: Any) -> None:
-    for move in _list(moves):
+    for move in as_list(moves):
         facts.work.charge(2)
-        match _list(move):
+        match as_list(move):
             case ["define", terms]:
                 define(facts, terms)
             case ["suppose", factor, signs, refutation]:
                 case = facts.copy()
-                case.narrow(_index(factor, len(facts.signs)), _index(signs, ANY + 1))
+                case.narrow(as_index(factor, len(facts.signs)), as_index(signs, ANY + 1))
                 _refute(case, refutation)
                 facts.narrow(factor, ANY - signs)
                 facts.revisit()
             case ["cases", choice, refutations]:
-                members = facts.choices[_index(choice, len(facts.choices))]
-                for member, refutation in zip(members, _list(refutations, len(members))):
+                members = facts.choices[as_index(choice, len(facts.choices))]
+                for member, refutation in zip(members, as_list(refutations, len(members))):
                     case = facts.copy()
                     case.assume(member)
                     _refute(case, refutation)
                 facts.contradictory = True
             case ["rewrite", factor, equation, atom]:
-                rewrite(facts, *(_index(number, len(facts.signs)) for number in (factor, equation, atom)))
+                rewrite(facts, *(as_index(number, len(facts.signs)) for number in (factor, equation, atom)))
             case ["combine", terms]:
                 _combine(facts, _terms(facts, terms))
             case _:
@@ -146,24 +137,12 @@ def _combine(facts: Facts, terms: list[tuple[int, dict[int, int]]]) -> None:
 
 def _terms(facts: Facts, terms: Any) -> list[tuple[int, dict[int, int]]]:
     result, count = [], len(facts.signs)
-    for term in _list(terms):
-        facts.work.charge(2 + len(_list(term)))
+    for term in as_list(terms):
+        facts.work.charge(2 + len(as_list(term)))
         if not term or type(term[0]) is not int or term[0].bit_length() > MAX_BITS:
             raise Rejected("a term starts with an integer of moderate length")
         powers: dict[int, int] = {}
         for factor in term[1:]:
-            powers[factor] = powers.get(_index(factor, count), 0) + 1
+            powers[factor] = powers.get(as_index(factor, count), 0) + 1
         result.append((term[0], powers))
     return result
-
-
-def _list(data: Any, length: int | None = None) -> list[Any]:
-    if type(data) is not list or length not in (None, len(data)):
-        raise Rejected("a list is missing, or has the wrong length")
-    return data
-
-
-def _index(data: Any, count: int) -> int:
-    if type(data) is not int or not 0 <= data < count:
-        raise Rejected("an index is not an integer in range")
-    return data

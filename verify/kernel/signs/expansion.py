@@ -1,6 +1,6 @@
-"""From a trace to values and formulas. Standard library only.
+"""From terms to values and formulas.
 
-Whatever is not a rational function becomes a fresh atom, together with facts that are true of it. A node is
+Whatever is not a rational function becomes a fresh atom, together with facts that are true of it. A term is
 expanded only when a step needs it, and so after the steps that show it to be defined: a square root's fact
 r * r == x can never be used to show that x >= 0.
 """
@@ -10,6 +10,7 @@ from fractions import Fraction
 from itertools import takewhile
 from typing import Any
 
+from verify.kernel.proofs import Rejected, Work
 from verify.kernel.signs.polynomials import (
     ANY,
     NEGATIVE,
@@ -19,47 +20,43 @@ from verify.kernel.signs.polynomials import (
     ZERO,
     Facts,
     Formula,
-    Rejected,
     Value,
-    Work,
     negated,
     power,
     times,
 )
-from verify.terms.graph import Trace, arguments, reachable
+from verify.terms.goal import Goal
+from verify.terms.operations import OPERATIONS
+from verify.terms.term import Term
 
+Signed = tuple[Term, int]  # an operand, and 1 or -1
 ONE: Value = (1, {})
 SUMS = ("add", "sub", "neg")
-KEEP_INTEGERS = (*SUMS, "mul", "abs", "min", "max")
 RELATIONS = {"lt": POSITIVE, "le": NONNEGATIVE, "eq": ZERO}  # the signs of right minus left
 
 
 class Expansion:
-    """Expands the nodes of one trace. `facts` starts out holding the domain and the opening hypotheses."""
+    """Expands the terms of one goal. `facts` starts out holding the domain and the opening hypotheses."""
 
-    def __init__(self, trace: Trace, homogeneous: bool, work: Work) -> None:
-        work.charge(50 + len(trace.nodes))
-        self.nodes = trace.nodes
+    def __init__(self, goal: Goal, homogeneous: bool, work: Work) -> None:
+        work.charge(50 + len(goal.terms))
         self.facts = Facts(work)
-        # Only what the steps need is counted, so that stray nodes never change the numbering of factors.
-        needed = reachable(trace.nodes, [*trace.domain, *(step.node for step in trace.steps)])
-        self.uses = Counter(argument for index in needed for argument in arguments(trace.nodes[index]))
-        self.values: dict[int, Value] = {}
-        self.formulas: dict[tuple[int, bool], Formula] = {}
+        self.uses = Counter(argument for term in goal.terms for argument in term.arguments)
+        self.values: dict[Term, Value] = {}
+        self.formulas: dict[tuple[Term, bool], Formula] = {}
         self.named: dict[Any, Value] = {}  # the atom for an operation on given values
-        self.integers = {variable.node for variable in trace.variables if variable.integer}
         # For the search; the checker reads none of these three.
         self.blocks: list[int] = []  # the factor that is the sum of each simplex
         self.definitions: dict[int, range] = {}  # atom -> where its facts are in `facts.learned`
         self.piecewise: dict[int, tuple[str, int]] = {}  # atom -> its operation, its index in `facts.choices`
 
-        opening = [step.node for step in takewhile(lambda step: step.kind == "assume", trace.steps)]
-        self.steps = trace.steps[len(opening) :]
-        self._choose_coordinates([v.node for v in trace.variables], trace.domain + opening, homogeneous)
+        opening = [step.condition for step in takewhile(lambda step: step.kind == "assume", goal.steps)]
+        self.steps = goal.steps[len(opening) :]
+        self._choose_coordinates([v.term for v in goal.variables], [*goal.domain, *opening], homogeneous)
         edges = []
-        for condition in trace.domain:
-            operation, *sides = self.nodes[condition]
-            if operation in ("lt", "le") and all(ends := [self._unit(side) for side in sides]):
+        for condition in goal.domain:
+            operation = condition.operation
+            if operation in ("lt", "le") and all(ends := [self._unit(side) for side in condition.arguments]):
                 edges.append((ends[0], ends[1], operation == "lt"))
             else:
                 self.facts.assume(self.formula(condition))
@@ -68,24 +65,24 @@ class Expansion:
             self.facts.assume(self.formula(condition))
         self.facts.revisit()
 
-    def _choose_coordinates(self, variables: list[int], conditions: list[int], homogeneous: bool) -> None:
+    def _choose_coordinates(self, variables: list[Term], conditions: list[Term], homogeneous: bool) -> None:
         """Write the variables in atoms that the domain will make nonnegative.
 
         Each substitution can take every value that the conditions allow, and the conditions are assumed
         afterwards in the ordinary way, so a poor choice here loses proofs but cannot make a wrong one.
         """
         facts, values = self.facts, self.values
-        lower: dict[int, Fraction] = {}
-        upper: dict[int, Fraction] = {}
+        lower: dict[Term, Fraction] = {}
+        upper: dict[Term, Fraction] = {}
         orders, simplices = [], []
         for condition in conditions:
-            operation, *sides = self.nodes[condition]
-            if operation not in RELATIONS or not (linear := self._linear(*sides)):
+            operation = condition.operation
+            if operation not in RELATIONS or not (linear := self._linear(*condition.arguments)):
                 continue
             weights, constant = linear
             if operation == "eq":
                 if set(weights.values()) in ({1}, {-1}) and (total := -constant * max(weights.values())) > 0:
-                    simplices.append((sorted(weights), total))
+                    simplices.append((sorted(weights, key=lambda variable: variable.value), total))
             elif len(weights) == 1:
                 [(variable, weight)] = weights.items()
                 bounds, tighter = (lower, max) if weight > 0 else (upper, min)
@@ -113,10 +110,10 @@ class Expansion:
             else:
                 values[variable] = facts.add([(low or 0, {}), facts.atom()])
 
-    def _unit(self, index: int) -> int:
-        """If a node is a variable that stands for one atom, that atom's monomial, else 0."""
-        coefficient, powers = self.values.get(index, ONE)
-        plain = coefficient == 1 and list(powers.values()) == [1] and index not in self.integers
+    def _unit(self, term: Term) -> int:
+        """If a term is a variable that stands for one atom, that atom's monomial, else 0."""
+        coefficient, powers = self.values.get(term, ONE)
+        plain = coefficient == 1 and list(powers.values()) == [1] and not term.integer
         return self.facts.units[min(powers)] if plain else 0
 
     def _shares(self, count: int) -> list[Value]:
@@ -127,83 +124,69 @@ class Expansion:
         self.blocks.extend(total[1])
         return [times(atom, power(total, -1)) for atom in atoms]
 
-    def _linear(self, left: int, right: int) -> tuple[dict[int, int], Fraction] | None:
+    def _linear(self, left: Term, right: Term) -> tuple[dict[Term, int], Fraction] | None:
         """Right minus left, if it only adds and subtracts variables and constants."""
-        weights: dict[int, int] = {}
+        weights: dict[Term, int] = {}
         constant = Fraction(0)
-        for index, sign in self._flatten([(left, -1), (right, 1)], SUMS, shared=True):
-            node = self.nodes[index]
-            if node[0] == "var":
-                weights[index] = weights.get(index, 0) + sign
-            elif node[0] != "const":
+        for term, sign in self._flatten([(left, -1), (right, 1)], SUMS, shared=True):
+            if term.operation == "var":
+                weights[term] = weights.get(term, 0) + sign
+            elif term.rational is None:
                 return None
-            elif node[1]:
-                constant += Fraction(sign * node[1], node[2])
+            else:
+                constant += sign * term.rational
         return (weights, constant) if weights and all(weights.values()) else None
 
-    def _flatten(
-        self, stack: list[tuple[int, int]], operations: tuple[str, ...], shared: bool
-    ) -> list[tuple[int, int]]:
-        """The signed operands under nested `operations`. Nodes used twice are opened only if `shared`."""
+    def _flatten(self, stack: list[Signed], operations: tuple[str, ...], shared: bool) -> list[Signed]:
+        """The signed operands under nested `operations`. Terms used twice are opened only if `shared`."""
         operands = []
         while stack:
             self.facts.work.charge(1)
-            index, sign = stack.pop()
-            if self.nodes[index][0] in operations and (shared or self.uses[index] == 1):
-                stack += self._signed_arguments(index, sign)
+            term, sign = stack.pop()
+            if term.operation in operations and (shared or self.uses[term] == 1):
+                stack += _signed_arguments(term, sign)
             else:
-                operands.append((index, sign))
+                operands.append((term, sign))
         return operands[::-1]
 
-    def _signed_arguments(self, index: int, sign: int = 1) -> list[tuple[int, int]]:
-        node = self.nodes[index]
-        if node[0] in ("sub", "neg"):
-            return [(argument, sign) for argument in node[1:-1]] + [(node[-1], -sign)]
-        return [(argument, sign) for argument in arguments(node)]
-
-    def _operands(self, index: int) -> list[tuple[int, int]]:
-        operation, operands = self.nodes[index][0], self._signed_arguments(index)
+    def _operands(self, term: Term) -> list[Signed]:
+        operation, operands = term.operation, _signed_arguments(term)
         if operation in SUMS:
             return self._flatten(operands, SUMS, shared=False)
         if operation in ("min", "max"):
             return self._flatten(operands, (operation,), shared=True)
         return operands[1:] if operation == "where" else operands
 
-    def value(self, root: int) -> Value:
+    def value(self, root: Term) -> Value:
         values = self.values
-        stack: list[tuple[int, list[tuple[int, int]] | None]] = [(root, None)]
+        stack: list[tuple[Term, list[Signed] | None]] = [(root, None)]
         while stack:
-            index, operands = stack.pop()
-            if index in values:
+            term, operands = stack.pop()
+            if term in values:
                 continue
             if operands is None:
-                operands = self._operands(index)
-                if missing := [(i, None) for i, _ in operands if i not in values]:
-                    stack += [(index, operands), *missing]
+                operands = self._operands(term)
+                if missing := [(part, None) for part, _ in operands if part not in values]:
+                    stack += [(term, operands), *missing]
                     continue
             self.facts.work.charge(5)
-            node = self.nodes[index]
-            values[index] = self._apply(node, [values[i] if s > 0 else negated(values[i]) for i, s in operands])
-            whole = node[0] in KEEP_INTEGERS and all(i in self.integers for i, _ in operands)
-            if whole or node[0] == "floordiv" or (node[0] == "const" and node[2] == 1):
-                self.integers.add(index)
+            values[term] = self._apply(term, [values[t] if sign > 0 else negated(values[t]) for t, sign in operands])
         return values[root]
 
-    def _apply(self, node: tuple[Any, ...], operands: list[Value]) -> Value:
-        operation = node[0]
+    def _apply(self, term: Term, operands: list[Value]) -> Value:
+        operation = term.operation
         if operation == "mul":
             return times(*operands)
         if operation in SUMS:
             return self.facts.add(operands)
         if operation == "const":
-            return node[1] if node[2] == 1 else Fraction(node[1], node[2]), {}
+            return term.value[0] if term.integer else Fraction(*term.value), {}
         if operation == "div":
             return times(operands[0], power(operands[1], -1))
         if operation == "pow" and not operands[1][1]:
             base, (exponent, _) = operands
-            if exponent.denominator > 1:
-                base = self._atom("root", [base, (exponent.denominator, {})])
-            return power(base, exponent.numerator)
+            root = self._root(base, exponent.denominator) if exponent.denominator > 1 else base
+            return power(root, exponent.numerator)
         if operation == "abs":
             return self._greatest([operands[0], negated(operands[0])], "abs")
         if operation == "max":
@@ -211,8 +194,8 @@ class Expansion:
         if operation == "min":
             return negated(self._greatest([negated(operand) for operand in operands], "min"))
         if operation == "where":
-            return self._where(node[1], *operands)
-        return self._atom(operation, operands)
+            return self._where(term.arguments[0], *operands)
+        return self._bounded(term, operands)
 
     def _greatest(self, values: list[Value], operation: str) -> Value:
         facts = self.facts
@@ -245,7 +228,7 @@ class Expansion:
             self._record(atom, start, operation, [("sign", gap, ZERO) for gap in gaps])
         return self.named[key]
 
-    def _where(self, condition: int, a: Value, b: Value) -> Value:
+    def _where(self, condition: Term, a: Value, b: Value) -> Value:
         facts, branches = self.facts, [(self.formula(condition), a), (self.formula(condition, False), b)]
         for (formula, _), (_, other) in zip(branches, branches[::-1]):
             if formula[0] == "sign" and not facts.signs_of(formula[1]) & formula[2]:
@@ -255,39 +238,30 @@ class Expansion:
         self._record(atom, len(facts.learned), "where", cases)
         return atom
 
-    def _atom(self, operation: str, operands: list[Value]) -> Value:
-        facts, key = self.facts, (operation, *map(_key, operands))
-        if key in self.named:
-            return self.named[key]
-        x = operands[0] if operands else ONE
-        known = ANY
-        if operation in ("exp", "pi") or (operation == "pow" and facts.signs_of(x) == POSITIVE):
-            known = POSITIVE
-        elif operation == "root":
-            known = facts.signs_of(x) & NONNEGATIVE
-        atom = self.named[key] = facts.atom(known)
-        start = len(facts.learned)
-        bounds: list[tuple[Value, int, Value]] = []  # left, the signs of right minus left, right
-        if operation == "root":
-            bounds = [(power(atom, int(operands[1][0])), ZERO, x)]
-        elif operation == "exp":
-            bounds = [(facts.add([ONE, x]), NONNEGATIVE, atom)]
-        elif operation == "log":
-            least, most = facts.subtract(ONE, power(x, -1)), facts.subtract(x, ONE)
-            bounds = [(least, NONNEGATIVE, atom), (atom, NONNEGATIVE, most)]
-        elif operation in ("sin", "cos", "tanh"):
-            bounds = [(negated(ONE), NONNEGATIVE, atom), (atom, NONNEGATIVE, ONE)]
-        elif operation == "pi":
-            bounds = [((Fraction(333, 106), {}), POSITIVE, atom), (atom, POSITIVE, (Fraction(355, 113), {}))]
-        elif operation == "floordiv":
-            quotient = times(x, power(operands[1], -1))
-            bounds = [(atom, NONNEGATIVE, quotient), (quotient, POSITIVE, facts.add([atom, ONE]))]
-        elif operation not in ("pow", "xlogy"):
-            raise Rejected(f"{operation} is not an operation on numbers")
-        for left, signs, right in bounds:
-            facts.restrict(facts.subtract(right, left), signs)
-        self._record(atom, start, operation, [])
-        return atom
+    def _root(self, base: Value, degree: int) -> Value:
+        facts, key = self.facts, ("root", _key(base), degree)
+        if key not in self.named:
+            atom = self.named[key] = facts.atom(facts.signs_of(base) & NONNEGATIVE)
+            start = len(facts.learned)
+            facts.restrict(facts.subtract(base, power(atom, degree)), ZERO)
+            self._record(atom, start, "root", [])
+        return self.named[key]
+
+    def _bounded(self, term: Term, operands: list[Value]) -> Value:
+        """An atom, of which only the bounds in the table of operations are known."""
+        facts, key = self.facts, (term.operation, *map(_key, operands))
+        if (bounds := OPERATIONS[term.operation].bounds) is None:
+            raise Rejected(f"{term.operation} is not an operation on numbers")
+        if key not in self.named:
+            atom = self.named[key] = self.values[term] = facts.atom()
+            start = len(facts.learned)
+            for formula in map(self.formula, bounds(term, *term.arguments)):
+                cases = formula[1] if formula[0] == "or" else [formula]
+                possible = [case for case in cases if case[0] != "sign" or facts.signs_of(case[1]) & case[2]]
+                if len(possible) == 1:  # any other disjunction would only multiply the cases
+                    facts.assume(possible[0])
+            self._record(atom, start, term.operation, [])
+        return self.named[key]
 
     def _record(self, atom: Value, start: int, operation: str, cases: list[Formula]) -> None:
         [factor] = atom[1]
@@ -296,31 +270,37 @@ class Expansion:
             self.piecewise[factor] = operation, len(self.facts.choices)
             self.facts.assume(("or", cases))
 
-    def formula(self, index: int, truth: bool = True) -> Formula:
+    def formula(self, condition: Term, truth: bool = True) -> Formula:
         """The formula that says that a condition has this truth value."""
-        if (index, truth) not in self.formulas:
-            self.formulas[index, truth] = self._formula(index, truth)
-        return self.formulas[index, truth]
+        if (condition, truth) not in self.formulas:
+            self.formulas[condition, truth] = self._formula(condition, truth)
+        return self.formulas[condition, truth]
 
-    def _formula(self, index: int, truth: bool) -> Formula:
-        operation, *sides = self.nodes[index]
+    def _formula(self, condition: Term, truth: bool) -> Formula:
+        operation, sides = condition.operation, condition.arguments
         if operation == "bool":
-            return "sign", ONE, POSITIVE if sides[0] == truth else ZERO
+            return "sign", ONE, POSITIVE if condition.value == truth else ZERO
         if operation == "not":
             return self.formula(sides[0], not truth)
         if operation in ("and", "or"):
-            parts = [self.formula(i, truth) for i, _ in self._flatten([(index, 1)], (operation,), shared=True)]
-            return "and" if (operation == "and") == truth else "or", parts
+            members = self._flatten([(condition, 1)], (operation,), shared=True)
+            return "and" if (operation == "and") == truth else "or", [self.formula(m, truth) for m, _ in members]
         if operation not in RELATIONS:
             raise Rejected(f"{operation} is not a condition")
         left, right = self.value(sides[0]), self.value(sides[1])
         gap = self.facts.subtract(right, left)
         signs = RELATIONS[operation] if truth else ANY - RELATIONS[operation]
-        if signs in (POSITIVE, NEGATIVE) and self.integers.issuperset(sides):
+        if signs in (POSITIVE, NEGATIVE) and all(side.integer for side in sides):
             # Integers that differ do so by at least 1.
             margin = self.facts.subtract(gap if signs == POSITIVE else negated(gap), ONE)
             return "and", [("sign", gap, signs), ("sign", margin, NONNEGATIVE)]
         return "sign", gap, signs
+
+
+def _signed_arguments(term: Term, sign: int = 1) -> list[Signed]:
+    if term.operation in ("sub", "neg"):
+        return [(argument, sign) for argument in term.arguments[:-1]] + [(term.arguments[-1], -sign)]
+    return [(argument, sign) for argument in term.arguments]
 
 
 def _key(value: Value) -> tuple[Fraction | int, frozenset[tuple[int, int]]]:

@@ -1,4 +1,4 @@
-"""Exact rational functions, and what is known about their signs. Standard library only.
+"""Exact rational functions, and what is known about their signs.
 
 An *atom* is a real unknown. A *factor* is a polynomial in the atoms, stored once and known by its number;
 each atom is also a factor. A *value* is a rational number times integer powers of factors, so multiplying
@@ -14,6 +14,8 @@ from functools import reduce
 from math import gcd, lcm
 from operator import or_
 from typing import Any
+
+from verify.kernel.proofs import Rejected, Work
 
 # A monomial is an integer with one byte for each atom's exponent, so monomials multiply by adding. The top
 # bit of each byte is kept clear, which lets an overflow be seen before it reaches the next atom.
@@ -47,23 +49,6 @@ def power_signs(signs: int, exponent: int) -> int:
     if exponent < 0:
         signs &= NONZERO  # a division is expanded only after the step that shows it to be defined
     return signs if exponent % 2 else signs & ZERO | (POSITIVE if signs & NONZERO else 0)
-
-
-class Rejected(Exception):
-    """The certificate does not prove the claim. That says nothing about the claim itself."""
-
-
-class Work:
-    """Counts work in units of about a microsecond, and stops it at a limit."""
-
-    def __init__(self, limit: int) -> None:
-        self.limit = limit
-        self.spent = 0
-
-    def charge(self, units: int) -> None:
-        if self.spent + units > self.limit:
-            raise Rejected("the proof takes too much work")
-        self.spent += units
 
 
 def exponents(monomial: int) -> Iterator[tuple[int, int]]:

@@ -1,18 +1,14 @@
-"""Z3 as a second prover, for what needs squares or roots, and as a source of witnesses on thin sets.
+"""Asks Z3 whether a step of a goal can fail. A point that it finds is only a proposal, until a run confirms it."""
 
-A "proved" from here trusts Z3. A model is only a proposal until the claim's own function confirms it. Z3
-sometimes ignores its limit, so call these functions where they can be killed.
-"""
-
-from dataclasses import dataclass, field
 from fractions import Fraction
-from itertools import takewhile
-from typing import Any, Literal
+from typing import Any
 
 import z3
 
 from verify.kernel.solver.translation import Declined, Terms
-from verify.terms.graph import Step, Trace, arguments, reachable
+from verify.terms.goal import Goal
+from verify.terms.operations import OPERATIONS
+from verify.terms.term import Term
 
 # Z3's procedure for polynomials is doubly exponential in the unknowns, and stalls without counting its work.
 MAX_DEGREE = (256, 256, 24, 16, 14, 12, 7, 7, 5, 5, 5)  # by the number of unknowns
@@ -27,70 +23,45 @@ UNITS_PER_CONTEXT = 6000
 
 ORDERING = "variable_ordering_strategy"  # 1 is Brown's, which proves more; an older Z3 may lack the option
 
-Status = Literal["proved", "model", "irrational", "unknown"]
+Finding = tuple[Any, list[Fraction]]  # the status of an `Answer`, and its point
+PROVED: Finding = "proved", []
+UNKNOWN: Finding = "unknown", []
 
 
-@dataclass
-class Answer:
-    status: Status
-    point: list[Fraction] = field(default_factory=list)  # in the order of `Trace.variables`
-    spent: int = 0
-
-
-def solve(trace: Trace, budget: int) -> Answer:
-    """Prove every "defined" and "state" step, or find a point where the first that can fail does."""
-    return _run(trace, trace.steps, budget)
-
-
-def satisfy(trace: Trace, budget: int) -> Answer:
-    """Find a point that gets as far as the first "state" step. Here "proved" means that there is none."""
-    before = list(takewhile(lambda step: step.kind != "state", trace.steps))
-    steps = [*(Step("assume", step.node) for step in before), Step("state", len(trace.nodes))]
-    answer = _run(Trace([*trace.nodes, ("bool", False)], trace.variables, trace.domain), steps, budget)
-    if answer.status == "proved" and any(step.kind == "defined" for step in before):
-        # If points are lost to an undefined operation, the claim is undefined and not vacuous.
-        defined = _run(trace, before, budget - answer.spent)
-        return Answer("proved" if defined.status == "proved" else "unknown", [], answer.spent + defined.spent)
-    return answer
-
-
-def _run(trace: Trace, steps: list[Step], budget: int) -> Answer:
-    used = reachable(trace.nodes, [*trace.domain, *(step.node for step in steps)])
-    cost = UNITS_PER_CONTEXT + UNITS_PER_NODE * len(used)
-    if cost > budget or not within_reach(trace, used):
-        return Answer("unknown")
+def solve(goal: Goal, budget: int) -> tuple[Any, list[Fraction], int]:
+    """Proves every "defined" and "state" step, or finds a point where the first that can fail does; and the work."""
+    cost = UNITS_PER_CONTEXT + UNITS_PER_NODE * len(goal.terms)
+    if cost > budget or not within_reach(goal.terms):
+        return *UNKNOWN, 0
     session = Session(budget, cost)
     try:
-        answer = session.decide(trace, steps)
+        finding = session.decide(goal)
     except (Declined, z3.Z3Exception):
-        answer = Answer("unknown")
-    answer.spent = min(session.spent, budget)
-    return answer
+        finding = UNKNOWN
+    return *finding, min(session.spent, budget)
 
 
-def within_reach(trace: Trace, used: list[int]) -> bool:
+def within_reach(terms: list[Term]) -> bool:
     """A guess at whether Z3 has a chance, from the number of unknowns and the degree."""
-    if len(used) > MAX_LINEAR_NODES:
+    if len(terms) > MAX_LINEAR_NODES:
         return False
-    degrees: dict[int, int] = {}
+    degrees: dict[Term, int] = {}
     unknowns, denominators = 0, set()
-    for index in used:
-        node = trace.nodes[index]
-        inner = [degrees[argument] for argument in arguments(node)]
-        exponent = trace.nodes[node[2]] if node[0] == "pow" else ()
+    for term in terms:
+        row, inner = OPERATIONS[term.operation], [degrees[argument] for argument in term.arguments]
         degree = max(inner, default=0)
-        if node[0] in ("mul", "div"):
+        if row.name in ("mul", "div"):
             degree = sum(inner)
-        elif exponent[:1] == ("const",) and exponent[2] == 1:
-            degree *= abs(exponent[1])
-        elif node[0] in ("var", "pi", "pow", "floordiv", "exp", "log", "xlogy", "sin", "cos", "tanh"):
+        elif row.name == "pow" and (exponent := term.arguments[1].rational) is not None and exponent.denominator == 1:
+            degree *= abs(exponent.numerator)
+        elif row.name == "var" or row.bounds:
             unknowns += 1
-            degree = max(degree, 2 if node[0] in ("pow", "log") else 1)
-        if node[0] in ("div", "floordiv") and inner[1]:
-            denominators.add(node[2])
-        degrees[index] = degree
+            degree = max(degree, 2 if row.defined and not row.rational else 1)  # a root or a log brings a product
+        if row.name in ("div", "floordiv") and inner[1]:
+            denominators.add(term.arguments[1])
+        degrees[term] = degree
     highest = max(degrees.values(), default=0) + len(denominators)  # clearing each one raises the degree
-    small = unknowns < len(MAX_DEGREE) and len(used) <= MAX_NONLINEAR_NODES
+    small = unknowns < len(MAX_DEGREE) and len(terms) <= MAX_NONLINEAR_NODES
     return highest <= 1 or (small and highest <= MAX_DEGREE[unknowns])
 
 
@@ -103,39 +74,39 @@ class Session:
         options = z3.Tactic("nlsat", self.context).param_descrs()
         self.can_order = any(options.get_name(i) == ORDERING for i in range(options.size()))
 
-    def decide(self, trace: Trace, steps: list[Step]) -> Answer:
-        relaxed, whole = Terms(trace, self.context, whole=False), None
-        known = list(trace.domain)
-        for step in steps:
-            if step.kind != "assume" and step.node not in known:
-                answer = self._break(relaxed, known, step.node)
-                if answer.status == "unknown" and relaxed.relaxed:
-                    whole = whole or Terms(trace, self.context, whole=True)
-                    answer = self._break(whole, known, step.node)
-                if answer.status != "proved":
-                    return answer
+    def decide(self, goal: Goal) -> Finding:
+        relaxed, whole = Terms(goal, self.context, whole=False), None
+        known = list(goal.domain)
+        for step in goal.steps:
             if step.kind == "assume":
-                known.append(step.node)
-        return Answer("proved")
+                known.append(step.condition)
+            elif step.condition not in known:
+                finding = self._break(relaxed, known, step.condition)
+                if finding == UNKNOWN and relaxed.relaxed:
+                    whole = whole or Terms(goal, self.context, whole=True)
+                    finding = self._break(whole, known, step.condition)
+                if finding != PROVED:
+                    return finding
+        return PROVED
 
-    def _break(self, terms: Terms, known: list[int], goal: int) -> Answer:
+    def _break(self, terms: Terms, known: list[Term], goal: Term) -> Finding:
         """Look for a point where the known conditions hold and the goal does not."""
         query = [*map(terms.condition, known), z3.Not(terms.condition(goal)), *terms.definitions]
         # Integers may succeed where their relaxation stalls, so leave them half of the budget.
         result, model = self._check(query, terms.whole, share=2 if terms.relaxed else 1)
         if result != z3.sat:
-            return Answer("proved" if result == z3.unsat else "unknown")
+            return PROVED if result == z3.unsat else UNKNOWN
         for _ in terms.variables:
             loose = [x for x in terms.variables if not _value(model, x)[1]]
             if not loose or not (better := self._pin(query, model, loose, terms.whole)):
                 break
             model = better
         if any(not exact or x.denominator > 1 for x, exact in (_value(model, n) for n in terms.relaxed)):
-            return Answer("unknown")
+            return UNKNOWN
         values = [_value(model, variable) for variable in terms.variables]
         if all(exact for _, exact in values):
-            return Answer("model", [x for x, _ in values])
-        return Answer("unknown") if terms.abstract else Answer("irrational", [x for x, _ in values])
+            return ("model", [x for x, _ in values])
+        return UNKNOWN if terms.abstract else ("irrational", [x for x, _ in values])
 
     def _pin(self, query: list[Any], model: Any, loose: list[Any], whole: bool) -> Any:
         """A model with one of the irrational variables at a nearby rational, which then joins the query."""

@@ -1,6 +1,6 @@
-"""From a trace to Z3 terms, with nothing left to Z3's own x/0, powers, roots, div or mod.
+"""From our terms to Z3's, with nothing left to Z3's own x/0, powers, roots, div or mod.
 
-A number is a numerator over a product of denominators, so Z3 sees only polynomials. Translate a node only
+A number is a numerator over a product of denominators, so Z3 sees only polynomials. Translate a term only
 once the steps that make it defined are settled: from then on its denominators are nonzero and its roots
 exist.
 """
@@ -11,14 +11,16 @@ from typing import Any, NamedTuple
 
 import z3
 
-from verify.terms.graph import Trace, reachable
+from verify.terms.goal import Goal
+from verify.terms.operations import OPERATIONS
+from verify.terms.term import Term, subterms
 
 MAX_EXPONENT = 256
 MAX_CONSTANT_BITS = 8192  # Python refuses to print much longer integers, and Z3 reads them as text
 
 
 class Declined(Exception):
-    """The trace has no translation that Z3 could use."""
+    """The goal has no translation that Z3 could use."""
 
 
 class Ratio(NamedTuple):
@@ -29,21 +31,22 @@ class Ratio(NamedTuple):
 class Terms:
     """`definitions` holds what is true of the auxiliary unknowns. Unless `whole`, integers are relaxed."""
 
-    def __init__(self, trace: Trace, context: z3.Context, whole: bool) -> None:
-        self.nodes, self.context, self.whole = trace.nodes, context, whole
+    def __init__(self, goal: Goal, context: z3.Context, whole: bool) -> None:
+        self.context, self.whole = context, whole
         self.one = self._constant(1)
-        self.terms: dict[int, Any] = {}
+        self.terms: dict[Term, Any] = {}
         self.denominators: dict[int, Any] = {}
         self.definitions: list[Any] = []
         self.relaxed: list[Any] = []  # the unknowns that stand for integers
         self.abstract = False  # whether some operation is only bounded, so that a model may be spurious
         self.unknowns = 0
-        self.variables = [self._unknown(variable.integer) for variable in trace.variables]
+        self.variables = [self._unknown(variable.term.integer) for variable in goal.variables]
+        self.terms |= {variable.term: _plain(unknown) for variable, unknown in zip(goal.variables, self.variables)}
 
-    def condition(self, root: int) -> Any:
-        for index in reachable(self.nodes, [root]):
-            if index not in self.terms:
-                self.terms[index] = self._translate(self.nodes[index])
+    def condition(self, root: Term) -> Any:
+        for term in subterms([root], self.terms):
+            if term not in self.terms:
+                self.terms[term] = self._translate(term)
         return self.terms[root]
 
     def _constant(self, number: Fraction | int) -> Any:
@@ -60,16 +63,15 @@ class Terms:
             self.relaxed.append(unknown)
         return unknown
 
-    def _translate(self, node: tuple[Any, ...]) -> Any:
-        operation = node[0]
-        if operation == "var":
-            return _plain(self.variables[node[1]])
-        if operation == "const":
-            return _plain(self._constant(Fraction(node[1], node[2])))
+    def _translate(self, term: Term) -> Any:
+        operation = term.operation
+        if term.rational is not None:
+            return _plain(self._constant(term.rational))
         if operation == "bool":
-            return z3.BoolVal(node[1], self.context)
-        operands = [self.terms[index] for index in node[1:]]
-        match operation, *operands:
+            return z3.BoolVal(term.value, self.context)
+        operands = [self.terms[argument] for argument in term.arguments]
+        pattern: list[Any] = [operation, *operands]
+        match pattern:
             case "not", a:
                 return z3.Not(a)
             case "and", a, b:
@@ -96,14 +98,9 @@ class Terms:
                 return self._choose(self._compare("le", a, b), b, a)
             case "where", condition, a, b:
                 return self._choose(condition, a, b)
-            case "floordiv", a, b:
-                floor, quotient = self._unknown(integer=True), self._divide(a, b)
-                self.definitions.append(self._compare("le", _plain(floor), quotient))
-                self.definitions.append(self._compare("lt", quotient, _plain(floor + 1)))
-                return _plain(floor)
-            case "pow", a, _ if self.nodes[node[2]][0] == "const":
-                return self._power(a, *self.nodes[node[2]][1:])
-        return self._bound(operation, operands)
+            case "pow", a, _ if term.arguments[1].operation == "const":
+                return self._power(a, *term.arguments[1].value)
+        return self._bounded(term)
 
     def _times(self, term: Any, factors: Counter[int]) -> Any:
         if factors.total() > MAX_EXPONENT:
@@ -144,30 +141,15 @@ class Terms:
         bottom = Counter({factor: exponent * count for factor, exponent in base.bottom.items()})
         return Ratio(z3.Product(self.one, *[base.top] * count), +bottom)
 
-    def _bound(self, operation: str, operands: list[Ratio]) -> Ratio:
-        """A transcendental value is an unknown with a few true bounds."""
-        self.abstract = True
-        y = self._unknown()
-        zero = _plain(self._constant(0))
-        x = operands[0] if operands else zero
-        match operation:
-            case "pi":
-                self.definitions += [106 * y > 333, 113 * y < 355]
-            case "exp":
-                self.definitions += [y > 0, self._compare("le", x, _plain(y - 1))]
-            case "log":
-                reciprocal = self._divide(_plain(self.one), x)
-                self.definitions.append(self._compare("le", _plain(y + 1), x))
-                self.definitions.append(self._compare("le", _plain(1 - y), reciprocal))
-            case "sin" | "cos" | "tanh":
-                self.definitions += [y >= -1, y <= 1]
-            case "pow":
-                self.definitions.append(z3.Implies(self._compare("lt", zero, x), y > 0))
-            case "xlogy":
-                pass
-            case _:
-                raise Declined
-        return _plain(y)
+    def _bounded(self, term: Term) -> Ratio:
+        """An unknown, of which only the bounds in the table of operations are known."""
+        row = OPERATIONS[term.operation]
+        if row.bounds is None:
+            raise Declined
+        self.abstract |= not row.rational  # the bounds on a floor say all there is
+        self.terms[term] = _plain(self._unknown(term.integer))
+        self.definitions += [self.condition(bound) for bound in row.bounds(term, *term.arguments)]
+        return self.terms[term]
 
 
 def _plain(term: Any) -> Ratio:

@@ -1,36 +1,39 @@
-"""Searches for the certificates that `verify.kernel.signs.checker` checks. Nothing here is trusted.
+"""Searches for the certificates that `verify.kernel.signs` checks. Nothing here is trusted.
 
 `search.py` splits a step into cases, `combination.py` cuts one inequality into small local problems, and
 `local.py` solves each by linear programming.
 """
 
-from typing import Any
-
-from verify.kernel.signs.checker import MAX_WORK
+from verify.kernel.proofs import Rejected, Work
 from verify.kernel.signs.expansion import Expansion
-from verify.kernel.signs.polynomials import Rejected, Work
-from verify.provers.signs.search import Search
-from verify.terms.graph import Trace
+from verify.kernel.theorem import MAX_WORK
+from verify.provers.protocol import Attempt, Prover
+from verify.terms.goal import Goal
 
-__all__ = ["find_certificate"]
+HOMOGENEOUS_SHARE = 0.8  # of the work, for the first of the two kinds of coordinates
 
 
-def find_certificate(trace: Trace, budget: int) -> tuple[dict[str, Any] | None, int]:
-    """A certificate, or None, and the work spent, in units of about a microsecond. None means nothing."""
+def attempt(goal: Goal, budget: int) -> Attempt:
+    from verify.provers.signs.search import Search  # it needs scipy, which is slow to import
+
     budget = min(budget, MAX_WORK)
-    work = Work(budget * 4 // 5)
+    work, stopped = Work(int(budget * HOMOGENEOUS_SHARE)), "signs and squares of binomials are not enough"
     # Homogeneous coordinates suit most claims. Plain ones keep a hypothesis such as p <= q linear, and do not
     # multiply a long sum by the denominators of all its terms.
     for homogeneous in (True, False):
         search = None
         try:
-            search = Search(Expansion(trace, homogeneous, work))
+            search = Search(Expansion(goal, homogeneous, work))
             if (steps := search.prove_steps()) is not None:
-                return {"homogeneous": int(homogeneous), "steps": steps}, work.spent
+                return Attempt({"by": "signs", "homogeneous": int(homogeneous), "steps": steps}, work.spent)
             if not search.constrains_blocks():
                 break
-        except (Rejected, RecursionError):  # out of work, or beyond what the kernel can expand
+        except (Rejected, RecursionError) as error:  # out of work, or beyond what the kernel can expand
+            stopped = str(error) if isinstance(error, Rejected) else "the goal is nested too deeply"
             if search and not search.expansion.blocks:
                 break
         work.limit = budget
-    return None, work.spent
+    return Attempt(spent=work.spent, stopped=stopped)
+
+
+SIGNS = Prover("signs", attempt, per_case=2_000_000, per_claim=30_000_000, early=True)

@@ -8,6 +8,7 @@ stays open ends the attempt, which keeps a failure cheap.
 from dataclasses import dataclass, replace
 from typing import Any
 
+from verify.kernel.proofs import Work
 from verify.kernel.signs.checker import rewrite
 from verify.kernel.signs.expansion import Expansion
 from verify.kernel.signs.polynomials import (
@@ -24,7 +25,6 @@ from verify.kernel.signs.polynomials import (
     Facts,
     Formula,
     Value,
-    Work,
     exponents,
 )
 from verify.provers.signs.combination import Combiner, Moves
@@ -86,10 +86,10 @@ class Search:
             if facts.contradictory:
                 proofs += [] if step.kind == "assume" else [[[], []]]
             elif step.kind == "assume":
-                facts.assume(expansion.formula(step.node))
+                facts.assume(expansion.formula(step.condition))
                 facts.revisit()
             else:
-                failure, self.started = expansion.formula(step.node, False), facts.work.spent
+                failure, self.started = expansion.formula(step.condition, False), facts.work.spent
                 lemmas = self._settle_signs(facts, failure) if step.kind == "defined" else []
                 refutation = self._refute_formula(facts, failure, Branch())
                 if refutation is None:

@@ -1,0 +1,26 @@
+"""Every rule by which a proof may go. A new one is a function and a line in `RULES`."""
+
+from verify.kernel import solver
+from verify.kernel.proofs import Checking, Proof, Rule, as_list
+from verify.kernel.signs.checker import check_signs
+from verify.terms.goal import Goal
+
+
+def _check_steps(goal: Goal, proof: Proof, checking: Checking) -> None:
+    """Each step has a proof of its own: {"by": "steps", "proofs": [...]}."""
+    obligations = list(goal.obligations())
+    for obligation, own in zip(obligations, as_list(proof.get("proofs"), len(obligations))):
+        checking.require(obligation, own)
+
+
+def _check_lemma(goal: Goal, proof: Proof, checking: Checking) -> None:
+    """The same goal has been proved before: {"by": "lemma"}."""
+    checking.cite(goal)
+
+
+RULES = {
+    "steps": Rule(_check_steps, "certificate"),
+    "lemma": Rule(_check_lemma, None),
+    "signs": Rule(check_signs, "certificate"),
+    "solver": Rule(solver.check_by_solver, "solver"),
+}

@@ -1,0 +1,112 @@
+"""The units that call the provers, as a worker performs them. The kernel checks all that they propose."""
+
+from contextlib import suppress
+from dataclasses import dataclass, field
+from fractions import Fraction
+from functools import partial
+
+import numpy as np
+
+from verify.domains.base import EmptyDomain
+from verify.domains.choice import fresh
+from verify.errors import Disagreement
+from verify.hunt.subject import Subject
+from verify.instances.space import OutsideDomain, Point, decode
+from verify.kernel.proofs import Proof, Rejected, packed
+from verify.kernel.theorem import Theorem, check
+from verify.kernel.verdict import Findings
+from verify.numbers.text import decimal
+from verify.numbers.values import Q
+from verify.plan.case_record import dominates
+from verify.plan.targets import Target, cases_of, subject_of, task
+from verify.provers.protocol import Prover
+from verify.provers.solver import SOLVER
+from verify.terms.goal import Goal
+
+SHOWN_VARIABLES = 12
+
+
+@dataclass
+class Tried:
+    """What came of one prover on one case."""
+
+    findings: Findings = field(default_factory=Findings)
+    spent: int = 0
+    certificate: bytes | None = None  # unless the proof rests on the solver alone
+
+
+def _goal(subject: Subject) -> Goal:
+    assert subject.traced is not None
+    return subject.traced.goal
+
+
+def _checked(goal: Goal, proof: Proof, prover: Prover) -> Theorem:
+    try:
+        return check(goal, proof)
+    except Rejected as error:
+        raise Disagreement(f"the kernel rejected a proof that the prover {prover.name} found ({error})") from None
+
+
+@task
+def try_prover(target: Target, prover: Prover, cases: list[int], work: int) -> list[Tried]:
+    """One that fails at a size is not tried at larger ones."""
+    outcomes, failed = [], list[dict[str, int]]()
+    for case in cases:
+        size = cases_of(target)[case][1]
+        hopeless = any(dominates(size, smaller) for smaller in failed)
+        outcomes.append(Tried() if hopeless else _try_one(subject_of(target, case), prover, work))
+        if not (hopeless or outcomes[-1].findings.proof):
+            failed.append(size)
+    return outcomes
+
+
+def _try_one(subject: Subject, prover: Prover, work: int) -> Tried:
+    attempt = prover.attempt(_goal(subject), work)
+    tried = Tried(spent=attempt.spent)
+    if attempt.proof is not None:
+        theorem = tried.findings.proof = _checked(_goal(subject), attempt.proof, prover)
+        tried.certificate = packed(attempt.proof) if "certificate" in theorem.trusts else None
+    elif attempt.point is not None:
+        _run_at(subject, attempt.point, tried.findings)
+        if attempt.rounded and not tried.findings.failures:
+            point = _shown(subject, attempt.point)
+            tried.findings.doubt = f"the solver breaks it at an irrational point, which cannot be confirmed: {point}"
+    return tried
+
+
+@task
+def try_to_satisfy(target: Target, case: int, work: int) -> list[Tried]:
+    """Looks for an instance that meets the hypotheses, or proves that there is none."""
+    subject = subject_of(target, case)
+    emptiness = _goal(subject).emptiness()
+    attempt = SOLVER.attempt(emptiness, work)
+    findings = Findings()
+    if attempt.proof is not None:
+        findings.empty = _checked(emptiness, attempt.proof, SOLVER)
+    elif attempt.point is not None:
+        _run_at(subject, attempt.point, findings)
+        if attempt.rounded and not (findings.met or findings.failures):
+            findings.doubt = f"the hypotheses were met only at an irrational point: {_shown(subject, attempt.point)}"
+    return [Tried(findings, attempt.spent)]
+
+
+def _point(subject: Subject, numbers: list[Fraction]) -> Point:
+    assert subject.traced is not None
+    exact = {v.term: int(x) if v.term.integer else Q(x) for v, x in zip(_goal(subject).variables, numbers)}
+    substitute = np.frompyfunc(lambda symbol: exact[symbol.term], 1, 1)
+    return {
+        name: fresh(value) if name in subject.space.case else substitute(value)
+        for name, value in subject.traced.values.items()
+    }
+
+
+def _run_at(subject: Subject, numbers: list[Fraction], findings: Findings) -> None:
+    with suppress(OutsideDomain, EmptyDomain):
+        stored = subject.space.encode(_point(subject, numbers))
+        decode(subject.claim, stored, subject.sizes)
+        subject.judge(partial(decode, subject.claim, stored, subject.sizes), findings)
+
+
+def _shown(subject: Subject, numbers: list[Fraction]) -> str:
+    pairs = [f"{variable.name} = {decimal(Q(x))}" for variable, x in zip(_goal(subject).variables, numbers)]
+    return ", ".join(pairs[:SHOWN_VARIABLES]) + ", ..." * (len(pairs) > SHOWN_VARIABLES)

@@ -1,0 +1,20 @@
+"""Z3, for what needs squares, roots or integers, and as a source of witnesses on thin sets."""
+
+from verify.kernel.solver import decide
+from verify.provers.protocol import Attempt, Prover
+from verify.terms.goal import Goal
+
+OVERHEAD = 2000  # of a call, even one that is declined
+
+
+def attempt(goal: Goal, work: int) -> Attempt:
+    answer = decide(goal, work)
+    spent = answer.spent + OVERHEAD
+    if answer.status == "proved":
+        return Attempt({"by": "solver", "work": work}, spent)
+    if answer.status == "unknown":
+        return Attempt(spent=spent, stopped="it found no answer" if answer.spent else "the goal is too large for it")
+    return Attempt(None, spent, "it found a point that may fail", answer.point, answer.status == "irrational")
+
+
+SOLVER = Prover("solver", attempt, stalls=True)

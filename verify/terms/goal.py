@@ -1,0 +1,91 @@
+"""What there is to prove of a claim in one case."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from hashlib import blake2b
+from typing import Literal, NamedTuple
+
+from verify.terms.operations import OPERATIONS
+from verify.terms.term import FALSE, TRUE, Term, subterms
+
+DIGEST_BYTES = 16
+
+
+class Variable(NamedTuple):
+    name: str  # such as "p[0, 1]"
+    term: Term
+
+
+@dataclass(frozen=True)
+class Step:
+    """One thing that the claim's function did."""
+
+    kind: Literal["assume", "defined", "state"]
+    condition: Term
+    name: str = ""
+    path: Term = TRUE  # a run comes to this step only where this holds; `condition` is true wherever it does not
+    line: tuple[str, int] | None = field(default=None, compare=False)
+
+
+@dataclass(frozen=True)
+class Goal:
+    """It holds if, on the whole domain, each "defined" and "state" step is true wherever the "assume" steps before
+    it are. A partial operation has its "defined" step before any step that uses its value.
+    """
+
+    variables: tuple[Variable, ...] = ()
+    domain: tuple[Term, ...] = ()  # conditions that, with which variables are integers, describe it exactly
+    steps: tuple[Step, ...] = ()
+
+    @cached_property
+    def terms(self) -> list[Term]:
+        """All that its conditions are made of, arguments first."""
+        return subterms([*self.domain, *(step.condition for step in self.steps)])
+
+    @cached_property
+    def digest(self) -> str:
+        """The same for goals that differ only in names, lines, and the order of the sides of + or *."""
+        digests: dict[Term, bytes] = {}
+        for term in self.terms:
+            parts = [digests[argument] for argument in term.arguments]
+            if OPERATIONS[term.operation].commutative:
+                parts.sort()
+            value = "" if term.value is None else _spelt(term.value)
+            digests[term] = _hash(f"{term.operation} {value} ".encode() + b"".join(parts))
+        lines = [_spelt(variable.term.value).encode() for variable in self.variables]
+        lines += [b"domain " + digests[condition] for condition in self.domain]
+        lines += [f"{step.kind} ".encode() + digests[step.condition] for step in self.steps]
+        return _hash(b"\n".join(lines)).hex()
+
+    def obligations(self) -> Iterator["Goal"]:
+        """A goal for each step that is not a hypothesis. It assumes all that was assumed or shown defined before."""
+        known: list[Step] = []
+        for step in self.steps:
+            if step.kind != "assume":
+                yield replace(self, steps=(*known, step))
+            if step.kind != "state":
+                known.append(replace(step, kind="assume"))
+
+    def emptiness(self) -> "Goal":
+        """That no point comes to a statement, and none is lost on the way to an undefined operation."""
+        steps: list[Step] = []
+        for step in self.steps:
+            steps.append(replace(step, condition=~step.path) if step.kind == "state" else step)
+            if step.kind == "state" and step.path is TRUE:
+                return replace(self, steps=(*steps[:-1], Step("state", FALSE)))
+        return replace(self, steps=tuple(steps))
+
+
+def _spelt(value: object) -> str:
+    """In hexadecimal, since Python refuses to write a long integer in decimal."""
+    return " ".join(f"{part:x}" for part in (value if isinstance(value, tuple) else (value,)))
+
+
+def _hash(content: bytes) -> bytes:
+    return blake2b(content, digest_size=DIGEST_BYTES).digest()
+
+
+def digest_of(description: str) -> str:
+    """For a case that has no goal, because it could not be traced."""
+    return _hash(description.encode(errors="backslashreplace")).hex()
