@@ -28,7 +28,10 @@ from verify import (
 )
 from verify.batch import sweeps
 from verify.batch.tape import undecided_tape
+from verify.domains.bounds import Bounds
+from verify.domains.slots import Slot
 from verify.domains.strategies import Strategy
+from verify.explorer.script import prelude
 
 DOMAINS = [
     Integers(),
@@ -76,6 +79,10 @@ DOMAINS = [
 ]
 
 
+def script_accepts(domain, value):
+    return eval(domain.code("x") or "True", vars(prelude) | {"x": value, "Fraction": Q, "networkx": nx})
+
+
 def sampled(domain, count=256):
     knobs = domain.knobs()
     sweep = sweeps.Sweep(undecided_tape(knobs), sweeps.sampled(knobs, [0] * len(knobs), 1, 2), 0, count)
@@ -94,6 +101,44 @@ def test_every_instance_is_a_member_and_survives_storage(domain):
         assert all(domain.constraints(domain.decode(stored)))
         assert domain.encode(domain.decode(stored)) == stored
         assert domain.encode(domain.build(domain.weights(value))) == stored
+
+
+@pytest.mark.parametrize("domain", DOMAINS, ids=repr)
+def test_the_explorer_and_a_script_accept_every_instance(domain):
+    for value in sampled(domain, 16):
+        assert domain.encode(domain.read(value)) == domain.encode(value)
+        assert domain.breach(value, Slot("x")) == ""
+        assert script_accepts(domain, value)
+
+
+@pytest.mark.parametrize(
+    ("domain", "typed", "reason"),
+    [
+        (Reals(gt=0, le=1), "0", "x = 0 is outside Reals(gt=0, le=1)"),
+        (Array(Simplex(2), (1, 1)), "[[[1, 1]]]", "x[0, 0] sums to 2, but Simplex(2) needs 1"),
+        (Vector(Integers(), 2, ascending=True), "[2, 1]", "x[0] = 2 and x[1] = 1 are out of order"),
+        (Monotone((2, 2)), "[[1, 2], [3, -1]]", "x[1, 1] = -1 is outside Reals(gt=0)"),
+        (Monotone((2, 2)), "[[1, 2], [3, 3]]", "x[1, 0] = 3 and x[1, 1] = 3 are out of order"),
+        (Symmetric(Reals(), 2), "[[0, 1], [2, 0]]", "x[0, 1] = 1 and x[1, 0] = 2 must be equal"),
+        (Permutations(2), "[1, 1]", "x is outside Permutations(2)"),
+        (Subsets(2), "{2}", "x is outside Subsets"),
+        (Trees(3), "[(0, 1)]", "x is outside Trees(3)"),
+    ],
+    ids=repr,
+)
+def test_each_rule_refuses_alike_everywhere(domain, typed, reason):
+    value = domain.read(typed)
+    assert not all(domain.constraints(value))
+    assert domain.breach(value, Slot("x")).startswith(reason)
+    assert not script_accepts(domain, value)
+
+
+def test_a_stored_range_covers_another_only_if_it_holds_all_of_it():
+    ends = product((None, 0, 1), (None, 2, 3), (False, True), (False, True))
+    ranges = [Bounds.decode(Bounds(*each).encode()) for each in ends]
+    points = [Q(k, 2) for k in range(-1, 8)]
+    for outer, inner in product(ranges, repeat=2):
+        assert outer.covers(inner) == all(all(outer.conditions(x)) for x in points if all(inner.conditions(x)))
 
 
 @pytest.mark.parametrize(

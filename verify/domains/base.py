@@ -158,8 +158,11 @@ class Domain:
         return None
 
     def read(self, given: Any) -> Any:
-        """A value from a user's text or Python value. Raises ValueError or TypeError. The caller checks `breach`."""
-        return self.decode(self.encode(exact(given)))
+        """A value from a user's text or Python value. Raises ValueError. The caller checks `breach`."""
+        try:
+            return self.decode(self.encode(exact(given)))
+        except (TypeError, AttributeError):  # `encode` expects a value of its own kind
+            raise ValueError(f"{given!r:.60} does not have the form of a value of {self!r:.60}") from None
 
     def resized(self, value: Any, position: int) -> Any:
         """A member like `value`, which is one of another size, changed at about `position`."""

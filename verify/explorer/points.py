@@ -64,8 +64,8 @@ class _Completion:
         if domain.structural:
             is_settled = len(domain.first(2)) == 1
             return domain.first(MAX_DRAFTS + 1) if is_settled or name in self.needed else []
-        if domain.integer and name in self.needed and (bounds := domain.rule(Bounds)):
-            least = bounds.lo or 0
+        if domain.integer and name in self.needed:
+            least = (domain.rule(Bounds) or Bounds()).lo or 0
             return [n for n in range(least, least + MAX_LENGTH + 1) if all(domain.constraints(n))]
         return []
 

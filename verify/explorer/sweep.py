@@ -118,13 +118,14 @@ def _axis(loaded: Loaded, point: Point, option: str, steps: int) -> Axis:
     if domain.shape:
         entry = Slot(where.name, where.index + (0,) * len(domain.shape))
         raise UsageError(f"{where} is an array. Sweep one of its entries, such as '{entry}'.")
-    if not (bounds := domain.rule(Bounds)):
+    if not (domain.integer or domain.real):
         raise UsageError(f"{where} is from {domain!r:.60}, and only numbers can be swept. Set it with --at.")
     shaped = [name for name in point if where.name in needs(claim, name) and hasattr(point[name], "__len__")]
     if domain.structural and shaped:
         raise UsageError(f"{where} is a size of {listed(shaped)}, which cannot keep its values. Sweep another.")
     here = point[where.name][where.index] if where.index else point[where.name]
     axis = Axis(where, [], here, log=span.strip().endswith(":log"), whole=domain.integer)
+    bounds = domain.rule(Bounds) or Bounds()
     if fixed := holder.rule(SumsTo):
         axis.row = Slot(where.name, where.index[:-1])
         bounds = Bounds(0, fixed.total)
