@@ -16,7 +16,7 @@ from verify.pool.pools import Pool
 from verify.pool.scheduler import STALL, drive
 from verify.pool.units import Lost, Plan, Unit, outcomes_of, result_of
 from verify.results import FORMAT, ClaimResult, Extent, Results, Settings, Values
-from verify.store.extents import measure
+from verify.store.narrowing import measure
 
 
 def collect(pool: Pool, paths: list[str], papers: bool, settings: Settings, timeout: float | None = None) -> Collection:

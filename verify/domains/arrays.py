@@ -102,6 +102,9 @@ class Array(Domain):
         only = tuple(str(rule) for rule in self.rules() if not isinstance(rule, Each))
         return inner._replace(kind=f"{lengths} of {inner.kind}", only=only + inner.only)
 
+    def is_wide(self) -> bool:
+        return self.element.is_wide()
+
     @property
     def innermost(self) -> Domain:
         return self.element.innermost

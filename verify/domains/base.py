@@ -172,6 +172,10 @@ class Domain:
         """By default, any change in its `repr` counts as a loss."""
         return Coverage(public(repr(self)))
 
+    def is_wide(self) -> bool:
+        """Whether its numbers range so far that the result should say how far the instances reached."""
+        return False
+
     def constructor(self, value: Any) -> tuple[str, str] | None:
         """The function and the arguments that make the value in an exported script; None if a literal does."""
         return None

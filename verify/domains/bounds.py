@@ -6,7 +6,7 @@ from typing import Any
 from verify.domains.base import Domain, Rule
 from verify.domains.slots import Slot
 from verify.numbers.text import decimal, from_text, to_text
-from verify.numbers.values import Ball, Q, is_symbolic
+from verify.numbers.values import Ball, Q
 
 STORED_DIGITS = 15  # of an irrational end
 MAX_EXPONENT = 9999  # of a stored end, which comes from a file
@@ -20,14 +20,6 @@ class Bounds(Rule):
     hi: Any = None
     lo_open: bool = False
     hi_open: bool = False
-
-    @property
-    def moving(self) -> bool:
-        return is_symbolic(self.lo) or is_symbolic(self.hi)
-
-    @property
-    def bounded(self) -> bool:
-        return self.lo is not None and self.hi is not None
 
     def conditions(self, value: Any) -> list[Any]:
         above = [] if self.lo is None else [value > self.lo if self.lo_open else value >= self.lo]

@@ -8,6 +8,8 @@ from verify.domains.number import Number
 from verify.numbers.text import from_text, to_text
 from verify.numbers.values import is_symbolic
 
+LARGE_RANGE = 1000  # of integers; the result says how far the instances reached in a longer one
+
 
 class Integers(Number):
     """An `int` from `lo` to `hi`, both included. Either may be left out."""
@@ -46,6 +48,9 @@ class Integers(Number):
 
     def weights(self, value: Any) -> list[int]:
         return [value - self.base]
+
+    def is_wide(self) -> bool:
+        return self.moving or self.lo is None or self.hi is None or self.hi - self.lo >= LARGE_RANGE
 
     def decode(self, stored: Any) -> Any:
         value = from_text(stored)

@@ -108,6 +108,9 @@ class Reals(Number):
             rows = list(dict.fromkeys(rows + ends)) if height == 1 else [row for row in rows if row not in ends]
             yield from ((height, row) for row in rows)
 
+    def is_wide(self) -> bool:
+        return not self.bounded
+
     def decode(self, stored: Any) -> Any:
         return from_text(stored)
 

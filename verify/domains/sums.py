@@ -57,6 +57,9 @@ class Simplex(Array):
     def rules(self) -> list[Rule]:
         return [*super().rules(), SumsTo(1)]
 
+    def is_wide(self) -> bool:
+        return False
+
     def coverage(self) -> Coverage:
         return Coverage(f"Simplex({self.length})", only=() if self.closed else ("positive",))
 
@@ -95,6 +98,9 @@ class Counts(Array):
 
     def rules(self) -> list[Rule]:
         return [*super().rules(), SumsTo(self.total)]
+
+    def is_wide(self) -> bool:
+        return False
 
     def coverage(self) -> Coverage:
         return Coverage(repr(self))

@@ -9,32 +9,22 @@ from typing import Any
 
 import numpy as np
 
-from verify.domains.array_rules import Each, SumsTo
 from verify.domains.base import Domain
-from verify.domains.bounds import Bounds
 from verify.instances.space import Point, Space
 from verify.kernel.fingerprints import INTEGER_MASK, REAL_MASK, Column
 from verify.numbers.values import Q, approximate
 from verify.terms.term import Term
 from verify.trace.tracer import Traced
 
-LARGE_RANGE = 1000  # of integers; the result says how far the instances reached in a longer one
 DIGEST_BYTES = 6  # a float holds these exactly
 REFINEMENTS = 3  # of the colours that tell unlabelled graphs apart
 
 Reading = tuple[tuple[Column, ...], list[float]]
 
 
-def _is_wide(domain: Domain) -> bool:
-    if bounds := domain.rule(Bounds):
-        return not bounds.bounded or (domain.integer and (bounds.moving or bounds.hi - bounds.lo >= LARGE_RANGE))
-    each = domain.rule(Each)
-    return each is not None and not domain.rule(SumsTo) and _is_wide(each.element)
-
-
 def _column(name: str, domain: Domain) -> Column:
     """It is nameless unless the reach of its variable is worth reporting."""
-    return Column(name if _is_wide(domain) else "", REAL_MASK if domain.innermost.real else INTEGER_MASK)
+    return Column(name if domain.is_wide() else "", REAL_MASK if domain.innermost.real else INTEGER_MASK)
 
 
 def traced_columns(traced: Traced) -> tuple[tuple[Column, ...], tuple[Term, ...]]:

@@ -25,7 +25,7 @@ class Change(NamedTuple):
 def compare(
     earlier: list[ClaimResult], now: list[ClaimResult], narrowed: Mapping[str, list[str]]
 ) -> dict[str, list[Change]]:
-    """The changes by id. `earlier` has the selected claims only; `narrowed` is from `extents.measure`."""
+    """The changes by id. `earlier` has the selected claims only; `narrowed` is from `narrowing.measure`."""
     current, known = {claim.id: claim for claim in now}, {claim.id for claim in earlier}
     changes = {}
     for old in earlier:
