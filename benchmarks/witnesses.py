@@ -16,7 +16,7 @@ import verify
 from verify.batch.sweeps import bounded
 from verify.domains.base import OPEN
 from verify.hunt.landscape import Landscape
-from verify.hunt.subject import Subject
+from verify.hunt.prepared_case import PreparedCase
 from verify.instances.space import cases
 from verify.kernel.solver import decision as smt
 from verify.language.recorder import UNCHANGED
@@ -25,23 +25,23 @@ CORPUS = Path(__file__).with_name("corpus.py")
 SECONDS, SEEDS = 5, 5
 
 
-def by_hypothesis(subject):
-    ranges = [strategies.integers(*(None if abs(end) == OPEN else end for end in knob[:2])) for knob in subject.knobs]
+def by_hypothesis(prepared):
+    ranges = [strategies.integers(*(None if abs(end) == OPEN else end for end in knob[:2])) for knob in prepared.knobs]
     options = settings(
         max_examples=10**9, database=None, phases=[Phase.generate], suppress_health_check=list(HealthCheck)
     )
-    return find(strategies.tuples(*ranges), lambda w: subject.run(list(w)).outcome == "refuted", settings=options)
+    return find(strategies.tuples(*ranges), lambda w: prepared.run(list(w)).outcome == "refuted", settings=options)
 
 
-def by_z3(subject):
-    return subject.traced and smt.solve(subject.traced.trace, 10**9).status == "model"
+def by_z3(prepared):
+    return prepared.traced and smt.solve(prepared.traced.trace, 10**9).status == "model"
 
 
-def by_evolution(subject):
-    score, box = Landscape(subject, ""), [knob[:2] for knob in bounded(subject.knobs, 10)]
+def by_evolution(prepared):
+    score, box = Landscape(prepared, ""), [knob[:2] for knob in bounded(prepared.knobs, 10)]
 
     def found(best, convergence):
-        return subject.run([int(w) for w in best]).outcome == "refuted"
+        return prepared.run([int(w) for w in best]).outcome == "refuted"
 
     for seed in range(10**6):
         options = {"integrality": [True] * len(box), "vectorized": True, "updating": "deferred", "polish": False}
@@ -53,11 +53,11 @@ def by_evolution(subject):
 
 def attempt(peer, name, answers):
     claim = getattr(verify.load(CORPUS), name)
-    subject = Subject(claim, cases(claim, {})[0][0], UNCHANGED, {})
+    prepared = PreparedCase(claim, cases(claim, {})[0][0], UNCHANGED, {})
     started = time.perf_counter()
     answers.send(None)
     try:
-        answers.send(f"{time.perf_counter() - started:.2f} s" if peer(subject) else "declined")
+        answers.send(f"{time.perf_counter() - started:.2f} s" if peer(prepared) else "declined")
     except Exception:
         answers.send("missed")
 

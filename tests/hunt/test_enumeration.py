@@ -4,18 +4,18 @@ import math
 import pytest
 
 from verify.hunt.enumeration import enumerate_span
+from verify.hunt.prepared_case import PreparedCase
 from verify.hunt.sampling import sample
-from verify.hunt.subject import Subject
 from verify.language.recorder import UNCHANGED
 
 
 @pytest.fixture
-def subject(load_claims):
+def prepared(load_claims):
     def make(domains, body, traced=True):
         names = ", ".join(part.partition("=")[0] for part in domains)
         branch = "" if traced else f"str([{names}]); "
         module = load_claims(f"@claim\n@forall({', '.join(domains)})\ndef c({names}):\n    {branch}{body}")
-        made = Subject(module.c, {}, UNCHANGED, {})
+        made = PreparedCase(module.c, {}, UNCHANGED, {})
         assert bool(made.traced) == traced
         return made
 
@@ -24,8 +24,8 @@ def subject(load_claims):
 
 @pytest.mark.parametrize("traced", [True, False])
 @pytest.mark.parametrize("step", [997, 10**6])
-def test_every_instance_comes_once_however_it_is_cut(subject, traced, step):
-    made = subject(
+def test_every_instance_comes_once_however_it_is_cut(prepared, traced, step):
+    made = prepared(
         ["a=Integers(-7, 30)", "b=Counts(3, 4)", "c=Integers(2, 9)"],
         "assume((a + b[0] * c) % 3 == 0); return a < 99",
         traced,
@@ -37,20 +37,20 @@ def test_every_instance_comes_once_however_it_is_cut(subject, traced, step):
     assert [piece.findings.exhausted for piece in pieces] == [False] * (len(pieces) - 1) + [True]
 
 
-def test_the_height_reported_is_complete(subject):
-    progress = enumerate_span(subject(["x=Reals(gt=0)", "k=Integers()"], "return x > 0"), range(5000), 1000)
+def test_the_height_reported_is_complete(prepared):
+    progress = enumerate_span(prepared(["x=Reals(gt=0)", "k=Integers()"], "return x > 0"), range(5000), 1000)
     h = progress.height
     fractions = sum(math.gcd(p, q) == 1 for p in range(1, h + 1) for q in range(1, h + 1))
     assert h > 10 and fractions * (2 * h + 1) <= 5000
-    hidden = subject(["x=Reals(gt=0)", "k=Integers()"], f"return (x != {h - 1}/{h}) | (k != -{h})")
+    hidden = prepared(["x=Reals(gt=0)", "k=Integers()"], f"return (x != {h - 1}/{h}) | (k != -{h})")
     assert enumerate_span(hidden, range(5000), 1000).findings.failures["refuted"].values == {
         "x": f"{h - 1}/{h}",
         "k": f"-{h}",
     }
 
 
-def test_instances_left_unsettled_rule_out_a_proof(subject):
-    made = subject(["a=Integers(1, 300)", "b=Integers(1, 300)"], "return a / b * b == a")
+def test_instances_left_unsettled_rule_out_a_proof(prepared):
+    made = prepared(["a=Integers(1, 300)", "b=Integers(1, 300)"], "return a / b * b == a")
     starved, fed = enumerate_span(made, range(10**6), 50).findings, enumerate_span(made, range(10**6), 10**6).findings
     assert starved.proved_by is None and starved.listed < 90_000
     assert (fed.proved_by, fed.listed) == ("enumeration", 90_000)
@@ -62,14 +62,14 @@ def test_an_identity_that_floats_cannot_settle_is_still_exhausted(check_claim):
     assert (result.verdict, result.instances) == ("proved", 40_000)
 
 
-def test_domains_that_follow_each_other_are_exhausted(subject):
-    made = subject(["n=Integers(0, 20)", "k=lambda n: Integers(3, n)"], "return k <= n")
+def test_domains_that_follow_each_other_are_exhausted(prepared):
+    made = prepared(["n=Integers(0, 20)", "k=lambda n: Integers(3, n)"], "return k <= n")
     findings = enumerate_span(made, range(10**4), 10**4).findings
     assert (findings.proved_by, findings.listed) == ("enumeration", math.comb(19, 2))
 
 
-def test_samples_do_not_depend_on_how_they_are_cut(subject):
-    made = subject(["p=Simplex(3)"], "assume(p[0] < p[1] ** 2); return p[0] < 1")
+def test_samples_do_not_depend_on_how_they_are_cut(prepared):
+    made = prepared(["p=Simplex(3)"], "assume(p[0] < p[1] ** 2); return p[0] < 1")
     whole = sample(made, 7, range(100_000), 100_000, 1000).drawn
     assert whole == sum(sample(made, 7, span, 100_000, 1000).drawn for span in (range(12_800), range(12_800, 100_000)))
     assert 5000 < whole < 60_000 and whole != sample(made, 8, range(100_000), 100_000, 1000).drawn

@@ -7,8 +7,8 @@ import numpy as np
 import pytest
 
 from verify.hunt.enumeration import enumerate_span
+from verify.hunt.prepared_case import PreparedCase
 from verify.hunt.sampling import sample
-from verify.hunt.subject import Subject
 from verify.kernel.fingerprints import INTEGER_MASK, REAL_MASK, Column, fingerprints
 from verify.kernel.tally import CAPACITY, Tally
 from verify.language.recorder import UNCHANGED
@@ -69,9 +69,9 @@ def test_the_order_of_merging_does_not_matter():
 def test_a_tape_and_a_plain_run_agree_on_fingerprints(load_claims, domain):
     total = "x" if domain.startswith(("Reals", "Integers")) else "x.sum()"
     module = load_claims(f"@claim\n@forall(x={domain})\ndef c(x):\n    return {total} < 10**9")
-    subject = Subject(module.c, {}, UNCHANGED, {})
-    taped = enumerate_span(subject, range(3000), 3000).findings
-    plain = enumerate_span(subject, range(3000), 3000, thorough=True).findings
+    prepared = PreparedCase(module.c, {}, UNCHANGED, {})
+    taped = enumerate_span(prepared, range(3000), 3000).findings
+    plain = enumerate_span(prepared, range(3000), 3000, thorough=True).findings
     assert taped.plain < 1500 < taped.held.count and plain.plain == plain.held.count == 3000
     taped.add(plain)
     assert taped.held.count == 3000
@@ -79,5 +79,5 @@ def test_a_tape_and_a_plain_run_agree_on_fingerprints(load_claims, domain):
 
 def test_samples_that_seldom_repeat_count_nearly_in_full(load_claims):
     module = load_claims("@claim\n@forall(x=Vector(Reals(gt=0), 5))\ndef c(x):\n    return sum(x) > 0")
-    findings = sample(Subject(module.c, {}, UNCHANGED, {}), 1, range(10**6), 10**6, 100)
+    findings = sample(PreparedCase(module.c, {}, UNCHANGED, {}), 1, range(10**6), 10**6, 100)
     assert 940_000 < findings.instances < 10**6

@@ -14,9 +14,10 @@ from verify.domains.base import OPEN, EmptyDomain
 from verify.errors import ClaimError
 from verify.explorer.catalogue import Loaded
 from verify.explorer.views import Counterexample
+from verify.hunt.costs import random_weights
+from verify.hunt.prepared_case import PreparedCase
 from verify.hunt.search import search
 from verify.hunt.shrinking import carried_over, shrink
-from verify.hunt.subject import Subject
 from verify.instances.evaluate import Run, holds
 from verify.instances.space import TooLarge, cases, is_in_case
 from verify.language.recorder import UNCHANGED
@@ -97,47 +98,47 @@ class _Hunt:
         self.found.setdefault(repr([_likeness(value) for value in stored.values()]), found)
         return found
 
-    def attempt(self, case: int, subject: Subject, weights: list[int]) -> _Found | None:
-        run = subject.run(weights, detailed=True)
+    def attempt(self, case: int, prepared: PreparedCase, weights: list[int]) -> _Found | None:
+        run = prepared.run(weights, detailed=True)
         if run.outcome == self.outcome:
             with suppress(ValueError):  # an object that cannot be stored
-                return self.keep(case, subject.space.encode(subject.space.build(weights)), run)
+                return self.keep(case, prepared.space.encode(prepared.space.build(weights)), run)
         return None
 
     def explore(self, case: int, work: float) -> None:
-        subject = Subject(self.loaded.claim, self.cases[case][0], UNCHANGED, self.loaded.settings.sizes)
-        runs = max(int(work / (2 * subject.cost + 60)), 12) if subject.knobs else 0
+        prepared = PreparedCase(self.loaded.claim, self.cases[case][0], UNCHANGED, self.loaded.settings.sizes)
+        runs = max(int(work / (2 * prepared.costs.run + 60)), 12) if prepared.knobs else 0
         if case == self.home:  # the start may be a user's own point
-            simpler = shrink(subject, self.witness, self.loaded.settings.seed, work / 2).values
+            simpler = shrink(prepared, self.witness, self.loaded.settings.seed, work / 2).values
             self.keep(case, simpler, self.loaded.run(simpler))
         values, starts = self.loaded.decode(self.witness.values), []
         with suppress(ValueError, TypeError, AttributeError):
-            starts = [subject.space.weights(values)] if case == self.home else carried_over(values, subject, 4)
-        starts += [subject.random_weights(self.random, 1 + k % 5) for k in range(max(runs // 5, 1))]
-        failing = [(found, weights) for weights in starts if (found := self.attempt(case, subject, weights))]
-        if not failing and subject.knobs:
-            failing = self._search(case, subject, starts[:4], work)
+            starts = [prepared.space.weights(values)] if case == self.home else carried_over(values, prepared, 4)
+        starts += [random_weights(prepared.knobs, self.random, 1 + k % 5) for k in range(max(runs // 5, 1))]
+        failing = [(found, weights) for weights in starts if (found := self.attempt(case, prepared, weights))]
+        if not failing and prepared.knobs:
+            failing = self._search(case, prepared, starts[:4], work)
         if failing:
-            self._climb(case, subject, *max(failing, key=lambda pair: pair[0].severity), runs * 4 // 5)
+            self._climb(case, prepared, *max(failing, key=lambda pair: pair[0].severity), runs * 4 // 5)
 
-    def _search(self, case: int, subject: Subject, starts: list[list[int]], work: float) -> list[Any]:
+    def _search(self, case: int, prepared: PreparedCase, starts: list[list[int]], work: float) -> list[Any]:
         seed, part = self.random.getrandbits(32), (*next(iter(self.found.values())).parts, "")[0]
-        example = search(subject, part, seed, work, starts, descent=False).findings.failures.get(self.outcome)
+        example = search(prepared, part, seed, work, starts, descent=False).findings.failures.get(self.outcome)
         if example is None:
             return []
-        weights = subject.space.weights(self.loaded.decode(shrink(subject, example, seed, work).values))
-        return [(found, weights)] if (found := self.attempt(case, subject, weights)) else []
+        weights = prepared.space.weights(self.loaded.decode(shrink(prepared, example, seed, work).values))
+        return [(found, weights)] if (found := self.attempt(case, prepared, weights)) else []
 
-    def _climb(self, case: int, subject: Subject, best: _Found, weights: list[int], runs: int) -> None:
+    def _climb(self, case: int, prepared: PreparedCase, best: _Found, weights: list[int], runs: int) -> None:
         cap = max(LONGEST, 2 * max(map(abs, weights), default=0))
         for _ in range(runs):
             moved = list(weights)
             for k in self.random.choices(range(len(moved)), k=self.random.choice((1, 1, 2, 3))):
-                knob, reach = subject.knobs[k], max(abs(moved[k]), 2) // self.random.choice((1, 1, 4))
+                knob, reach = prepared.knobs[k], max(abs(moved[k]), 2) // self.random.choice((1, 1, 4))
                 step = self.random.randint(1, max(reach, 1)) * self.random.choice((-1, 1))
                 lo, hi = -cap if knob.lo == -OPEN else knob.lo, cap if knob.hi == OPEN else knob.hi
                 moved[k] = max(min(moved[k] + step, hi), lo)
-            if moved != weights and (found := self.attempt(case, subject, moved)) and found.severity >= best.severity:
+            if moved != weights and (found := self.attempt(case, prepared, moved)) and found.severity >= best.severity:
                 best, weights = found, moved
 
 

@@ -11,7 +11,7 @@ from verify.domains.array_rules import Ascending, Each, Mirrored
 from verify.domains.base import Domain
 from verify.domains.bounds import Bounds
 from verify.domains.choice import fresh
-from verify.hunt.subject import Subject
+from verify.hunt.prepared_case import PreparedCase
 from verify.instances.evaluate import evaluate
 from verify.instances.space import Point, Space
 from verify.instances.ties import hides_failure
@@ -23,9 +23,9 @@ LOOKS = 4  # at domains that follow other variables, to see whether they have su
 SIMPLEST = 8  # the other variables take each weight from among so many
 
 
-def doubt_at_ends(subject: Subject) -> str:
+def doubt_at_ends(prepared: PreparedCase) -> str:
     """Why the claim may fail at such an end, or "". A witness must be rational, so there is none to give."""
-    space = subject.space
+    space = prepared.space
     if space.regular and not any(map(_irrational_ends, space.fixed.values())):
         return ""
     found = False
@@ -36,7 +36,7 @@ def doubt_at_ends(subject: Subject) -> str:
             build()
         found |= bool(moved)
         if moved:
-            run = evaluate(subject.claim, build, subject.variant)
+            run = evaluate(prepared.claim, build, prepared.variant)
             if run.outcome in ("refuted", "undefined") or (run.outcome == "tie" and hides_failure(run, build)):
                 where = ", ".join(f"{name} = {decimal(end)}" for name, end in moved.items())
                 return f"it seems to fail at the closed irrational end {where}; open that end, or state it separately"

@@ -17,7 +17,8 @@ import numpy as np
 from verify.batch import sweeps
 from verify.domains.base import Domain, EmptyDomain, Factor, Row
 from verify.domains.choice import fresh
-from verify.hunt.subject import Subject
+from verify.hunt.prepared_case import PreparedCase
+from verify.hunt.sweeping import sweep_tape
 from verify.instances.space import Point, Space
 from verify.kernel.verdict import Findings
 
@@ -137,24 +138,24 @@ class _Order:
 _order = lru_cache(maxsize=8)(_Order)
 
 
-def enumerate_span(subject: Subject, span: range, exact_runs: int, thorough: bool = False) -> Progress:
+def enumerate_span(prepared: PreparedCase, span: range, exact_runs: int, thorough: bool = False) -> Progress:
     """Checks the instances with these indices. `thorough` goes on past a witness, since an error outranks it."""
-    if not subject.space.regular:
-        return _enumerate_dependent(subject, span)
-    order, tape = _order(subject.space, subject.bits), None if thorough else subject.tape_for(len(span))
+    if not prepared.space.regular:
+        return _enumerate_dependent(prepared, span)
+    order, tape = _order(prepared.space, prepared.costs.bits), None if thorough else prepared.tape_for(len(span))
     progress = Progress(findings := Findings(), span.start)
     exact_runs += 0 if tape else len(span) * (20 if thorough else 1)
-    limits = sweeps.bounded(subject.knobs)
+    limits = sweeps.bounded(prepared.knobs)
     for box in order.boxes():
         own = range(max(span.start, box.start) - box.start, min(span.stop, box.stop) - box.start)
         if own and tape and len(own) > 2 and (source := order.source(box, limits)):
-            exact_runs = subject.sweep(tape, source, own, findings, exact_runs, listed=True)
+            exact_runs = sweep_tape(prepared, tape, source, own, findings, exact_runs, listed=True)
         elif own:
             for weights in order.rows(box, own):
                 if exact_runs <= 0 and len(own) > 2:
                     findings.gaps += 1
                     return progress
-                outcome = subject.judge(partial(subject.space.build, weights), findings, listed=True).outcome
+                outcome = prepared.judge(partial(prepared.space.build, weights), findings, listed=True).outcome
                 exact_runs -= 20 if outcome == "tie" else 1
                 if outcome == "error" or (outcome == "refuted" and not thorough):
                     break
@@ -170,19 +171,19 @@ def enumerate_span(subject: Subject, span: range, exact_runs: int, thorough: boo
     return progress
 
 
-def _enumerate_dependent(subject: Subject, span: range) -> Progress:
+def _enumerate_dependent(prepared: PreparedCase, span: range) -> Progress:
     """Where one variable's domain follows another's value: nested loops, with a height limit that doubles."""
     progress = Progress(findings := Findings(), 0)
     done, limit = -1, 1
     while True:
-        walk = _Walk(subject.space, limit)
-        for height, build in walk.instances(0, [], dict(subject.space.case), 0):
+        walk = _Walk(prepared.space, limit)
+        for height, build in walk.instances(0, [], dict(prepared.space.case), 0):
             if height <= done:
                 continue
             if progress.position >= span.stop:
                 return progress
             progress.position += 1
-            if progress.position > span.start and subject.judge(build, findings, True).outcome in (
+            if progress.position > span.start and prepared.judge(build, findings, True).outcome in (
                 "refuted",
                 "error",
             ):

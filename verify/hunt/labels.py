@@ -22,8 +22,9 @@ from verify.domains.base import Domain, EmptyDomain
 from verify.domains.choice import fresh
 from verify.domains.graphs import Graphs, Labelling, labellings, relabelled
 from verify.errors import ClaimError
+from verify.hunt.costs import random_weights
 from verify.hunt.enumeration import looks_finite
-from verify.hunt.subject import Subject
+from verify.hunt.prepared_case import PreparedCase
 from verify.instances.evaluate import Run, evaluate, holds
 from verify.instances.space import Point, needs, resolve
 from verify.instances.witness import problem
@@ -93,23 +94,23 @@ class _Pool:
 
 
 class _Check:
-    def __init__(self, subject: Subject, seed: int, holders: list[str]) -> None:
-        self.subject, self.claim, self.holders = subject, subject.claim, holders
+    def __init__(self, prepared: PreparedCase, seed: int, holders: list[str]) -> None:
+        self.prepared, self.claim, self.holders = prepared, prepared.claim, holders
         self.source, self.findings = random.Random(seed), Findings()
         followed = set(holders)
         for name in reversed(self.claim.domains):
             followed.update(needs(self.claim, name) if name in followed else ())
-        self.leading = [name for name in subject.space.names if name in followed]
-        self.further = [name for name in subject.space.names if name not in followed]
-        self.case: Makers = {name: partial(fresh, value) for name, value in subject.space.case.items()}
-        choices = [n for n in self.case if not resolve(self.claim, n, subject.space.case).integer]
+        self.leading = [name for name in prepared.space.names if name in followed]
+        self.further = [name for name in prepared.space.names if name not in followed]
+        self.case: Makers = {name: partial(fresh, value) for name, value in prepared.space.case.items()}
+        choices = [n for n in self.case if not resolve(self.claim, n, prepared.space.case).integer]
         self.with_choices = [n for n in self.claim.domains if n not in followed and n in choices + self.further]
         self.most_runs = math.inf  # in one pool
         self.repeated: set[Step] = set()  # steps that some run took more than once
         self.computed: set[Step] = set()  # steps that do more than compare two variables
 
     def affordable(self, work: float) -> int:
-        return int(work / self.subject.cost)
+        return int(work / self.prepared.costs.run)
 
     def points(self, names: list[str], makers: Makers) -> Iterator[Makers]:
         if not names:
@@ -132,10 +133,10 @@ class _Check:
         return map(self.graphs_at, self.points(self.leading, self.case))
 
     def run(self, makers: Makers, detailed: bool) -> Run:
-        run = evaluate(self.claim, partial(_made, makers), self.subject.variant, detailed)
+        run = evaluate(self.claim, partial(_made, makers), self.prepared.variant, detailed)
         if run.outcome in FAILURES and run.outcome not in self.findings.failures:
             found = Findings()
-            run = self.subject.judge(partial(_made, makers), found)
+            run = self.prepared.judge(partial(_made, makers), found)
             self.findings.failures |= found.failures
         return run
 
@@ -217,7 +218,7 @@ class _Check:
     def will_run_all(self) -> bool:
         """Once enumeration ends, every labelling can be afforded."""
         with suppress(_Unlisted):
-            return looks_finite(self.subject.space) and bool(self.all_labellings(self.listed(), SUSPECT_WORK))
+            return looks_finite(self.prepared.space) and bool(self.all_labellings(self.listed(), SUSPECT_WORK))
         return False
 
     def run_all(self, orbits: list[list[_Graphs]]) -> None:
@@ -259,11 +260,11 @@ class _Check:
         )
 
 
-def check_labellings(subject: Subject, seed: int) -> Findings:
+def check_labellings(prepared: PreparedCase, seed: int) -> Findings:
     """For a case whose enumeration is complete: what the other labellings of its graphs add."""
-    if not (holders := _holders(subject)):
+    if not (holders := _holders(prepared)):
         return Findings()
-    check = _Check(subject, seed, holders)
+    check = _Check(prepared, seed, holders)
     listed = list(check.listed())
     if orbits := check.all_labellings(listed, ROUTINE_WORK):
         check.run_all(orbits)
@@ -276,16 +277,16 @@ def check_labellings(subject: Subject, seed: int) -> Findings:
     return check.findings
 
 
-def sample_labellings(subject: Subject, seed: int, runs: int) -> Findings:
+def sample_labellings(prepared: PreparedCase, seed: int, runs: int) -> Findings:
     """For a case whose enumeration is not complete: the same check on random graphs, in about this many runs."""
-    if subject.only_simplest or not (holders := _holders(subject)):
+    if prepared.costs.only_simplest or not (holders := _holders(prepared)):
         return Findings()
-    check, suspects = _Check(subject, seed, holders), []
+    check, suspects = _Check(prepared, seed, holders), []
     check.most_runs = SAMPLED_RUNS
     while runs > 0 and not check.findings.broken:
         runs -= 1 + LEAST_RELABELLINGS
         with suppress(EmptyDomain):
-            values = subject.space.build(subject.random_weights(check.source, SMALL_BITS))
+            values = prepared.space.build(random_weights(prepared.knobs, check.source, SMALL_BITS))
             graphs = check.graphs_at({name: partial(fresh, value) for name, value in values.items()})
             others = list(islice(graphs.relabellings(check.source), LEAST_RELABELLINGS))
             # A pool may hold only special values, or none, so the random ones are run too.
@@ -302,13 +303,13 @@ def sample_labellings(subject: Subject, seed: int, runs: int) -> Findings:
     return Findings(drawn=check.findings.drawn, failures=check.findings.failures)
 
 
-def _holders(subject: Subject) -> list[str]:
+def _holders(prepared: PreparedCase) -> list[str]:
     """The variables whose values hold unlabelled graphs."""
-    space, source = subject.space, random.Random(0)
+    space, source = prepared.space, random.Random(0)
     domains = dict(space.fixed)
     for _ in range(0 if space.regular else PROBES):
         with suppress(Exception):  # enumeration reports what a domain raises
-            values = space.build(subject.random_weights(source, SMALL_BITS))
+            values = space.build(random_weights(prepared.knobs, source, SMALL_BITS))
             domains = {name: space.domain(name, values) for name in space.names}
             break
     return [name for name, domain in domains.items() if domain.innermost.unlabelled]

@@ -10,7 +10,7 @@ from verify.batch import sweeps
 from verify.batch.enclosures import Unsupported
 from verify.batch.instructions import LANES
 from verify.batch.tape import steering_tape
-from verify.hunt.subject import Subject
+from verify.hunt.prepared_case import PreparedCase
 from verify.instances.evaluate import Run, holds
 from verify.language.statements import Comparison
 from verify.numbers.state import precision
@@ -66,16 +66,13 @@ def slack(run: Run, part: str, size: dict[str, int]) -> Slack | None:
 class Landscape:
     """Scores columns of weights: by a float tape if there is one, and otherwise by plain runs."""
 
-    def __init__(self, subject: Subject, part: str) -> None:
-        self.subject, self.part, self.spent = subject, part, 0.0
+    def __init__(self, prepared: PreparedCase, part: str) -> None:
+        self.prepared, self.part, self.spent = prepared, part, 0.0
         self.tape = None
-        if subject.program and part in steerable_parts(subject.traced.goal):  # type: ignore[union-attr]
+        if prepared.batch.program and part in steerable_parts(prepared.traced.goal):  # type: ignore[union-attr]
             with suppress(Unsupported):
-                self.tape = steering_tape(subject.program, subject.knobs, part)
-        # Of one score, with its share of the search's own effort.
-        self.cost = (
-            0.16 + 0.002 * len(subject.knobs) + 0.0002 * len(self.tape.code) if self.tape else 1.2 * subject.cost + 40
-        )
+                self.tape = steering_tape(prepared.batch.program, prepared.knobs, part)
+        self.cost = prepared.costs.score(self.tape)
         self.known: dict[tuple[float, ...], float] = {}
 
     def __call__(self, weights: np.ndarray, softness: np.ndarray | float = 0.0) -> np.ndarray:
@@ -95,7 +92,7 @@ class Landscape:
         key = (*weights, softness)
         self.spent += 40 if key in self.known else self.cost
         if key not in self.known:
-            run = self.subject.run(weights, detailed=True)
+            run = self.prepared.run(weights, detailed=True)
             self.spent += 5 * self.cost * (run.outcome == "tie")
             self.known[key] = margin(run, self.part, softness)
         return self.known[key]

@@ -17,7 +17,7 @@ from verify.batch.instructions import LANES
 from verify.domains.base import OPEN
 from verify.hunt.knob_table import COUNT, DIVISOR, FIRST, HI, LO, TWIN
 from verify.hunt.landscape import BROKEN_HYPOTHESIS, NO_SCORE, Landscape, margin
-from verify.hunt.subject import Subject
+from verify.hunt.prepared_case import PreparedCase
 from verify.instances.evaluate import Run
 from verify.kernel.verdict import Findings
 
@@ -42,13 +42,13 @@ class Hunt:
     run: Run | None = None  # that run, in detail
 
 
-def _describe(subject: Subject) -> np.ndarray:
+def _describe(prepared: PreparedCase) -> np.ndarray:
     """The table that `moves.propose` reads."""
-    limits = sweeps.bounded(subject.knobs, 100)
-    slots = list(subject.space.slots.values())
+    limits = sweeps.bounded(prepared.knobs, 100)
+    slots = list(prepared.space.slots.values())
     rows = []
     for number, slot in enumerate(slots):
-        like = [s for s in slots[number + 1 :] + slots[: number + 1] if subject.knobs[s] == subject.knobs[slot]][0]
+        like = [s for s in slots[number + 1 :] + slots[: number + 1] if prepared.knobs[s] == prepared.knobs[slot]][0]
         for k in range(slot.start, slot.stop):
             knob = limits[k]
             rows.append(
@@ -70,14 +70,16 @@ def _energy(scores: np.ndarray) -> np.ndarray:
 
 
 class _Search:
-    def __init__(self, subject: Subject, part: str, seed: int, work: float, cap: int | None) -> None:
-        self.subject, self.part, self.hunt = subject, part, Hunt()
-        self.score, self.random = Landscape(subject, part), np.random.default_rng(seed)
-        self.knobs, self.work = _describe(subject), work
+    def __init__(self, prepared: PreparedCase, part: str, seed: int, work: float, cap: int | None) -> None:
+        self.prepared, self.part, self.hunt = prepared, part, Hunt()
+        self.score, self.random = Landscape(prepared, part), np.random.default_rng(seed)
+        self.knobs, self.work = _describe(prepared), work
         self.origin = np.clip(0, self.knobs[:, :1], self.knobs[:, 1:2])
         self.open = self.knobs[:, HI] - self.knobs[:, LO] > 2**60
         self.free = np.flatnonzero(self.open & (self.knobs[:, DIVISOR] == 0))
-        self.cap = cap or 2 ** (60 if self.score.tape and subject.bits == sweeps.OPEN_BITS else subject.bits)
+        self.cap = cap or 2 ** (
+            60 if self.score.tape and prepared.costs.bits == sweeps.OPEN_BITS else prepared.costs.bits
+        )
         self.false_alarms = 0
         self.pool: list[tuple[float, list[int]]] = []
 
@@ -91,9 +93,9 @@ class _Search:
         return self.hunt.findings.broken or self.false_alarms > 200
 
     def try_exactly(self, weights: list[int]) -> None:
-        weights = [min(max(weight, knob.lo), knob.hi) for weight, knob in zip(weights, self.subject.knobs)]
-        self.subject.judge(partial(self.subject.space.build, weights), self.hunt.findings)
-        self.score.spent += self.subject.cost
+        weights = [min(max(weight, knob.lo), knob.hi) for weight, knob in zip(weights, self.prepared.knobs)]
+        self.prepared.judge(partial(self.prepared.space.build, weights), self.hunt.findings)
+        self.score.spent += self.prepared.costs.run
         self.false_alarms += 1
 
     def limits(self, caps: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -108,7 +110,7 @@ class _Search:
         A variable held at a coarse value keeps its chain out of a broad, shallow valley, such as the one
         where a function is constant, until the other variables have found their place.
         """
-        variables, lane = np.array(self.subject.variables), np.arange(lanes)
+        variables, lane = np.array(self.prepared.variables), np.arange(lanes)
         caps = np.tile(self.random.choice(CAPS, lanes).astype(np.float64), (len(variables), 1))
         holding = (lane % 2 == 1) & (variables.max() > 0) & (lanes > 1)
         held = holding & (variables[:, None] == self.random.integers(variables.max() + 1, size=lanes))
@@ -241,11 +243,11 @@ class _Search:
         measured: list[tuple[float, int, list[int], float, Run]] = []
         # The best by floats may owe it to rounding, so the candidates reach far down the ranks.
         for weights in [ranked[rank] for rank in (0, 1, 3, 9, 27, 81, 200) if rank < len(ranked)]:
-            if len(measured) >= (4 if self.subject.cost < 500 and self.score.tape else 1):
+            if len(measured) >= (4 if self.prepared.costs.run < 500 and self.score.tape else 1):
                 break
-            weights = [min(max(weight, knob.lo), knob.hi) for weight, knob in zip(weights, self.subject.knobs)]
-            run = self.subject.run(weights, detailed=True)
-            if run.outcome != "holds" or self.subject.cost < 500:
+            weights = [min(max(weight, knob.lo), knob.hi) for weight, knob in zip(weights, self.prepared.knobs)]
+            run = self.prepared.run(weights, detailed=True)
+            if run.outcome != "holds" or self.prepared.costs.run < 500:
                 self.try_exactly(weights)  # a tie breaks a strict bound
             if run.outcome in ("holds", "tie") and (score := margin(run, self.part)) <= 1:
                 measured.append((float(f"{score:.3g}"), sum(map(abs, weights)), weights, score, run))
@@ -256,7 +258,7 @@ class _Search:
 
 
 def search(
-    subject: Subject,
+    prepared: PreparedCase,
     part: str,
     seed: int,
     work: float,
@@ -265,9 +267,9 @@ def search(
     cap: int | None = None,
 ) -> Hunt:
     """`starts` are weights to begin from, beside random ones. `cap` limits the weights of open ranges."""
-    if not 0 < len(subject.knobs) <= MAX_WEIGHTS:
+    if not 0 < len(prepared.knobs) <= MAX_WEIGHTS:
         return Hunt()
-    state = _Search(subject, part, seed, work, cap)
+    state = _Search(prepared, part, seed, work, cap)
     descent = descent and state.smooth
     with np.errstate(all="ignore"):
         state.anneal(starts, work * (0.7 if descent else 1.0))
@@ -279,8 +281,8 @@ def search(
     return state.hunt if state.hunt.findings.broken else state.finish()
 
 
-def roundings(subject: Subject, part: str, seed: int, work: float, witness: list[int]) -> list[list[int]]:
+def roundings(prepared: PreparedCase, part: str, seed: int, work: float, witness: list[int]) -> list[list[int]]:
     """Small weights near a witness that floats take to be witnesses too."""
-    state = _Search(subject, part, seed, work, None)
+    state = _Search(prepared, part, seed, work, None)
     with np.errstate(all="ignore"):
         return list(islice(state.round_off(witness), 8)) if state.smooth else []

@@ -14,8 +14,8 @@ from verify.domains.base import OPEN, EmptyDomain
 from verify.domains.choice import Choice, fresh
 from verify.domains.strategies import Strategy
 from verify.hunt.enumeration import enumerate_span
+from verify.hunt.prepared_case import PreparedCase
 from verify.hunt.search import roundings, search
-from verify.hunt.subject import Subject
 from verify.instances.evaluate import evaluate
 from verify.instances.space import Point, decode
 from verify.numbers.values import Q
@@ -33,9 +33,9 @@ def failing_parts(example: Example) -> list[str]:
 
 
 class _Shrinker:
-    def __init__(self, subject: Subject, example: Example, work: float) -> None:
-        self.subject, self.space, self.outcome = subject, subject.space, example.evidence.outcome
-        self.runs_left = max(work / subject.cost, 20)
+    def __init__(self, prepared: PreparedCase, example: Example, work: float) -> None:
+        self.prepared, self.space, self.outcome = prepared, prepared.space, example.evidence.outcome
+        self.runs_left = max(work / prepared.costs.run, 20)
         self.tried: set[tuple[int, ...]] = set()
         self.weights: list[int] = []
         self.best: Any = None
@@ -63,7 +63,7 @@ class _Shrinker:
         if self.best is not None and complexity >= self.best:
             return False
         self.runs_left -= 1
-        if self.subject.run(weights).outcome != self.outcome:
+        if self.prepared.run(weights).outcome != self.outcome:
             return False
         self.weights, self.best = weights, complexity
         return True
@@ -169,10 +169,10 @@ class _Shrinker:
                 w if OPEN not in (-k.lo, k.hi) else k.fit(max(w * cap // top, k.lo))
                 for w, k in zip(self.weights, knobs)
             ]
-            hunt = search(self.subject, part, seed + attempt, work / 6, [start], descent=False, cap=cap)
+            hunt = search(self.prepared, part, seed + attempt, work / 6, [start], descent=False, cap=cap)
             if found := hunt.findings.failures.get(self.outcome):
-                self.runs_left = max(self.runs_left, work / 6 / self.subject.cost)
-                self.consider_values(decode(self.subject.claim, found.values, self.subject.sizes))
+                self.runs_left = max(self.runs_left, work / 6 / self.prepared.costs.run)
+                self.consider_values(decode(self.prepared.claim, found.values, self.prepared.sizes))
                 self.polish()
             elif attempt % 2:
                 return
@@ -186,51 +186,53 @@ def _simple(limit: int, x: Any) -> Fraction:
     return Fraction(x).limit_denominator(limit)
 
 
-def _first_in_order(subject: Subject, example: Example, work: float) -> Example | None:
+def _first_in_order(prepared: PreparedCase, example: Example, work: float) -> Example | None:
     """Enumeration may not have come as far as a sample did. In a finite domain it is worth a longer try."""
-    work *= 4 if subject.space.count and len(subject.knobs) == 1 else 0.2
-    cost = subject.batch_cost if subject.space.regular and subject.tape else subject.cost
+    work *= 4 if prepared.space.count and len(prepared.knobs) == 1 else 0.2
+    cost = prepared.costs.lane if prepared.space.regular and prepared.batch.tape else prepared.costs.run
     span = range(max(int(work / cost), 50))
-    return enumerate_span(subject, span, int(work / subject.cost)).findings.failures.get(example.evidence.outcome)
+    return enumerate_span(prepared, span, int(work / prepared.costs.run)).findings.failures.get(
+        example.evidence.outcome
+    )
 
 
-def shrink(subject: Subject, example: Example, seed: int, work: float) -> Example:
+def shrink(prepared: PreparedCase, example: Example, seed: int, work: float) -> Example:
     """A simpler witness of the same kind in the same case, or the same one."""
-    if not example.values or not subject.knobs:
+    if not example.values or not prepared.knobs:
         return example
-    listed = _first_in_order(subject, example, work)
+    listed = _first_in_order(prepared, example, work)
     example = listed or example
-    shrinker = _Shrinker(subject, example, work / 2)
-    if shrinker.consider_values(decode(subject.claim, example.values, subject.sizes)):
+    shrinker = _Shrinker(prepared, example, work / 2)
+    if shrinker.consider_values(decode(prepared.claim, example.values, prepared.sizes)):
         parts = [] if listed else failing_parts(example)
-        for weights in roundings(subject, parts[0], seed, work / 4, shrinker.weights) if parts else ():
-            shrinker.consider([knob.fit(weight) for knob, weight in zip(subject.knobs, weights)])
+        for weights in roundings(prepared, parts[0], seed, work / 4, shrinker.weights) if parts else ():
+            shrinker.consider([knob.fit(weight) for knob, weight in zip(prepared.knobs, weights)])
         shrinker.polish()
         if parts:
             shrinker.search_smaller(parts[0], seed, work / 3)
-        example = subject.example(partial(subject.space.build, shrinker.weights), subject.run(shrinker.weights))
-    return _shrink_strategies(subject, example)
+        example = prepared.example(partial(prepared.space.build, shrinker.weights), prepared.run(shrinker.weights))
+    return _shrink_strategies(prepared, example)
 
 
-def _shrink_strategies(subject: Subject, example: Example) -> Example:
-    for name, domain in subject.space.fixed.items():
-        if isinstance(domain, Strategy) and subject.space.regular:
+def _shrink_strategies(prepared: PreparedCase, example: Example) -> Example:
+    for name, domain in prepared.space.fixed.items():
+        if isinstance(domain, Strategy) and prepared.space.regular:
 
             def build(value: Any, name: str = name, stored: Any = example.values) -> Point:
-                return decode(subject.claim, stored, subject.sizes) | {name: fresh(value)}
+                return decode(prepared.claim, stored, prepared.sizes) | {name: fresh(value)}
 
             def fails(value: Any, build: Any = build, outcome: str = example.evidence.outcome) -> bool:
-                return evaluate(subject.claim, partial(build, value), subject.variant).outcome == outcome
+                return evaluate(prepared.claim, partial(build, value), prepared.variant).outcome == outcome
 
             for value in domain.simplest(fails):
                 with suppress(ValueError):  # an object that cannot be stored
-                    example = subject.example(
-                        partial(build, value), evaluate(subject.claim, partial(build, value), subject.variant)
+                    example = prepared.example(
+                        partial(build, value), evaluate(prepared.claim, partial(build, value), prepared.variant)
                     )
     return example
 
 
-def carried_over(values: Point, target: Subject, limit: int = 32) -> list[list[int]]:
+def carried_over(values: Point, target: PreparedCase, limit: int = 32) -> list[list[int]]:
     """Weights in another case for values like these, with an entry dropped or repeated at each position."""
     found: dict[tuple[int, ...], None] = {}
     longest = max(

@@ -10,7 +10,7 @@ import numpy as np
 from verify.domains.base import EmptyDomain
 from verify.domains.choice import fresh
 from verify.errors import Disagreement
-from verify.hunt.subject import Subject
+from verify.hunt.prepared_case import PreparedCase
 from verify.instances.space import OutsideDomain, Point, decode
 from verify.kernel.proofs import Proof, Rejected, packed
 from verify.kernel.theorem import Theorem, check
@@ -18,7 +18,7 @@ from verify.kernel.verdict import Findings
 from verify.numbers.text import decimal
 from verify.numbers.values import Q
 from verify.plan.case_record import dominates
-from verify.plan.targets import Target, cases_of, subject_of, task
+from verify.plan.targets import Target, cases_of, prepare, task
 from verify.provers.protocol import Prover
 from verify.provers.solver import SOLVER
 from verify.terms.goal import Goal
@@ -35,9 +35,9 @@ class Tried:
     certificate: bytes | None = None  # unless the proof rests on the solver alone
 
 
-def _goal(subject: Subject) -> Goal:
-    assert subject.traced is not None
-    return subject.traced.goal
+def _goal(prepared: PreparedCase) -> Goal:
+    assert prepared.traced is not None
+    return prepared.traced.goal
 
 
 def _checked(goal: Goal, proof: Proof, prover: Prover) -> Theorem:
@@ -54,22 +54,22 @@ def try_prover(target: Target, prover: Prover, cases: list[int], work: int) -> l
     for case in cases:
         size = cases_of(target)[case][1]
         hopeless = any(dominates(size, smaller) for smaller in failed)
-        outcomes.append(Tried() if hopeless else _try_one(subject_of(target, case), prover, work))
+        outcomes.append(Tried() if hopeless else _try_one(prepare(target, case), prover, work))
         if not (hopeless or outcomes[-1].findings.proof):
             failed.append(size)
     return outcomes
 
 
-def _try_one(subject: Subject, prover: Prover, work: int) -> Tried:
-    attempt = prover.attempt(_goal(subject), work)
+def _try_one(prepared: PreparedCase, prover: Prover, work: int) -> Tried:
+    attempt = prover.attempt(_goal(prepared), work)
     tried = Tried(spent=attempt.spent)
     if attempt.proof is not None:
-        theorem = tried.findings.proof = _checked(_goal(subject), attempt.proof, prover)
+        theorem = tried.findings.proof = _checked(_goal(prepared), attempt.proof, prover)
         tried.certificate = packed(attempt.proof) if "certificate" in theorem.trusts else None
     elif attempt.point is not None:
-        _run_at(subject, attempt.point, tried.findings)
+        _run_at(prepared, attempt.point, tried.findings)
         if attempt.rounded and not tried.findings.failures:
-            point = _shown(subject, attempt.point)
+            point = _shown(prepared, attempt.point)
             tried.findings.doubt = f"the solver breaks it at an irrational point, which cannot be confirmed: {point}"
     return tried
 
@@ -77,36 +77,36 @@ def _try_one(subject: Subject, prover: Prover, work: int) -> Tried:
 @task
 def try_to_satisfy(target: Target, case: int, work: int) -> list[Tried]:
     """Looks for an instance that meets the hypotheses, or proves that there is none."""
-    subject = subject_of(target, case)
-    emptiness = _goal(subject).emptiness()
+    prepared = prepare(target, case)
+    emptiness = _goal(prepared).emptiness()
     attempt = SOLVER.attempt(emptiness, work)
     findings = Findings()
     if attempt.proof is not None:
         findings.empty = _checked(emptiness, attempt.proof, SOLVER)
     elif attempt.point is not None:
-        _run_at(subject, attempt.point, findings)
+        _run_at(prepared, attempt.point, findings)
         if attempt.rounded and not (findings.met or findings.failures):
-            findings.doubt = f"the hypotheses were met only at an irrational point: {_shown(subject, attempt.point)}"
+            findings.doubt = f"the hypotheses were met only at an irrational point: {_shown(prepared, attempt.point)}"
     return [Tried(findings, attempt.spent)]
 
 
-def _point(subject: Subject, numbers: list[Fraction]) -> Point:
-    assert subject.traced is not None
-    exact = {v.term: int(x) if v.term.integer else Q(x) for v, x in zip(_goal(subject).variables, numbers)}
+def _point(prepared: PreparedCase, numbers: list[Fraction]) -> Point:
+    assert prepared.traced is not None
+    exact = {v.term: int(x) if v.term.integer else Q(x) for v, x in zip(_goal(prepared).variables, numbers)}
     substitute = np.frompyfunc(lambda symbol: exact[symbol.term], 1, 1)
     return {
-        name: fresh(value) if name in subject.space.case else substitute(value)
-        for name, value in subject.traced.values.items()
+        name: fresh(value) if name in prepared.space.case else substitute(value)
+        for name, value in prepared.traced.values.items()
     }
 
 
-def _run_at(subject: Subject, numbers: list[Fraction], findings: Findings) -> None:
+def _run_at(prepared: PreparedCase, numbers: list[Fraction], findings: Findings) -> None:
     with suppress(OutsideDomain, EmptyDomain):
-        stored = subject.space.encode(_point(subject, numbers))
-        decode(subject.claim, stored, subject.sizes)
-        subject.judge(partial(decode, subject.claim, stored, subject.sizes), findings)
+        stored = prepared.space.encode(_point(prepared, numbers))
+        decode(prepared.claim, stored, prepared.sizes)
+        prepared.judge(partial(decode, prepared.claim, stored, prepared.sizes), findings)
 
 
-def _shown(subject: Subject, numbers: list[Fraction]) -> str:
-    pairs = [f"{variable.name} = {decimal(Q(x))}" for variable, x in zip(_goal(subject).variables, numbers)]
+def _shown(prepared: PreparedCase, numbers: list[Fraction]) -> str:
+    pairs = [f"{variable.name} = {decimal(Q(x))}" for variable, x in zip(_goal(prepared).variables, numbers)]
     return ", ".join(pairs[:SHOWN_VARIABLES]) + ", ..." * (len(pairs) > SHOWN_VARIABLES)

@@ -6,12 +6,15 @@ import msgspec
 
 from verify.kernel.verdict import mismatch, trusts_of
 from verify.loading.addresses import Address
-from verify.plan import tasks
 from verify.plan.budget import SCALES, Budget
 from verify.plan.case_record import CaseRecord
 from verify.plan.coverage import reach, unmet_choices
 from verify.plan.diagnosis import failing_parts, holding_parts, needed_hypotheses, tightest_instances, unsure_parts
 from verify.plan.examination import Examination
+from verify.plan.listing import list_cases
+from verify.plan.single_instances import locate
+from verify.plan.stages.order import run_stages
+from verify.plan.stages.shrinking import shrink
 from verify.plan.targets import Target
 from verify.pool.units import Lost, Plan, result_of
 from verify.results import (
@@ -39,12 +42,12 @@ class ClaimRecord:
 
     def plan(self) -> Plan[None]:
         """Raises Lost, which is for `cut_off`."""
-        promoted, sizes = yield from result_of(tasks.plan, self.main.target)
+        promoted, sizes = yield from result_of(list_cases, self.main.target)
         main = self.main = Examination(replace(self.main.target, promoted=promoted), sizes, self.main.budget)
         if self.stored is not None:
-            main.known = yield from result_of(tasks.locate, main.target, self.stored)
-        yield from main.run()
-        yield from main.shrink(main.budget.shrink)
+            main.known = yield from result_of(locate, main.target, self.stored)
+        yield from run_stages(main)
+        yield from shrink(main, main.budget.shrink)
         if main.judgement().verdict in HOLDING:
             self.parts = {part.name: part for part in holding_parts(main)}
         yield from unsure_parts(main, self.parts)  # which may change the verdict

@@ -7,12 +7,14 @@ import msgspec
 
 from verify.kernel.verdict import Judgement
 from verify.language.recorder import UNCHANGED, Variant, ends_name
-from verify.plan import tasks
+from verify.plan.budget import HYPOTHESIS_BUDGET, PART_BUDGET, PART_PROVING, PART_SHRINKING
 from verify.plan.examination import Examination
+from verify.plan.single_instances import describe, locate
+from verify.plan.stages.order import run_stages
+from verify.plan.stages.shrinking import shrink
 from verify.pool.units import Lost, Plan, Unit, outcomes_of, result_of
 from verify.results import HOLDING, Example, HypothesisResult, PartResult
 
-PART_SHARE = 2 / 15  # of what a prover may spend on a claim
 MAX_ROUNDS = 10
 MAX_HYPOTHESES = 8
 MAX_ALONE = 12  # parts that get an examination of their own
@@ -45,7 +47,7 @@ def tightest_instances(main: Examination, parts: dict[str, PartResult]) -> Plan[
     for (case, part), closest in sorted(
         main.closest.items(), key=lambda item: (-float(f"{item[1].margin:.3g}"), -item[0][0])
     ):
-        best[part] = Unit(tasks.describe, main.target, case, part, closest.weights[0])
+        best[part] = Unit(describe, main.target, case, part, closest.weights[0])
     wanted = [name for name in parts if name in best]
     for name, example in zip(wanted, (yield from outcomes_of([best[name] for name in wanted]))):
         parts[name].tightest = None if isinstance(example, Lost) else example
@@ -54,16 +56,16 @@ def tightest_instances(main: Examination, parts: dict[str, PartResult]) -> Plan[
 def _varied(main: Examination, variant: Variant, scale: float, engines: tuple[str, ...]) -> Examination:
     settings = msgspec.structs.replace(main.target.settings, engines=engines, samples=None)
     budget = main.budget.scaled(scale)
-    budget = replace(budget, any_prover=budget.any_prover * PART_SHARE)  # a part need not be proved at all costs
+    budget = replace(budget, any_prover=budget.any_prover * PART_PROVING)
     return Examination(replace(main.target, variant=variant, settings=settings), main.sizes, budget, measuring=False)
 
 
 def _alone(main: Examination, variant: Variant, name: str, names: list[str]) -> Plan[Judgement]:
     """One part, with the others set aside."""
     others = frozenset(names) - {name}
-    examination = _varied(main, replace(variant, ignored=variant.ignored | others), 0.4, main.engines)
-    yield from examination.run()
-    yield from examination.shrink(examination.budget.shrink / 2)
+    examination = _varied(main, replace(variant, ignored=variant.ignored | others), PART_BUDGET, main.engines)
+    yield from run_stages(examination)
+    yield from shrink(examination, examination.budget.shrink * PART_SHRINKING)
     return examination.judgement()
 
 
@@ -82,7 +84,7 @@ def unsure_parts(main: Examination, parts: dict[str, PartResult]) -> Plan[None]:
         for name in unsure[:MAX_ALONE]:
             judgement = yield from _alone(main, UNCHANGED, name, names)
             witness = judgement.witness
-            if witness and (found := (yield from result_of(tasks.locate, main.target, witness.values))):
+            if witness and (found := (yield from result_of(locate, main.target, witness.values))):
                 main.cases[found[0]].findings.failures[found[1].evidence.outcome] = found[1]
                 parts.clear()
                 return
@@ -119,9 +121,9 @@ def failing_parts(main: Examination, parts: dict[str, PartResult]) -> Plan[None]
             variant = replace(variant, ends=variant.ends | new_ends)
             if names.keys() <= variant.ignored and not new_ends:
                 return
-            examination = _varied(main, variant, 0.4, main.engines)
-            yield from examination.run()
-            yield from examination.shrink(examination.budget.shrink / 2)
+            examination = _varied(main, variant, PART_BUDGET, main.engines)
+            yield from run_stages(examination)
+            yield from shrink(examination, examination.budget.shrink * PART_SHRINKING)
             names |= dict.fromkeys(stated_parts(examination))
         if examination.judgement().verdict in HOLDING:
             for part in holding_parts(examination):
@@ -162,10 +164,12 @@ def needed_hypotheses(main: Examination, found: list[HypothesisResult]) -> Plan[
     """Fills `found` for a claim that holds, by dropping each named hypothesis in turn."""
     names = dict.fromkeys(name for case in main.cases for name in (*case.hypotheses, *case.findings.hypotheses) if name)
     for name in list(names)[:MAX_HYPOTHESES]:
-        examination = _varied(main, Variant(dropped=name), 0.25, tuple(e for e in main.engines if e != "prove"))
+        examination = _varied(
+            main, Variant(dropped=name), HYPOTHESIS_BUDGET, tuple(e for e in main.engines if e != "prove")
+        )
         try:
-            yield from _guarded(examination.run())
-            yield from _guarded(examination.shrink(examination.budget.shrink))
+            yield from _guarded(run_stages(examination))
+            yield from _guarded(shrink(examination, examination.budget.shrink))
         except Lost:
             pass
         found.append(HypothesisResult(name, examination.judgement().witness))

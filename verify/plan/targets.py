@@ -9,7 +9,7 @@ from typing import Any, Concatenate
 
 from verify.domains.strategies import Strategy
 from verify.errors import ClaimError, Disagreement, UsageError
-from verify.hunt.subject import Subject
+from verify.hunt.prepared_case import PreparedCase
 from verify.instances.space import Case, cases
 from verify.instances.witness import problem
 from verify.language.claims import Claim
@@ -20,9 +20,10 @@ from verify.results import Settings
 from verify.usercode.lending import undisturbed
 from verify.usercode.sources import user_frames
 
-CACHED_NODES = 700_000
-_subjects: OrderedDict[Any, Subject] = OrderedDict()
-_cached_nodes = 0
+CACHE_LIMIT = 700_000  # terms and weights, over all the cases that are kept
+CASE_OVERHEAD = 500  # each case counts as so many more
+_prepared: OrderedDict[Any, PreparedCase] = OrderedDict()
+_cached_weight = 0
 
 
 @dataclass(frozen=True)
@@ -49,28 +50,28 @@ def cases_of(target: Target) -> list[tuple[Case, dict[str, int]]]:
     return _cases(claim_of(target), tuple(target.settings.sizes.items()), target.promoted)
 
 
-def _weight(subject: Subject) -> int:
-    return 500 + len(subject.knobs) + (subject.traced.size if subject.traced else 0)
+def _weight(prepared: PreparedCase) -> int:
+    return CASE_OVERHEAD + len(prepared.knobs) + (prepared.traced.size if prepared.traced else 0)
 
 
-def subject_of(target: Target, case: int) -> Subject:
+def prepare(target: Target, case: int) -> PreparedCase:
     """Raises EmptyDomain and TooLarge."""
-    global _cached_nodes
+    global _cached_weight
     claim, sizes = claim_of(target), target.settings.sizes
     key = (claim, tuple(sizes.items()), target.settings.seed, target.promoted, target.variant, case)
-    if key not in _subjects:
-        while _cached_nodes > CACHED_NODES:
-            _cached_nodes -= _weight(_subjects.popitem(last=False)[1])
-        _subjects[key] = Subject(claim, cases_of(target)[case][0], target.variant, sizes)
-        _cached_nodes += _weight(_subjects[key])
-    _subjects.move_to_end(key)
-    return _subjects[key]
+    if key not in _prepared:
+        while _cached_weight > CACHE_LIMIT:
+            _cached_weight -= _weight(_prepared.popitem(last=False)[1])
+        _prepared[key] = PreparedCase(claim, cases_of(target)[case][0], target.variant, sizes)
+        _cached_weight += _weight(_prepared[key])
+    _prepared.move_to_end(key)
+    return _prepared[key]
 
 
-def _forget_subjects() -> None:
-    global _cached_nodes
-    _subjects.clear()
-    _cached_nodes = 0
+def _forget_prepared() -> None:
+    global _cached_weight
+    _prepared.clear()
+    _cached_weight = 0
 
 
 def seed_for(target: Target, *purpose: Any) -> int:
@@ -84,7 +85,7 @@ def task(function: Callable[Concatenate[Target, P], T]) -> Callable[Concatenate[
     @functools.wraps(function)
     def guarded(target: Target, /, *arguments: P.args, **keywords: P.kwargs) -> T:
         try:
-            return undisturbed(lambda: function(target, *arguments, **keywords), _forget_subjects)
+            return undisturbed(lambda: function(target, *arguments, **keywords), _forget_prepared)
         except BaseException as error:
             if isinstance(error, ClaimError | UsageError | Disagreement | MemoryError) or user_frames(error):
                 raise Lost(problem(error, claim_of(target))) from None

@@ -10,8 +10,9 @@ from verify.errors import UsageError
 from verify.kernel.verdict import FAILURES
 from verify.language.recorder import UNCHANGED, Variant
 from verify.loading.collect import Collection, nearest
-from verify.plan import tasks
 from verify.plan.batches import chunks
+from verify.plan.listing import list_cases
+from verify.plan.single_instances import confirm_stored
 from verify.plan.targets import Target
 from verify.pool.pools import Pool
 from verify.pool.scheduler import drive
@@ -62,7 +63,7 @@ def _replay(target: Target, claim: ClaimResult, certificates: Certificates | Non
     lines = []
 
     def confirm(what: str, values: Values, verdict: str, shown: Evidence | None, variant: Variant) -> Plan[None]:
-        (outcome,) = yield from outcomes_of([Unit(tasks.replay, replace(target, variant=variant), values)])
+        (outcome,) = yield from outcomes_of([Unit(confirm_stored, replace(target, variant=variant), values)])
         lines.append(Replayed(claim.id, what, _discrepancy(outcome, verdict, shown)))
 
     if claim.witness is not None:
@@ -109,7 +110,7 @@ def _failing_sides(evidence: Evidence) -> set[tuple[str, str]]:
 def _certificates(target: Target, claim: ClaimResult, stored: dict[int, bytes]) -> Plan[Replayed]:
     what = f"{len(stored):,} certificate{'s' * (len(stored) != 1)}"
     try:
-        promoted, sizes = yield from result_of(tasks.plan, target)
+        promoted, sizes = yield from result_of(list_cases, target)
         for size in (size for size in claim.sizes if "certificate" in size.proved_by):
             covered = [index in stored for index, own in enumerate(sizes) if own == size.size]
             if len(covered) != size.cases or not (all if size.proved_by == ["certificate"] else any)(covered):

@@ -123,6 +123,11 @@ def lend(name: str, x: Any) -> None:
     _lent[id(x)] = snapshot
 
 
+def keeps_work(function: Callable[..., Any]) -> bool:
+    """Whether one run of it can spare later runs some work. All that it reaches is put back, except a cache."""
+    return any(is_cache(x) for _, x in reachable("", function))
+
+
 def take_back() -> bool:
     """Ends a run. True if it must be made again: it changed something, and may have read a cache filled before that."""
     global _disturbed, _emptied

@@ -1,0 +1,39 @@
+"""Work that is done once is no cost of a run, and work that every run repeats is."""
+
+import pytest
+
+import verify
+from tests.fixtures.driving import write
+from verify.hunt import costs
+from verify.hunt.prepared_case import PreparedCase
+from verify.instances.space import TooLarge
+from verify.language.recorder import UNCHANGED
+
+TABLE = """
+import functools
+{}
+def table():
+    return sum(1 for _ in range(20_000))
+"""
+
+
+def costs_of(folder, monkeypatch, decorator, call, domain):
+    """With limits so low that the table is past them, but within the first warm-up."""
+    for name in ("MAX_STEPS", "RANDOM_STEPS", "WARM_UP"):
+        monkeypatch.setattr(costs, name, 5000)
+    write(folder / "tables.py", TABLE.format(decorator))
+    claim = f"@claim\n@forall(x={domain})\ndef c(x):\n    return len(str(int(sum(x)))) < {call}"
+    module = verify.load(write(folder / "uses.py", f"import tables\nfrom tables import table\n{claim}"))
+    return PreparedCase(module.c, {}, UNCHANGED, {}).costs
+
+
+@pytest.mark.parametrize("call", ["table()", "tables.table()"])
+@pytest.mark.parametrize("weights", [1, 6])
+def test_a_slow_cached_table_may_fill(tmp_path, monkeypatch, call, weights):
+    found = costs_of(tmp_path, monkeypatch, "@functools.cache", call, f"Array(Integers(0, 9), {weights})")
+    assert found.traced is None and not found.only_simplest and found.run <= 128
+
+
+def test_a_slow_table_that_each_run_makes_again_is_out_of_reach(tmp_path, monkeypatch):
+    with pytest.raises(TooLarge):
+        costs_of(tmp_path, monkeypatch, "", "table()", "Array(Integers(0, 9), 1)")

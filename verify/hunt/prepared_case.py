@@ -1,0 +1,117 @@
+"""One case of one claim, ready for the engines. They judge every plain run through it."""
+
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from functools import partial
+
+from verify.batch.tape import Tape
+from verify.errors import Disagreement
+from verify.hunt import identity
+from verify.hunt.batch_form import BatchForm
+from verify.hunt.costs import Costs
+from verify.instances.evaluate import Run, evaluate
+from verify.instances.space import Case, Point, Space, resolve
+from verify.instances.ties import hides_failure
+from verify.instances.witness import confirm, problem
+from verify.kernel.verdict import FAILURES, Findings
+from verify.language.claims import Claim
+from verify.language.recorder import Variant
+from verify.numbers.state import Tie
+from verify.results import Evidence, Example, Problem
+from verify.terms.goal import digest_of
+from verify.trace.agreement import compare_with_runs
+from verify.trace.tracer import NoTrace, Traced, trace_space
+
+
+class PreparedCase:
+    """Raises EmptyDomain and TooLarge."""
+
+    def __init__(self, claim: Claim, case: Case, variant: Variant, sizes: Mapping[str, tuple[int, int]]) -> None:
+        self.claim, self.variant, self.sizes = claim, variant, sizes
+        self.space = Space(claim, case)
+        self.knobs = self.space.knobs
+        self.variables = [i for i, slot in enumerate(self.space.slots.values()) for _ in range(slot.start, slot.stop)]
+        self.traced, self.untraced = self._trace() if self.space.names else (None, None)
+        self.costs = Costs(self.space, variant, self.traced)
+        self.batch = BatchForm(self.space, variant, self.traced)
+
+    @property
+    def digest(self) -> str:
+        """What a theorem about this case must name."""
+        if self.traced:
+            return self.traced.goal.digest
+        case = {name: resolve(self.claim, name, self.space.case).encode(x) for name, x in self.space.case.items()}
+        return digest_of(f"{self.claim.name} {case}")
+
+    def run(self, weights: list[int], detailed: bool = False) -> Run:
+        return evaluate(self.claim, partial(self.space.build, weights), self.variant, detailed)
+
+    def judge(self, build: Callable[[], Point], findings: Findings, listed: bool = False) -> Run:
+        """Run one instance and count it. The kernel confirms the first failure of each kind."""
+        readings: list[identity.Reading] = []
+
+        def build_and_read() -> Point:
+            values = build()
+            readings.append(identity.read(self.space, values))  # now, since the claim may write into its arrays
+            return values
+
+        run = evaluate(self.claim, build_and_read, self.variant)
+        findings.trusted |= run.recorder.trusted
+        held = run.outcome == "holds"
+        for entry in run.recorder.entries:
+            if entry.kind == "state":
+                findings.parts[entry.name] = held or findings.parts.get(entry.name, False)
+            else:
+                findings.hypotheses[entry.name] = None
+        if held:
+            findings.listed += listed
+            findings.drawn += not listed
+            findings.plain += 1
+            findings.held.add_row(*readings[0])
+        elif run.outcome == "tie":
+            if readings:
+                findings.tied.add_row(*readings[0])
+            if not (findings.hidden or run.strict_tie) and hides_failure(run, build):
+                findings.hidden = self._hidden(build)
+            findings.ties += 1
+            findings.gaps += listed
+            findings.listed_ties += listed
+            findings.strict_ties += run.strict_tie
+        elif run.outcome in FAILURES and run.outcome not in findings.failures:
+            findings.failures[run.outcome] = self.example(build, run)
+        return run
+
+    def _hidden(self, build: Callable[[], Point]) -> str:
+        where = ""
+        with suppress(Tie):  # the tie may be in a domain
+            where = ", ".join(f"{name} = {value}" for name, value in self.space.encode(build()).items())
+        return (
+            f"a tie may hide a counterexample{where and f' at {where:.100}'}: it fails there if the tie is an "
+            "equality or a hypothesis that is met; state that hypothesis, branch or floor in rational terms"
+        )
+
+    def example(self, build: Callable[[], Point], run: Run) -> Example:
+        try:
+            stored = self.space.encode(build())
+        except Exception:
+            if run.outcome != "error" or run.ending is None:
+                raise
+            return Example({}, Evidence("error", problem=problem(run.ending, self.claim)))  # a domain raised
+        evidence = confirm(self.claim, stored, self.sizes, self.variant)
+        if evidence.outcome != run.outcome:
+            raise Disagreement(f"at {str(stored):.300} one run was {run.outcome} and the next {evidence.outcome}")
+        return Example(stored, evidence)
+
+    def tape_for(self, instances: int) -> Tape | None:
+        """The tape, if there is one and it is worth making for so many instances."""
+        return self.batch.tape if self.traced and instances * self.costs.run > self.costs.tape else None
+
+    def _trace(self) -> tuple[Traced | None, Problem | None]:
+        """The trace, or why there is none."""
+        try:
+            traced = trace_space(self.space, self.variant)
+        except NoTrace as stop:
+            return None, stop.problem
+        if not compare_with_runs(self.space, self.variant, traced):
+            return None, Problem("a plain run raises where its trace does not")
+        return traced, None

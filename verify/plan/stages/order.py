@@ -1,0 +1,56 @@
+"""The order of the stages.
+
+Cheap looks come first, then proofs, and only the cases left unproved get the long enumeration, sampling
+and search. Each stage goes in waves, smallest cases first, and stops after a wave that finds a witness.
+"""
+
+from verify.errors import Disagreement
+from verify.plan import budget
+from verify.plan.examination import Examination
+from verify.plan.proving import Proving
+from verify.plan.stages.enumeration import enumerate_simplest, exhaust
+from verify.plan.stages.sampling import instantiate, sample
+from verify.plan.stages.search import glance, search
+from verify.plan.stages.survey import survey
+from verify.pool.units import Lost, Plan
+from verify.provers import PROVERS
+from verify.results import Problem
+
+
+def run_stages(exam: Examination) -> Plan[None]:
+    """Raises Lost."""
+    yield from survey(exam)
+    if exam.known:
+        index, example = exam.known
+        exam.cases[index].findings.failures[example.evidence.outcome] = example
+    exam.hard = not exam.decided
+    for engine, stage in _stages(exam):
+        if engine in exam.engines and not exam.decided:
+            yield from stage
+    exam.cut_short = ""
+    _check_agreement(exam)
+
+
+def _stages(exam: Examination) -> list[tuple[str, Plan[None]]]:
+    """Each with the engine that it belongs to."""
+    proving = Proving(exam.target, exam.sizes, exam.cases, exam.budget)
+    return [
+        ("enumerate", exhaust(exam, exam.budget.exhaust / budget.FIRST_EXHAUST)),
+        ("search", glance(exam)),
+        ("prove", proving.by_each(prover for prover in PROVERS if prover.early)),
+        ("enumerate", exhaust(exam, exam.budget.exhaust / budget.SECOND_EXHAUST)),
+        ("prove", proving.by_each(prover for prover in PROVERS if not prover.early)),
+        ("enumerate", exhaust(exam, exam.budget.exhaust, last=True)),
+        ("enumerate", enumerate_simplest(exam)),
+        ("sample", sample(exam)),
+        ("prove", instantiate(exam)),
+        ("prove", proving.satisfy()),
+        ("search", search(exam)),
+    ]
+
+
+def _check_agreement(exam: Examination) -> None:
+    for findings in (case.findings for case in exam.cases):
+        witness = findings.failures.get("refuted") or findings.failures.get("undefined")
+        if findings.proof and witness:
+            raise Lost(Problem(str(Disagreement(f"a theorem has the witness {witness.values}"))))
