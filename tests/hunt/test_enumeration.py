@@ -53,7 +53,7 @@ def test_instances_left_unsettled_rule_out_a_proof(prepared):
     made = prepared(["a=Integers(1, 300)", "b=Integers(1, 300)"], "return a / b * b == a")
     starved, fed = enumerate_span(made, range(10**6), 50).findings, enumerate_span(made, range(10**6), 10**6).findings
     assert starved.proved_by is None and starved.listed < 90_000
-    assert (fed.proved_by, fed.listed) == ("enumeration", 90_000)
+    assert (fed.proved_by.trusts, fed.listed) == ({"enumeration"}, 90_000)
 
 
 def test_an_identity_that_floats_cannot_settle_is_still_exhausted(check_claim):
@@ -65,7 +65,7 @@ def test_an_identity_that_floats_cannot_settle_is_still_exhausted(check_claim):
 def test_domains_that_follow_each_other_are_exhausted(prepared):
     made = prepared(["n=Integers(0, 20)", "k=lambda n: Integers(3, n)"], "return k <= n")
     findings = enumerate_span(made, range(10**4), 10**4).findings
-    assert (findings.proved_by, findings.listed) == ("enumeration", math.comb(19, 2))
+    assert (findings.proved_by.trusts, findings.listed) == ({"enumeration"}, math.comb(19, 2))
 
 
 def test_samples_do_not_depend_on_how_they_are_cut(prepared):
