@@ -17,7 +17,7 @@ from verify.batch.sweeps import bounded
 from verify.domains.base import OPEN
 from verify.hunt.landscape import Landscape
 from verify.hunt.prepared_case import PreparedCase
-from verify.instances.space import cases
+from verify.instances.cases import cases
 from verify.kernel.solver import decision as smt
 from verify.language.recorder import UNCHANGED
 

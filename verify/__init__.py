@@ -18,7 +18,10 @@ _EXPORTS = {
     "domains.reals": "Reals",
     "domains.sums": "Counts Simplex",
     "loading.loader": "load",
-    "language.recorder": "assume note",
+    "language.recorder": "assume have note",
+    "language.limits": "tends_to",
+    "language.orbits": "Orbit",
+    "instances.citing": "use",
     "language.statements": "chain implies",
     "numbers.eigenvalues": "eigenvalues",
     "numbers.functions": (

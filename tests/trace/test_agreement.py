@@ -31,8 +31,8 @@ def reversing(which):
     return Builder, "make", make
 
 
-def always_true(recorder, value, *rest):
-    STATE(recorder, True if isinstance(value, Symbol) else value, *rest)
+def always_true(recorder, value, *rest, **options):
+    STATE(recorder, True if isinstance(value, Symbol) else value, *rest, **options)
 
 
 BROKEN = {

@@ -66,8 +66,16 @@ def with_generator(space: Space, traced: Traced) -> Program:
     except Untraceable as error:
         raise Unsupported(str(error)) from None
     # A domain that follows other variables may be empty.
-    steps = [*(Step("assume", condition) for condition in traced.moving), *traced.goal.steps]
+    steps = [*(Step("assume", condition) for condition in traced.moving), *filter(_is_tested, traced.goal.steps)]
     return Program(steps, sources, {weight.term: k for k, weight in enumerate(weights)})
+
+
+def _is_tested(step: Step) -> bool:
+    """Floats never show that two reals are equal, and a hint must not cost the claim its fast path."""
+    if step.kind != "have":
+        return step.kind != "cite"
+    equations = [term for term in subterms([step.condition]) if term.operation == "eq"]
+    return all(side.integer for equation in equations for side in equation.arguments)
 
 
 def is_supported(term: Term) -> bool:
@@ -184,7 +192,7 @@ def checking_tape(program: Program, knobs: list[Knob], outputs: tuple[Term, ...]
             emit(op.MARK_STATED, lowering.value(step.path))
         if condition == true:
             continue
-        if step.kind == "defined":
+        if step.kind in ("defined", "have"):  # a plain run says what the failure means
             emit(op.DEMAND, emit(op.MAX, condition, lowering.arithmetic.literal(op.SURELY_UNDEFINED)))
         emit(op.DEMAND if step.kind == "state" else op.ASSUME, condition)
     return _assemble(lowering.arithmetic, len(knobs), [lowering.value(term) for term in outputs])
@@ -207,7 +215,7 @@ def steering_tape(program: Program, knobs: list[Knob], part: str) -> Tape:
         if step.kind == "state" and step.name == part:
             emit(op.SCORE, lowering.value(step.condition))
         elif (
-            step.kind != "state"
+            step.kind in ("assume", "defined")
             and step.condition not in stated
             and (condition := lowering.value(step.condition)) != true
         ):

@@ -66,12 +66,18 @@ class Integers(Number):
 
 
 class Sizes(Integers):
-    """A structural `int` from `lo` to `hi`, both included. The claim is traced once for each."""
+    """A structural `int` from `lo` to `hi`, both included. The claim is traced once for each.
+
+    With no `hi` it is *open*: the claim speaks of every size, and only the first few are run.
+    """
 
     structural = True
 
-    def __init__(self, lo: Any, hi: Any) -> None:
-        super().__init__(whole(lo, "An end of Sizes"), whole(hi, "An end of Sizes"))
+    def __init__(self, lo: Any, hi: Any = None) -> None:
+        super().__init__(whole(lo, "An end of Sizes"), None if hi is None else whole(hi, "An end of Sizes"))
+
+    def __repr__(self) -> str:
+        return describe("Sizes", to_text(self.lo)) if self.hi is None else super().__repr__()
 
     def symbolic(self, name: str, variable: Callable[[str, bool], Any]) -> Any:
         return None

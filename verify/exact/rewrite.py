@@ -205,7 +205,10 @@ class _Rewriter(ast.NodeTransformer):
         check = ast.If(kept, [ast.Expr(_call("guards.dropped", node, result, called))], [])
         # A temporary must not keep anything alive, such as a file that waits to be closed.
         forget = ast.Delete([ast.Name(name, ast.Del()) for name in (CALLED, VALUE)])
+        concluding = self.concluding
+        self.concluding |= syntax.last_name(function) == "have"  # so that a tie in an array does not end the run
         steps = [_assign(CALLED, self._function(function)), _assign(VALUE, self.visit(value)), check, forget]
+        self.concluding = concluding
         return [ast.copy_location(step, node) for step in steps]
 
     def visit_Match(self, node: ast.Match) -> Any:

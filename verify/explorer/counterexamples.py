@@ -18,8 +18,9 @@ from verify.hunt.costs import random_weights
 from verify.hunt.prepared_case import PreparedCase
 from verify.hunt.search import search
 from verify.hunt.shrinking import carried_over, shrink
+from verify.instances.cases import cases
 from verify.instances.evaluate import Run, holds
-from verify.instances.space import TooLarge, cases, is_in_case
+from verify.instances.space import TooLarge, is_in_case
 from verify.language.recorder import UNCHANGED
 from verify.language.statements import Comparison
 from verify.numbers.state import precision

@@ -2,6 +2,7 @@
 
 import random
 from contextlib import suppress
+from dataclasses import replace
 from functools import cached_property, partial
 
 import numpy as np
@@ -70,7 +71,8 @@ class BatchForm:
             return
         ok = sweeps.run_given(tape, np.array(weights, dtype=np.float64).reshape(-1, 1))[0]
         if said := _lane_outcome(ok, tape.row(STATED)[0, 0]):
-            outcome = evaluate(self.space.claim, partial(self.space.build, weights), self.variant).outcome
+            hintless = replace(self.variant, hintless=True)  # a tape tests only some hints
+            outcome = evaluate(self.space.claim, partial(self.space.build, weights), hintless).outcome
             if outcome not in (said, "tie"):
                 raise Disagreement(f"the batch evaluator found an instance {said} that a plain run found {outcome}")
 

@@ -15,7 +15,7 @@ from verify.instances.ties import hides_failure
 from verify.instances.witness import confirm, problem
 from verify.kernel.verdict import FAILURES, Findings
 from verify.language.claims import Claim
-from verify.language.recorder import Variant
+from verify.language.recorder import Recorder, Variant
 from verify.numbers.state import Tie
 from verify.results import Evidence, Example, Problem
 from verify.terms.goal import digest_of
@@ -56,7 +56,7 @@ class PreparedCase:
             return values
 
         run = evaluate(self.claim, build_and_read, self.variant)
-        findings.trusted |= run.recorder.trusted
+        note_reliance(run.recorder, findings)
         held = run.outcome == "holds"
         for entry in run.recorder.entries:
             if entry.kind == "state":
@@ -115,3 +115,12 @@ class PreparedCase:
         if not compare_with_runs(self.space, self.variant, traced):
             return None, Problem("a plain run raises where its trace does not")
         return traced, None
+
+
+def note_reliance(recorder: Recorder, findings: Findings) -> None:
+    """What a run or a trace relied on, beside its own statements."""
+    findings.trusted |= recorder.trusted
+    findings.endless |= recorder.endless
+    if recorder.hints.cites or recorder.hints.calls:
+        findings.cites.update(claim.reference for claim in recorder.hints.cites if claim.reference)
+        findings.calls.update(claim.reference for claim in recorder.hints.calls if claim.reference)

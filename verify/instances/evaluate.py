@@ -4,8 +4,9 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from verify.domains.base import EmptyDomain
-from verify.instances.space import Point
+from verify.instances.space import Point, as_arguments
 from verify.language.claims import Claim
+from verify.language.hints import FailedStep
 from verify.language.recorder import UNCHANGED, Recorder, Variant
 from verify.language.statements import STRICT, Comparison
 from verify.numbers.state import LENGTH_PER_BIT, PRECISIONS, Skipped, Tie, Undefined, precision, state
@@ -56,7 +57,7 @@ def has_tie(run: Run) -> bool:
 def attempt(recorder: Recorder, build: Callable[[], Point]) -> Run:
     """One run, at the present precision."""
     try:
-        values = build()
+        values = as_arguments(recorder.claim, build())
     except (EmptyDomain, Tie) as error:
         return Run("skipped" if isinstance(error, EmptyDomain) else "tie", recorder, error, state.precision)
     except Exception as error:
@@ -78,4 +79,8 @@ def attempt(recorder: Recorder, build: Callable[[], Point]) -> Run:
             outcome = "error"
         elif outcome != "refuted":  # an undefined operation ranks below a false statement that a tie may be hiding
             outcome = "tie" if isinstance(ending, Tie) or outcome == "tie" else "undefined"
+    # A step that is a tie is let pass: nothing rests on it until a prover has shown it.
+    for step in recorder.hints.steps if outcome in ("holds", "skipped") else ():
+        if holds(step.value) is False:
+            return Run("error", recorder, FailedStep(step), state.precision)
     return Run(outcome, recorder, ending, state.precision)

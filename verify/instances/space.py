@@ -1,4 +1,4 @@
-"""A claim's cases, and the space of instances within one case.
+"""The space of instances within one case of a claim.
 
 A *case* fixes the structural variables: `Sizes`, `Choice`, and small `Integers` that are used as sizes.
 """
@@ -9,19 +9,22 @@ from functools import cached_property, lru_cache
 from types import FunctionType
 from typing import Any
 
+import numpy as np
+
 from verify.domains.array_rules import Each
 from verify.domains.base import OPEN, Domain, EmptyDomain, Factor, Knob, OutOfReach, Weights
 from verify.domains.choice import Choice, fresh
 from verify.domains.integers import Sizes
 from verify.domains.strategies import as_domain, is_strategy
 from verify.errors import ClaimError, UsageError
+from verify.exact.calls import callee
 from verify.language.claims import Claim
+from verify.language.orbits import Orbit, Trajectory
 from verify.numbers.state import guarding
 from verify.numbers.values import Q
 from verify.results import Values
 from verify.usercode.reach import ATOMS
 
-MAX_CASES = 100_000
 MAX_ENTRIES = 20_000  # the numbers, or pairs of vertices, in one instance
 SLOT = 64  # weights kept for an array whose shape follows other variables
 
@@ -54,11 +57,38 @@ def needs(claim: Claim, name: str) -> list[str]:
     return [parameter for parameter in _parameters(declared) if parameter in earlier]
 
 
-def resolve(claim: Claim, name: str, values: Mapping[str, Any]) -> Domain:
+def _declared(claim: Claim, name: str, values: Mapping[str, Any]) -> Any:
     declared = claim.domains[name]
     if callable(declared) and not isinstance(declared, type) and not is_strategy(declared):
         with guarding():
-            declared = declared(**{need: values[need] for need in needs(claim, name)})
+            return declared(**{need: _argument(claim, need, values) for need in needs(claim, name)})
+    return declared
+
+
+def _argument(claim: Claim, name: str, values: Mapping[str, Any]) -> Any:
+    if name not in claim.orbits:
+        return values[name]
+    # The step keeps the earlier values, and the claim may write into its own.
+    orbit = _declared(claim, name, {other: _copied(value) for other, value in values.items()})
+    if not isinstance(orbit, Orbit):
+        return values[name]
+    return Trajectory(lambda term: callee(orbit.step)(term), orbit.domain, values[name])
+
+
+def _copied(value: Any) -> Any:
+    return value.copy() if isinstance(value, np.ndarray | list) else value
+
+
+def as_arguments(claim: Claim, values: Point) -> Point:
+    """What the claim's function is given: for an orbit, the whole sequence in place of its first term."""
+    return {name: _argument(claim, name, values) for name in values} if claim.orbits else values
+
+
+def resolve(claim: Claim, name: str, values: Mapping[str, Any]) -> Domain:
+    """Of an orbit, the domain of its first term."""
+    if isinstance(declared := _declared(claim, name, values), Orbit):
+        claim.orbits.add(name)
+        declared = declared.domain
     domain = as_domain(declared)
     if domain.problem:
         raise ClaimError(domain.problem)
@@ -74,35 +104,6 @@ def resolve_sized(claim: Claim, name: str, values: Mapping[str, Any], sizes: Map
     """As `resolve`, but a range given with --size replaces that of a `Sizes`."""
     domain = resolve(claim, name, values)
     return Sizes(*sizes[name]) if isinstance(domain, Sizes) and name in sizes else domain
-
-
-def cases(
-    claim: Claim, sizes: Mapping[str, tuple[int, int]], promoted: tuple[str, ...] = ()
-) -> list[tuple[Case, dict[str, int]]]:
-    """Each case with its `Sizes`, smallest first. `sizes` replaces declared ranges."""
-    found: list[tuple[Case, dict[str, int]]] = [({}, {})]
-    for name in claim.domains:
-        extended = []
-        for case, size in found:
-            if not all(need in case for need in needs(claim, name)):
-                extended.append((case, size))
-                continue
-            try:
-                domain = resolve_sized(claim, name, case, sizes)
-            except EmptyDomain:
-                extended.append((case, size))  # `Space` meets it again, and reports a size with no instance
-                continue
-            if not (domain.structural or name in promoted):
-                extended.append((case, size))
-                continue
-            (knob,) = domain.knobs()
-            if len(extended) + knob.hi - knob.lo >= MAX_CASES:
-                raise ClaimError(f"Sizes and Choice make more than {MAX_CASES:,} cases. Use Integers for {name}.")
-            for weight in range(knob.lo, knob.hi + 1):
-                value = domain.build([weight])
-                extended.append((case | {name: value}, size | {name: value} if isinstance(domain, Sizes) else size))
-        found = extended
-    return sorted(found, key=lambda item: (sum(item[1].values()), *item[1].values()))
 
 
 class Space:

@@ -10,6 +10,7 @@ from verify.errors import ClaimError, Disagreement, UsageError
 from verify.instances.evaluate import Run, attempt, evaluate, has_tie, holds
 from verify.instances.space import Point, decode
 from verify.language.claims import Claim
+from verify.language.hints import FailedStep
 from verify.language.recorder import UNCHANGED, Recorder, Variant
 from verify.language.statements import Comparison, Entry
 from verify.numbers.state import PRECISIONS, Undefined, precision, state
@@ -20,6 +21,7 @@ from verify.usercode.sources import place, public, user_frames
 
 MAX_CHECKS = 40
 MAX_NOTE = 400  # entries of an array, or characters of anything else
+KINDS: dict[str, Any] = {"assume": "hypothesis", "state": "statement", "have": "step"}
 
 
 def confirm(
@@ -46,7 +48,7 @@ def confirm(
         evidence.problem = problem(run.ending, claim)
     explained = _explain(run, build)
     with precision(max(explained.bits, PRECISIONS[1])):
-        evidence.checks = _checks(explained.recorder.entries)
+        evidence.checks = _checks(explained.recorder.entries + explained.recorder.hints.steps)
         evidence.notes = {name: _readable(value) for name, value in explained.recorder.notes.items()}
     return evidence
 
@@ -54,6 +56,8 @@ def confirm(
 def problem(error: BaseException, claim: Claim) -> Problem:
     ours = isinstance(error, ClaimError | UsageError | Undefined | Disagreement)
     message = str(error) if ours else f"{type(error).__name__}: {error}".removesuffix(": ")
+    if isinstance(error, FailedStep) and error.line:
+        return Problem(message, [place(*error.line)])
     return Problem(
         public(message)[:2000],
         user_frames(error) or [place(claim.code.co_filename, claim.code.co_firstlineno)],
@@ -90,7 +94,8 @@ def _rank(entry: Entry) -> tuple[int, bool, float]:
 def _checks(entries: list[Entry]) -> list[Check]:
     groups: dict[Any, list[Entry]] = {}
     for entry in entries:
-        groups.setdefault((entry.kind, entry.name or entry.line), []).append(entry)
+        line = entry.line if entry.kind == "have" or not entry.name else None
+        groups.setdefault((entry.kind, entry.name, line), []).append(entry)
     chosen = [min(group, key=_rank) for group in groups.values()]
     telling = sorted(range(len(chosen)), key=lambda i: holds(chosen[i].value) is True)[:MAX_CHECKS]
     return [_check(chosen[i]) for i in sorted(telling)]
@@ -98,7 +103,7 @@ def _checks(entries: list[Entry]) -> list[Check]:
 
 def _check(entry: Entry) -> Check:
     value = entry.value
-    check = Check("hypothesis" if entry.kind == "assume" else "statement", entry.name, holds(value), link=entry.link)
+    check = Check(KINDS[entry.kind], entry.name, holds(value), link=entry.link)
     check.place = place(*entry.line) if entry.line else None
     if isinstance(value, Comparison):
         check.relation, (check.left, check.right) = value.relation, _sides(value)

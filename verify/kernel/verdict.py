@@ -40,6 +40,10 @@ class Findings:
     parts: dict[str, bool] = field(default_factory=dict)
     hypotheses: dict[str, None] = field(default_factory=dict)
     trusted: set[str] = field(default_factory=set)  # the functions marked as trusted that its runs called
+    endless: bool = False  # a run stated a limit, and tested only its beginning
+    # The claims that its runs cited and called, each by its module and its place there.
+    cites: set[tuple[str, int]] = field(default_factory=set)
+    calls: set[tuple[str, int]] = field(default_factory=set)
 
     def add(self, later: "Findings") -> None:
         for name in ("listed", "drawn", "plain", "ties", "listed_ties", "strict_ties", "unsettled", "gaps"):
@@ -50,6 +54,9 @@ class Findings:
         self.parts |= {name: held or self.parts.get(name, False) for name, held in later.parts.items()}
         self.hypotheses |= later.hypotheses
         self.trusted |= later.trusted
+        self.cites |= later.cites
+        self.calls |= later.calls
+        self.endless |= later.endless
         self.exhausted |= later.exhausted
         self.proof, self.empty = self.proof or later.proof, self.empty or later.empty
         self.doubt, self.hidden = self.doubt or later.doubt, self.hidden or later.hidden
@@ -92,7 +99,9 @@ class Findings:
 
     @property
     def proved_by(self) -> Theorem | None:
-        """The one source of the verdict `proved`."""
+        """The theorem that the claim holds in this case."""
+        if self.endless:
+            return None
         theorem = by_enumeration(self.goal, self.exhausted, self.gaps) or self.proof
         return theorem if theorem and theorem.goal == self.goal and not self.failures else None
 
@@ -136,21 +145,29 @@ def scant(cases: list[Findings]) -> str:
 
 
 def settle(
-    cases: list[Findings], cut_short: str = "", unreached: str = "", untried: str = "", lacking: str = ""
+    cases: list[Findings],
+    cut_short: str = "",
+    unreached: str = "",
+    untried: str = "",
+    lacking: str = "",
+    open_ended: bool = False,
+    whole: Theorem | None = None,
 ) -> Judgement:
-    """`cases` covers the whole declared domain, smallest first.
+    """`cases` covers the declared domain, smallest first; or only its first sizes, if it is `open_ended`.
 
-    The others are reasons, if there are any: what ended the work early, what kept a size out of reach, why no
-    instances were looked for, and which choice or part has no evidence.
+    `whole` is a theorem about all of it at once. The others are reasons, if there are any: what ended the work
+    early, what kept a size out of reach, why no instances were looked for, and which choice or part has no evidence.
     """
     for kind in (*FAILURES, LABELS):
         for index, case in enumerate(cases):
             if kind in case.failures:
                 return Judgement(kind if kind in FAILURES else "error", witness=case.failures[kind], case=index)
     proofs = [case.proved_by for case in cases]
-    proved = bool(cases) and None not in proofs
+    proved = bool(cases) and None not in proofs and not open_ended
     open_cases = [case for case in cases if not case.proved_by]
     met = any(case.met for case in cases)
+    if whole and met:
+        return Judgement("proved", trusts=trusts_of([whole]))
     if proved and met:
         return Judgement("proved", trusts=trusts_of(proofs))
     if cut_short:

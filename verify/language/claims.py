@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any, get_args
 
 from verify import results
+from verify.domains.base import Domain
 from verify.errors import UsageError
 from verify.numbers.state import misuse, state
 from verify.usercode.sources import RUNTIME, loading_frame
@@ -94,9 +95,11 @@ class Claim:
         source: str = "",
         role: results.Role = "result",
         argued: str = "",
+        induct: str = "",
     ) -> None:
         self.domains: dict[str, Any] = {}
         self.choices: dict[Any, Any] = {}  # kept by `space.resolve`
+        self.orbits: set[str] = set()  # likewise: the variables that it has found to be orbits
         if isinstance(target, Quantified):
             target.claimed, self.domains, target = True, target.domains, target.function
         if not inspect.isfunction(target) or inspect.iscoroutinefunction(target):
@@ -105,6 +108,11 @@ class Claim:
             raise UsageError(f"{role!r} is no role. Use one of: {', '.join(get_args(results.Role))}.")
         if not isinstance(flaw, Flaw | tuple | None):
             raise UsageError('A flaw is a kind and a sentence: flaw=Flaw("error", "The sign is wrong.").')
+        if not isinstance(induct, str) or (induct and induct not in self.domains):
+            raise UsageError(f"induct takes the name of a variable of {target.__name__}, not {induct!r}.")
+        if isinstance(domain := self.domains.get(induct), Domain) and not domain.integer:
+            raise UsageError(f"{target.__name__} cannot induct on {induct}, which is not from Sizes or Integers.")
+        self.induct = induct
         self.function = self.__wrapped__ = target
         self.name = target.__name__
         self.label, self.source, self.role, self.argued = label, source, role, argued
@@ -116,6 +124,9 @@ class Claim:
         self.parameters = self._parameters()
         self.__doc__ = self.statement = inspect.cleandoc(target.__doc__ or "")
         self.namespace = _declare(target, self)
+        # Its module and its place among the declarations there, unless it was made after the file had loaded.
+        declared = self.namespace.get(DECLARED, [])
+        self.reference = (self.namespace["__name__"], len(declared) - 1) if self in declared[-1:] else None
 
     def _parameters(self) -> list[str]:
         names: list[str] = []

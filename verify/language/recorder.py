@@ -5,6 +5,7 @@ Exact runs and traces both go through `Recorder.run`, so they cannot read a clai
 
 import sys
 from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from types import FrameType, GeneratorType
 from typing import Any
@@ -12,6 +13,8 @@ from typing import Any
 import numpy as np
 
 from verify.language.claims import Claim
+from verify.language.hints import STEP, Hints
+from verify.language.limits import Limit
 from verify.language.statements import (
     Chain,
     Comparison,
@@ -24,7 +27,7 @@ from verify.language.statements import (
     is_truth,
     truth,
 )
-from verify.numbers.state import Skipped, interrupt, misuse, state
+from verify.numbers.state import Skipped, Tie, Undefined, interrupt, misuse, state
 from verify.numbers.values import is_symbolic
 from verify.results import Link
 from verify.usercode.lending import lend, take_back
@@ -39,6 +42,7 @@ class Variant:
     dropped: str | None = None  # a hypothesis
     ends: frozenset[str] = frozenset()  # parts to add, each of which is what a chain adds up to
     unguarded: bool = False  # go on past a hypothesis that fails, to compare a trace with the rest
+    hintless: bool = False  # test no step and no obligation
 
 
 UNCHANGED = Variant()
@@ -47,7 +51,7 @@ UNCHANGED = Variant()
 class Recorder:
     __slots__ = (
         "called", "claim", "code", "entries", "line", "notes", "path", "returned", "compared", "stale", "trusted",
-        "variant",
+        "variant", "values", "hints", "endless",
     )  # fmt: skip
 
     def __init__(self, claim: Claim, variant: Variant = UNCHANGED) -> None:
@@ -62,10 +66,13 @@ class Recorder:
         self.compared: list[tuple[str, Any, Any]] = []
         self.stale = False  # it may have read what an earlier run left in a cache, and must be made again
         self.trusted: set[str] = set()  # the trusted functions that it called
+        self.values: dict[str, Any] = {}
+        self.hints = Hints()
+        self.endless = False  # it stated a limit, of which a run tests only the beginning
 
     def run(self, values: dict[str, Any]) -> BaseException | None:
         """Returns what ended the run early, if anything, even where the claim caught it."""
-        claim, guarded = self.claim, state.guarded
+        claim, guarded, self.values = self.claim, state.guarded, values
         state.recorder, state.signal, state.guarded = self, None, True
         try:
             lend(claim.name, claim.function)
@@ -94,6 +101,7 @@ class Recorder:
         inner = state.recorder = Recorder(claim, self.variant)
         inner.called, inner.path, inner.notes = True, self.path, self.notes
         inner.returned, inner.compared, inner.trusted = self.returned, self.compared, self.trusted
+        inner.hints, self.hints.calls[claim] = self.hints, None
         try:
             result = claim.function(*arguments, **keywords)
             guards = claim.asserts or any(entry.kind == "assume" for entry in inner.entries)
@@ -106,7 +114,7 @@ class Recorder:
             state.signal = None
         finally:
             state.recorder = self
-            self.entries += [entry for entry in inner.entries if entry.kind == "defined"]
+            self.entries += [entry for entry in inner.entries if entry.kind in ("defined", "have")]
         return Stated([entry for entry in inner.entries if entry.kind == "state"])
 
     def take(self, statement: Any) -> Any:
@@ -136,7 +144,7 @@ class Recorder:
             if isinstance(last, Comparison):
                 last.blame()
             raise state.signal
-        if is_truth(statement):
+        if is_truth(statement) or isinstance(statement, Limit):
             self._add_statement(statement, name, link=link)
         elif is_named(statement):
             self.state(statement[1], _within(name, statement[0]))
@@ -163,6 +171,10 @@ class Recorder:
     def _add_statement(self, value: Any, name: str, path: Any = None, link: Link | None = None) -> None:
         unasked = link is not None and link.number is None and name not in self.variant.ends
         if (unasked or name in self.variant.ignored) and not self.called:
+            return
+        if isinstance(value, Limit) and not self.called:
+            self.endless = True
+            self.state(value.tests, name)
             return
         if name in self.variant.weakened and not self.called:
             if isinstance(value, Comparison) and value.relation in "<>" and value.holds is not True:
@@ -207,9 +219,45 @@ class Recorder:
         for value in _conditions(condition):
             if isinstance(value, Comparison):
                 value.concluding = False
-            self._suppose(Entry("assume", name, value, (frame.f_code.co_filename, frame.f_lineno)))
+            self._suppose(Entry("assume", name, value, line_of(frame)))
             if not is_symbolic(value) and not value:
                 self._stop()
+
+    @property
+    def takes_hints(self) -> bool:
+        """Those of a claim that is called belong to its own proof."""
+        return not (self.called or self.variant.hintless)
+
+    def oblige(self, condition: Any, name: str, line: tuple[str, int] | None) -> None:
+        """Records a step of the proof. It guards nothing, and the run goes on whether it holds or not."""
+        if self.variant.hintless:
+            return
+        condition = bool(condition) if type(condition) is np.bool_ else condition
+        if not state.tracing:
+            self.hints.steps.append(Entry("have", name, condition, line))
+        elif condition is not True:
+            value = condition if self.path is None else implication(self.path, condition)
+            self.entries.append(Entry("have", name, value, line, self.path))
+
+
+@contextmanager
+def aside(recorder: Recorder) -> Iterator[None]:
+    """For work within a run that is no part of the claim. A tie or an undefined operation ends only that work."""
+    if state.signal is not None:
+        raise state.signal
+    outer, state.recorder = state.recorder, recorder
+    try:
+        yield
+    except (Skipped, Tie, Undefined, ZeroDivisionError):
+        pass
+    finally:
+        state.recorder = outer
+        if isinstance(state.signal, Skipped | Tie | Undefined):
+            state.signal = None
+
+
+def line_of(frame: FrameType) -> tuple[str, int]:
+    return frame.f_code.co_filename, frame.f_lineno
 
 
 def ends_name(chain: str) -> str:
@@ -227,12 +275,12 @@ def _conditions(condition: Any) -> list[Any]:
     if is_named(condition):
         return _conditions(condition[1])
     if not isinstance(condition, np.ndarray | list | tuple | Iterator):
-        misuse("assume takes a comparison, a bool or an array of these. For a number, write `x != 0`.")
+        misuse("assume and have take a comparison, a bool or an array of these. For a number, write `x != 0`.")
     entries = entries_of(condition) if isinstance(condition, np.ndarray) else condition
     return [value for entry in entries for value in _conditions(entry)]
 
 
-def _running(what: str) -> Recorder:
+def running(what: str) -> Recorder:
     if state.recorder is None:
         misuse(f"{what} works only while a claim is being checked: use `verify check` or `verify.check`.")
     return state.recorder
@@ -244,7 +292,17 @@ def assume(condition: Any, name: Any = "") -> None:
         condition, name = name, condition
     if not isinstance(name, str):
         misuse("assume takes one condition and an optional name. Write one assume for each condition.")
-    _running("assume").assume(condition, name, sys._getframe(1))
+    running("assume").assume(condition, name, sys._getframe(1))
+
+
+def have(*steps: Any) -> None:
+    """A step on the way. It is checked like any statement, and then known to the provers."""
+    recorder = running("have")
+    if not steps or any(isinstance(step, str) for step in steps):
+        misuse("have takes one or more statements, such as have(x >= 0).")
+    for condition in _conditions(steps):
+        if recorder.takes_hints:
+            recorder.oblige(condition, STEP, line_of(sys._getframe(1)))
 
 
 def note(**values: Any) -> None:

@@ -313,7 +313,7 @@ class Chain(Compound):
 class Entry(NamedTuple):
     """One thing that a claim's function did."""
 
-    kind: Any  # "assume", "state", or in a trace "defined"
+    kind: Any  # "assume", "state" or "have"; in a trace, also "defined" or "cite"
     name: str
     value: Any  # a bool, a Comparison or a traced condition
     line: tuple[str, int] | None = None

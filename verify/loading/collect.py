@@ -18,6 +18,7 @@ from verify.domains.strategies import as_domain
 from verify.errors import UsageError
 from verify.instances.space import needs
 from verify.language.claims import DECLARED, Claim, Paper, Plot, Quantified
+from verify.language.orbits import Orbit
 from verify.loading.addresses import Address, loading
 from verify.loading.discovery import claim_files, matches
 from verify.loading.helper_files import seal
@@ -196,7 +197,7 @@ def _domain_text(claim: Claim, name: str) -> str:
     declared = claim.domains[name]
     if isinstance(declared, Domain) or not inspect.isfunction(declared):
         try:
-            return public(repr(as_domain(declared)))
+            return public(repr(declared if isinstance(declared, Orbit) else as_domain(declared)))
         except UsageError as error:
             raise UsageError(f"In {id_of(claim)}, for {name}: {error}") from None
     earlier = needs(claim, name)

@@ -2,8 +2,9 @@
 
 from dataclasses import dataclass, field
 
+from verify.kernel.theorem import Theorem
 from verify.kernel.verdict import Findings
-from verify.results import Problem, Slack
+from verify.results import Obligation, Problem, Slack
 
 
 def dominates(size: dict[str, int], other: dict[str, int]) -> bool:
@@ -58,6 +59,20 @@ class CaseRecord:
 
     def cost(self, instances: float) -> float:
         return min(instances * self.run_cost, self.tape_cost + instances * (self.batch_cost or self.run_cost))
+
+
+@dataclass
+class WholeProof:
+    """What came of trying to prove a claim at once, and not case by case."""
+
+    goal: str = ""  # the digest of the whole claim
+    theorem: Theorem | None = None
+    certificate: bytes | None = None
+    obligation: Obligation | None = None  # what is left open, if there is no theorem
+
+    @property
+    def proved_by(self) -> Theorem | None:
+        return self.theorem if self.theorem and self.theorem.goal == self.goal else None
 
 
 @dataclass

@@ -5,6 +5,7 @@ from dataclasses import replace
 import msgspec
 
 from verify.kernel.verdict import mismatch, trusts_of
+from verify.language.recorder import Variant
 from verify.loading.addresses import Address
 from verify.plan.budget import SCALES, Budget
 from verify.plan.case_record import CaseRecord
@@ -16,6 +17,7 @@ from verify.plan.single_instances import locate
 from verify.plan.stages.order import run_stages
 from verify.plan.stages.shrinking import shrink
 from verify.plan.targets import Target
+from verify.plan.whole_claim import prove_whole
 from verify.pool.units import Lost, Plan, result_of
 from verify.results import (
     HOLDING,
@@ -42,12 +44,15 @@ class ClaimRecord:
 
     def plan(self) -> Plan[None]:
         """Raises Lost, which is for `cut_off`."""
-        promoted, sizes = yield from result_of(list_cases, self.main.target)
-        main = self.main = Examination(replace(self.main.target, promoted=promoted), sizes, self.main.budget)
+        target, sizes = yield from result_of(list_cases, self.main.target)
+        main = self.main = Examination(target, sizes, self.main.budget)
         if self.stored is not None:
             main.known = yield from result_of(locate, main.target, self.stored)
         yield from run_stages(main)
         yield from shrink(main, main.budget.shrink)
+        if _fails_at_a_step(main):
+            main = self.main = yield from _without_hints(main)
+        yield from prove_whole(main)
         if main.judgement().verdict in HOLDING:
             self.parts = {part.name: part for part in holding_parts(main)}
         yield from unsure_parts(main, self.parts)  # which may change the verdict
@@ -96,8 +101,26 @@ class ClaimRecord:
             by_size.setdefault(tuple(size.items()), []).append(case)
         result.sizes = [_size_result(dict(size), group, not self.problem) for size, group in by_size.items()]
         result.parts, result.hypotheses = list(self.parts.values()), self.hypotheses
+        result.open_sizes = list(main.target.open_sizes)
+        result.every_size = result.verdict == "proved" and bool(result.open_sizes)
+        if result.verdict in ("tested", "undecided"):
+            result.obligation = main.whole.obligation
         result.mismatch = mismatch(result)
         return result
+
+
+def _fails_at_a_step(main: Examination) -> bool:
+    witness = main.judgement().witness
+    checks = witness.evidence.checks if witness and witness.evidence.outcome == "error" else []
+    return any(check.kind == "step" and check.holds is False for check in checks)
+
+
+def _without_hints(main: Examination) -> Plan[Examination]:
+    """A step that fails ends the hunt. The claim itself may be false too, and that is the finding to report."""
+    bare = Examination(replace(main.target, variant=Variant(hintless=True)), main.sizes, main.budget)
+    yield from run_stages(bare)
+    yield from shrink(bare, bare.budget.shrink)
+    return bare if bare.judgement().verdict in ("refuted", "undefined") else main
 
 
 def _size_result(size: dict[str, int], cases: list[CaseRecord], trusted: bool) -> SizeResult:

@@ -54,6 +54,7 @@ def tightest_instances(main: Examination, parts: dict[str, PartResult]) -> Plan[
 
 
 def _varied(main: Examination, variant: Variant, scale: float, engines: tuple[str, ...]) -> Examination:
+    variant = replace(variant, hintless=True)  # they are about the claim as it stands
     settings = msgspec.structs.replace(main.target.settings, engines=engines, samples=None)
     budget = main.budget.scaled(scale)
     budget = replace(budget, any_prover=budget.any_prover * PART_PROVING)

@@ -1,11 +1,14 @@
 """The state of one pass over a claim, or over a variant of it. The stages in `stages/` fill it in."""
 
+from verify.kernel.theorem import Theorem
 from verify.kernel.verdict import Judgement, settle
 from verify.plan.budget import Budget
-from verify.plan.case_record import CaseRecord, Closest
+from verify.plan.case_record import CaseRecord, Closest, WholeProof
 from verify.plan.coverage import lacking_choice, untried
 from verify.plan.targets import Target
 from verify.results import Example
+
+WHOLE = -1
 
 
 class Examination:
@@ -20,6 +23,7 @@ class Examination:
         self.horizon = len(sizes)  # a witness in a case before this one ends the hunt
         self.hard = False  # the witness took more than the first look
         self.known: tuple[int, Example] | None = None  # a witness from an earlier run, confirmed again
+        self.whole = WholeProof()
 
     def judgement(self) -> Judgement:
         unreached = next((case.unreached for case in self.cases if case.unreached), "")
@@ -29,11 +33,21 @@ class Examination:
             unreached and f"no size was reached: {unreached}",
             untried(self.engines, self.cases),
             self.lacking or lacking_choice(self.cases, self.target.promoted),
+            open_ended=bool(self.target.open_sizes),
+            whole=self.whole.proved_by,
         )
 
     @property
     def certificates(self) -> dict[int, bytes]:
-        return {index: case.certificate for index, case in enumerate(self.cases) if case.certificate}
+        """By case, with that of the whole claim at WHOLE."""
+        records: dict[int, CaseRecord | WholeProof] = {**dict(enumerate(self.cases)), WHOLE: self.whole}
+        return {index: record.certificate for index, record in records.items() if record.certificate}
+
+    @property
+    def theorems(self) -> list[Theorem]:
+        """What another claim may cite. Only a proved claim has any."""
+        found = [self.whole.proved_by, *(case.findings.proved_by for case in self.cases)]
+        return list(dict.fromkeys(filter(None, found))) if self.judgement().verdict == "proved" else []
 
     @property
     def decided(self) -> bool:

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from verify.domains.base import Domain, EmptyDomain
 from verify.domains.integers import Integers
+from verify.instances.cases import open_sizes
 from verify.instances.space import Space, TooLarge
 from verify.plan import budget
 from verify.plan.targets import Target, cases_of, claim_of, task
@@ -13,15 +14,16 @@ from verify.trace.tracer import NoTrace, trace_space
 
 
 @task
-def list_cases(target: Target) -> tuple[tuple[str, ...], list[dict[str, int]]]:
-    """The integers to trace once for each value, and then the size of each case."""
+def list_cases(target: Target) -> tuple[Target, list[dict[str, int]]]:
+    """The target with its promoted integers and its open sizes, and the size of each case."""
     domains = claim_of(target).domains.values()
     while any(type(domain) is Integers or callable(domain) for domain in domains):
         wider = replace(target, promoted=target.promoted + _used_as_sizes(target))
         if wider == target or len(cases_of(wider)) > budget.MAX_PROMOTED_CASES:
             break
         target = wider
-    return target.promoted, [size for _, size in cases_of(target)]
+    target = replace(target, open_sizes=open_sizes(claim_of(target), cases_of(target)))
+    return target, [size for _, size in cases_of(target)]
 
 
 def _used_as_sizes(target: Target) -> tuple[str, ...]:

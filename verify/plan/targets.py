@@ -10,8 +10,10 @@ from typing import Any, Concatenate
 from verify.domains.strategies import Strategy
 from verify.errors import ClaimError, Disagreement, UsageError
 from verify.hunt.prepared_case import PreparedCase
-from verify.instances.space import Case, cases
+from verify.instances.cases import cases
+from verify.instances.space import Case
 from verify.instances.witness import problem
+from verify.kernel.theorem import Theorem
 from verify.language.claims import Claim
 from verify.language.recorder import UNCHANGED, Variant
 from verify.loading.addresses import Address, declaration
@@ -34,6 +36,8 @@ class Target:
     settings: Settings
     variant: Variant = UNCHANGED
     promoted: tuple[str, ...] = ()  # the `Integers` that are traced once for each value
+    open_sizes: tuple[str, ...] = ()  # the `Sizes` with no upper end, of which its cases are only the first
+    lemmas: tuple[Theorem, ...] = ()  # of the proved claims that it cites
 
 
 def claim_of(target: Target) -> Claim:

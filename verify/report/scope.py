@@ -34,7 +34,7 @@ MEANINGS = {
     "undefined": "A witness meets the hypotheses so far, then divides by zero or leaves a function's range.",
     "vacuous": "No instance met the hypotheses and stated something, so nothing was checked.",
     "undecided": "The check ran out of time, could not tell two sides apart, or found too little evidence.",
-    "error": "The claim's code raised or misused the language. It says nothing of the mathematics.",
+    "error": "The claim's code raised or misused the language, or a step of its proof fails. That refutes nothing.",
 }
 
 
@@ -94,8 +94,16 @@ def _declared_domain(claim: ClaimResult) -> str:
     return "on the declared domain" + (domains and f" ({domains})")
 
 
+def _for_every_size(claim: ClaimResult) -> str:
+    bounded = [{n: value for n, value in size.size.items() if n not in claim.open_sizes} for size in claim.sizes]
+    every = listed(f"{name} in {claim.domains[name]}" for name in claim.open_sizes)
+    return f"for every {every}" + (f", at {text}" if (text := sizes_text(bounded)) else "")
+
+
 def proved_where(claim: ClaimResult) -> str:
     """The least that may stand beside the word "proved"."""
+    if claim.every_size:
+        return _for_every_size(claim)
     sizes = sizes_text(size.size for size in claim.sizes).replace("), (", "; ").strip("()")
     return f"at {sizes}" if sizes else "on its declared domain"
 
@@ -162,6 +170,9 @@ def scope_clauses(claim: ClaimResult) -> list[str]:
 
 def _evidence_clauses(claim: ClaimResult) -> list[str]:
     match claim.verdict:
+        case "proved" if claim.every_size:
+            also_run = f"also run on {instances_text(claim)}{_at(size for size in claim.sizes if size.instances)}"
+            return [_for_every_size(claim) + _by(claim.trusts), also_run]
         case "proved":
             return [_declared_domain(claim) + _by(claim.trusts), *_unchecked(claim)]
         case "tested":
@@ -172,6 +183,7 @@ def _evidence_clauses(claim: ClaimResult) -> list[str]:
                 *_reached(claim),
                 *_thinly_tested(claim),
                 *_proved_sizes(claim),
+                *[f"not proved for every {listed(claim.open_sizes)}"] * bool(claim.open_sizes),
                 *_enumerated(claim),
                 *_unchecked(claim),
                 *_open_instances(claim),

@@ -95,6 +95,8 @@ def number_text(number: Number, about: str = "~") -> str:
 
 
 def check_name(check: Check) -> str:
+    if check.kind == "step":
+        return check.name.removeprefix("the ") + (f" on line {check.place.line}" if check.place else "")
     if check.kind == "hypothesis":
         return f'hypothesis "{check.name}"' if check.name else "hypothesis"
     return check.name or "statement"
@@ -123,9 +125,10 @@ def differ_unseen(check: Check) -> bool:
 
 
 def deciding_checks(evidence: Evidence) -> list[Check]:
-    """The statements that fail, or else those that tie."""
+    """The statements or the steps that fail, or else those that tie."""
     statements = [check for check in evidence.checks if check.kind == "statement"]
-    return [c for c in statements if c.holds is False] or [c for c in statements if c.holds is None]
+    steps = [check for check in evidence.checks if check.kind == "step" and evidence.outcome == "error"]
+    return [c for c in statements + steps if c.holds is False] or [c for c in statements if c.holds is None]
 
 
 def folded_checks(evidence: Evidence, limit: int = 12) -> tuple[list[Check], int]:

@@ -55,7 +55,7 @@ class Link(Record):
 class Check(Record):
     """One hypothesis or statement at one point. Of an array, the failing or the tightest entry."""
 
-    kind: Literal["hypothesis", "statement"]
+    kind: Literal["hypothesis", "statement", "step"]  # a step is a `have`, or an obligation
     name: str  # "" if unnamed; a chain's links are "link 1" or "name: link 1"
     holds: bool | None  # None is a tie
     place: Place | None = None
@@ -137,6 +137,14 @@ class Proof(Record):
     argued: list[str] = []  # steps, or the claim itself, with an inference that is not machine-checked
 
 
+class Obligation(Record):
+    """What a proof that failed could not show."""
+
+    place: Place
+    text: str
+    size: dict[str, int] = {}  # where it was tried; empty for a proof of every size
+
+
 class Extent(Record):
     """How far one variable's domain reaches. A baseline is held against these."""
 
@@ -173,7 +181,7 @@ class ClaimResult(Record):
     place: Place | None = None  # `source` holds the whole function
     domains: dict[str, str] = {}
     extents: list[Extent] = []
-    uses: list[str] = []
+    uses: list[str] = []  # the steps of its proof: those that it declares, and those that it cites
     repairs: list[str] = []
     flaw: Flaw | None = None
 
@@ -189,6 +197,12 @@ class ClaimResult(Record):
     parts: list[PartResult] = []
     hypotheses: list[HypothesisResult] = []
     proof: Proof | None = None  # of a claim with `uses`
+    open_sizes: list[str] = []  # the `Sizes` with no upper end
+    every_size: bool = False  # it is proved, and has an open size
+    obligation: Obligation | None = None  # the first that a failed proof left open
+    cites: list[str] = []  # the claims that it names in `use`
+    follows_from: list[str] = []  # those of them from which the kernel checked the inference
+    calls: list[str] = []  # the claims whose functions it runs
 
     @property
     def ok(self) -> bool:

@@ -43,6 +43,12 @@ def _changes(old: ClaimResult, new: ClaimResult, narrowed: list[str]) -> Iterato
         before, after = STRENGTH.get(old.verdict, 0), STRENGTH.get(new.verdict, 0)
         kind: Kind = "improved" if after > before else "regressed" if before else "changed"
         yield Change(kind, f"was {old.verdict}, now {new.verdict}")
+    if old.every_size and not new.every_size:
+        yield Change("regressed", "it is no longer proved for every size")
+    elif new.every_size and not old.every_size:
+        yield Change("improved", "it is now proved for every size")
+    elif closed := [name for name in old.open_sizes if name not in new.open_sizes and new.verdict in HOLDING]:
+        yield Change("regressed", f"the size {closed[0]} now has an upper end")
     yield from _flaws(old, new)
     if old.verdict in STRENGTH and new.verdict in STRENGTH:  # the others say nothing of a scope
         yield from _sizes(old, new)
@@ -94,13 +100,15 @@ def _sizes(old: ClaimResult, new: ClaimResult) -> Iterator[Change]:
         proved, instances = all(s.proved_by for s in now), sum(s.instances for s in now)
         listed = all(s.proved_by == ["enumeration"] and not s.at_least for s in (size, *now))
         change: tuple[Kind, str] | None = None
+        if new.every_size and not now and all(name in new.open_sizes for name in size.size) and _beyond(size, new):
+            continue
         if not now:
             change = "regressed", "no longer declared"
         elif sum(s.cases for s in now) < size.cases and not old.extents:  # else they say which
             change = "regressed", "fewer cases"
         elif holding and size.instances and not instances:
             change = "regressed", "no instance is checked any more"
-        elif holding and size.proved_by and not proved:
+        elif holding and size.proved_by and not (proved or new.every_size):
             change = "regressed", "no longer proved"
         elif holding and listed and instances < size.instances:
             change = "regressed", "fewer instances meet the hypotheses"
@@ -111,6 +119,12 @@ def _sizes(old: ClaimResult, new: ClaimResult) -> Iterator[Change]:
     if old.sizes and (added := [size.size for size in new.sizes if id(size) not in covered]):
         found["improved", "now declared"] = added
     yield from (Change(kind, what, tuple(sizes)) for (kind, what), sizes in found.items())
+
+
+def _beyond(size: SizeResult, claim: ClaimResult) -> bool:
+    """Whether it lies above a size that was run, and so within a proof for every size."""
+    same_names = (other.size for other in claim.sizes if other.size.keys() == size.size.keys())
+    return any(all(size.size[name] >= least for name, least in other.items()) for other in same_names)
 
 
 def _domains(old: ClaimResult, new: ClaimResult, already_narrowed: bool) -> Iterator[Change]:

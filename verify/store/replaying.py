@@ -110,14 +110,13 @@ def _failing_sides(evidence: Evidence) -> set[tuple[str, str]]:
 def _certificates(target: Target, claim: ClaimResult, stored: dict[int, bytes]) -> Plan[Replayed]:
     what = f"{len(stored):,} certificate{'s' * (len(stored) != 1)}"
     try:
-        promoted, sizes = yield from result_of(list_cases, target)
+        target, sizes = yield from result_of(list_cases, target)
         for size in (size for size in claim.sizes if "certificate" in size.proved_by):
             covered = [index in stored for index, own in enumerate(sizes) if own == size.size]
             if len(covered) != size.cases or not (all if size.proved_by == ["certificate"] else any)(covered):
                 return Replayed(claim.id, what, f"they do not cover the size {size.size}")
         if claim.verdict == "proved" and {repr(size) for size in sizes} != {repr(size.size) for size in claim.sizes}:
             return Replayed(claim.id, what, "the claim's sizes have changed")
-        target = replace(target, promoted=promoted)
         groups = chunks([item for item in stored.items() if 0 <= item[0] < len(sizes)], 16)
         failures = yield from results_of([Unit(recheck, target, group) for group in groups])
     except Lost as lost:

@@ -10,6 +10,7 @@ from verify.terms.operations import OPERATIONS
 from verify.terms.term import FALSE, TRUE, Term, subterms
 
 DIGEST_BYTES = 16
+HINTS = ("have", "cite")
 
 
 class Variable(NamedTuple):
@@ -17,21 +18,31 @@ class Variable(NamedTuple):
     term: Term
 
 
+class Citation(NamedTuple):
+    """Another claim in one of its cases, and the term that is put for each of its variables."""
+
+    goal: "Goal"
+    terms: tuple[Term, ...]
+
+
 @dataclass(frozen=True)
 class Step:
     """One thing that the claim's function did."""
 
-    kind: Literal["assume", "defined", "state"]
+    kind: Literal["assume", "defined", "state", "have", "cite"]
     condition: Term
     name: str = ""
     path: Term = TRUE  # a run comes to this step only where this holds; `condition` is true wherever it does not
     line: tuple[str, int] | None = field(default=None, compare=False)
+    citation: Citation | None = None  # of a "cite" step, whose condition is TRUE
 
 
 @dataclass(frozen=True)
 class Goal:
     """It holds if, on the whole domain, each "defined" and "state" step is true wherever the "assume" steps before
     it are. A partial operation has its "defined" step before any step that uses its value.
+
+    The "have" and "cite" steps are *hints*, and no part of what it says. `kernel/hints.py` puts them to use.
     """
 
     variables: tuple[Variable, ...] = ()
@@ -58,6 +69,13 @@ class Goal:
         lines += [f"{step.kind} ".encode() + digests[step.condition] for step in self.steps]
         return _hash(b"\n".join(lines)).hex()
 
+    @property
+    def has_hints(self) -> bool:
+        return any(step.kind in HINTS for step in self.steps)
+
+    def without_hints(self) -> "Goal":
+        return replace(self, steps=tuple(step for step in self.steps if step.kind not in HINTS))
+
     def obligations(self) -> Iterator["Goal"]:
         """A goal for each step that is not a hypothesis. It assumes all that was assumed or shown defined before."""
         known: list[Step] = []
@@ -70,7 +88,7 @@ class Goal:
     def emptiness(self) -> "Goal":
         """That no point comes to a statement, and none is lost on the way to an undefined operation."""
         steps: list[Step] = []
-        for step in self.steps:
+        for step in self.without_hints().steps:
             steps.append(replace(step, condition=~step.path) if step.kind == "state" else step)
             if step.kind == "state" and step.path is TRUE:
                 return replace(self, steps=(*steps[:-1], Step("state", FALSE)))

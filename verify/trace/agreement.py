@@ -14,6 +14,7 @@ from verify.domains.base import OPEN, EmptyDomain, Knob
 from verify.errors import Disagreement
 from verify.instances.evaluate import Run, evaluate, holds
 from verify.instances.space import Point, Space
+from verify.language.hints import FailedStep
 from verify.language.recorder import Variant
 from verify.language.statements import Comparison, Entry
 from verify.numbers.state import PRECISIONS, Tie, Undefined, precision
@@ -45,7 +46,8 @@ def compare_with_runs(space: Space, variant: Variant, traced: Traced) -> bool:
         run = evaluate(space.claim, build, replace(variant, unguarded=True), detailed=True)
         if isinstance(run.ending, EmptyDomain) or (run.outcome == "tie" and not run.recorder.entries):
             continue
-        if run.outcome == "error" and all(holds(entry.value) for entry in run.recorder.entries):
+        raised = run.outcome == "error" and not isinstance(run.ending, FailedStep)
+        if raised and all(holds(entry.value) for entry in run.recorder.entries):
             return False
         with precision(PRECISIONS[0]), suppress(Tie):
             values = build()
@@ -73,7 +75,7 @@ class _Probe:
     def difference(self, run: Run) -> str:
         """Raises Tie."""
         ran, excused = iter(run.recorder.entries), False
-        for step in self.traced.goal.steps:
+        for step in self.traced.goal.without_hints().steps:
             truth = self.value(step.condition)
             if step.kind == "defined":
                 if not truth:

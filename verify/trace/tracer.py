@@ -5,7 +5,7 @@ from typing import Any
 
 from verify.domains.choice import fresh
 from verify.domains.integers import Integers
-from verify.instances.space import Case, Point, Space
+from verify.instances.space import Case, Point, Space, as_arguments
 from verify.language.claims import Claim
 from verify.language.recorder import UNCHANGED, Entry, Recorder, Variant
 from verify.language.statements import Comparison
@@ -63,7 +63,8 @@ def trace_space(space: Space, variant: Variant = UNCHANGED, promoting: bool = Fa
                 ending = state.signal or error
             if ending is None:
                 # The claim may write into its arrays.
-                ending = recorder.run({name: fresh(value) for name, value in traced.values.items()})
+                values = {name: fresh(value) for name, value in traced.values.items()}
+                ending = recorder.run(as_arguments(space.claim, values))
     finally:
         state.tracing, state.detailed, state.recorder = False, False, None
     if recorder.stale:
@@ -75,13 +76,16 @@ def trace_space(space: Space, variant: Variant = UNCHANGED, promoting: bool = Fa
     elif ending is not None:
         raise _explain(ending, traced)
     try:
-        traced.goal = replace(traced.goal, steps=tuple(_step(entry, builder) for entry in recorder.entries))
+        steps = [step for entry in recorder.entries if (step := _step(entry, builder))]
+        traced.goal = replace(traced.goal, steps=tuple(steps))
     except Untraceable as error:
         raise _explain(error, traced) from None
     return traced
 
 
-def _step(entry: Entry, builder: Builder) -> Step:
+def _step(entry: Entry, builder: Builder) -> Step | None:
+    if entry.kind == "cite":
+        return None
     if isinstance(entry.value, Comparison) and entry.value.holds is None:
         raise Untraceable("a comparison of constants is a tie")
     path = TRUE if entry.path is None else builder.term(entry.path)

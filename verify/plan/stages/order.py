@@ -9,7 +9,7 @@ from verify.plan import budget
 from verify.plan.examination import Examination
 from verify.plan.proving import Proving
 from verify.plan.stages.enumeration import enumerate_simplest, exhaust
-from verify.plan.stages.sampling import instantiate, sample
+from verify.plan.stages.sampling import corroborate, instantiate, sample
 from verify.plan.stages.search import glance, search
 from verify.plan.stages.survey import survey
 from verify.pool.units import Lost, Plan
@@ -46,6 +46,7 @@ def _stages(exam: Examination) -> list[tuple[str, Plan[None]]]:
         ("prove", instantiate(exam)),
         ("prove", proving.satisfy()),
         ("search", search(exam)),
+        ("sample", corroborate(exam)),
     ]
 
 

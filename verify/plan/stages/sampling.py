@@ -15,6 +15,8 @@ from verify.plan.examination import Examination
 from verify.plan.targets import Target, prepare, seed_for, task
 from verify.pool.units import Plan, Unit, results_of
 
+LEAST_INSTANCES = 1000  # of a claim with an open size, where so many exist
+CORROBORATING_ROUNDS = 4
 Quota = tuple[int, float]  # a case's samples, and the work for plain runs of those that floats leave open
 
 
@@ -59,6 +61,26 @@ def _asked_quotas(exam: Examination, cases: list[CaseRecord], asked: int) -> lis
     return [(total, max(least_work, case.cost(total) * budget.ASKED_UNSETTLED)) for case, total in zip(cases, totals)]
 
 
+def corroborate(exam: Examination) -> Plan[None]:
+    """A claim about every size gets a fair number of instances, although the sizes that are run may all be proved."""
+    if not exam.target.open_sizes or exam.target.settings.samples is not None or not exam.measuring:
+        return
+    for attempt in range(CORROBORATING_ROUNDS):
+        missing = LEAST_INSTANCES - sum(case.findings.instances for case in exam.cases)
+        indices = [i for i, case in enumerate(exam.cases) if _has_more_instances(case)]
+        if missing <= 0 or not indices or exam.decided:
+            return
+        count = 2**attempt * (missing // len(indices) + 1)  # some were repeats, or missed a hypothesis
+        counts = [min(count, int(exam.budget.exhaust / len(indices) / exam.cases[i].run_cost) + 1) for i in indices]
+        units = [Unit(sample_again, exam.target, index, attempt, own) for index, own in zip(indices, counts)]
+        for index, findings in zip(indices, (yield from results_of(units))):
+            exam.cases[index].findings.add(findings)
+
+
+def _has_more_instances(case: CaseRecord) -> bool:
+    return case.findings.met and not (case.findings.exhausted or case.only_simplest)
+
+
 def instantiate(exam: Examination) -> Plan[None]:
     """A proof needs one instance, so this looks for one if no other engine has."""
     if "enumerate" in exam.engines or "sample" in exam.engines:
@@ -72,6 +94,11 @@ def instantiate(exam: Examination) -> Plan[None]:
 @task
 def sample_span(target: Target, case: int, span: range, total: int, exact_runs: int, ceiling: int) -> Findings:
     return sampling.sample(prepare(target, case), seed_for(target, case, "sample"), span, total, exact_runs, ceiling)
+
+
+@task
+def sample_again(target: Target, case: int, attempt: int, count: int) -> Findings:
+    return sampling.sample(prepare(target, case), seed_for(target, case, "again", attempt), range(count), count, count)
 
 
 @task

@@ -9,7 +9,7 @@ from verify.hunt.enumeration import enumerate_span, looks_finite
 from verify.hunt.identity import lists_repeats
 from verify.hunt.labels import check_labellings, sample_labellings
 from verify.hunt.landscape import steerable_parts
-from verify.hunt.prepared_case import PreparedCase
+from verify.hunt.prepared_case import PreparedCase, note_reliance
 from verify.hunt.sampling import sample
 from verify.instances.space import TooLarge, resolve
 from verify.kernel.verdict import Findings
@@ -106,7 +106,7 @@ def _describe(prepared: PreparedCase) -> CaseRecord:
     record.findings.relisted = lists_repeats(space)
     if prepared.traced:
         goal = prepared.traced.goal
-        record.findings.trusted |= prepared.traced.recorder.trusted
+        note_reliance(prepared.traced.recorder, record.findings)
         record.traced, record.steerable = True, steerable_parts(goal)
         record.parts = list(dict.fromkeys(step.name for step in goal.steps if step.kind == "state"))
         record.hypotheses = list(dict.fromkeys(step.name for step in goal.steps if step.kind == "assume"))

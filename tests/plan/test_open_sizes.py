@@ -1,0 +1,81 @@
+import msgspec
+import pytest
+
+import verify
+from verify.instances.cases import FIRST_ENTRIES, cases
+from verify.kernel.theorem import by_enumeration
+from verify.plan import whole_claim
+from verify.plan.case_record import WholeProof
+from verify.report.scope import scope
+from verify.store.baseline import compare
+
+SQUARES = """
+@claim
+@forall(n=Sizes(1), x=lambda n: Vector(Reals(), n))
+def squares(n, x):
+    return {}
+"""
+TRUE = SQUARES.format("x @ x >= 0")
+
+
+@pytest.fixture
+def supply(monkeypatch):
+    """Stands in for a prover of every size."""
+
+    def with_theorem_about(goal):
+        def attempt(exam, lemmas):
+            yield from ()
+            return WholeProof("whole", by_enumeration(goal, True, 0))
+
+        monkeypatch.setattr(whole_claim, "_attempt", attempt)
+
+    return with_theorem_about
+
+
+def test_finitely_many_sizes_prove_nothing(check_claim, supply):
+    supply("another goal")
+    result = check_claim(SQUARES.format("x @ x + 50 >= n"))
+    assert (result.verdict, result.every_size, result.trusts) == ("tested", False, [])
+    assert all(size.proved_by for size in result.sizes)
+    assert "proved at n = 1..8" in scope(result) and "not proved for every n" in scope(result)
+
+
+def test_size_reaches_past_the_first_range(check_claim, supply):
+    supply("whole")
+    assert check_claim(SQUARES.format("x @ x + 50 >= n"), size={"n": 51}).verdict == "refuted"
+    assert check_claim(TRUE, size={"n": 20}).verdict == "tested"
+
+
+def test_a_theorem_about_the_whole_claim(check_claim, supply):
+    supply("whole")
+    result = check_claim(TRUE)
+    assert (result.verdict, result.every_size) == ("proved", True)
+    assert result.instances >= 1000
+    assert "for every n in Sizes(1)" in scope(result) and "also run on" in scope(result)
+    weaker = msgspec.structs.replace(result, every_size=False)
+    assert [change.kind for change in compare([result], [weaker], {})[result.id]] == ["regressed"]
+
+
+def test_a_theorem_does_not_outrank_a_witness(check_claim, supply):
+    supply("whole")
+    assert check_claim(SQUARES.format("x @ x + 5 >= n")).verdict == "refuted"
+
+
+def test_the_first_range_keeps_instances_small(load_claims):
+    module = load_claims("""
+        @claim
+        @forall(n=Sizes(1), m=Sizes(2), f=lambda n, m: Monotone((m,) * n))
+        def fitness(f):
+            return f > 0
+    """)
+    sizes = {(size["n"], size["m"]) for _, size in cases(module.fitness, {})}
+    assert {(1, 2), (2, 4), (4, 2)} <= sizes
+    assert max(m**n for n, m in sizes) <= FIRST_ENTRIES
+
+
+@pytest.mark.parametrize(("name", "message"), [("k", "name of a variable"), ("x", "not from Sizes or Integers")])
+def test_induct_names_an_integer(load_claims, name, message):
+    source = "@claim(induct={!r})\n@forall(n=Sizes(1), x=Reals())\ndef c(n, x):\n    return x < x + n"
+    assert load_claims(source.format("n")).c.induct == "n"
+    with pytest.raises(verify.UsageError, match=message):
+        load_claims(source.format(name))
