@@ -168,8 +168,9 @@ def test_a_tight_inequality_is_proved_and_its_strict_form_is_not(theorem, strict
     assert proves(graph.state(left > right if strict else left >= right), 400_000) != strict
 
 
-def test_every_operation_has_an_example():
-    assert TIGHT.keys() == {name for name, row in OPERATIONS.items() if row.kind == "number"} | {"pi"}
+def test_every_operation_that_the_checker_knows_exactly_has_an_example():
+    """Of any other it knows only the bounds in its row of the table, which are tested with the table."""
+    assert {name for name, row in OPERATIONS.items() if row.kind == "number" and not row.bounds} <= TIGHT.keys()
 
 
 @pytest.mark.parametrize("operation", TIGHT)

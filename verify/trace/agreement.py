@@ -164,4 +164,4 @@ def _same(a: Any, b: Any) -> bool:
 
 
 def _entries(value: Any) -> Any:
-    return value.ravel() if isinstance(value, np.ndarray) else [value]
+    return np.asarray(value, dtype=object).ravel()

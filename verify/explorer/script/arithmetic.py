@@ -132,6 +132,8 @@ class _Writer:
             return f"not {texts[0]}" if len(texts) == 1 else f" {RELATIONS.get(operation, operation)} ".join(
                 texts
             ), LOGIC
+        if operation != "abs" and operation not in helpers.definitions(numpy=False):
+            raise NoScript(f"a script has no form of {operation}")
         return f"{operation}({', '.join(texts)})", ATOM
 
     def condition(self, term: Term, named_sides: bool) -> str:
