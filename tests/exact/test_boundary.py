@@ -72,7 +72,7 @@ REFUSED = {
     "return len(list(map(scipy.special.gamma, [1]))) == 1": "not known to be exact",
     "return nx.is_regular_expander(nx.cycle_graph(4))": "not known to be exact",
     "return nx.pagerank(nx.path_graph(2))[0] > 0": "not known to be exact",
-    "return nx.conductance(nx.path_graph(4), {0, 1}) > 0": "gives the float",
+    "return nx.edge_expansion(nx.path_graph(4), {0, 1}) > 0": "gives the float",
     "return sympy.sqrt(2) + sympy.sqrt(3) != sympy.sqrt(5 + 2 * sympy.sqrt(6))": "written alike",
     "return sympy.pi > 3": "written alike",
     "return sys.float_info.epsilon > 0": "float",
@@ -155,8 +155,8 @@ def test_an_irrational_is_formatted_with_every_digit_right(load_claims):
 @pytest.mark.parametrize(
     ("source", "message"),
     [
-        ("import sympy\nX = sympy.Symbol('X')", "written alike"),
-        ("from sympy.abc import x", "written alike"),
+        ("import sympy\nX = sympy.Symbol('X') + 1", "written alike"),
+        ("from sympy.abc import x\ny = x * x", "written alike"),
         ("import scipy.linalg\nRANK = len(scipy.linalg.orth(np.eye(2)))", "not known to be exact"),
         ("from scipy.constants import golden", "not known to be exact"),
         ("import numba\n@numba.njit\ndef f(n):\n    return n", "not known to be exact"),

@@ -24,7 +24,7 @@ HOLD = [
     "return Fraction(math.factorial(6000), math.factorial(5999)) == 6000",
     "return pow(math.factorial(6006), 1, 6007) == 6006",
     "x = 1/3\nfor _ in range(40):\n    x = 3 * x * (1 - x) + 1/100\nreturn not isinstance(x, list)",
-    "return not isinstance(sqrt(2), Q) and str(sqrt(2)).startswith('1.41')",
+    "return not isinstance(sqrt(2), Q) and f'{sqrt(2):.2f}' == '1.41'",
     "return f'{1/3:.20f}' == '0.' + '3' * 20 and f'{2/3:f} {1/8:5.1%} {5/2:.0f}' == '0.666667 12.5% 2'",
     "return np.linalg.matrix_rank(np.array([[10**17, 1], [0, 1]]), hermitian=False) == 2",
     "return np.arange(9)[np.linalg.matrix_power(np.array([[2]]), 3)][0, 0] == 8",

@@ -10,19 +10,17 @@ from typing import Any, NoReturn
 import numpy as np
 from flint import fmpq, fmpz
 
+from verify.language.equality import SYMBOLIC
 from verify.numbers.floats import float_remedy, is_infinite, is_rounded
+from verify.numbers.foreign import FLINT_TYPES
 from verify.numbers.state import misuse, state
-from verify.numbers.values import Ball, Q, Real, approximate, e, exact, pi
+from verify.numbers.values import Ball, Q, Real, approximate, e, exact, is_truth, pi
 from verify.usercode.sources import PREFIX
 
 EXACT_TYPES = frozenset((int, bool, Q, Ball, str, bytes, range, fmpz, fmpq, type(None)))
 CONSTANTS = {math.pi: pi, math.e: e, math.tau: 2 * pi}
 # Their other objects, such as graphs and paths, do no arithmetic that the list of calls does not see.
 KNOWN_PACKAGES = frozenset(("verify", "numpy", "networkx", "flint", "hypothesis", "pytest", "_pytest"))
-SYMBOLIC = (
-    "sympy's expressions are equal only if they are written alike, so they cannot decide a claim. Use variables "
-    "and verify's functions, or work with them inside a function marked @trusted."
-)
 
 
 def package_of(definition: Any) -> str:
@@ -54,7 +52,7 @@ def admit(x: Any, source: str, finite: bool = False) -> Any:
         return _from_sympy(x, source)
     if is_rounded(x):
         return _refuse(x, f"{source} gives the float {x}. {float_remedy(x)}")
-    if not (_is_known(package_of(kind)) or callable(x)):
+    if not (_is_known(package_of(kind)) or callable(x)) or (package_of(kind) == "flint" and kind not in FLINT_TYPES):
         return _refuse(x, f"{source} gives a {kind.__name__}, which is not known to be exact. Turn it into lists.")
     return x
 
@@ -68,7 +66,9 @@ def _from_sympy(x: Any, source: str) -> Any:
     sympy = sys.modules["sympy"]
     if x is sympy.true or x is sympy.false:
         return bool(x)
-    return x if x is sympy.sieve or x is sympy.S else _refuse(x, f"{source} gives {x}. {SYMBOLIC}")
+    # A symbol can be handed to a trusted function. Every operator and comparison refuses it.
+    is_harmless = x is sympy.sieve or x is sympy.S or type(x) is sympy.Symbol
+    return x if is_harmless else _refuse(x, f"{source} gives {x}. {SYMBOLIC}")
 
 
 def _array(x: np.ndarray, source: str, finite: bool) -> Any:
@@ -105,11 +105,36 @@ def constant(x: Any, package: str, name: str) -> Any:
         return CONSTANTS[x]
     if package.startswith(PREFIX) or isinstance(x, ModuleType | str | type) or (callable(x) and package != "sympy"):
         return x
-    if package == "numpy" and (x is np.r_ or x is np.c_ or x is np.mgrid or x is np.ogrid):
-        return _refuse(x, f"{name} makes numbers that round or wrap. Use np.concatenate, np.arange or np.meshgrid.")
+    if package == "numpy" and (x is np.r_ or x is np.c_):
+        return Concatenator(x) if state.guarded else x
+    if package == "numpy" and (x is np.mgrid or x is np.ogrid):
+        return _refuse(x, f"{name} makes numbers that round or wrap. Use np.meshgrid and np.arange.")
     if not (_is_known(package) or package == "sympy"):
         return _refuse(x, f"{name} comes from {package}, which is not known to be exact. Use a trusted function.")
     return x if type(x) in (list, dict) or isinstance(x, tuple) else admit(x, name)
+
+
+class Concatenator:
+    """`np.r_` or `np.c_`, on numbers and arrays."""
+
+    def __init__(self, original: Any) -> None:
+        self.original = original
+
+    def __getitem__(self, pieces: Any) -> Any:
+        pieces = pieces if type(pieces) is tuple else (pieces,)
+        if any(isinstance(piece, slice | str) for piece in pieces):
+            misuse("In np.r_ and np.c_, a slice makes numbers that round or wrap. Use np.arange or np.concatenate.")
+        return promoted(self.original[tuple(np.asarray(piece, dtype=object) for piece in pieces)], *pieces)
+
+
+def promoted(result: Any, *sources: Any) -> Any:
+    """What was put together from these values. As in numpy, bools stay bools unless a number is among them."""
+    entries = (entry for source in sources for entry in np.asarray(source, dtype=object).flat)
+    if not isinstance(result, np.ndarray) or result.dtype != object or {int, Q}.issuperset(map(type, result.flat)):
+        return result
+    if any(isinstance(entry, int | Real | float) and not is_truth(entry) for entry in entries):
+        return np.frompyfunc(lambda entry: exact(entry) if is_truth(entry) else entry, 1, 1)(result)
+    return result
 
 
 class Inexact(Real):

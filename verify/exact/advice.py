@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from verify.exact.admission import SYMBOLIC
+from verify.language.equality import SYMBOLIC
 
 GENERAL = "Write it yourself in the claim file, or pass it through verify's trusted(...), which the verdict then names."
 BY_NAME = {
@@ -11,6 +11,10 @@ BY_NAME = {
     "complex": "There are no exact complex numbers: work with real and imaginary parts.",
     "Decimal": "It rounds. Write the number as it is, or use Q.",
     "matrix asmatrix view": "Use np.array, with @ and matrix_power.",
+    "fmpz_series fmpq_series nmod_series": "A series is cut off after a few terms. Use a polynomial, modulo x**n.",
+    "Matrix MutableDenseMatrix": "Use np.array, with @ and np.linalg; or flint.fmpq_mat.",
+    "Permutation PermutationGroup": "Use it inside a function marked @trusted that returns numbers or lists.",
+    "minimum_weight_full_matching": "It rounds the weights. Use nx.min_weight_matching.",
     "tobytes": "For a key, write tuple(a.flat).",
     "eval exec compile": "Text is not rewritten to be exact. Write it as a function.",
 }

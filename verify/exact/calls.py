@@ -4,7 +4,6 @@ Rewritten code runs as it is. A library's function runs in the exact form that `
 else is refused, unless the file has marked it as `trusted`.
 """
 
-import functools
 import sys
 from collections import Counter, OrderedDict, defaultdict, deque
 from collections.abc import Callable, Iterable, Iterator
@@ -28,7 +27,6 @@ from verify.exact.advice import advice
 from verify.numbers.floats import is_infinite, is_rounded
 from verify.numbers.state import Untraceable, guarding, interrupt, misuse, state
 from verify.numbers.values import Q, is_symbolic
-from verify.usercode.lending import lend
 from verify.usercode.sources import PREFIX, RUNTIME, TRUSTED, is_users, loading_frame
 
 Function = Callable[..., Any]
@@ -195,7 +193,7 @@ def _whole(x: Any) -> Any:
     return x.numerator if type(x) is Q and x.is_integer() else x
 
 
-def _trusted_so_far() -> set[str]:
+def trusted_so_far() -> set[str]:
     if state.recorder is not None:
         return state.recorder.trusted
     frame = loading_frame()
@@ -204,31 +202,4 @@ def _trusted_so_far() -> set[str]:
 
 def rest_on(names: Iterable[str]) -> None:
     """Notes that the run in hand, or the file that is loading, relies on these trusted functions."""
-    _trusted_so_far().update(names)
-
-
-def cached(function: Function, **options: Any) -> Function:
-    """`functools.lru_cache`, whose entries last from run to run although no run can change them."""
-    target = callee(function)
-
-    @functools.lru_cache(**options)
-    def compute(*arguments: Any, **keywords: Any) -> tuple[Any, frozenset[str]]:
-        so_far = _trusted_so_far()
-        before = so_far.copy()
-        so_far.clear()
-        try:
-            return target(*arguments, **keywords), frozenset(so_far)
-        finally:
-            so_far |= before
-
-    @functools.wraps(function)
-    def call(*arguments: Any, **keywords: Any) -> Any:
-        result, names = compute(*arguments, **keywords)
-        if names:
-            rest_on(names)
-        if type(result) is not int and state.recorder is not None:
-            lend(f"The cache of {call.__name__}", result)
-        return result
-
-    vars(call).update(cache_info=compute.cache_info, cache_clear=compute.cache_clear)
-    return call
+    trusted_so_far().update(names)

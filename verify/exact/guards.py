@@ -1,16 +1,17 @@
 """Guards on the places where Python's own syntax would quietly answer something that the claim does not mean."""
 
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from types import GeneratorType
 from typing import Any
 
 import numpy as np
 
 from verify.exact.operators import is_mask
+from verify.language.equality import PLAIN, require_unequal
 from verify.language.statements import Comparison, Compound, compare, is_named, is_statement, is_truth
 from verify.numbers.state import Undefined, Untraceable, interrupt, misuse, state
-from verify.numbers.values import Ball, Q, is_symbolic
+from verify.numbers.values import Ball, Q, Real, is_symbolic
 from verify.usercode.sources import is_users
 
 SIMPLE = frozenset((bool, int, Q, str, type(None)))
@@ -32,7 +33,28 @@ def member(x: Any, container: Any) -> bool:
     """`x in container`. numpy would ask only whether some entry of x matches."""
     if isinstance(container, np.ndarray) and isinstance(x, np.ndarray | list | tuple) and container.ndim > 1:
         return any(np.shape(row) == np.shape(x) and all(compare("==", row, x).flat) for row in container)
-    return x in container
+    if type(x) in PLAIN or not isinstance(container, list | tuple):
+        return x in container
+    if x in container:
+        return True
+    for item in container:
+        require_unequal(x, item)
+    return False
+
+
+def method(owner: Any, name: str) -> Any:
+    """`owner.name`. numpy's scalars have the methods of an array, and our numbers stand in for them."""
+    is_scalar = isinstance(owner, int | Real) and not hasattr(owner, name)
+    return getattr(np.array([owner], dtype=object) if is_scalar else owner, name)
+
+
+def shown(text: Callable[[], Any]) -> Any:
+    """Makes text that the claim cannot compute with, so any reading of a fraction will do."""
+    before, state.showing = state.showing, True
+    try:
+        return text()
+    finally:
+        state.showing = before
 
 
 def tested(x: Any) -> Any:
@@ -46,7 +68,10 @@ def tested(x: Any) -> Any:
     if is_statement(x) and is_named(x):
         misuse("A named statement is always true as a condition. State it with `yield` or `yield from`.")
     if is_statement(x):
-        misuse("A list of comparisons is always true as a condition. Put it in all(...), or compare its length.")
+        misuse(
+            "A list of comparisons or bools is always true as a condition. To ask whether it has entries, write "
+            "len(x) > 0; to ask whether they hold, all(x)."
+        )
     return x
 
 

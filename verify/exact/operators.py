@@ -1,19 +1,25 @@
 """What the arithmetic operators mean in a claim file. Operands that are not numbers keep Python's meaning."""
 
 import operator
+import re
 from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 from flint import fmpz
 
-from verify.language.statements import ambiguous, is_ambiguous, is_truth
+from verify.exact.admission import admit
+from verify.language.equality import by_own, has_own, refuse_symbolic
+from verify.language.statements import Compound, ambiguous, is_ambiguous, truth
 from verify.numbers.floats import is_infinite, is_rounded
-from verify.numbers.functions import elementwise
+from verify.numbers.foreign import FLINT_STRUCTURES, FLINT_TYPES
+from verify.numbers.functions import as_array, elementwise
 from verify.numbers.state import STRETCH, Undefined, interrupt, misuse, state
-from verify.numbers.values import Q, Real, apply, exact, number
+from verify.numbers.values import Q, Real, apply, exact, is_truth, number, with_flint
 
 Binary = Callable[[Any, Any], Any]
+NUMPY_TYPES = (np.ndarray, np.bool_)
+FLOAT_FIELD = r"%[-+ #0-9.]*[efgEFG]"
 
 
 def is_mask(x: Any) -> bool:
@@ -27,8 +33,15 @@ def refuse_masks(sign: str) -> None:
     misuse(f"Between arrays of bools, {sign} could count or mean `or`. To count, multiply one by 1 first.")
 
 
+def _are_masks(a: Any, b: Any) -> bool:
+    """Whether numpy would keep bools between these operands."""
+    if not (isinstance(a, NUMPY_TYPES) or isinstance(b, NUMPY_TYPES)):
+        return False
+    return all(is_truth(x) or is_mask(as_array(x) if isinstance(x, list | tuple) else x) for x in (a, b))
+
+
 def _operator(native: Binary, on_integers: Binary | None = None, on_masks: Binary | None = None) -> Binary:
-    on_ints = on_integers or native
+    on_ints, method = on_integers or native, f"__{native.__name__}__"
 
     def run(a: Any, b: Any) -> Any:
         left, right = type(a), type(b)
@@ -38,20 +51,44 @@ def _operator(native: Binary, on_integers: Binary | None = None, on_masks: Binar
             return native(a, b)
         if isinstance(a, Real) and isinstance(b, Real):
             return native(a.number(), b.number())
+        if has_own(method, a, b):
+            return admit(by_own(native, a, b), "This operator")
         if isinstance(a, str | bytes):
-            return native(a, b)
+            return native(a, _for_template(a, b) if native is operator.mod else b)
+        if on_masks and _are_masks(a, b):
+            return on_masks(a, b)
         if isinstance(a, np.ndarray) or isinstance(b, np.ndarray):
-            return on_masks(a, b) if on_masks and is_mask(a) and is_mask(b) else elementwise(run, a, b)
+            return elementwise(on_entries, a, b)
         if is_infinite(a) or is_infinite(b):
             return _extended(native, a, b)
         if not state.guarded and is_rounded(a) and is_rounded(b):
             return native(a, b)
         x, y = exact(a), exact(b)
         if x is NotImplemented or y is NotImplemented:
-            return native(a, b)
-        return on_ints(x, y) if type(x) is int is type(y) else native(x, y)
+            return on_objects(a, b)
+        result = on_ints(x, y) if type(x) is int is type(y) else native(x, y)
+        return fmpz(result) if type(result) is int and fmpz in (left, right) else result
+
+    def on_entries(a: Any, b: Any) -> Any:
+        return run(int(a) if type(a) is np.bool_ else a, int(b) if type(b) is np.bool_ else b)
+
+    def on_objects(a: Any, b: Any) -> Any:
+        if isinstance(a, Compound) or isinstance(b, Compound):
+            return run(*(truth(x) if isinstance(x, Compound) else x for x in (a, b)))
+        if type(a) in FLINT_STRUCTURES or type(b) in FLINT_STRUCTURES:
+            return with_flint(native, a, b)
+        refuse_symbolic(a, b)
+        return native(a, b)
 
     return run
+
+
+def _for_template(template: Any, values: Any) -> Any:
+    """`"%.2f" % x` would round x to a float first."""
+    is_ours = any(isinstance(x, Real) for x in (values if isinstance(values, tuple) else [values]))
+    if is_ours and state.guarded and re.search(FLOAT_FIELD, str(template).replace("%%", "")):
+        misuse('% rounds a number before it formats it. Write f"{x:.2f}", which has every digit right.')
+    return values
 
 
 def _extended(native: Binary, a: Any, b: Any) -> Any:
@@ -119,7 +156,7 @@ def counted(x: Any) -> Any:
 
 
 def matmul(a: Any, b: Any) -> Any:
-    if not (isinstance(a, np.ndarray) or isinstance(b, np.ndarray)):
+    if has_own("__matmul__", a, b) or not (isinstance(a, np.ndarray) or isinstance(b, np.ndarray)):
         return a @ b
     a, b = (np.asarray(x, dtype=object) if isinstance(x, list | tuple | range) else x for x in (a, b))
     if is_mask(a) and is_mask(b):
@@ -135,10 +172,12 @@ def in_place(operation: Binary, native: Binary, target: Any, operand: Any) -> An
     """`target += operand` and its kin."""
     if type(target) is Q or type(target) is int:
         return operation(target, operand)
-    if isinstance(target, np.ndarray):
+    if type(target) is np.ndarray:
         result = operation(target, operand)
         if target.dtype == bool and not is_mask(result):
             misuse("The result does not fit in an array of bools. Multiply the array by 1 first.")
         target[...] = result
         return target
-    return native(target, operand) if hasattr(type(target), f"__{native.__name__}__") else operation(target, operand)
+    if type(target) in FLINT_TYPES or not hasattr(type(target), f"__{native.__name__}__"):
+        return operation(target, operand)
+    return native(target, operand)

@@ -11,7 +11,10 @@ from types import CodeType
 from typing import Any
 
 from verify.exact import runtime, syntax
+from verify.exact.conditions import add_guards
 from verify.exact.guards import PROCEDURES
+from verify.exact.nodes import assign, call, is_ours, lookup, thunk
+from verify.exact.showing import mark_shown_text
 from verify.exact.syntax import can_defer, integer_checks, is_harmless
 from verify.usercode.sources import RUNTIME
 
@@ -38,6 +41,7 @@ RELATIONS: dict[type, str] = {
     ast.GtE: ">=",
     ast.Gt: ">",
 }
+SCALAR_METHODS = frozenset(("item", "all", "any", "sum", "prod", "min", "max", "mean"))  # which numpy's scalars have
 CALLED, VALUE = "__verify_called__", "__verify_result__"  # temporaries, for a call alone on its line
 
 
@@ -45,36 +49,12 @@ def compile_exact(source: str, filename: str) -> tuple[CodeType, dict[str, Any]]
     """The code, and the names that its module must start with."""
     tree = ast.parse(source, filename)
     procedures = syntax.procedures(tree)
-    _add_guards(tree)
+    mark_shown_text(tree)
+    add_guards(tree)
     tree = _Rewriter(source, syntax.imported_names(tree)).visit(tree)
     # optimize=0 keeps docstrings, which are the statements, under `python -OO`.
     code = compile(ast.fix_missing_locations(tree), filename, "exec", dont_inherit=True, optimize=0)
     return code, {RUNTIME: runtime, PROCEDURES: procedures}
-
-
-def _runtime(path: str) -> ast.expr:
-    node: ast.expr = ast.Name(RUNTIME, ast.Load())
-    for name in path.split("."):
-        node = ast.Attribute(node, name, ast.Load())
-    return node
-
-
-def _call(path: str, origin: ast.AST, *arguments: Any) -> ast.expr:
-    nodes = [a if isinstance(a, ast.expr) else ast.Constant(a) for a in arguments]
-    return ast.copy_location(ast.Call(_runtime(path), nodes, []), origin)
-
-
-def _thunk(body: ast.expr) -> ast.expr:
-    return ast.copy_location(ast.Lambda(ast.arguments([], [], None, [], [], None, []), body), body)
-
-
-def _assign(name: str, value: ast.expr) -> ast.stmt:
-    return ast.copy_location(ast.Assign([ast.Name(name, ast.Store())], value), value)
-
-
-def _is_ours(node: ast.Call) -> bool:
-    """Whether the rewrite itself put this call there."""
-    return (syntax.dotted(node.func) or [""])[0] == RUNTIME
 
 
 def _unfiltered(terms: Any) -> ast.expr:
@@ -82,37 +62,9 @@ def _unfiltered(terms: Any) -> ast.expr:
     *outer, last = terms.generators
     term = terms.elt
     for condition in reversed(last.ifs):
-        term = _call("logic.choose", terms, condition, _thunk(term), _thunk(ast.copy_location(ast.Constant(0), terms)))
+        term = call("logic.choose", terms, condition, thunk(term), thunk(ast.copy_location(ast.Constant(0), terms)))
     loops = [*outer, ast.comprehension(last.target, last.iter, [], last.is_async)]
     return ast.copy_location(ast.GeneratorExp(term, loops), terms)
-
-
-def _tested(node: ast.expr) -> ast.expr:
-    """For an expression whose truth Python takes. A comparison needs no guard."""
-    if isinstance(node, ast.BoolOp):
-        node.values[-1] = _tested(node.values[-1])
-    if isinstance(node, ast.Compare | ast.Constant | ast.BoolOp) or isinstance(getattr(node, "op", None), ast.Not):
-        return node
-    return _call("guards.tested", node, node)
-
-
-def _add_guards(tree: ast.AST) -> None:
-    for node in list(ast.walk(tree)):
-        match node:
-            case ast.If() | ast.While() | ast.IfExp():
-                node.test = _tested(node.test)
-            case ast.comprehension():
-                node.ifs = [_tested(test) for test in node.ifs]
-            case ast.match_case(guard=ast.expr() as guard):
-                node.guard = _tested(guard)
-            case ast.UnaryOp(ast.Not()):
-                node.operand = _tested(node.operand)
-            case ast.BoolOp():
-                node.values[:-1] = [_tested(value) for value in node.values[:-1]]
-            case ast.ExceptHandler():
-                node.body.insert(0, ast.copy_location(ast.Expr(_call("guards.caught", node)), node))
-            case ast.Try(finalbody=[first, *_]) | ast.TryStar(finalbody=[first, *_]):
-                node.finalbody.insert(0, ast.copy_location(ast.Expr(_call("guards.caught", first)), first))
 
 
 class _Rewriter(ast.NodeTransformer):
@@ -134,7 +86,7 @@ class _Rewriter(ast.NodeTransformer):
     def _definition(self, node: ast.ClassDef | ast.FunctionDef, **flags: bool) -> Any:
         decorators, node.decorator_list = [self.visit(d) for d in node.decorator_list], []
         self._within(node, **flags)
-        node.decorator_list = [_call("callee", decorator, decorator) for decorator in decorators]
+        node.decorator_list = [call("callee", decorator, decorator) for decorator in decorators]
         return node
 
     def visit_ClassDef(self, node: ast.ClassDef) -> Any:
@@ -150,42 +102,42 @@ class _Rewriter(ast.NodeTransformer):
     def visit_Return(self, node: ast.Return) -> Any:
         self._within(node, concluding=True)
         if self.in_generator and node.value:
-            node.value = _call("guards.returned", node, node.value)
+            node.value = call("guards.returned", node, node.value)
         return node
 
     def visit_Yield(self, node: ast.Yield) -> Any:
         return self._within(node, concluding=True)
 
     def visit_YieldFrom(self, node: ast.YieldFrom) -> Any:
-        return _call("guards.received", node, self.generic_visit(node))
+        return call("guards.received", node, self.generic_visit(node))
 
     def visit_ImportFrom(self, node: ast.ImportFrom) -> Any:
         if node.level or node.module in ("__future__", "verify"):
             return node
         if node.names[0].name == "*":
-            return [node, ast.copy_location(ast.Expr(_call("imported_all", node, node.module)), node)]
+            return [node, ast.copy_location(ast.Expr(call("imported_all", node, node.module)), node)]
         names = [(alias.asname or alias.name, alias.name) for alias in node.names]
-        values = [_call("imported", node, ast.Name(name, ast.Load()), node.module, own) for name, own in names]
-        return [node, *(_assign(name, value) for (name, _), value in zip(names, values))]
+        values = [call("imported", node, ast.Name(name, ast.Load()), node.module, own) for name, own in names]
+        return [node, *(assign(name, value) for (name, _), value in zip(names, values))]
 
     def visit_Attribute(self, node: ast.Attribute) -> Any:
         root, *path = syntax.dotted(node) or [""]
         if root in self.imported and isinstance(node.ctx, ast.Load):
-            return _call("attribute", node, ast.Name(root, ast.Load()), *path)
+            return call("attribute", node, ast.Name(root, ast.Load()), *path)
         return self.generic_visit(node)
 
     def visit_Assert(self, node: ast.Assert) -> Any:
         deferred = node.msg is not None and not self.in_class and can_defer(node.msg)
         self._within(node, concluding=True)
-        message = [_thunk(node.msg)] if deferred and node.msg else []
-        return ast.copy_location(ast.Expr(_call("asserting", node, node.test, *message)), node)
+        message = [thunk(node.msg)] if deferred and node.msg else []
+        return ast.copy_location(ast.Expr(call("asserting", node, node.test, *message)), node)
 
     def visit_With(self, node: ast.With) -> Any:
-        return [ast.copy_location(ast.Expr(_call("guards.caught", node)), node), self.generic_visit(node)]
+        return [ast.copy_location(ast.Expr(call("guards.caught", node)), node), self.generic_visit(node)]
 
     def visit_Expr(self, node: ast.Expr) -> Any:
         value = node.value
-        if isinstance(value, ast.Constant | ast.Yield) or (isinstance(value, ast.Call) and _is_ours(value)):
+        if isinstance(value, ast.Constant | ast.Yield) or (isinstance(value, ast.Call) and is_ours(value)):
             return self.generic_visit(node)
         if isinstance(value, ast.BoolOp) and isinstance(value.op, ast.Or) and not syntax.is_harmless(value.values[-1]):
             # `done or act()` is an `if`, and drops nothing false when it stops early.
@@ -196,26 +148,26 @@ class _Rewriter(ast.NodeTransformer):
             action = ast.copy_location(ast.Expr(value.values[-1]), node)
             return self.visit(ast.copy_location(ast.If(test, [action], []), node))
         if not isinstance(value, ast.Call):
-            node.value = _call("guards.dropped", node, self.visit(value))
+            node.value = call("guards.dropped", node, self.visit(value))
             return node
         # Most such calls return None, and must stay cheap.
         function, value.func = value.func, ast.copy_location(ast.Name(CALLED, ast.Load()), value.func)
         called, result = ast.Name(CALLED, ast.Load()), ast.Name(VALUE, ast.Load())
         kept = ast.Compare(result, [ast.IsNot()], [ast.Constant(None)])
-        check = ast.If(kept, [ast.Expr(_call("guards.dropped", node, result, called))], [])
+        check = ast.If(kept, [ast.Expr(call("guards.dropped", node, result, called))], [])
         # A temporary must not keep anything alive, such as a file that waits to be closed.
         forget = ast.Delete([ast.Name(name, ast.Del()) for name in (CALLED, VALUE)])
         concluding = self.concluding
         self.concluding |= syntax.last_name(function) == "have"  # so that a tie in an array does not end the run
-        steps = [_assign(CALLED, self._function(function)), _assign(VALUE, self.visit(value)), check, forget]
+        steps = [assign(CALLED, self._function(function)), assign(VALUE, self.visit(value)), check, forget]
         self.concluding = concluding
         return [ast.copy_location(step, node) for step in steps]
 
     def visit_Match(self, node: ast.Match) -> Any:
         subject = self.visit(node.subject)
         if isinstance(subject, ast.Tuple):
-            subject.elts = [e if isinstance(e, ast.Starred) else _call("guards.plain", e, e) for e in subject.elts]
-        node.subject = _call("guards.plain", subject, subject)
+            subject.elts = [e if isinstance(e, ast.Starred) else call("guards.plain", e, e) for e in subject.elts]
+        node.subject = call("guards.plain", subject, subject)
         for case in node.cases:  # a pattern cannot hold a call
             pattern, case.pattern = case.pattern, ast.MatchAs()
             self.generic_visit(case)
@@ -224,7 +176,7 @@ class _Rewriter(ast.NodeTransformer):
 
     def visit_Constant(self, node: ast.Constant) -> Any:
         if type(node.value) is complex:
-            return _call("admit", node, node, "A literal")
+            return call("admit", node, node, "A literal")
         if type(node.value) is not float:
             return node
         # The parser has rounded it, so read the digits as they were written.
@@ -237,7 +189,7 @@ class _Rewriter(ast.NodeTransformer):
             text = repr(node.value)
         if abs(int(text.lower().partition("e")[2] or 0)) > MAX_EXPONENT:
             raise SyntaxError(f"the exponent of {text} is past the limit of {MAX_EXPONENT:,}", ("", node.lineno, 0, ""))
-        return _call("Q", node, *Fraction(text.replace("_", "")).as_integer_ratio())
+        return call("Q", node, *Fraction(text.replace("_", "")).as_integer_ratio())
 
     def _with_integer_path(self, node: ast.BinOp | ast.Compare, checks: list[tuple[str, bool]]) -> ast.expr:
         """Python's own operators where every operand is an `int`, so that integer loops stay fast."""
@@ -247,11 +199,11 @@ class _Rewriter(ast.NodeTransformer):
         self.guarded = False
         tests: list[ast.expr] = []
         for name in dict(checks):
-            kind = _call("kind", node, ast.Name(name, ast.Load()))
-            tests.append(ast.Compare(kind, [ast.Is()], [_runtime("integer")]))
+            kind = call("kind", node, ast.Name(name, ast.Load()))
+            tests.append(ast.Compare(kind, [ast.Is()], [lookup("integer")]))
         tests += [ast.Name(name, ast.Load()) for name, divides in checks if divides]
         if isinstance(node, ast.Compare):
-            tests.append(ast.UnaryOp(ast.Not(), _runtime("state.detailed")))
+            tests.append(ast.UnaryOp(ast.Not(), lookup("state.detailed")))
         test = ast.BoolOp(ast.And(), tests) if len(tests) > 1 else tests[0]
         return ast.copy_location(ast.IfExp(test, untouched, general), node)
 
@@ -261,14 +213,14 @@ class _Rewriter(ast.NodeTransformer):
         self.generic_visit(node)
         if type(node.op) not in ARITHMETIC:
             return node
-        return _call(f"operators.{ARITHMETIC[type(node.op)][0]}", node, node.left, node.right)
+        return call(f"operators.{ARITHMETIC[type(node.op)][0]}", node, node.left, node.right)
 
     def visit_UnaryOp(self, node: ast.UnaryOp) -> Any:
         self.generic_visit(node)
         if isinstance(node.op, ast.UAdd) or (isinstance(node.op, ast.USub) and isinstance(node.operand, ast.Constant)):
             return node
         name = {ast.USub: "operators.neg", ast.Not: "negate", ast.Invert: "invert"}[type(node.op)]
-        return _call(name, node, node.operand)
+        return call(name, node, node.operand)
 
     def visit_AugAssign(self, node: ast.AugAssign) -> Any:
         self.generic_visit(node)
@@ -284,8 +236,8 @@ class _Rewriter(ast.NodeTransformer):
         current = copy.copy(target)
         current.ctx = ast.Load()
         operation, native = ARITHMETIC[type(node.op)]
-        functions = _runtime(f"operators.{operation}"), _runtime(f"native.{native}")
-        statements.append(ast.Assign([target], _call("operators.in_place", node, *functions, current, node.value)))
+        functions = lookup(f"operators.{operation}"), lookup(f"native.{native}")
+        statements.append(ast.Assign([target], call("operators.in_place", node, *functions, current, node.value)))
         return [ast.copy_location(statement, node) for statement in statements]
 
     def visit_Compare(self, node: ast.Compare) -> Any:
@@ -298,28 +250,28 @@ class _Rewriter(ast.NodeTransformer):
         if len(relations) > 1:
             if not all(relations) or self.in_class or not deferrable:
                 return node
-            return _call(
-                "logic.chained", node, relations, harmless, self.concluding, left, *map(_thunk, node.comparators)
+            return call(
+                "logic.chained", node, relations, harmless, self.concluding, left, *map(thunk, node.comparators)
             )
         if relations[0]:
-            return _call("compare", node, relations[0], left, right, self.concluding)
+            return call("compare", node, relations[0], left, right, self.concluding)
         if isinstance(node.ops[0], ast.In | ast.NotIn):
-            test = _call("guards.member", node, left, right)
+            test = call("guards.member", node, left, right)
             return test if isinstance(node.ops[0], ast.In) else ast.UnaryOp(ast.Not(), test)
         if not (isinstance(right, ast.Constant) and right.value is None):
-            node.left, node.comparators = _call("guards.plain", node, left), [_call("guards.plain", node, right)]
+            node.left, node.comparators = call("guards.plain", node, left), [call("guards.plain", node, right)]
         return node
 
     def _if_tracing(self, traced: ast.expr, node: ast.expr) -> ast.expr:
-        return ast.copy_location(ast.IfExp(_runtime("state.tracing"), traced, node), node)
+        return ast.copy_location(ast.IfExp(lookup("state.tracing"), traced, node), node)
 
     def visit_BoolOp(self, node: ast.BoolOp) -> Any:
         traceable = not self.in_class and can_defer(node) and is_harmless(*node.values[1:])
         self.generic_visit(node)
         if not traceable:
             return node
-        joined = _call("logic.join", node, isinstance(node.op, ast.And), *map(_thunk, node.values))
-        careful = ast.BoolOp(ast.Or(), [_runtime("state.tracing"), _runtime("state.detailed")])
+        joined = call("logic.join", node, isinstance(node.op, ast.And), *map(thunk, node.values))
+        careful = ast.BoolOp(ast.Or(), [lookup("state.tracing"), lookup("state.detailed")])
         return ast.copy_location(ast.IfExp(careful, joined, node), node)
 
     def visit_IfExp(self, node: ast.IfExp) -> Any:
@@ -329,7 +281,7 @@ class _Rewriter(ast.NodeTransformer):
         self.generic_visit(node)
         if not traceable:
             return node
-        return self._if_tracing(_call("logic.choose", node, node.test, _thunk(node.body), _thunk(node.orelse)), node)
+        return self._if_tracing(call("logic.choose", node, node.test, thunk(node.body), thunk(node.orelse)), node)
 
     def visit_Subscript(self, node: ast.Subscript) -> Any:
         self.generic_visit(node)
@@ -342,12 +294,14 @@ class _Rewriter(ast.NodeTransformer):
         if isinstance(index, ast.Slice | ast.Constant | ast.Starred):
             return index
         if isinstance(index, ast.Name):  # the common case must stay cheap
-            whole = ast.Compare(_call("kind", index, index), [ast.Is()], [_runtime("integer")])
-            return ast.copy_location(ast.IfExp(whole, index, _call("guards.subscript", index, index)), index)
-        return _call("guards.subscript", index, index)
+            whole = ast.Compare(call("kind", index, index), [ast.Is()], [lookup("integer")])
+            return ast.copy_location(ast.IfExp(whole, index, call("guards.subscript", index, index)), index)
+        return call("guards.subscript", index, index)
 
     def _function(self, node: ast.expr) -> ast.expr:
         """What is called. `callee` judges it, so a dotted name needs no look of its own."""
+        if isinstance(node, ast.Attribute) and node.attr in SCALAR_METHODS and syntax.root(node) not in self.imported:
+            return call("guards.method", node, self.visit(node.value), node.attr)
         return node if syntax.dotted(node) else self.visit(node)
 
     def visit_Call(self, node: ast.Call) -> Any:
@@ -355,12 +309,12 @@ class _Rewriter(ast.NodeTransformer):
         folds = generator and syntax.last_name(node.func) in ("all", "any")
         harmless = folds and not self.in_class and is_harmless(node.args[0])
         filtered = not self.in_class and syntax.is_filtered_sum(node)
-        node.func = node.func if _is_ours(node) else _call("callee", node, self._function(node.func))
+        node.func = node.func if is_ours(node) else call("callee", node, self._function(node.func))
         node.args, node.keywords = [self.visit(a) for a in node.args], [self.visit(k) for k in node.keywords]
         if harmless:
-            node.args[0] = _call("logic.harmless", node, _thunk(node.args[0]))
+            node.args[0] = call("logic.harmless", node, thunk(node.args[0]))
         if filtered:
-            builtin = ast.Compare(ast.Name("sum", ast.Load()), [ast.Is()], [_runtime("total")])
-            traced = ast.BoolOp(ast.And(), [_runtime("state.tracing"), builtin])
+            builtin = ast.Compare(ast.Name("sum", ast.Load()), [ast.Is()], [lookup("total")])
+            traced = ast.BoolOp(ast.And(), [lookup("state.tracing"), builtin])
             node.args[0] = ast.copy_location(ast.IfExp(traced, _unfiltered(node.args[0]), node.args[0]), node)
         return node

@@ -96,10 +96,10 @@ def _is_procedure(function: ast.FunctionDef) -> bool:
     assigned = {node.id for node in nodes if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store)}
     changed = [n.value for n in nodes if isinstance(n, ast.Subscript | ast.Attribute) and isinstance(n.ctx, ast.Store)]
     changed += [n.value for n in nodes if isinstance(n, ast.Attribute) and n.attr in MUTATORS]
-    has_effect = bool(shared & assigned) or any(_root(target) not in assigned for target in changed)
+    has_effect = bool(shared & assigned) or any(root(target) not in assigned for target in changed)
     answers = [node.value for node in nodes if isinstance(node, ast.Return)]
     return has_effect and all(answer is None or isinstance(answer, ast.Constant) for answer in answers)
 
 
-def _root(node: ast.expr) -> str:
-    return _root(node.value) if isinstance(node, ast.Subscript | ast.Attribute) else getattr(node, "id", "")
+def root(node: ast.expr) -> str:
+    return root(node.value) if isinstance(node, ast.Subscript | ast.Attribute) else getattr(node, "id", "")

@@ -16,6 +16,7 @@ from verify.language.claims import Claim
 from verify.language.hints import STEP, Hints
 from verify.language.limits import Limit
 from verify.language.statements import (
+    SEQUENCES,
     Chain,
     Comparison,
     Compound,
@@ -161,7 +162,13 @@ class Recorder:
                 self._add_statement(entry.value, _within(name, entry.name), entry.path, inner)
         elif isinstance(statement, Iterator):
             self._drain(statement, name)
-        elif isinstance(statement, np.ndarray | list | tuple):
+        elif isinstance(statement, dict):
+            if not all(map(is_named, statement.items())):
+                misuse("The keys of a dict of statements are their names, and must be text. Or state its .values().")
+            self.state(list(statement.items()), name)
+        elif isinstance(statement, str):
+            misuse('A name goes before one statement. For several, write yield "name", [first, second].')
+        elif isinstance(statement, (np.ndarray, *SEQUENCES)):
             for entry in entries_of(statement) if isinstance(statement, np.ndarray) else statement:
                 self.state(entry, name, link)
         else:
@@ -274,7 +281,9 @@ def _conditions(condition: Any) -> list[Any]:
         return [truth(condition)]
     if is_named(condition):
         return _conditions(condition[1])
-    if not isinstance(condition, np.ndarray | list | tuple | Iterator):
+    if isinstance(condition, dict):
+        return _conditions(list(condition.values()))
+    if not isinstance(condition, (np.ndarray, Iterator, *SEQUENCES)):
         misuse("assume and have take a comparison, a bool or an array of these. For a number, write `x != 0`.")
     entries = entries_of(condition) if isinstance(condition, np.ndarray) else condition
     return [value for entry in entries for value in _conditions(entry)]
@@ -283,6 +292,7 @@ def _conditions(condition: Any) -> list[Any]:
 def running(what: str) -> Recorder:
     if state.recorder is None:
         misuse(f"{what} works only while a claim is being checked: use `verify check` or `verify.check`.")
+    state.marks += 1
     return state.recorder
 
 

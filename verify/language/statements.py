@@ -13,13 +13,15 @@ from weakref import WeakValueDictionary
 
 import numpy as np
 
+from verify.language.equality import by_own, compare_objects, has_own
 from verify.numbers.floats import is_infinite
 from verify.numbers.functions import as_array, elementwise
 from verify.numbers.state import Tie, interrupt, misuse, state
-from verify.numbers.values import NEGATION, RELATIONS, Q, Real, enclosure, exact, is_symbolic, relate
+from verify.numbers.values import NEGATION, RELATIONS, Q, Real, enclosure, exact, is_symbolic, is_truth, relate
 from verify.results import Link
 
 STRICT = ("<", ">", "!=")
+METHODS = {relation: f"__{test.__name__}__" for relation, test in RELATIONS.items()}
 SEQUENCES: tuple[type, ...] = (list, tuple, set, frozenset, deque, type({}.values()))
 
 
@@ -39,6 +41,7 @@ class Comparison(Real):
     """
 
     __slots__ = ("concluding", "holds", "left", "loosely", "relation", "right", "telling")
+    boolean = True
 
     def __init__(self, relation: str, left: Any, right: Any, holds: bool | None, concluding: bool = False) -> None:
         self.relation, self.left, self.right = relation, left, right
@@ -104,6 +107,8 @@ class Comparison(Real):
     def _join(self, other: Any, pick: Callable[..., Any], neutral: bool) -> Any:
         if isinstance(other, bool | np.bool_):
             return self if other == neutral else not neutral
+        if type(other) is int:  # as in `code << 1 | (x > 0)`
+            return other & self.number() if neutral else other | self.number()
         if not isinstance(other, Comparison):
             return NotImplemented
         chosen = pick(self, other, key=Comparison.rank)
@@ -130,6 +135,11 @@ def compare(relation: str, a: Any, b: Any, concluding: bool = False) -> Any:
     if (left is Q or left is int) and (right is Q or right is int):
         holds = RELATIONS[relation](a.value if left is Q else a, b.value if right is Q else b)
         return _with_sides(relation, a, b, holds, False) if state.detailed else holds
+    if has_own(METHODS[relation], a, b):
+        return by_own(RELATIONS[relation], a, b)
+    if relation == "!=" and has_own("__eq__", a, b):  # a subclass of int would inherit the != of integers
+        equal = compare("==", a, b)
+        return invert(equal) if isinstance(equal, np.ndarray) else negate(equal)
     if isinstance(a, np.ndarray) or isinstance(b, np.ndarray):
         return _compare_arrays(relation, a, b, concluding)
     if is_infinite(a) or is_infinite(b):
@@ -139,7 +149,7 @@ def compare(relation: str, a: Any, b: Any, concluding: bool = False) -> Any:
         if isinstance(a, Compound) or isinstance(b, Compound):
             a, b = (truth(side) if isinstance(side, Compound) else side for side in (a, b))
             return compare(relation, a, b, concluding)
-        return RELATIONS[relation](a, b)
+        return compare_objects(relation, a, b)
     holds = relate(relation, x, y)
     if holds is None:
         return Comparison(relation, x, y, holds, concluding)
@@ -174,7 +184,8 @@ def ambiguous(negations: np.ndarray) -> np.ndarray:
 
 
 def is_ambiguous(x: Any) -> bool:
-    return id(x) in _ambiguous
+    """A view of such an array, such as its transpose, has both readings too."""
+    return isinstance(x, np.ndarray) and x.size != 1 and (id(x) in _ambiguous or id(x.base) in _ambiguous)
 
 
 def entries_of(statements: np.ndarray) -> Iterable[Any]:
@@ -185,10 +196,6 @@ def entries_of(statements: np.ndarray) -> Iterable[Any]:
             "or (a != b).all() if every entry does."
         )
     return statements.flat
-
-
-def is_truth(x: Any) -> bool:
-    return isinstance(x, bool | np.bool_ | Comparison) or (is_symbolic(x) and x.boolean)
 
 
 def is_named(x: Any) -> bool:
@@ -236,7 +243,7 @@ def invert(x: Any) -> Any:
 
 def _condition(x: Any) -> Any:
     if not (is_truth(x) or isinstance(x, Compound)):
-        misuse(f"implies takes comparisons or bools, not a {type(x).__name__}.")
+        misuse("implies takes comparisons or bools. For a number, write `x != 0`.")
     return truth(x)
 
 

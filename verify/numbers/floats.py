@@ -16,6 +16,8 @@ def is_rounded(x: Any) -> bool:
 
 
 def float_remedy(x: Any = None) -> str:
-    if isinstance(x, complex | acb):
+    if isinstance(x, acb):
+        return "flint's roots are rounded. Use the factors of the polynomial, or the eigenvalues of a symmetric matrix."
+    if isinstance(x, complex):
         return "There are no exact complex numbers: work with real and imaginary parts."
     return "Rounding must not decide a verdict: compute it with ordinary arithmetic, or with verify's functions."

@@ -9,7 +9,9 @@ from typing import Any
 import numpy as np
 
 from verify.numbers.floats import is_infinite
-from verify.numbers.values import HALF, Ball, Q, apply, is_symbolic, number
+from verify.numbers.values import HALF, Ball, Q, apply, is_symbolic, is_truth, number, rational
+
+MAX_ROOT = 64  # a logarithm is recognised as a fraction up to this denominator
 
 
 def as_array(x: Any) -> np.ndarray:
@@ -41,7 +43,7 @@ def sqrt(x: Any) -> Any:
 
 
 def log(x: Any, base: Any = None) -> Any:
-    """The natural logarithm, or the one to `base`, which is exact at whole powers of the base.
+    """The natural logarithm, or the one to `base`, which is exact at rational powers of the base.
 
     >>> log(Q(1, 8), 2)
     Q(-3)
@@ -52,10 +54,10 @@ def log(x: Any, base: Any = None) -> Any:
 def _log_to_base(x: Any, base: Any) -> Any:
     x, base = number(x), number(base)
     quotient = apply("log", x) / apply("log", base)
-    if isinstance(quotient, Ball) and type(x) in (int, Q) and type(base) in (int, Q):
-        guess = (quotient.value + 0.5).floor().unique_fmpz()
-        if guess is not None and type(power := Q(base) ** int(guess)) is Q and power == x:
-            return Q(int(guess))
+    if isinstance(quotient, Ball) and type(x) in (int, Q) and type(base) in (int, Q) and quotient.value.is_finite():
+        guess = rational(quotient.value.mid().fmpq()).limit_denominator(MAX_ROOT)
+        if type(power := Q(base) ** guess) is Q and power == x:
+            return guess
     return quotient
 
 
@@ -69,7 +71,7 @@ def xlogy(x: Any, y: Any) -> Any:
 
 
 def exp(x: Any) -> Any:
-    return _each("exp", x)
+    return elementwise(lambda v: (v if v > 0 else 0) if is_infinite(v) else apply("exp", number(v)), x)
 
 
 def sin(x: Any) -> Any:
@@ -119,6 +121,8 @@ def ceil(x: Any) -> Any:
 
 def _extreme(operation: str, arguments: tuple[Any, ...]) -> Any:
     def pick(a: Any, b: Any) -> Any:
+        if is_truth(a) and is_truth(b):  # as in numpy, the extremes of masks are masks
+            return a & b if operation == "min" else a | b
         if not (is_infinite(a) or is_infinite(b)):
             a, b = number(a), number(b)
             if type(a) not in (int, Q) or type(b) not in (int, Q):

@@ -85,9 +85,12 @@ def rank(matrix: Any) -> int:
     return len(entries) - len(rows)
 
 
-def norm(x: Any, ord: Any = None, axis: int | None = None) -> Any:
+def norm(x: Any, ord: Any = None, axis: int | None = None, keepdims: bool = False) -> Any:
     """As `numpy.linalg.norm`."""
     entries = as_numbers(x)
+    if keepdims:
+        axes = tuple(range(entries.ndim)) if axis is None else axis
+        return np.expand_dims(np.asarray(norm(entries, ord, axis), dtype=object), axes)
     if axis is not None and entries.ndim > 1:
         if isinstance(axis, tuple):
             misuse("A norm takes one axis, or a whole matrix.")

@@ -49,8 +49,10 @@ class State:
         "detailed",
         "guarded",
         "length",
+        "marks",
         "precision",
         "recorder",
+        "showing",
         "signal",
         "supposed",
         "tracing",
@@ -62,6 +64,8 @@ class State:
         self.recorder: Any = None  # set while a claim runs
         self.signal: Exception | None = None
         self.guarded = False  # only what is known to be exact may be called: in a run, a domain or a loading file
+        self.showing = False  # the text that is being made will be shown, and not computed with
+        self.marks = 0  # counts the steps that belong to one run, such as a hypothesis, which no cache may skip later
         self.tracing = False
         self.detailed = False  # comparisons keep their sides
         self.decisions: list[tuple[str, Any, Any]] | None = None  # if set, gets what balls showed to be true

@@ -16,6 +16,7 @@ import numpy as np
 from flint import arb, fmpq, fmpz
 
 from verify.numbers.floats import float_remedy, is_infinite, is_rounded
+from verify.numbers.foreign import FLINT_STRUCTURES, flint_operation, own_operators
 from verify.numbers.state import PRECISIONS, Tie, Undefined, Untraceable, interrupt, misuse, precision, state
 from verify.terms.operations import OPERATIONS
 
@@ -28,6 +29,8 @@ RELATIONS: dict[str, Callable[[Any, Any], Any]] = {
     ">": operator.gt,
 }
 SAFE_DIGITS, FLOAT_BITS = 12, 1000  # a float shows this many digits of a fraction of this length
+TRUTH_TYPES = (bool, np.bool_)
+NOT_WHOLE = "An integer is needed here, and this number is not whole. Use floor, ceil or //."
 # A ball may also stand for a rational that is too long to write out, or for an eigenvalue.
 BALL: dict[str, Any] = {name: row.ball for name, row in OPERATIONS.items() if row.ball}
 BALL |= {"long": lambda x: x, "factorial": lambda n: (n + 1).gamma()}
@@ -36,6 +39,8 @@ RATIONAL = frozenset(("long", "factorial", *(name for name, row in OPERATIONS.it
 
 def _binary(operation: str, reflected: bool = False) -> Callable[[Any, Any], Any]:
     def method(self: Any, other: Any) -> Any:
+        if is_infinite(other) and operation in ("add", "sub"):
+            return -other if operation == "sub" and not reflected else other
         other = exact(other)
         if other is NotImplemented:
             return NotImplemented
@@ -52,6 +57,8 @@ def _relation(relation: str) -> Callable[[Any, Any], Any]:
     def method(self: Any, other: Any) -> Any:
         if is_infinite(other):
             return RELATIONS[relation](0, float(other))
+        if type(other) in FLINT_STRUCTURES:
+            return with_flint(RELATIONS[relation], self, other)
         other = exact(other)
         if other is NotImplemented:
             return NotImplemented
@@ -66,6 +73,7 @@ class Real:
 
     __slots__ = ()
     symbolic = False
+    boolean = False  # it is a truth value
 
     __add__, __radd__ = _binary("add"), _binary("add", reflected=True)
     __sub__, __rsub__ = _binary("sub"), _binary("sub", reflected=True)
@@ -130,7 +138,7 @@ class Real:
         # The claim's own `int(x)` never comes here, but a library that wants an integer does.
         whole = math.trunc(self)
         if state.guarded and whole != self:
-            misuse("A fraction is used where an integer is needed. Use floor, ceil or //.")
+            misuse(NOT_WHOLE)
         return whole
 
     def is_integer(self) -> Any:
@@ -174,6 +182,19 @@ def _fast_relation(relation: str) -> Any:
         return test(self.value, other) if kind is int else general(self, other)
 
     return method
+
+
+def _on_whole(method: str) -> Any:
+    """A method of `int`, for a quotient that came out whole."""
+    return lambda self, *others: getattr(operator.index(self), method)(*map(operator.index, others))
+
+
+def _require_shown() -> None:
+    if state.recorder is not None and state.guarded and not state.showing:
+        misuse(
+            "The text of a number that is not whole has two readings, as 1/2 and 0.5. Give the digits, as in "
+            'f"{x:.3f}", or use x.numerator and x.denominator. To show it, make the text inside note or print.'
+        )
 
 
 class Q(Real):
@@ -227,8 +248,15 @@ class Q(Real):
 
     def __index__(self) -> int:
         if self.value.q != 1:
-            raise TypeError(f"{self} is not an integer; use floor, ceil or //")
+            raise TypeError(f"{self.value} is not an integer; use floor, ceil or //")
         return self.numerator
+
+    bit_length, bit_count = _on_whole("bit_length"), _on_whole("bit_count")
+    __and__ = __rand__ = _on_whole("__and__")
+    __or__ = __ror__ = _on_whole("__or__")
+    __xor__ = __rxor__ = _on_whole("__xor__")
+    __lshift__, __rlshift__ = _on_whole("__lshift__"), _on_whole("__rlshift__")
+    __rshift__, __rrshift__ = _on_whole("__rshift__"), _on_whole("__rrshift__")
 
     def __format__(self, spec: str) -> str:
         return _formatted(self.value, spec) if _is_numeric(spec) else format(str(self), spec)
@@ -244,10 +272,12 @@ class Q(Real):
         return Q, self.as_integer_ratio()
 
     def __str__(self) -> str:
+        if not self.is_integer():
+            _require_shown()
         return str(self.value)
 
     def __repr__(self) -> str:
-        return f"Q({self.value.p})" if self.is_integer() else f"Q({self.value.p}, {self.value.q})"
+        return f"Q({str(self).replace('/', ', ')})"
 
 
 def _is_numeric(spec: str) -> bool:
@@ -306,6 +336,9 @@ class Ball(Real):
     def _needs_exact_value(self, *arguments: Any) -> Any:
         interrupt(Tie())
 
+    def __index__(self) -> int:
+        return self._needs_exact_value() if enclosure(self).contains_integer() else misuse(NOT_WHOLE)
+
     def refuse_if_shortened(self) -> None:
         """It may stand for a long rational, which a higher precision would write out."""
         pending, seen = [self], {id(self)}
@@ -345,7 +378,7 @@ class Ball(Real):
 
         return _settle(digits) or interrupt(Tie())
 
-    __index__ = bit_length = bit_count = as_integer_ratio = _needs_exact_value
+    bit_length = bit_count = as_integer_ratio = _needs_exact_value
     __and__ = __rand__ = __or__ = __ror__ = __xor__ = __rxor__ = __rshift__ = __lshift__ = _needs_exact_value
     numerator = denominator = property(_needs_exact_value)
 
@@ -354,6 +387,7 @@ class Ball(Real):
         return repr(self)
 
     def __repr__(self) -> str:
+        _require_shown()
         return self.value.str(15, radius=False)
 
 
@@ -392,11 +426,34 @@ def number(x: Any) -> Any:
     value = exact(x)
     if value is NotImplemented:
         misuse(f"Expected a number, not a {type(x).__name__}.")
+    if value is not x and own_operators(type(x)):
+        misuse(f"This would ignore the operators of {type(x).__name__}. Use them directly, or convert it with int(x).")
     return value
+
+
+def with_flint(operation: Callable[[Any, Any], Any], a: Any, b: Any) -> Any:
+    """An operator of flint's, which does not know our numbers."""
+    return flint_operation(operation, _for_flint(a), _for_flint(b))
+
+
+def _for_flint(x: Any) -> Any:
+    value = exact(x)
+    if is_symbolic(value):
+        value.abandon("it goes to flint")
+    if isinstance(value, Ball):
+        value.refuse_if_shortened()
+        misuse("flint's polynomials, matrices and residues take only rational numbers.")
+    if type(value) is Q:
+        return value.numerator if value.is_integer() else value.value
+    return x if value is NotImplemented else value
 
 
 def is_symbolic(x: Any) -> bool:
     return isinstance(x, Real) and x.symbolic
+
+
+def is_truth(x: Any) -> bool:
+    return x.boolean if isinstance(x, Real) else isinstance(x, TRUTH_TYPES)
 
 
 def require(defined: Any, message: str) -> None:

@@ -1,6 +1,7 @@
 """Every run starts from the same state: what a run can reach is lent to it, and put back as it was afterwards."""
 
 import io
+import pickle
 import random
 import sys
 from collections import deque
@@ -13,8 +14,9 @@ from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
+from verify.numbers.foreign import FLINT_STRUCTURES
 from verify.numbers.state import misuse
-from verify.usercode.reach import ATOMS, is_cache, is_user_module, names_in, reachable, slot_values
+from verify.usercode.reach import ATOMS, is_cache, is_library_state, is_user_module, names_in, reachable, slot_values
 from verify.usercode.sources import RUNTIME, is_users
 
 T = TypeVar("T")
@@ -36,11 +38,14 @@ class _Snapshot:
         self.containers: list[Any] = []
         self.others: list[_Saved] = []
         self.caches: list[Any] = []
-        self.iterator = ""  # the name of one, if there is any: it cannot be put back
+        self.refusal = ""  # why it cannot be put back
         self.entries = self.loans = 0
         for found_in, x in reachable(name, owner):
             self._save(found_in, x)
         self.copies = [copy(container) for container in self.containers]
+        self.dicts = [container for container in self.containers if isinstance(container, dict) and container]
+        self.orders = list(map(list, self.dicts))  # which == ignores
+        self.is_empty = not (self.containers or self.others or self.caches or self.refusal)
         self.large = self.entries + sum(map(len, self.containers)) > LARGE
 
     def _save(self, name: str, x: Any) -> None:
@@ -50,7 +55,7 @@ class _Snapshot:
             self.entries += x.size
             self.others.append(_Saved(x.tobytes, x.tobytes(), partial(np.copyto, x, x.copy())))
         elif isinstance(x, Iterator) and not (isinstance(x, io.IOBase) and not x.closed and x.writable()):
-            self.iterator = name
+            self.refusal = f"{name} holds an iterator, which one run would use up for the next. Make it a list."
         elif is_user_module(x) or isinstance(x, SimpleNamespace):
             self.containers.append(vars(x))
         elif type(x) is FunctionType and RUNTIME in x.__globals__ and names_in(x.__code__).assigns_globals:
@@ -60,10 +65,19 @@ class _Snapshot:
         elif (access := _access(x)) is not None:
             read, write = access
             self.others.append(_Saved(read, read(), partial(write, read())))
+        elif id(x) in _spoiled:
+            self.refusal = (
+                f"{name} holds a {type(x).__name__} that a run has changed, and that cannot be put back for the next. "
+                "Make it inside the claim."
+            )
+        elif is_library_state(x) and not hasattr(x, "__dict__"):
+            self.others.append(_Saved(partial(_image, x), _image(x), partial(_spoil, x, _image(x))))
 
     def has_changed(self) -> bool:
         try:  # entries that are still the same objects are not compared
-            return self.containers != self.copies or any(saved.read() != saved.value for saved in self.others)
+            if self.containers != self.copies or list(map(list, self.dicts)) != self.orders:
+                return True
+            return any(saved.read() != saved.value for saved in self.others)
         except Exception:
             return True
 
@@ -86,11 +100,31 @@ def _access(x: Any) -> tuple[Callable[[], Any], Callable[[Any], Any]] | None:
         return lambda: x.bit_generator.state, partial(setattr, x.bit_generator, "state")
     if "numpy.random" in sys.modules and isinstance(x, np.random.RandomState):
         return lambda: [np.asarray(part).tolist() for part in x.get_state()], lambda before: x.set_state(tuple(before))
+    if type(x) in FLINT_STRUCTURES and hasattr(x, "nrows"):
+        return x.entries, partial(_set_entries, x)
     if isinstance(x, type):
         return (lambda: dict(vars(x)), partial(_set_attributes, x, vars)) if is_users(x) else None
     if is_users(type(x)) and hasattr(type(x), "__slots__"):
         return partial(slot_values, x), partial(_set_attributes, x, slot_values)
     return None
+
+
+def _set_entries(matrix: Any, entries: list[Any]) -> None:
+    for place, entry in enumerate(entries):
+        matrix[divmod(place, matrix.ncols())] = entry
+
+
+def _image(x: Any) -> Any:
+    """Enough of an object to notice a change, though not to undo it."""
+    try:
+        return repr(x) if type(x) in FLINT_STRUCTURES else pickle.dumps(x)
+    except Exception:
+        return repr(x)
+
+
+def _spoil(x: Any, image: Any) -> None:
+    if _image(x) != image:
+        _spoiled[id(x)] = x
 
 
 def _set_attributes(x: Any, read: Callable[[Any], Any], before: dict[str, Any]) -> None:
@@ -102,6 +136,7 @@ def _set_attributes(x: Any, read: Callable[[Any], Any], before: dict[str, Any]) 
             setattr(x, name, value)
 
 
+_spoiled: dict[int, Any] = {}  # changed for good, so no later run may have them
 _snapshots: dict[int, _Snapshot] = {}
 _lent: dict[int, _Snapshot] = {}  # to the run in hand
 _unchecked: dict[int, _Snapshot] | None = None  # large ones, while `undisturbed` answers for them
@@ -118,9 +153,10 @@ def lend(name: str, x: Any) -> None:
             _snapshots.clear()
         _snapshots[id(x)] = _Snapshot(name, x)
     snapshot = _snapshots[id(x)]
-    if snapshot.iterator:
-        misuse(f"{snapshot.iterator} holds an iterator, which one run would use up for the next. Make it a list.")
-    _lent[id(x)] = snapshot
+    if snapshot.refusal:
+        misuse(snapshot.refusal)
+    if not snapshot.is_empty:
+        _lent[id(x)] = snapshot
 
 
 def keeps_work(function: Callable[..., Any]) -> bool:
@@ -131,6 +167,8 @@ def keeps_work(function: Callable[..., Any]) -> bool:
 def take_back() -> bool:
     """Ends a run. True if it must be made again: it changed something, and may have read a cache filled before that."""
     global _disturbed, _emptied
+    if not (_lent or _emptied):
+        return False
     changed = False
     for key, snapshot in _lent.items():
         if snapshot.large and _unchecked is not None:

@@ -2,6 +2,7 @@
 
 import dis
 import inspect
+import io
 import sys
 from collections import deque
 from collections.abc import Iterable, Iterator
@@ -11,12 +12,16 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from verify.numbers.foreign import FLINT_STRUCTURES
 from verify.numbers.values import Ball, Q
 from verify.usercode.sources import PREFIX, RUNTIME, is_users
 
 ATOMS = frozenset((bool, int, float, Q, Ball, str, bytes, range, type(None)))
 WRAPPERS = (partial, MethodType, BuiltinMethodType, property, cached_property, staticmethod, classmethod)
 WRAPPED = ("func", "args", "keywords", "__func__", "__self__", "fget", "fset")
+FOLLOWED = (dict, list, tuple, set, deque, np.ndarray, CellType, Iterator)
+# What their objects keep changes no value that a claim sees.
+INERT_PACKAGES = frozenset(("verify", "hypothesis", "sympy", "logging", "typing", "dataclasses", "_abc", "_pytest"))
 GRAPH_DATA = ("graph", "_node", "_adj", "_pred")  # the rest of a networkx graph only caches views of these
 
 Named = tuple[str, Any]  # an object, after the name of the variable that it was found in
@@ -111,6 +116,18 @@ def _contents(x: Any) -> Iterator[Iterable[Any]]:
         yield [getattr(x, attribute, None) for attribute in ("__dict__", "__defaults__", "__kwdefaults__")]
     elif callable(x):
         yield [inspect.getattr_static(x, "__wrapped__", None)]
+    elif is_library_state(x) and hasattr(x, "__dict__"):
+        yield [vars(x)]
+
+
+def is_library_state(x: Any) -> bool:
+    """Whether it is a library's object that a run could change. By Python's rule, one that hashes by value is not."""
+    kind: Any = type(x)
+    if kind.__hash__ not in (None, object.__hash__) and kind not in FLINT_STRUCTURES:
+        return False
+    if isinstance(x, (ModuleType, io.IOBase, *FOLLOWED)) or is_graph(x) or is_users(kind) or hasattr(kind, "__get__"):
+        return False
+    return kind in FLINT_STRUCTURES or not (callable(x) or kind.__module__.partition(".")[0] in INERT_PACKAGES)
 
 
 def slot_values(x: Any) -> dict[str, Any]:

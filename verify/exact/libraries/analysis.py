@@ -1,7 +1,7 @@
 """The real functions that math, statistics and numpy share, written with verify's own."""
 
 import math
-from typing import Any
+from typing import Any, NamedTuple
 
 from verify.exact.libraries.builtin import total
 from verify.exact.operators import div, mul, power, sub
@@ -39,6 +39,16 @@ def _gamma(x: Any) -> Any:
     return sqrt(pi) * (steps if n >= 0 else div(1, steps))
 
 
+def _perm(n: Any, k: Any = None) -> int:
+    require(n >= 0 and (k is None or k >= 0), "arrangements of a negative number")
+    return math.perm(n, k)
+
+
+def _isqrt(n: Any) -> int:
+    require(n >= 0, "root of a negative number")
+    return math.isqrt(n)
+
+
 ELEMENTARY = "sqrt exp log log2 sin cos tan asin acos atan sinh cosh tanh floor ceil"
 # By their names in math.
 REAL: dict[str, Any] = {
@@ -68,6 +78,8 @@ REAL: dict[str, Any] = {
 MATH: dict[str, Any] = REAL | {
     "factorial": counting.factorial,
     "comb": counting.comb,
+    "perm": _perm,
+    "isqrt": _isqrt,
     "prod": product,
     "fsum": total,
     "sumprod": lambda p, q: total(mul(a, b) for a, b in zip(p, q, strict=True)),
@@ -107,7 +119,44 @@ def _geometric_mean(data: Any) -> Any:
 
 
 def _harmonic_mean(data: Any, weights: Any = None) -> Any:
-    return div(1, mean([div(1, x) for x in data], weights))
+    data = list(data)
+    weights = [1] * len(data) if weights is None else list(weights)
+    for x in (*data, *weights):
+        require(x >= 0, "harmonic mean of a negative number")
+    counted = [(x, weight) for x, weight in zip(data, weights, strict=True) if weight != 0]
+    if any(x == 0 for x, _ in counted):
+        return 0
+    return div(total(weights), total(div(weight, x) for x, weight in counted))
+
+
+def _interpolated(entries: list[Any], place: Any) -> Any:
+    """The value at a fractional index, on the line through the two nearest entries."""
+    below = max(min(math.floor(place), len(entries) - 2), 0)
+    return entries[below] + (place - below) * (entries[min(below + 1, len(entries) - 1)] - entries[below])
+
+
+def quantile(data: Any, share: Any) -> Any:
+    share = number(share)
+    require((share >= 0) & (share <= 1), "quantile outside 0 to 1")
+    return _interpolated(in_order([number(x) for x in data]), share * (len(data) - 1))
+
+
+def _quantiles(data: Any, *, n: int = 4, method: str = "exclusive") -> list[Any]:
+    entries = in_order(list(data))
+    require(len(entries) > 1 and n >= 1, "quantiles of fewer than two values")
+    span, start = {"exclusive": (len(entries) + 1, -1), "inclusive": (len(entries) - 1, 0)}[method]
+    return [_interpolated(entries, start + Q(k * span, n)) for k in range(1, n)]
+
+
+class LinearRegression(NamedTuple):
+    slope: Any
+    intercept: Any
+
+
+def _regression(x: Any, y: Any, *, proportional: bool = False) -> LinearRegression:
+    centre = 0 if proportional else None
+    slope = div(covariance(x, y, centre=centre), variance(1, x, centre))
+    return LinearRegression(slope, 0 if proportional else mean(y) - slope * mean(x))
 
 
 STATISTICS: dict[str, Any] = {
@@ -116,6 +165,8 @@ STATISTICS: dict[str, Any] = {
     "median": median,
     "geometric_mean": _geometric_mean,
     "harmonic_mean": _harmonic_mean,
+    "quantiles": _quantiles,
+    "linear_regression": _regression,
     "variance": lambda data, xbar=None: variance(1, data, xbar),
     "pvariance": lambda data, mu=None: variance(0, data, mu),
     "stdev": lambda data, xbar=None: sqrt(variance(1, data, xbar)),

@@ -1,51 +1,24 @@
 """numpy's functions that would make floats or fixed-width integers, or would branch, written again."""
 
 import math
-from collections.abc import Iterator
 from functools import partial, reduce
 from typing import Any
 
 import numpy as np
 
-from verify.exact.admission import admit
+from verify.exact.admission import admit, promoted
 from verify.exact.calls import passed
 from verify.exact.guards import subscript
-from verify.exact.libraries import analysis, builtin
+from verify.exact.libraries import analysis
+from verify.exact.libraries.array_data import cast, counts, data
 from verify.exact.logic import fold
 from verify.exact.operators import div, is_mask, refuse_masks
 from verify.language.statements import compare
 from verify.numbers import matrices
 from verify.numbers.eigenvalues import eigenvalues
-from verify.numbers.functions import as_array, as_numbers, elementwise, in_order, maximum, minimum, sqrt, where
+from verify.numbers.functions import as_array, as_numbers, elementwise, floor, in_order, maximum, minimum, sqrt, where
 from verify.numbers.state import misuse
-from verify.numbers.values import Real, is_symbolic, number
-
-
-def data(x: Any) -> Any:
-    """An argument as numpy should see it. Left to itself, it would make a list of integers fixed-width."""
-    if isinstance(x, np.ndarray | str) or x is None:
-        return x
-    array = np.asarray(list(x) if isinstance(x, Iterator) else x, dtype=object)
-    if array.ndim == 0 and not isinstance(x, int | Real | float | np.bool_):
-        return as_array(x) if hasattr(x, "__iter__") else x  # numpy would take a set for one entry
-    return array.astype(bool) if array.size and {bool, np.bool_}.issuperset(map(type, array.flat)) else array
-
-
-def cast(x: Any, dtype: Any) -> Any:
-    """The values that a `dtype` asks for. Its width plays no part: an integer is any integer, and a float any real."""
-    kind = np.dtype(object if dtype is None else dtype)
-    if kind.kind in "US":
-        return np.asarray(x).astype(kind)
-    if kind.kind == "b":
-        truths = np.asarray(elementwise(builtin.boolean, x), dtype=object)
-        return truths if any(map(is_symbolic, truths.flat)) else truths.astype(bool)
-    if kind.kind in "iu":
-        return elementwise(builtin.integer, x)
-    if kind.kind == "O":
-        return x if dtype is None or not isinstance(x, np.ndarray) else x.astype(object, copy=False)
-    if kind != np.float64:
-        misuse(f"There are no exact numbers of the type {kind}. Leave out the dtype.")
-    return elementwise(lambda entry: builtin.real(entry) if isinstance(entry, str | float) else number(entry), x)
+from verify.numbers.values import Real, number
 
 
 def _array(object: Any, dtype: Any = None, *, copy: Any = True, ndmin: int = 0) -> Any:
@@ -86,7 +59,8 @@ def _arange(start: Any, stop: Any = None, step: Any = 1, dtype: Any = None) -> A
 
 def _linspace(start: Any, stop: Any, num: Any = 50, endpoint: bool = True, dtype: Any = None) -> Any:
     gaps = max(num - 1 if endpoint else num, 1)
-    return cast(as_array([start + div((stop - start) * k, gaps) for k in range(num)]), dtype)
+    points = as_array([start + div((stop - start) * k, gaps) for k in range(num)])
+    return cast(floor(points) if np.dtype(dtype).kind in "iu" else points, dtype)
 
 
 def _fold(conjunction: bool, a: Any, axis: Any = None, *, keepdims: bool = False) -> Any:
@@ -139,6 +113,26 @@ def _variance(a: Any, axis: Any = None, *, ddof: Any = 0, keepdims: bool = False
     return _along(partial(analysis.variance, ddof), a, axis, keepdims)
 
 
+def _quantile(a: Any, q: Any, axis: Any = None, *, keepdims: bool = False) -> Any:
+    if np.ndim(q):
+        return as_array([_quantile(a, share, axis, keepdims=keepdims) for share in q])
+    return _along(lambda line: analysis.quantile(line, q), a, axis, keepdims)
+
+
+def _trapezoid(y: Any, x: Any = None, dx: Any = 1, axis: int = -1) -> Any:
+    widths = dx if x is None else np.diff(as_numbers(x))
+    return _along(lambda line: div(np.sum(widths * (line[1:] + line[:-1])), 2), as_numbers(y), axis)
+
+
+def _bincount(x: Any, weights: Any = None, minlength: int = 0) -> Any:
+    places = subscript(counts(x))
+    sums = np.bincount(places, minlength=minlength).astype(object)
+    if weights is not None:
+        sums[:] = 0
+        np.add.at(sums, places, counts(weights))
+    return sums
+
+
 def _covariance(m: Any, y: Any = None, rowvar: bool = True, bias: bool = False, ddof: Any = None) -> Any:
     blocks = [as_numbers(block) for block in (m, y) if block is not None]
     rows = np.vstack([block if rowvar else block.T for block in blocks])
@@ -167,11 +161,12 @@ def _clip(a: Any, min: Any = None, max: Any = None, *, a_min: Any = None, a_max:
 
 
 def _where(condition: Any, *branches: Any) -> Any:
-    return where(condition, *branches) if branches else admit(np.nonzero(data(condition)), "")
+    return promoted(where(condition, *branches), *branches) if branches else admit(np.nonzero(data(condition)), "")
 
 
 def _select(condlist: Any, choicelist: Any, default: Any = 0) -> Any:
-    return reduce(lambda rest, case: where(case[0], case[1], rest), reversed(list(zip(condlist, choicelist))), default)
+    cases = reversed(list(zip(condlist, choicelist)))
+    return promoted(reduce(lambda rest, case: where(case[0], case[1], rest), cases, default), default, *choicelist)
 
 
 def _round(a: Any, decimals: int = 0) -> Any:
@@ -247,6 +242,10 @@ FORMS: dict[Any, Any] = {
     np.mean: _mean,
     np.average: _average,
     np.median: _reduction(analysis.median),
+    np.quantile: _quantile,
+    np.percentile: lambda a, q, *rest, **options: _quantile(a, div(data(q), 100), *rest, **options),
+    np.trapezoid: _trapezoid,
+    np.bincount: _bincount,
     np.var: _variance,
     np.std: lambda *arguments, **options: sqrt(_variance(*arguments, **options)),
     np.cov: _covariance,
@@ -255,7 +254,7 @@ FORMS: dict[Any, Any] = {
     np.clip: _clip,
     np.where: _where,
     np.select: _select,
-    np.choose: lambda a, choices: np.choose(subscript(data(a)), [data(choice) for choice in choices]),
+    np.choose: lambda a, choices: promoted(np.choose(subscript(counts(a)), [*map(data, choices)]), *choices),
     **dict.fromkeys((np.round, np.around), _round),
     np.array_equal: _array_equal,
     np.isscalar: lambda element: isinstance(element, Real) or np.isscalar(element),

@@ -8,35 +8,39 @@ from typing import Any
 import numpy as np
 
 from verify.exact import operators
-from verify.exact.admission import admit
+from verify.exact.admission import admit, promoted
 from verify.exact.calls import checked, home_of, name_of, owner_of, passed
 from verify.exact.guards import subscript
-from verify.exact.libraries import analysis, array_forms, builtin, by_identity, draws, named
-from verify.exact.libraries.array_forms import cast, data
-from verify.language.statements import compare, invert, negate
-from verify.numbers.functions import maximum, minimum
+from verify.exact.libraries import analysis, array_forms, builtin, by_identity, draws, named, polynomials
+from verify.exact.libraries.array_data import cast, counts, data
+from verify.language.statements import ambiguous, compare, invert, is_ambiguous, negate
+from verify.numbers.functions import elementwise, maximum, minimum
 from verify.numbers.state import misuse
+from verify.numbers.values import is_truth
 
 ALL = 99
 # numpy's own code is exact on arrays of objects. Each line gives how many leading arguments are data; the others are
 # shapes, axes and indices. These functions only move or compare entries.
 MOVING = {
-    0: "ndindex triu_indices tril_indices diag_indices unravel_index ravel_multi_index ix_ broadcast_shapes bincount "
+    0: "ndindex triu_indices tril_indices diag_indices unravel_index ravel_multi_index ix_ broadcast_shapes "
     "iinfo dtype issubdtype errstate seterr set_printoptions binary_repr base_repr",
     1: "reshape ravel transpose moveaxis swapaxes rollaxis squeeze expand_dims flip fliplr flipud rot90 roll repeat "
     "tile take take_along_axis delete diag diagflat diagonal tril triu split array_split hsplit vsplit broadcast_to "
     "resize copy shape size ndim nonzero flatnonzero argwhere count_nonzero argmax argmin argsort partition "
-    "argpartition trim_zeros ndenumerate pad diff triu_indices_from tril_indices_from diag_indices_from "
+    "argpartition trim_zeros ndenumerate pad triu_indices_from tril_indices_from diag_indices_from "
     "matrix_transpose permute_dims real array2string",
-    2: "append fill_diagonal searchsorted isin intersect1d union1d setdiff1d setxor1d extract compress copyto",
+    2: "fill_diagonal searchsorted isin setdiff1d extract compress copyto",
     ALL: "meshgrid atleast_1d atleast_2d atleast_3d broadcast_arrays putmask place",
 }
 # Likewise, but they add and multiply, so truth values count as 0 or 1.
-COMPUTING = {
-    1: "sum prod cumsum cumprod cumulative_sum cumulative_prod trace vander polyder ediff1d",
-    2: "outer kron cross convolve correlate tensordot polyval polyadd polysub polymul",
+COUNTING = "sum prod cumsum cumprod cumulative_sum cumulative_prod trace vander polyder ediff1d"
+MULTIPLYING = "outer kron"  # of masks, they give a mask
+# On masks alone, numpy would read their sums as `or`.
+SUMMING_PRODUCTS = {
+    2: "dot inner vdot cross convolve correlate tensordot polyval polyadd polysub polymul",
     ALL: "einsum",
 }
+MERGING = "append intersect1d union1d setxor1d"  # of two arrays
 JOINING = "concatenate concat stack hstack vstack dstack column_stack"
 DATA_OPTIONS = frozenset(
     ("a", "b", "x", "y", "v", "m", "arr", "values", "val", "prepend", "append", "initial", "constant_values", "out")
@@ -59,24 +63,73 @@ def _exactly(function: Any, count: int, prepare: Any = data) -> Any:
     return call
 
 
-def _counted(x: Any) -> Any:
-    return operators.counted(data(x))
+def _are_masks(arguments: Any) -> bool:
+    return all(is_truth(x) or operators.is_mask(x) for x in map(data, arguments) if not isinstance(x, str))
+
+
+def _moving(function: Any, count: int) -> Any:
+    """Whatever is moved out of `a != b` still has its two readings."""
+    exact = _exactly(function, count)
+
+    def call(*arguments: Any, **options: Any) -> Any:
+        return _inheriting(exact(*arguments, **options), any, [*arguments, getattr(function, "__self__", None)])
+
+    return call
+
+
+def _inheriting(result: Any, quantifier: Any, sources: Any) -> Any:
+    arrays = [source for source in sources if isinstance(source, np.ndarray)]
+    inherits = arrays and quantifier(map(is_ambiguous, arrays)) and operators.is_mask(result)
+    return ambiguous(result) if inherits else result
 
 
 def _joining(function: Any) -> Any:
     exact = _exactly(function, 0)
-    return lambda arrays, *rest, **options: exact([data(array) for array in arrays], *rest, **options)
 
-
-def _product(function: Any) -> Any:
-    exact = _exactly(function, 2, _counted)
-
-    def call(a: Any, b: Any) -> Any:
-        if operators.is_mask(data(a)) and operators.is_mask(data(b)):
-            operators.refuse_masks("a matrix product")
-        return exact(a, b)
+    def call(arrays: Any, *rest: Any, **options: Any) -> Any:
+        pieces = [data(array) for array in arrays]
+        return _inheriting(promoted(exact(pieces, *rest, **options), *pieces), any, pieces)
 
     return call
+
+
+def _merging(function: Any) -> Any:
+    exact = _moving(function, 2)
+    return lambda a, b, *rest, **options: promoted(exact(a, b, *rest, **options), a, b)
+
+
+def _multiplying(function: Any) -> Any:
+    exact = _exactly(function, 2, counts)
+    return lambda a, b: _inheriting(cast(exact(a, b), bool), any, (a, b)) if _are_masks((a, b)) else exact(a, b)
+
+
+def _summing_products(function: Any, count: int) -> Any:
+    exact = _exactly(function, count, counts)
+
+    def call(*arguments: Any, **options: Any) -> Any:
+        if _are_masks([*arguments[:count], *(options[key] for key in DATA_OPTIONS & options.keys())]):
+            operators.refuse_masks(name_of(function))
+        return exact(*arguments, **options)
+
+    return call
+
+
+def _diff(a: Any, n: int = 1, axis: int = -1, **ends: Any) -> Any:
+    """Of a mask, it tells where neighbours differ."""
+    steps = _exactly(np.diff, 1, counts)(a, n, axis, **ends)
+    return cast(operators.mod(steps, 2), bool) if _are_masks([a, *ends.values()]) else steps
+
+
+def _insert(arr: Any, obj: Any, values: Any, axis: int | None = None) -> Any:
+    prepare = data if _are_masks([arr]) else counts
+    return np.insert(prepare(arr), subscript(obj), prepare(values), axis)
+
+
+def _block(arrays: Any) -> Any:
+    def prepared(x: Any) -> Any:
+        return [prepared(item) for item in x] if type(x) is list else data(x)
+
+    return promoted(whole := admit(np.block(prepared(arrays)), "numpy's block"), whole)
 
 
 def _unique(ar: Any, *rest: Any, **options: Any) -> Any:
@@ -128,6 +181,9 @@ SCALARS: dict[Any, Any] = {
     np.logaddexp: lambda a, b: analysis.log(analysis.exp(a) + analysis.exp(b)),
 }
 UFUNC_METHODS = {"reduce": 1, "accumulate": 1, "outer": 2}
+COUNTED = (np.add, np.multiply)
+NEGATING = (np.not_equal, np.logical_not, np.invert)
+DISJUNCTIONS = (np.logical_or, np.bitwise_or, np.maximum)  # beside a plain mask, they are meant entry by entry
 
 
 def _ufunc(function: np.ufunc, method: str = "__call__") -> Any:
@@ -138,31 +194,49 @@ def _ufunc(function: np.ufunc, method: str = "__call__") -> Any:
     if method != "__call__" and method not in UFUNC_METHODS:
         return None
     exact = _exactly(getattr(entrywise, method), UFUNC_METHODS.get(method, ALL))
+    is_reduction = method in ("reduce", "accumulate")
+    # numpy's own table says where bools stay bools. A sum or a product along an axis counts them.
+    keeps_masks = "?" * function.nin + "->?" in function.types and not (is_reduction and function in COUNTED)
+    gives_truths = "dd->?" in function.types
 
     def call(*arguments: Any, **options: Any) -> Any:
         if "where" in options:
             misuse("numpy's where= leaves entries unset. Use verify's where(condition, a, b).")
-        return exact(*arguments, **options)
+        operands = [data(x) for x in arguments[: 1 if is_reduction else function.nin]]
+        on_masks = keeps_masks and options.get("dtype") is None and _are_masks(operands)
+        if on_masks and function is np.add:
+            operators.refuse_masks("np.add")
+        if is_reduction and not (on_masks or gives_truths):
+            operands = [counts(operands[0])]
+        result = exact(*operands, *arguments[len(operands) :], **options)
+        result = elementwise(builtin.boolean, result) if on_masks else result
+        if function in NEGATING and isinstance(result, np.ndarray) and operators.is_mask(result):
+            return ambiguous(result)
+        return result if is_reduction else _inheriting(result, all if function in DISJUNCTIONS else any, operands)
 
     return call
 
 
 FORMS = by_identity(
     {
-        **{f: _exactly(f, count) for count, names in MOVING.items() for f in named(np, names)},
-        **{f: _exactly(f, count, _counted) for count, names in COMPUTING.items() for f in named(np, names)},
+        **{f: _moving(f, count) for count, names in MOVING.items() for f in named(np, names)},
+        **{f: _exactly(f, 1, counts) for f in named(np, COUNTING)},
+        **{f: _multiplying(f) for f in named(np, MULTIPLYING)},
+        **{f: _summing_products(f, count) for count, names in SUMMING_PRODUCTS.items() for f in named(np, names)},
+        **{f: _merging(f) for f in named(np, MERGING)},
         **{f: _joining(f) for f in named(np, JOINING)},
-        **{f: _product(f) for f in (np.dot, np.inner, np.vdot)},
         **{f: _ufunc(f) for f in SCALARS},
         **dict.fromkeys(named(np, "int8 int16 int32 int64 uint8 uint16 uint32 uint64 intp int_"), builtin.integer),
         **array_forms.FORMS,
+        **polynomials.FORMS,
+        np.diff: _diff,
         np.float64: builtin.real,
         np.bool_: builtin.boolean,
         np.unique: _unique,
         np.lexsort: _lexsort,
-        np.insert: lambda arr, obj, values, axis=None: np.insert(data(arr), subscript(obj), data(values), axis),
+        np.insert: _insert,
         np.put: lambda a, ind, v: np.put(a, subscript(ind), data(v)),
-        np.block: lambda arrays: admit(np.block(arrays), "numpy's block"),
+        np.block: _block,
         np.divmod: lambda a, b: (operators.floordiv(data(a), data(b)), operators.mod(data(a), data(b))),
         np.matmul: lambda a, b: operators.matmul(data(a), data(b)),
         np.linalg.multi_dot: lambda arrays: reduce(operators.matmul, map(data, arrays)),
@@ -174,7 +248,7 @@ FORMS = by_identity(
 
 def _method(owner: np.ndarray, name: str) -> Any:
     if name in METHODS:
-        return _exactly(getattr(owner, name), METHODS[name])
+        return _moving(getattr(owner, name), METHODS[name])
     form = FORMS.get(id(getattr(np, name, None))) if name not in ("resize", "compress") else None
     return form and partial(form, owner)
 

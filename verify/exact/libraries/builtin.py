@@ -14,11 +14,13 @@ from verify.exact.calls import checked, passed
 from verify.exact.guards import plain, tested
 from verify.exact.libraries import named
 from verify.exact.logic import fold
+from verify.language.equality import by_own, has_own
 from verify.language.statements import is_truth, truth
 from verify.numbers.floats import is_infinite
+from verify.numbers.foreign import FLINT_STRUCTURES
 from verify.numbers.functions import in_order, maximum, minimum
 from verify.numbers.state import misuse, state
-from verify.numbers.values import Ball, Q, Real, is_symbolic, number, rational
+from verify.numbers.values import Ball, Q, Real, is_symbolic, number, rational, require
 
 SHORT_SUM = 100  # terms; the length of so short a sum is measured once, at the end
 
@@ -84,7 +86,18 @@ def boolean(x: Any = False) -> Any:
 
 
 def _power(base: Any, exp: Any, mod: Any = None) -> Any:
-    return operators.power(base, exp) if mod is None else pow(*map(operator.index, (base, exp, mod)))
+    if mod is None:
+        return operators.power(base, exp)
+    if has_own("__pow__", base, exp) or type(base) in FLINT_STRUCTURES:
+        return pow(base, exp, mod)
+    base, exp, mod = map(operator.index, (base, exp, mod))
+    require(mod != 0, "division by zero")
+    require(exp >= 0 or math.gcd(base, mod) == 1, "inverse of a number that shares a factor with the modulus")
+    return pow(base, exp, mod)
+
+
+def _divmod(a: Any, b: Any) -> Any:
+    return by_own(divmod, a, b) if has_own("__divmod__", a, b) else (operators.floordiv(a, b), operators.mod(a, b))
 
 
 def _isinstance(x: Any, kinds: Any) -> bool:
@@ -134,7 +147,7 @@ FORMS: dict[Any, Any] = {
     float: real,
     bool: boolean,
     pow: _power,
-    divmod: lambda a, b: (operators.floordiv(a, b), operators.mod(a, b)),
+    divmod: _divmod,
     isinstance: _isinstance,
     type: _type,
     Fraction: _fraction,

@@ -66,6 +66,7 @@ def _source_of(function: Any) -> Any:
 def _shared(function: Any, *arguments: Any, **options: Any) -> Any:
     if state.guarded and _seeded_in.get(id(owner_of(function))) is not _occasion():
         misuse(UNSEEDED.format(name_of(function)))
+    state.marks += 1
     return draw(function, *arguments, **options)
 
 

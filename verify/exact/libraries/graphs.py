@@ -2,6 +2,7 @@
 
 import inspect
 import math
+from bisect import bisect_left
 from functools import partial
 from itertools import combinations
 from typing import Any
@@ -11,12 +12,13 @@ import numpy as np
 
 from verify.exact.calls import checked, home_of
 from verify.exact.libraries import by_identity, draws, named
-from verify.exact.libraries.array_forms import cast
+from verify.exact.libraries.array_data import cast
 from verify.exact.libraries.builtin import total
 from verify.exact.operators import div
 from verify.numbers.eigenvalues import eigenvalues
 from verify.numbers.matrices import determinant
 from verify.numbers.state import misuse, state
+from verify.numbers.values import Ball, is_symbolic
 
 # The modules whose algorithms only compare, add and count. Any float that one returns is still refused.
 ALGORITHMS = """asteroidal bipartite.basic bipartite.covering bipartite.generators bipartite.matching
@@ -34,6 +36,8 @@ MODULES = (
 )
 # Within those modules, these decide something by floats.
 ROUNDING = named(nx, "is_regular_expander random_regular_expander_graph random_spanning_tree floyd_warshall_numpy")
+ROUNDING += named(nx.bipartite, "minimum_weight_full_matching")
+STAND_IN = "whole weight"  # an attribute of the edges, for algorithms that are exact only on integers
 
 
 def _adjacency(G: Any, nodelist: Any = None, dtype: Any = None, weight: Any = "weight") -> np.ndarray:
@@ -51,7 +55,7 @@ def _laplacian(G: Any, nodelist: Any = None, weight: Any = "weight") -> np.ndarr
     return np.diag(matrix.sum(axis=1)) - matrix
 
 
-class _Sparse:
+class SparseMatrix:
     """In place of scipy's sparse matrix, whose integers wrap."""
 
     def __init__(self, matrix: np.ndarray) -> None:
@@ -61,6 +65,9 @@ class _Sparse:
         return self.matrix.copy()
 
     todense = toarray
+
+    def __getattr__(self, name: str) -> Any:
+        return object.__getattribute__(self, name) if name.startswith("_") or name == "matrix" else self._refuse()
 
     def _refuse(self, *operands: Any) -> None:
         misuse("A sparse matrix has no exact arithmetic. Convert it with .toarray().")
@@ -122,13 +129,68 @@ def _efficiency(G: Any) -> Any:
     return div(total(div(1, distances[a][b]) for a, b in pairs if b in distances[a]), max(len(pairs), 1))
 
 
+def _reweighted(G: Any, weight: Any, convert: Any) -> Any:
+    """A copy, with `convert` of the list of its weights under STAND_IN."""
+    graph = G.copy()
+    edges = [attributes for *_, attributes in graph.edges(data=True)]
+    for attributes, value in zip(edges, convert([attributes.get(weight, 1) for attributes in edges])):
+        attributes[STAND_IN] = value
+    return graph
+
+
+def _ranks(weights: list[Any]) -> list[int]:
+    ascending = sorted(weights)
+    return [bisect_left(ascending, weight) for weight in weights]
+
+
+def _scaled(weights: list[Any]) -> list[int]:
+    for weight in weights:
+        if isinstance(weight, Ball):
+            weight.refuse_if_shortened()
+            misuse("A matching of greatest or least weight needs rational weights.")
+        if is_symbolic(weight):
+            weight.abandon("it is a weight in a matching")
+    scale = math.lcm(*(weight.denominator for weight in weights))
+    return [int(weight.numerator * (scale // weight.denominator)) for weight in weights]
+
+
+def _spanning_tree(function: Any, G: Any, weight: Any = "weight", algorithm: str = "kruskal") -> Any:
+    """Only the order of the weights matters."""
+    tree = function(_reweighted(G, weight, _ranks), STAND_IN, algorithm)
+    for *_, attributes in tree.edges(data=True):
+        del attributes[STAND_IN]
+    return tree
+
+
+def _heaviest_matching(G: Any, maxcardinality: bool = False, weight: Any = "weight") -> Any:
+    return nx.max_weight_matching(_reweighted(G, weight, _scaled), maxcardinality, STAND_IN)
+
+
+def _lightest_matching(G: Any, weight: Any = "weight") -> Any:
+    return nx.min_weight_matching(_reweighted(G, weight, _scaled), STAND_IN)
+
+
+def _floyd_warshall(G: Any, weight: Any = "weight") -> Any:
+    """networkx would give an edge with no weight the float 1.0."""
+    return checked(nx.floyd_warshall)(_reweighted(G, weight, list), STAND_IN)
+
+
+def _conductance(G: Any, S: Any, T: Any = None, weight: Any = None) -> Any:
+    T = set(G) - set(S) if T is None else T
+    return div(nx.cut_size(G, S, T, weight), min(nx.volume(G, S, weight), nx.volume(G, T, weight)))
+
+
+def _degree_centrality(G: Any) -> dict[Any, Any]:
+    return {vertex: div(degree, len(G) - 1) if len(G) > 1 else 1 for vertex, degree in G.degree}
+
+
 FORMS = by_identity(
     {
         nx.to_numpy_array: _adjacency,
         nx.from_numpy_array: _from_array,
-        nx.to_scipy_sparse_array: lambda *arguments, **options: _Sparse(_adjacency(*arguments, **options)),
-        nx.adjacency_matrix: lambda *arguments, **options: _Sparse(_adjacency(*arguments, **options)),
-        nx.laplacian_matrix: lambda *arguments, **options: _Sparse(_laplacian(*arguments, **options)),
+        nx.to_scipy_sparse_array: lambda *arguments, **options: SparseMatrix(_adjacency(*arguments, **options)),
+        nx.adjacency_matrix: lambda *arguments, **options: SparseMatrix(_adjacency(*arguments, **options)),
+        nx.laplacian_matrix: lambda *arguments, **options: SparseMatrix(_laplacian(*arguments, **options)),
         nx.adjacency_spectrum: lambda G, weight="weight": eigenvalues(_adjacency(G, weight=weight)),
         nx.laplacian_spectrum: lambda G, weight="weight": eigenvalues(_laplacian(G, weight=weight)),
         nx.algebraic_connectivity: lambda G, weight="weight": eigenvalues(_laplacian(G, weight=weight))[1],
@@ -140,6 +202,14 @@ FORMS = by_identity(
         nx.transitivity: _transitivity,
         nx.number_of_spanning_trees: _spanning_trees,
         nx.number_of_walks: _walks,
+        nx.minimum_spanning_tree: partial(_spanning_tree, nx.minimum_spanning_tree),
+        nx.maximum_spanning_tree: partial(_spanning_tree, nx.maximum_spanning_tree),
+        nx.max_weight_matching: _heaviest_matching,
+        nx.min_weight_matching: _lightest_matching,
+        nx.floyd_warshall: _floyd_warshall,
+        nx.conductance: _conductance,
+        nx.degree_centrality: _degree_centrality,
+        **{f: f for f in named(nx.utils, "graphs_equal nodes_equal edges_equal")},
         nx.global_efficiency: _efficiency,
     }
 )

@@ -1,13 +1,16 @@
 """The integer functions of sympy, and the exact types of flint."""
 
+import math
 import operator
 import sys
 from typing import Any
 
 import flint
 
-from verify.exact.calls import checked, home_of
-from verify.numbers.values import Q, is_symbolic
+from verify.exact.calls import checked, home_of, owner_of
+from verify.numbers.foreign import FLINT_TYPES
+from verify.numbers.state import misuse
+from verify.numbers.values import Ball, Q, is_symbolic
 
 # On rational arguments these give integers, rationals, or collections of them.
 SYMPY_MODULES = (
@@ -17,8 +20,11 @@ SYMPY_MODULES = (
     "sympy.utilities.iterables",
     "sympy.discrete.recurrences",
 )
-SYMPY_NAMES = frozenset(("gcd", "lcm", "gcdex", "Integer", "Rational", "ilcm", "igcd", "integer_nthroot"))
-FLINT_MODULES = tuple(f"flint.types.{name}" for name in ("fmpz", "fmpq", "nmod", "fq_")) + ("flint.flint_base",)
+SYMPY_NAMES = frozenset(
+    ("gcd", "lcm", "gcdex", "Integer", "Rational", "Symbol", "symbols", "ilcm", "igcd", "integer_nthroot")
+)
+# These take real bounds, and only the integers within them matter.
+ROUNDED_BOUNDS = {"primerange": math.ceil, "prevprime": math.ceil, "primepi": math.floor, "nextprime": math.floor}
 CERTAIN_BELOW = 2**64  # sympy's test for primes is a proof only this far
 
 
@@ -26,6 +32,9 @@ def _native(rational: Any, x: Any) -> Any:
     """With our rationals as the library's own."""
     if is_symbolic(x):
         x.abandon("it goes to a function of integers")
+    if isinstance(x, Ball):
+        x.refuse_if_shortened()
+        misuse("This function takes integers or fractions, and no irrational number. Use floor or ceil.")
     if type(x) is Q:
         return x.numerator if x.is_integer() else rational(x.numerator, x.denominator)
     if hasattr(x, "tolist") and hasattr(x, "flat"):
@@ -43,12 +52,28 @@ def _is_prime(n: Any) -> bool:
     return sys.modules["sympy"].isprime(n) and (n < CERTAIN_BELOW or bool(flint.fmpz(n).is_prime()))
 
 
+def _flint_form(function: Any) -> Any:
+    owner = function if owner_of(function) is None else owner_of(function)
+    if (owner if isinstance(owner, type) else type(owner)) not in FLINT_TYPES:
+        return None
+    exact = _exactly(function, flint.fmpq)
+    is_question = getattr(function, "__name__", "").startswith("is_")  # which flint may answer with 0 or 1
+    return (lambda *arguments: bool(exact(*arguments))) if is_question else exact
+
+
+def _within_bounds(function: Any, rounding: Any) -> Any:
+    exact = checked(function)
+    return lambda *bounds, **options: exact(*map(rounding, bounds), **options)
+
+
 def form_of(function: Any) -> Any:
     home = home_of(function)
     if home.startswith("flint"):
-        return _exactly(function, flint.fmpq) if home.startswith(FLINT_MODULES) else None
+        return _flint_form(function)
     sympy = sys.modules["sympy"]
     if function is sympy.isprime:
         return _is_prime
+    if rounding := ROUNDED_BOUNDS.get(getattr(function, "__name__", "")):
+        return _within_bounds(function, rounding)
     known = home.startswith(SYMPY_MODULES) or getattr(function, "__name__", "") in SYMPY_NAMES
     return _exactly(function, sympy.Rational) if known else None

@@ -13,7 +13,8 @@ from functools import partial
 from typing import Any
 
 from verify.exact import operators
-from verify.exact.calls import cached, checked, home_of, owner_of, passed
+from verify.exact.caches import cached
+from verify.exact.calls import checked, home_of, owner_of, passed
 from verify.exact.guards import member, plain, subscript
 from verify.exact.libraries import analysis, builtin, by_identity, draws, named
 from verify.language.statements import compare, invert, negate
@@ -59,7 +60,7 @@ _MOVERS = [
     *named(collections, "Counter OrderedDict ChainMap deque namedtuple"),
     *named(functools, "wraps update_wrapper total_ordering cached_property singledispatch"),
     time.sleep,
-    *named(math, "gcd lcm isqrt perm"),
+    *named(math, "gcd lcm"),
     *named(statistics, "median_low median_high mode multimode"),
 ]
 FORMS = by_identity(

@@ -1,0 +1,53 @@
+"""The entries that numpy is given, and those that a `dtype` asks for."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+import numpy as np
+
+from verify.exact.admission import promoted
+from verify.exact.libraries import builtin
+from verify.exact.operators import counted
+from verify.numbers.functions import as_array, elementwise
+from verify.numbers.state import misuse
+from verify.numbers.values import Real, is_symbolic, number
+
+
+def data(x: Any) -> Any:
+    """An argument as numpy should see it. Left to itself, it would make a list of integers fixed-width."""
+    if isinstance(x, np.ndarray | str) or x is None:
+        return x
+    if isinstance(x, Mapping):
+        misuse("numpy does not read a dict. Give it list(d.values()), or list(d) for the keys.")
+    array = np.asarray(list(x) if isinstance(x, Iterator) else x, dtype=object)
+    if array.ndim == 0 and not isinstance(x, int | Real | float | np.bool_):
+        return as_array(x) if hasattr(x, "__iter__") else x  # numpy would take a set for one entry
+    kinds = set(map(type, array.flat))
+    if kinds and kinds <= {bool, np.bool_}:
+        return array.astype(bool)
+    return promoted(array, array) if array.ndim else array
+
+
+def counts(x: Any) -> Any:
+    """An argument that numpy will add and multiply, with its truth values as 0 or 1."""
+    entries = data(x)
+    if isinstance(entries, np.ndarray) and not {list, tuple}.isdisjoint(map(type, entries.flat)):
+        misuse("The rows of this array differ in length, so numpy would join them in place of adding them.")
+    return counted(entries)
+
+
+def cast(x: Any, dtype: Any) -> Any:
+    """The values that a `dtype` asks for. Its width plays no part: an integer is any integer, and a float any real."""
+    kind = np.dtype(object if dtype is None else dtype)
+    if kind.kind in "US":
+        return np.asarray(x).astype(kind)
+    if kind.kind == "b":
+        truths = np.asarray(elementwise(builtin.boolean, x), dtype=object)
+        return truths if any(map(is_symbolic, truths.flat)) else truths.astype(bool)
+    if kind.kind in "iu":
+        return elementwise(builtin.integer, x)
+    if kind.kind == "O":
+        return x if dtype is None or not isinstance(x, np.ndarray) else x.astype(object, copy=False)
+    if kind != np.float64:
+        misuse(f"There are no exact numbers of the type {kind}. Leave out the dtype.")
+    return elementwise(lambda entry: builtin.real(entry) if isinstance(entry, str | float) else number(entry), x)

@@ -1,0 +1,93 @@
+"""Python's comparisons, where an operand is not a number. `==` is let through only where it goes by value."""
+
+from collections import deque
+from collections.abc import Collection, Mapping
+from enum import Enum
+from typing import Any
+
+import numpy as np
+
+from verify.numbers.foreign import FLINT_STRUCTURES, REFLECTED, own_operators
+from verify.numbers.state import misuse, state
+from verify.numbers.values import RELATIONS, Ball, Q, Real, with_flint
+from verify.usercode.reach import is_graph
+
+SYMBOLIC = (
+    "sympy's expressions are equal only if they are written alike, so they cannot decide a claim. Use variables "
+    "and verify's functions, or work with them inside a function marked @trusted."
+)
+PLAIN = frozenset((int, bool, Q, Ball, str, bytes, type(None)))
+NESTING = (list, tuple, set, frozenset, deque)
+MAX_DEPTH = 20  # to which containers are looked into; one may hold itself
+
+
+def has_own(method: str, a: Any, b: Any) -> bool:
+    """Whether the user has written this operator for these operands. An array hands it on to each entry."""
+    if method in own_operators(type(a)):
+        return True
+    return REFLECTED[method] in own_operators(type(b)) and not isinstance(a, np.ndarray)
+
+
+def by_own(operation: Any, a: Any, b: Any) -> Any:
+    """An operator that `has_own`. One of our numbers would read a subclass of `int` as an integer, so it comes last."""
+    if isinstance(a, Real):
+        result = getattr(b, REFLECTED[f"__{operation.__name__}__"])(a)
+        if result is not NotImplemented:
+            return result
+    return operation(a, b)
+
+
+def refuse_symbolic(*operands: Any) -> None:
+    if state.guarded and any(str(type(x).__module__).startswith("sympy.") for x in operands):
+        misuse(SYMBOLIC)
+
+
+def compare_objects(relation: str, a: Any, b: Any) -> Any:
+    if a is None or b is None or isinstance(a, str) or isinstance(b, str):
+        return RELATIONS[relation](a, b)
+    refuse_symbolic(a, b)
+    if type(a) in FLINT_STRUCTURES or type(b) in FLINT_STRUCTURES:
+        return with_flint(RELATIONS[relation], a, b)
+    answer = RELATIONS[relation](a, b)
+    if relation in ("==", "!=") and answer is (relation == "!="):
+        require_unequal(a, b)
+    return answer
+
+
+def require_unequal(a: Any, b: Any, depth: int = 0) -> None:
+    """Python has found them unequal. That is also its answer for whatever it does not know how to compare."""
+    if not state.guarded or a is b or depth > MAX_DEPTH or (type(a) in PLAIN and type(b) in PLAIN):
+        return
+    if any(x is None or isinstance(x, str | Enum) for x in (a, b)):
+        return
+    _require_value(a)
+    _require_value(b)
+    if not (isinstance(a, Collection) and isinstance(b, Collection)) or len(a) != len(b):
+        return
+    if type(a) is not type(b) and a.__eq__(b) is NotImplemented and b.__eq__(a) is NotImplemented:
+        if all(entry in b for entry in a):
+            kinds = f"a {type(a).__name__} equal to a {type(b).__name__}"
+            misuse(f"Python never finds {kinds}, even with the same entries. Convert one to the type of the other.")
+    elif isinstance(a, Mapping) and isinstance(b, Mapping):
+        for key in a.keys() & b.keys():
+            require_unequal(a[key], b[key], depth + 1)
+    elif isinstance(a, NESTING) and isinstance(b, NESTING) and not PLAIN.issuperset(map(type, a)):
+        for x, y in zip(a, b):
+            if isinstance(a, set | frozenset):  # whose entries do not pair off
+                _require_value(x)
+            else:
+                require_unequal(x, y, depth + 1)
+
+
+def _require_value(x: Any) -> None:
+    kind: Any = type(x)
+    is_named = callable(x) and "<" not in getattr(x, "__qualname__", getattr(x, "__name__", "<"))  # as in <lambda>
+    if kind.__eq__ is not object.__eq__ or kind is object or x is None or is_named:
+        return
+    if is_graph(x):
+        remedy = "Use nx.utils.graphs_equal or nx.is_isomorphic"
+    elif hasattr(x, "__iter__"):
+        remedy = "Compare list(...) of it"
+    else:
+        remedy = "Compare its values" if callable(x) else "Give its class an __eq__, or make it a dataclass"
+    misuse(f"On a {kind.__name__}, == asks only whether two are the same object. {remedy}; or write `is`.")
