@@ -82,7 +82,8 @@ def _disagreements(name, bind, ours):
 def test_each_listed_function_agrees_with_numpy():
     listed = dict(_listed())
     assert {"outer", "maximum.reduce", "ndarray.max", "det"} <= listed.keys()
-    assert [call for name, bind in listed.items() for call in _disagreements(name, bind, callee)] == []
+    found = [call for name, bind in listed.items() for call in _disagreements(name, bind, callee)]
+    assert not found, "\n".join(found)
 
 
 @pytest.mark.parametrize(

@@ -20,7 +20,7 @@ HOLD = [
     "return (Fraction(1, 3) + 0.001).limit_denominator(10) == 1/3 and isinstance(Fraction(1, 2) + 1, Fraction)",
     "return (1 << 10**9) > 10**9",
     "n = 2**100_000 - 1\nreturn n & 3 == 3 and n.bit_length() == 100_000 and isinstance(n, int) and n % 3 == 0",
-    "H = sum(1 / k for k in range(1, 3000))\nreturn isinstance(H, Q) and '/' in str(H) and not H.is_integer()",
+    "H = sum(1 / k for k in range(1, 3000))\nreturn isinstance(H, Q) and H.denominator > 1 and not H.is_integer()",
     "return Fraction(math.factorial(6000), math.factorial(5999)) == 6000",
     "return pow(math.factorial(6006), 1, 6007) == 6006",
     "x = 1/3\nfor _ in range(40):\n    x = 3 * x * (1 - x) + 1/100\nreturn not isinstance(x, list)",

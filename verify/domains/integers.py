@@ -1,12 +1,13 @@
 """`Integers`, and `Sizes`, which are traced one at a time."""
 
+import math
 from collections.abc import Callable
 from typing import Any
 
 from verify.domains.base import OPEN, EmptyDomain, Knob, Weights, describe, larger, whole
 from verify.domains.number import Number
 from verify.numbers.text import from_text, to_text
-from verify.numbers.values import is_symbolic
+from verify.numbers.values import Ball, Q, is_symbolic
 
 LARGE_RANGE = 1000  # of integers; the result says how far the instances reached in a longer one
 
@@ -17,7 +18,7 @@ class Integers(Number):
     integer = True
 
     def __init__(self, lo: Any = None, hi: Any = None) -> None:
-        self.lo, self.hi = (self._end(end) for end in (lo, hi))
+        self.lo, self.hi = self._end(lo, math.ceil), self._end(hi, math.floor)
         self.moving = is_symbolic(self.lo) or is_symbolic(self.hi)
         if not self.moving and self.lo is not None and self.hi is not None and self.lo > self.hi:
             raise EmptyDomain(f"{self} is empty: the lower end must not exceed the upper.")
@@ -26,9 +27,11 @@ class Integers(Number):
         far = [end for end in ends if abs(end) > 2**50 and not self._holds_zero()]
         self.base = min(far, key=abs) if far and len(far) == len(ends) else 0
 
-    def _end(self, end: Any) -> Any:
+    def _end(self, end: Any, inwards: Callable[[Any], int]) -> Any:
         if not self._is_end(end):
             return None
+        if isinstance(end, Q | Ball):
+            return inwards(end)
         return end if is_symbolic(end) else whole(end, f"An end of {type(self).__name__}")
 
     def _holds_zero(self) -> bool:

@@ -133,7 +133,7 @@ def promoted(result: Any, *sources: Any) -> Any:
     if not isinstance(result, np.ndarray) or result.dtype != object or {int, Q}.issuperset(map(type, result.flat)):
         return result
     if any(isinstance(entry, int | Real | float) and not is_truth(entry) for entry in entries):
-        return np.frompyfunc(lambda entry: exact(entry) if is_truth(entry) else entry, 1, 1)(result)
+        return np.asarray(np.frompyfunc(lambda x: exact(x) if is_truth(x) else x, 1, 1)(result), dtype=object)
     return result
 
 

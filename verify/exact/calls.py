@@ -42,11 +42,11 @@ _forms: dict[int, tuple[Any, Function]] = {}  # by id; the function is kept so t
 
 def callee(function: Any) -> Any:
     """What to call in place of `function`."""
+    if (known := _forms.get(id(function))) and state.guarded:
+        return known[1]
     kind = type(function)
     if kind is FunctionType and RUNTIME in function.__globals__:
         return function
-    if (known := _forms.get(id(function))) and state.guarded:
-        return known[1]
     if kind is BuiltinMethodType and type(function.__self__) in CONTAINERS and function.__name__ != "sort":
         return function
     if is_users(function) or not callable(function):

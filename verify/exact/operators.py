@@ -42,12 +42,15 @@ def _are_masks(a: Any, b: Any) -> bool:
 
 def _operator(native: Binary, on_integers: Binary | None = None, on_masks: Binary | None = None) -> Binary:
     on_ints, method = on_integers or native, f"__{native.__name__}__"
+    of_rational = getattr(Q, method)  # called directly, it saves Python's search for the method
 
     def run(a: Any, b: Any) -> Any:
         left, right = type(a), type(b)
         if left is int is right:
             return on_ints(a, b)
-        if (left is Q or left is int) and (right is Q or right is int):
+        if left is Q and (right is Q or right is int):
+            return of_rational(a, b)
+        if left is int and right is Q:
             return native(a, b)
         if isinstance(a, Real) and isinstance(b, Real):
             return native(a.number(), b.number())

@@ -24,6 +24,7 @@ from verify.domains.graphs import Graphs, Labelling, labellings, relabelled
 from verify.errors import ClaimError
 from verify.hunt.costs import random_weights
 from verify.hunt.enumeration import looks_finite
+from verify.hunt.opaque_labels import READS_LABELS, with_opaque_labels
 from verify.hunt.prepared_case import PreparedCase
 from verify.instances.evaluate import Run, evaluate, holds
 from verify.instances.space import Point, needs, resolve
@@ -42,6 +43,7 @@ SAMPLED_RUNS = 64  # pooled for one random graph, at most
 SMALL_BITS = 3  # of the weights of a random instance
 PROBES = 50  # for an instance that shows the domains which follow other variables
 DIGITS = 10  # compared, since an irrational sum depends on its order in the last ones
+UP_TO_ISOMORPHISM = "that one labelling of each graph, up to isomorphism, stands for all"
 SHOWN = 3  # values in a message
 
 Makers = dict[str, Callable[[], Any]]  # each run needs fresh values
@@ -247,6 +249,17 @@ class _Check:
                 suspects += self.compare(first, islice(others, min(more, 2 * sum(first.graphs.orders))))
         return self.difference(suspects)
 
+    def reading_of_labels(self, listed: list[_Graphs]) -> str:
+        """A rare labelling may matter though no values differ. Further variables may name vertices, and are pooled."""
+        if self.with_choices or any(domain.shape for graphs in listed[:1] for domain in graphs.domains.values()):
+            return ""
+        for graphs in listed:
+            values = _made(graphs.makers())
+            opaque = values | {name: with_opaque_labels(values[name]) for name in self.holders}
+            if str(evaluate(self.claim, opaque.copy, self.prepared.variant).ending) == READS_LABELS:
+                return READS_LABELS
+        return ""
+
     def hunt(self, listed: list[_Graphs]) -> None:
         left = self.affordable(HUNT_WORK)
         for graphs in chain.from_iterable(zip(*(graphs.relabellings(self.source) for graphs in listed))):
@@ -268,12 +281,14 @@ def check_labellings(prepared: PreparedCase, seed: int) -> Findings:
     listed = list(check.listed())
     if orbits := check.all_labellings(listed, ROUTINE_WORK):
         check.run_all(orbits)
-    elif (difference := check.run_some(listed)) and not check.findings.broken:
+    elif (difference := check.run_some(listed) or check.reading_of_labels(listed)) and not check.findings.broken:
         if orbits := check.all_labellings(listed, SUSPECT_WORK):
             check.run_all(orbits)
         else:
             check.hunt(listed)
             check.refuse(difference)
+    elif not check.findings.broken:
+        check.findings.trusted.add(UP_TO_ISOMORPHISM)
     return check.findings
 
 

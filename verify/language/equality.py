@@ -23,9 +23,9 @@ MAX_DEPTH = 20  # to which containers are looked into; one may hold itself
 
 def has_own(method: str, a: Any, b: Any) -> bool:
     """Whether the user has written this operator for these operands. An array hands it on to each entry."""
-    if method in own_operators(type(a)):
+    if method in own_operators(a):
         return True
-    return REFLECTED[method] in own_operators(type(b)) and not isinstance(a, np.ndarray)
+    return REFLECTED[method] in own_operators(b) and not isinstance(a, np.ndarray)
 
 
 def by_own(operation: Any, a: Any, b: Any) -> Any:

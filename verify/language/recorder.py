@@ -166,7 +166,7 @@ class Recorder:
             if not all(map(is_named, statement.items())):
                 misuse("The keys of a dict of statements are their names, and must be text. Or state its .values().")
             self.state(list(statement.items()), name)
-        elif isinstance(statement, str):
+        elif type(statement) is tuple and statement and isinstance(statement[0], str):
             misuse('A name goes before one statement. For several, write yield "name", [first, second].')
         elif isinstance(statement, (np.ndarray, *SEQUENCES)):
             for entry in entries_of(statement) if isinstance(statement, np.ndarray) else statement:

@@ -22,7 +22,7 @@ from verify.results import Link
 
 STRICT = ("<", ">", "!=")
 METHODS = {relation: f"__{test.__name__}__" for relation, test in RELATIONS.items()}
-SEQUENCES: tuple[type, ...] = (list, tuple, set, frozenset, deque, type({}.values()))
+SEQUENCES: tuple[type[Iterable[Any]], ...] = (list, tuple, set, frozenset, deque, type({}.values()))
 
 
 class Telling(IntEnum):

@@ -29,9 +29,14 @@ OPERATORS = frozenset((*REFLECTED, *REFLECTED.values(), "__neg__", "__abs__"))
 LIBRARIES = sys.stdlib_module_names | {"verify", "numpy", "networkx", "flint", "sympy", "gmpy2"}
 
 
+def own_operators(x: Any) -> frozenset[str]:
+    """Those that the user has written for its class. They hold even if it derives from `int` or `Fraction`."""
+    kind: Any = type(x)
+    return _written_for(kind)
+
+
 @lru_cache(maxsize=1024)
-def own_operators(kind: Any) -> frozenset[str]:
-    """Those that the user has written for this class. They hold even if it derives from `int` or `Fraction`."""
+def _written_for(kind: Any) -> frozenset[str]:
     bases = [base for base in kind.__mro__ if str(base.__module__).partition(".")[0] not in LIBRARIES]
     return OPERATORS.intersection(name for base in bases for name in vars(base))
 

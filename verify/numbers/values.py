@@ -426,7 +426,7 @@ def number(x: Any) -> Any:
     value = exact(x)
     if value is NotImplemented:
         misuse(f"Expected a number, not a {type(x).__name__}.")
-    if value is not x and own_operators(type(x)):
+    if value is not x and own_operators(x):
         misuse(f"This would ignore the operators of {type(x).__name__}. Use them directly, or convert it with int(x).")
     return value
 

@@ -97,7 +97,7 @@ def mean(data: Any, weights: Any = None) -> Any:
 
 def median(data: Any) -> Any:
     entries = in_order(list(data))
-    return div(entries[len(entries) // 2] + entries[(len(entries) - 1) // 2], 2)
+    return div(total([entries[len(entries) // 2], entries[(len(entries) - 1) // 2]]), 2)
 
 
 def covariance(x: Any, y: Any, lost: int = 1, centre: Any = None) -> Any:

@@ -36,7 +36,10 @@ def _filled(value: int) -> Any:
 
 
 def _like(a: Any, fill_value: Any, dtype: Any = None, shape: Any = None) -> Any:
-    return _full(np.shape(data(a)) if shape is None else shape, fill_value, dtype or (bool if is_mask(a) else None))
+    fill_value = fill_value if is_mask(data(a)) else counts(fill_value)
+    return _full(
+        np.shape(data(a)) if shape is None else shape, fill_value, dtype or (bool if is_mask(data(a)) else None)
+    )
 
 
 def _pattern(function: Any) -> Any:
@@ -114,12 +117,18 @@ def _variance(a: Any, axis: Any = None, *, ddof: Any = 0, keepdims: bool = False
 
 
 def _quantile(a: Any, q: Any, axis: Any = None, *, keepdims: bool = False) -> Any:
+    if is_mask(data(a)):
+        refuse_masks("a quantile")
     if np.ndim(q):
         return as_array([_quantile(a, share, axis, keepdims=keepdims) for share in q])
     return _along(lambda line: analysis.quantile(line, q), a, axis, keepdims)
 
 
 def _trapezoid(y: Any, x: Any = None, dx: Any = 1, axis: int = -1) -> Any:
+    if is_mask(data(y)):
+        refuse_masks("np.trapezoid")
+    if np.ndim(x) > 1:
+        misuse("np.trapezoid takes one vector of points.")
     widths = dx if x is None else np.diff(as_numbers(x))
     return _along(lambda line: div(np.sum(widths * (line[1:] + line[:-1])), 2), as_numbers(y), axis)
 
@@ -143,7 +152,8 @@ def _covariance(m: Any, y: Any = None, rowvar: bool = True, bias: bool = False, 
 
 def _correlation(x: Any, y: Any = None, rowvar: bool = True) -> Any:
     table = np.atleast_2d(_covariance(x, y, rowvar))
-    return div(table, sqrt(np.outer(table.diagonal(), table.diagonal())))
+    table = div(table, sqrt(np.outer(table.diagonal(), table.diagonal())))
+    return table if len(table) > 1 else table.item()
 
 
 def _sort(a: Any, axis: int | None = -1, kind: Any = None) -> np.ndarray:
@@ -166,7 +176,8 @@ def _where(condition: Any, *branches: Any) -> Any:
 
 def _select(condlist: Any, choicelist: Any, default: Any = 0) -> Any:
     cases = reversed(list(zip(condlist, choicelist)))
-    return promoted(reduce(lambda rest, case: where(case[0], case[1], rest), cases, default), default, *choicelist)
+    chosen = reduce(lambda rest, case: where(case[0], case[1], rest), cases, default)
+    return promoted(np.asarray(chosen, dtype=object), default, *choicelist)[()]
 
 
 def _round(a: Any, decimals: int = 0) -> Any:

@@ -33,7 +33,7 @@ MOVING = {
     ALL: "meshgrid atleast_1d atleast_2d atleast_3d broadcast_arrays putmask place",
 }
 # Likewise, but they add and multiply, so truth values count as 0 or 1.
-COUNTING = "sum prod cumsum cumprod cumulative_sum cumulative_prod trace vander polyder ediff1d"
+COUNTING = "sum prod cumsum cumprod cumulative_sum cumulative_prod trace vander polyder"
 MULTIPLYING = "outer kron"  # of masks, they give a mask
 # On masks alone, numpy would read their sums as `or`.
 SUMMING_PRODUCTS = {
@@ -182,6 +182,7 @@ SCALARS: dict[Any, Any] = {
 }
 UFUNC_METHODS = {"reduce": 1, "accumulate": 1, "outer": 2}
 COUNTED = (np.add, np.multiply)
+LOGICAL = (np.logical_and, np.logical_or, np.logical_xor)
 NEGATING = (np.not_equal, np.logical_not, np.invert)
 DISJUNCTIONS = (np.logical_or, np.bitwise_or, np.maximum)  # beside a plain mask, they are meant entry by entry
 
@@ -191,7 +192,7 @@ def _ufunc(function: np.ufunc, method: str = "__call__") -> Any:
     entrywise = np.frompyfunc(SCALARS[function], function.nin, 1, **identity)
     if method == "at":
         return lambda a, indices, *b: entrywise.at(a, subscript(indices), *map(data, b))
-    if method != "__call__" and method not in UFUNC_METHODS:
+    if method != "__call__" and (method not in UFUNC_METHODS or function is np.arctan2):
         return None
     exact = _exactly(getattr(entrywise, method), UFUNC_METHODS.get(method, ALL))
     is_reduction = method in ("reduce", "accumulate")
@@ -208,6 +209,8 @@ def _ufunc(function: np.ufunc, method: str = "__call__") -> Any:
             operators.refuse_masks("np.add")
         if is_reduction and not (on_masks or gives_truths):
             operands = [counts(operands[0])]
+        elif is_reduction and function in LOGICAL:  # the first entry meets no operator
+            operands = [cast(operands[0], bool)]
         result = exact(*operands, *arguments[len(operands) :], **options)
         result = elementwise(builtin.boolean, result) if on_masks else result
         if function in NEGATING and isinstance(result, np.ndarray) and operators.is_mask(result):
@@ -230,6 +233,7 @@ FORMS = by_identity(
         **array_forms.FORMS,
         **polynomials.FORMS,
         np.diff: _diff,
+        np.ediff1d: _exactly(np.ediff1d, ALL, counts),
         np.float64: builtin.real,
         np.bool_: builtin.boolean,
         np.unique: _unique,
@@ -250,6 +254,8 @@ def _method(owner: np.ndarray, name: str) -> Any:
     if name in METHODS:
         return _moving(getattr(owner, name), METHODS[name])
     form = FORMS.get(id(getattr(np, name, None))) if name not in ("resize", "compress") else None
+    if name in ("conj", "conjugate"):  # unlike the function, it keeps a mask
+        return owner.copy
     return form and partial(form, owner)
 
 

@@ -53,7 +53,9 @@ def _is_prime(n: Any) -> bool:
 
 
 def _flint_form(function: Any) -> Any:
-    owner = function if owner_of(function) is None else owner_of(function)
+    owner = owner_of(function)
+    if owner is None:  # a class, a static method, or an object that is called, such as a polynomial
+        owner = getattr(flint, getattr(function, "__qualname__", "").partition(".")[0], function)
     if (owner if isinstance(owner, type) else type(owner)) not in FLINT_TYPES:
         return None
     exact = _exactly(function, flint.fmpq)

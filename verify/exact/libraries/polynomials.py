@@ -5,12 +5,13 @@ from typing import Any
 
 import numpy as np
 
+from verify.exact.libraries.array_data import data
 from verify.exact.operators import div
 from verify.numbers.functions import as_array, as_numbers
 
 
 def _integral(p: Any, m: int = 1, k: Any = 0) -> np.ndarray:
-    coefficients = as_numbers(p)
+    coefficients = as_numbers(p) if m else data(p)
     for constant in np.broadcast_to(as_numbers(k), m):
         coefficients = as_array([*div(coefficients, range(len(coefficients), 0, -1)), constant])
     return coefficients
