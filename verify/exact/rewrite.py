@@ -13,7 +13,7 @@ from typing import Any
 from verify.exact import runtime, syntax
 from verify.exact.conditions import add_guards
 from verify.exact.guards import PROCEDURES
-from verify.exact.nodes import assign, call, is_ours, lookup, thunk
+from verify.exact.nodes import assign, call, is_ours, lookup, thunk, unfiltered
 from verify.exact.showing import mark_shown_text
 from verify.exact.syntax import can_defer, integer_checks, is_harmless
 from verify.usercode.sources import RUNTIME
@@ -55,16 +55,6 @@ def compile_exact(source: str, filename: str) -> tuple[CodeType, dict[str, Any]]
     # optimize=0 keeps docstrings, which are the statements, under `python -OO`.
     code = compile(ast.fix_missing_locations(tree), filename, "exec", dont_inherit=True, optimize=0)
     return code, {RUNTIME: runtime, PROCEDURES: procedures}
-
-
-def _unfiltered(terms: Any) -> ast.expr:
-    """The same terms, with 0 for each that is left out."""
-    *outer, last = terms.generators
-    term = terms.elt
-    for condition in reversed(last.ifs):
-        term = call("logic.choose", terms, condition, thunk(term), thunk(ast.copy_location(ast.Constant(0), terms)))
-    loops = [*outer, ast.comprehension(last.target, last.iter, [], last.is_async)]
-    return ast.copy_location(ast.GeneratorExp(term, loops), terms)
 
 
 class _Rewriter(ast.NodeTransformer):
@@ -316,5 +306,5 @@ class _Rewriter(ast.NodeTransformer):
         if filtered:
             builtin = ast.Compare(ast.Name("sum", ast.Load()), [ast.Is()], [lookup("total")])
             traced = ast.BoolOp(ast.And(), [lookup("state.tracing"), builtin])
-            node.args[0] = ast.copy_location(ast.IfExp(traced, _unfiltered(node.args[0]), node.args[0]), node)
+            node.args[0] = ast.copy_location(ast.IfExp(traced, unfiltered(node.args[0]), node.args[0]), node)
         return node

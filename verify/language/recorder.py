@@ -168,7 +168,7 @@ class Recorder:
             self.state(list(statement.items()), name)
         elif type(statement) is tuple and statement and isinstance(statement[0], str):
             misuse('A name goes before one statement. For several, write yield "name", [first, second].')
-        elif isinstance(statement, (np.ndarray, *SEQUENCES)):
+        elif isinstance(statement, np.ndarray | SEQUENCES):
             for entry in entries_of(statement) if isinstance(statement, np.ndarray) else statement:
                 self.state(entry, name, link)
         else:
@@ -283,7 +283,7 @@ def _conditions(condition: Any) -> list[Any]:
         return _conditions(condition[1])
     if isinstance(condition, dict):
         return _conditions(list(condition.values()))
-    if not isinstance(condition, (np.ndarray, Iterator, *SEQUENCES)):
+    if not isinstance(condition, np.ndarray | Iterator | SEQUENCES):
         misuse("assume and have take a comparison, a bool or an array of these. For a number, write `x != 0`.")
     entries = entries_of(condition) if isinstance(condition, np.ndarray) else condition
     return [value for entry in entries for value in _conditions(entry)]

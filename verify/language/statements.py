@@ -2,7 +2,7 @@
 
 import operator
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, ValuesView
 from copy import copy
 from enum import IntEnum
 from functools import reduce
@@ -22,7 +22,7 @@ from verify.results import Link
 
 STRICT = ("<", ">", "!=")
 METHODS = {relation: f"__{test.__name__}__" for relation, test in RELATIONS.items()}
-SEQUENCES: tuple[type[Iterable[Any]], ...] = (list, tuple, set, frozenset, deque, type({}.values()))
+SEQUENCES = list | tuple | set | frozenset | deque | ValuesView
 
 
 class Telling(IntEnum):
@@ -212,7 +212,7 @@ def is_statement(x: Any) -> bool:
         return x.size > 0 and (x.dtype == bool or all(map(is_statement, x.flat)))
     if isinstance(x, dict):
         return len(x) > 0 and all(map(is_statement, x.items()))
-    return len(x) > 0 and all(map(is_statement, x)) if issubclass(type(x), SEQUENCES) else False
+    return len(x) > 0 and all(map(is_statement, x)) if isinstance(x, SEQUENCES) else False
 
 
 def truth(x: Any) -> Any:

@@ -125,7 +125,7 @@ def _quantile(a: Any, q: Any, axis: Any = None, *, keepdims: bool = False) -> An
 
 
 def _trapezoid(y: Any, x: Any = None, dx: Any = 1, axis: int = -1) -> Any:
-    if is_mask(data(y)):
+    if is_mask(data(y)) or is_mask(data(x)):
         refuse_masks("np.trapezoid")
     if np.ndim(x) > 1:
         misuse("np.trapezoid takes one vector of points.")
