@@ -58,7 +58,7 @@ def _floats(value: Any) -> list[float]:
     """The nearest ones to a number, or to the entries of an array."""
     numbers = value.ravel().tolist() if type(value) is np.ndarray else [value]
     try:
-        return [int(x.value.p) / int(x.value.q) if type(x) is Q else float(x) for x in numbers]
+        return [float(x.value if type(x) is Q else x) for x in numbers]
     except OverflowError:
         return [max(-sys.float_info.max, min(approximate(x), sys.float_info.max)) for x in numbers]
 
