@@ -104,3 +104,11 @@ def test_a_project_without_claims_is_left_alone(tmp_path):
     write(tmp_path / "test_light.py", test, "")
     ran = run_pytest(tmp_path)
     assert ran.status == 0 and "1 passed" in ran.out, ran.out
+
+
+def test_a_size_must_be_a_variable_of_some_claim(tmp_path):
+    write(tmp_path / "claims" / "closed.py", SOUND)
+    write(tmp_path / "claims" / "sized.py", "@claim\n@forall(n=Sizes(1, 2))\ndef small(n):\n    return n < 5")
+    assert "1 failed, 1 passed" in run_pytest(tmp_path, "claims", "--verify-size", "n=5").out
+    ran = run_pytest(tmp_path, "claims", "--verify-size", "m=5", "--verify-size", "n=2")
+    assert ran.status == pytest.ExitCode.USAGE_ERROR and "--verify-size m: no claim has" in ran.err

@@ -9,13 +9,12 @@ from verify.plan.budget import SCALES
 from verify.plan.claim_record import ClaimRecord
 from verify.plan.examination import Examination
 from verify.plan.plotting import draw
-from verify.plan.proof_graph import judge_proofs
 from verify.pool import worker
-from verify.pool.inside_worker import internal_error
 from verify.pool.pools import Pool
 from verify.pool.scheduler import STALL, drive
-from verify.pool.units import Lost, Plan, Unit, outcomes_of, result_of
+from verify.pool.units import Lost, Plan, Unit, internal_error, outcomes_of, result_of
 from verify.results import FORMAT, ClaimResult, Extent, Results, Settings, Values
+from verify.results.proof_graph import judge_proofs
 from verify.store.narrowing import measure
 
 

@@ -3,12 +3,13 @@
 import sys
 from contextlib import suppress
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, NoReturn
 
 import typer
 
 from verify.errors import UsageError
 from verify.explorer.command import explore
+from verify.streams import tolerant_streams
 
 app = typer.Typer(
     help="pytest for theorems: check claims rigorously, find counterexamples, prove what can be proved.",
@@ -117,7 +118,7 @@ app.command()(explore)
 def _commands() -> Any:
     from verify.pool import worker
 
-    with suppress(OSError):  # the run meets it again, and reports it
+    with suppress(OSError, UsageError):  # the run meets it again, and reports it
         worker.start()  # it loads while this process does
     from verify import commands
 
@@ -125,10 +126,20 @@ def _commands() -> Any:
 
 
 def main() -> None:
-    try:
-        app(prog_name="verify")
-    except UsageError as error:
-        from verify.report.printer import warn
+    with tolerant_streams() as output:
+        try:
+            app(prog_name="verify")
+        except UsageError as error:
+            _fail(str(error))
+        finally:
+            output.flush()
+            # A reader that leaves early, as `head` does, has had all that it wanted.
+            if output.failure and not isinstance(output.failure, BrokenPipeError):
+                _fail(f"Cannot write to standard output: {output.failure.strerror}. No other file was affected.")
 
-        warn(f"verify: {error}")
-        sys.exit(2)
+
+def _fail(message: str) -> NoReturn:
+    from verify.report.printer import warn
+
+    warn(f"verify: {message}")
+    sys.exit(2)

@@ -70,14 +70,12 @@ def _read(file: Path) -> Results:
     return results
 
 
-def check(**options: Any) -> int:
-    return _check(**options)[0]
-
-
-def _check(
+def check(
     paths: list[str] | None, papers: bool, jobs: int | None, scheduler: str | None, timeout: float | None,
-    memory: float | None, json: Path | None, baseline: Path | None, verbose: bool, plots: bool = False, **options: Any,
-) -> tuple[int, Results | None]:  # fmt: skip
+    memory: float | None, json: Path | None, baseline: Path | None, verbose: bool, out: Path | None = None,
+    **options: Any,
+) -> int:  # fmt: skip
+    """`out` is the folder for the reports, if they are wanted."""
     check_resources(jobs, timeout, memory)
     earlier = _read(baseline) if baseline else None
     given = {name: value for name, value in options.items() if value is not None}
@@ -95,13 +93,13 @@ def _check(
     before = earlier.claims if earlier else []
     witnesses, extents = {c.id: c.witness for c in before}, {c.id: c.extents for c in before}
     with open_pool(scheduler, jobs, memory) as pool, _progress(len(collection.claims)) as finished:
-        run = examine(pool, collection, settings, timeout, witnesses, finished, plots or bool(json), extents)
+        run = examine(pool, collection, settings, timeout, witnesses, finished, bool(out or json), extents)
     sound, comparison = run.results.ok, list[Line]()
     if baseline and earlier and not run.interrupted:
         where = shlex.join([*(paths or []), *["--papers"] * papers])
         regressed, comparison = _comparison(baseline, earlier, collection, run, where)
         sound &= not regressed
-    # Saved first, so that a closed pipe loses no file, and shown even if saving fails.
+    # Saved first, since a pager may hold up the output. If saving fails, the rest still happens.
     try:
         if run.interrupted:
             run.warnings.append("Interrupted: this is what was found. No file was written.")
@@ -116,7 +114,9 @@ def _check(
             _say(text, style)
         for warning in run.warnings:
             printer.warn(warning, "yellow")
-    return (INTERRUPTED, None) if run.interrupted else (int(not sound), run.results)
+        if out and not run.interrupted:
+            reporting.write_reports(run.results, out)
+    return INTERRUPTED if run.interrupted else int(not sound)
 
 
 def _comparison(file: Path, earlier: Results, collection: Collection, run: Run, paths: str) -> tuple[bool, list[Line]]:
@@ -157,10 +157,7 @@ def _accepting(file: Path, earlier: Results, settings: Settings, collection: Col
 
 def report(out: Path, **options: Any) -> int:
     reporting.check_folder(out)
-    status, results = _check(plots=True, **options)
-    if results is not None:
-        reporting.write_reports(results, out)
-    return status
+    return check(out=out, **options)
 
 
 def replay(

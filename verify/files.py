@@ -40,7 +40,7 @@ def write_together(contents: Mapping[Path, bytes]) -> None:
     try:
         for path, content in contents.items():
             if is_stream(path):
-                with path.open("ab") as stream:
+                with suppress(BrokenPipeError), path.open("ab") as stream:  # its reader may leave early
                     stream.write(content)
                 continue
             target = targets[path] = Path(os.path.realpath(path))  # a link stays a link

@@ -33,7 +33,8 @@ class Unexpected(Exception):
 def pytest_addoption(parser: pytest.Parser) -> None:
     group = parser.getgroup("verify", "checking claims")
     for name, kind in (SETTINGS | RESOURCES).items():
-        group.addoption(f"--verify-{name}", type=kind, metavar=name.upper(), help=f"As `verify check --{name}`.")
+        action, meaning = "append" if name == "size" else "store", f"As `verify check --{name}`."
+        group.addoption(f"--verify-{name}", action=action, type=kind, metavar=name.upper(), help=meaning)
 
 
 @pytest.hookimpl(wrapper=True)
@@ -107,6 +108,7 @@ class _Session:
         self.settings = make_settings(**{name: given[name] for name in SETTINGS if given[name] is not None})
         check_resources(**{name: given[name] for name in RESOURCES})
         self.timeout = given["timeout"]
+        self.size_names: set[str] = set()  # of all the files that were collected
         jobs = given["jobs"] or (1 if "PYTEST_XDIST_WORKER" in os.environ else None)
         stack = ExitStack()
         self.pool = stack.enter_context(local_pool(jobs, given["memory"]))
@@ -131,6 +133,7 @@ class ClaimFile(pytest.File):
             collection = _Session.of(self.config).pool.call(plan)
         except UsageError as error:
             raise self.CollectError(visible(str(error))) from None
+        _Session.of(self.config).size_names |= collection.size_names
         for address, declared in collection.claims:
             yield ClaimTest.from_parent(self, name=declared.id.rpartition(".")[2], address=address, declared=declared)
 
@@ -174,12 +177,14 @@ class ClaimTest(pytest.Item):
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(config: pytest.Config, items: list[pytest.Item]) -> None:
-    """What no single file shows: an id used twice, or a circle among `uses`."""
+    """What no single file shows: an id used twice, a circle among `uses`, or a size that no claim has."""
     if _SESSION in config.stash:
-        from verify.loading.collect import check_ids
+        from verify.loading.collect import check_ids, check_sizes
 
         claims = {(item.path, item.name): item.declared for item in items if isinstance(item, ClaimTest)}
         try:
             check_ids(list(claims.values()))
+            if claims:
+                check_sizes(config.stash[_SESSION].size_names, config.stash[_SESSION].settings, "--verify-size")
         except UsageError as error:
             raise pytest.UsageError(str(error)) from None

@@ -1,10 +1,12 @@
 """Where a worker process starts."""
 
 from verify.pool.inside_worker import serve
+from verify.streams import tolerant_streams
 
 
 def main(descriptor: int) -> None:
-    serve(descriptor, _preload)
+    with tolerant_streams():  # a claim that prints must not fail for want of a reader
+        serve(descriptor, _preload)
 
 
 def _preload() -> None:

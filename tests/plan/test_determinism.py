@@ -1,10 +1,13 @@
 import json
+import os
+import platform
 import subprocess
 import sys
 
+import numpy as np
 import pytest
 
-from tests.fixtures.driving import COMMAND, FIXTURES, command, process
+from tests.fixtures.driving import COMMAND, FIXTURES, command, process, write
 from verify.pool.dispatch import Outcome
 from verify.pool.pools import local_pool
 from verify.pool.scheduler import drive
@@ -65,3 +68,39 @@ def test_a_unit_that_hangs_loses_the_same_others_at_any_width(width):
         pool.executor.submit = lambda unit, limit: pool.executor.threads.submit(outcome, *unit.arguments)
         (results,) = drive([plan()], pool.executor, width)
     assert [isinstance(result, Lost) for result in results] == [False, True, True, True]
+
+
+DRAW_A_POOL = """
+import sys
+from hypothesis import strategies
+from verify.domains.strategies import Strategy
+for name in sys.argv[1:]:
+    __import__(name)
+print(Strategy(strategies.integers()).pool)
+"""
+
+
+def test_a_strategy_draws_the_same_values_whatever_else_a_worker_has_loaded(tmp_path):
+    """Left to itself, Hypothesis also draws the constants that it finds in the user's modules."""
+    write(tmp_path / "constants.py", f"NUMBERS = {list(range(10**6, 10**6 + 50))}", "")
+    alone, beside = (process(sys.executable, "-c", DRAW_A_POOL, *names, cwd=tmp_path) for names in ([], ["constants"]))
+    assert alone.status == 0 and alone == beside
+
+
+VALLEY = """
+@claim
+@forall(x=Vector(Reals(), 12))
+def valley(x):
+    return sum(100 * (b - a * a) ** 2 + (a - 7 / 9) ** 2 for a, b in zip(x, x[1:])) + 1 / 1000 >= 1 / 2000
+"""
+
+
+@pytest.mark.skipif(platform.machine() != "x86_64", reason="names the kernels of x86-64")
+def test_a_search_ends_at_the_same_point_on_an_older_processor(tmp_path):
+    """A long descent through a curved valley magnifies any difference in rounding."""
+    extensions = np.show_config("dicts")["SIMD Extensions"].get("found", [])
+    older = {"OPENBLAS_CORETYPE": "Nehalem", "NPY_DISABLE_CPU_FEATURES": " ".join(extensions)}
+    check = ["check", write(tmp_path / "valley.py", VALLEY), "--engines", "search", "--effort", "quick", "--json"]
+    for name, variables in {"own.json": {}, "older.json": older}.items():
+        assert process(*COMMAND, *check, tmp_path / name, env=os.environ | variables).status == 0
+    assert (tmp_path / "own.json").read_bytes() == (tmp_path / "older.json").read_bytes()

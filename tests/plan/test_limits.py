@@ -74,3 +74,9 @@ def test_results_that_could_not_be_read_back_are_shown_but_not_written(tmp_path,
     ran = command("check", FIXTURES / "sample.py", "-k", "two_links", "--json", tmp_path / "r.json")
     assert ran.status == 2 and "past the limit of 500" in ran.err and "two_links" in ran.out
     assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize("domain", ["Integers(10**100_001, 10**100_001 + 1)", "Reals(gt=0, lt=Q(1, 10**100_001))"])
+def test_a_witness_that_is_too_long_to_store_is_refused_in_a_sentence(check_claim, domain):
+    result = check_claim(f"@claim\n@forall(x={domain})\ndef negative(x):\n    return x < 0")
+    assert result.verdict == "error" and result.problem.message.startswith("It seems to fail at an instance")

@@ -6,9 +6,9 @@ import pytest
 
 from tests.fixtures.driving import FIXTURES
 from verify.kernel.verdict import mismatch
-from verify.plan.proof_graph import judge_proofs
 from verify.report.scope import scope
 from verify.results import FORMAT, ClaimResult, Flaw, PartResult, Results, read_results, write_results
+from verify.results.proof_graph import judge_proofs
 from verify.store.baseline import compare
 
 STRICT = PartResult("strict", "refuted", only_equality=True)

@@ -86,7 +86,8 @@ def test_a_claim_that_kills_its_process_leaves_the_cluster_whole(cluster, tmp_pa
     assert all(worker.poll() is None for worker in cluster.workers)
 
 
-def test_ctrl_c_ends_the_work_on_the_cluster(cluster, tmp_path):
+@pytest.mark.parametrize("ending", [signal.SIGINT, signal.SIGTERM, signal.SIGHUP, signal.SIGKILL])
+def test_the_work_on_the_cluster_ends_with_its_client(cluster, tmp_path, ending):
     pid = tmp_path / "pid"
     write(
         tmp_path / "hang.py",
@@ -95,11 +96,11 @@ def test_ctrl_c_ends_the_work_on_the_cluster(cluster, tmp_path):
     run = subprocess.Popen(
         [*COMMAND, "check", tmp_path / "hang.py", "--scheduler", cluster.address],
         stdout=subprocess.DEVNULL,
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+        preexec_fn=lambda: [signal.signal(ignored, signal.SIG_DFL) for ignored in (signal.SIGINT, signal.SIGHUP)],
     )
     stuck = int(wait_until(lambda: pid.exists() and pid.read_text()))
-    run.send_signal(signal.SIGINT)
-    assert run.wait(30) == 130
+    run.send_signal(ending)
+    assert run.wait(30) == (130 if ending == signal.SIGINT else -ending)
     wait_until(lambda: not is_running(stuck), 10)
 
 

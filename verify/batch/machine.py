@@ -11,6 +11,7 @@ from numba import njit, uint64
 
 from verify.batch import elementary
 from verify.batch import instructions as op
+from verify.batch.compiling import kernel
 from verify.batch.elementary import inlined, power_of_two
 from verify.batch.instructions import (
     ALIVE,
@@ -332,13 +333,12 @@ def keep_prints(
                 extremes[0, k], extremes[1, k] = low(extremes[0, k], value), high(extremes[1, k], value)
 
 
-@njit(
+@kernel(
     "void(int32[:, ::1], float64[:, ::1], float64[::1], int64, float64[:, ::1], int64[:, ::1], float64[::1],"
     " int64, int64, int64, float64, int64[::1], float64[:, ::1],"
     " uint64[:, ::1], uint64, uint64[::1], float64[:, ::1])",
     error_model="numpy",
     nogil=True,
-    cache=True,
 )
 def run(
     code: Any, parameters: Any, r: Any, mode: int, knobs: Any, box: Any, table: Any,

@@ -41,7 +41,10 @@ def as_domain(x: Any) -> Domain:
 
 
 def _reproducibly() -> AbstractContextManager[Any]:
-    """Hypothesis draws on constants in whatever modules are loaded, which differ between workers."""
+    """Hypothesis draws on constants in whatever modules are loaded, which differ between workers.
+
+    It has no setting against that, so this one private function is replaced. A test fails if that stops working.
+    """
     from unittest import mock
 
     from hypothesis.internal.conjecture import providers

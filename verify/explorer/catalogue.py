@@ -7,12 +7,14 @@ from verify.api import collect_one
 from verify.checking import examine
 from verify.domains.strategies import Strategy
 from verify.errors import UsageError
+from verify.explorer.deadline import paused
 from verify.instances.evaluate import Run, evaluate
 from verify.instances.space import Point, decode
 from verify.instances.witness import confirm
 from verify.language.claims import Claim
 from verify.loading.addresses import Address, declaration
 from verify.loading.collect import Collection, collect, nearest
+from verify.names import with_python_name
 from verify.pool.pools import local_pool
 from verify.results import ClaimResult, Example, Settings, Values
 
@@ -46,7 +48,7 @@ class Loaded:
         return evaluate(self.claim, lambda: self.decode(stored), detailed=True)
 
     def check(self, jobs: int | None, timeout: float | None) -> ClaimResult:
-        with local_pool(jobs) as pool:
+        with paused(), local_pool(jobs) as pool:
             run = examine(pool, Collection([(self.address, self.declared)]), self.settings, timeout, plots=False)
         if run.interrupted:
             raise KeyboardInterrupt
@@ -84,6 +86,7 @@ class Catalogue:
 
     def find(self, wanted: str) -> Loaded:
         """By its id, or by its function's name where only one claim has that."""
+        wanted = with_python_name(wanted)
         named = [wanted] if wanted in self.claims else [i for i in self.claims if i.rpartition(".")[2] == wanted]
         if len(named) > 1:
             raise UsageError(f"Several claims are called {wanted}. Give one of these ids: {', '.join(named)}.")

@@ -39,7 +39,7 @@ def explore(
     size: Annotated[list[str] | None, Option(metavar="n=7", help="Replace the range of a Sizes variable.")] = None,
     seed: Annotated[int | None, Option(metavar="N", help="The same seed gives the same results.")] = None,
     jobs: Annotated[int | None, Option(metavar="N", min=1, max=1024, help="Worker processes for the check.")] = None,
-    timeout: Annotated[float | None, Option(metavar="SECONDS", min=0.001, help="A guard on the check.")] = None,
+    timeout: Annotated[float | None, Option(metavar="SECONDS", min=0.001, help="A guard on each request.")] = None,
 ) -> None:
     """Explore one claim: its witnesses, its margin, and its proof at a point."""
     options = locals()

@@ -1,9 +1,10 @@
 """`verify.explore`: one claim at one point, and all that can be asked there. Start reading here."""
 
+import functools
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar, cast
 
 import msgspec
 from rich.console import Console
@@ -12,6 +13,7 @@ from verify.api import CheckedClaim
 from verify.errors import UsageError
 from verify.explorer import walk
 from verify.explorer.catalogue import Catalogue
+from verify.explorer.deadline import within
 from verify.explorer.origin import Origin, Position
 from verify.explorer.points import Incomplete, complete
 from verify.explorer.sweep import sweep
@@ -19,14 +21,28 @@ from verify.explorer.views import Counterexamples, Sweep, View, Walk
 from verify.files import write_atomically
 from verify.language.claims import Claim
 from verify.loading.collect import nearest
+from verify.names import as_python_reads
 from verify.plan.settings import check_resources, make_settings
+from verify.pool import worker
 from verify.report import scope
 from verify.report.printer import row, say
 from verify.report.terminal import STYLES, show_example
 from verify.results import ClaimResult, Example, Results, read_results
 
 PathLike = str | os.PathLike[str]
+Method = TypeVar("Method", bound=Callable[..., Any])
 MAX_LISTED = 1000
+
+
+def _timed(method: Method) -> Method:
+    """For each method that runs the user's code. Each call has the whole timeout."""
+
+    @functools.wraps(method)
+    def timed(self: "Exploration", /, *arguments: Any, **keywords: Any) -> Any:
+        with within(self._origin.timeout):
+            return method(self, *arguments, **keywords)
+
+    return cast(Method, timed)
 
 
 class Exploration(View):
@@ -40,11 +56,13 @@ class Exploration(View):
         self.id, self.declared = origin.loaded.id, origin.loaded.declared
 
     @property
+    @_timed
     def result(self) -> ClaimResult:
         """The verdict, stored or found now."""
         return CheckedClaim(*msgspec.structs.astuple(self._origin.result))
 
     @property
+    @_timed
     def position(self) -> Position:
         return self._position or self._origin.position
 
@@ -56,6 +74,7 @@ class Exploration(View):
         return self.position.example
 
     @property
+    @_timed
     def values(self) -> dict[str, Any]:
         """The point as the claim's function gets it."""
         return self._loaded.decode(self.example.values)
@@ -65,6 +84,7 @@ class Exploration(View):
         """At this point: holds, refuted, undefined, skipped (a hypothesis fails), tie or error."""
         return self.example.evidence.outcome
 
+    @_timed
     def at(self, entries: Mapping[str, Any] | None = None, /, **values: Any) -> "Exploration":
         """The same claim with some values changed: `at(x="1/3")`, or for an entry `at({"p[0, 1]": "1/3"})`."""
         given = {**(entries or {}), **values}
@@ -80,19 +100,23 @@ class Exploration(View):
     def _earlier(self) -> dict[str, Any] | None:
         return self.position.example.values if self.position.example else None
 
+    @_timed
     def step_variables(self) -> set[str]:
         """The variables that the steps of the proof have, and the claim has not."""
         steps = self.catalogue.steps(self._loaded)
         return {name for step in steps for name in step.claim.domains} - self._loaded.claim.domains.keys()
 
+    @_timed
     def walk(self, /, **others: Any) -> Walk:
         """Each step that the claim uses, at this point. `others` are values for variables that only steps have."""
+        others = {as_python_reads(name): value for name, value in others.items()}
         if unknown := others.keys() - self.step_variables():
             names = scope.listed(sorted(unknown), "or")
             raise UsageError(f"No step of {self.id} has a variable {names} of its own. Set the claim's with at(...).")
         visits = walk.visit_steps(self._loaded, self.catalogue.steps(self._loaded), self.example.values, others)
         return Walk(self.id, visits, walk.conclusion(visits, self.outcome))
 
+    @_timed
     def counterexamples(self, count: int = 5) -> Counterexamples:
         """Up to `count` different ones, beginning with the smallest and the worst that were found."""
         from verify.explorer.counterexamples import find_counterexamples  # the engines take seconds to load
@@ -105,10 +129,12 @@ class Exploration(View):
         found = find_counterexamples(self._loaded, start, count) if start and _fails(start) else []
         return Counterexamples(self.id, found, count)
 
+    @_timed
     def sweep(self, *axes: str, steps: int | None = None) -> Sweep:
         """Moves one or two numbers, each written as `x`, `p[0, 1]`, `x=0..2` or `x=1/100..100:log`."""
         return Sweep(sweep(self._loaded, self.example.values, axes, steps))
 
+    @_timed
     def script(self, path: PathLike | None = None, form: str = "auto") -> str:
         """A script that shows this counterexample without verify. It is run and checked before it is returned."""
         from verify.explorer.script.export import standalone_script
@@ -178,12 +204,16 @@ def explore(
     stored = results if isinstance(results, Results | None) else read_results(Path(results))
     if stored is not None:  # its witnesses may lie at sizes that `--size` gave
         settings = msgspec.structs.replace(settings, sizes=stored.settings.sizes | settings.sizes)
+    loading_time = timeout and max(timeout, worker.LOADING)
     if isinstance(what, Claim):
-        catalogue = Catalogue.around(what, settings)
+        with within(loading_time):
+            catalogue = Catalogue.around(what, settings)
         (loaded,) = catalogue.claims.values()
     elif isinstance(what, str):
         listed = [paths] if isinstance(paths, str | os.PathLike) else paths
-        catalogue = Catalogue.under([os.fspath(path) for path in listed], papers, settings, make_settings(**options))
+        places = [os.fspath(path) for path in listed]
+        with within(loading_time):
+            catalogue = Catalogue.under(places, papers, settings, make_settings(**options))
         loaded = catalogue.find(what)
     else:
         raise UsageError(f"explore takes a claim or its id, not a {type(what).__name__}.")

@@ -5,6 +5,9 @@ from collections.abc import Iterable
 
 from verify.domains.slots import Slot
 from verify.errors import UsageError
+from verify.names import NAME, as_python_reads
+
+INDICES = r"(?:\[\s*-?\d{1,9}\s*(?:,\s*-?\d{1,9}\s*)*\])*"
 
 
 def slot(text: str) -> Slot:
@@ -12,10 +15,10 @@ def slot(text: str) -> Slot:
     >>> slot("p[0][1]") == slot("p[0, 1]") == Slot("p", (0, 1))
     True
     """
-    match = re.fullmatch(r"\s*(\w+)((?:\[\s*-?\d{1,9}\s*(?:,\s*-?\d{1,9}\s*)*\])*)\s*", text)
+    match = re.fullmatch(rf"\s*({NAME})({INDICES})\s*", text)
     if match is None:
         raise UsageError(f"{text!r:.60} is no variable. Write a name such as x, or an entry such as p[0, 1].")
-    return Slot(match[1], tuple(map(int, re.findall(r"-?\d+", match[2]))))
+    return Slot(as_python_reads(match[1]), tuple(map(int, re.findall(r"-?\d+", match[2]))))
 
 
 def assignments(options: Iterable[str]) -> dict[str, str]:

@@ -7,6 +7,7 @@ from rich.console import Console
 
 from verify.commands import INTERRUPTED
 from verify.errors import Disagreement, UsageError
+from verify.explorer.deadline import exiting_if_stuck
 from verify.explorer.exploration import Exploration, explore
 from verify.explorer.parsing import assignments
 from verify.explorer.views import picture_kind
@@ -15,6 +16,7 @@ from verify.report.printer import say, warn
 from verify.usercode.sources import is_user_file
 
 
+@exiting_if_stuck()
 def run(
     identity: str, paths: list[str] | None, at: list[str] | None, walk: bool, counterexamples: int | None,
     sweep: list[str] | None, steps: int | None, plot: Path | None,

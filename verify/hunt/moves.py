@@ -1,11 +1,15 @@
-"""One step of annealing on integer weights, for a population with one chain in each column. Compiled."""
+"""One step of annealing on integer weights, for a population with one chain in each column. Compiled.
+
+exp and log are our own, since those of numpy and libm round differently on different processors.
+"""
 
 from typing import Any
 
 import numpy as np
-from numba import njit, uint64
+from numba import uint64
 
-from verify.batch.elementary import inlined
+from verify.batch.compiling import kernel
+from verify.batch.elementary import exp, inlined, log
 from verify.batch.machine import GOLDEN, mix
 from verify.hunt.knob_table import COUNT, DIVISOR, FIRST, HI, LO, TWIN
 
@@ -19,7 +23,7 @@ def _below(z: Any, n: Any) -> Any:
 MATRIX = "float64[:, ::1]"
 
 
-@njit(f"void({MATRIX}, {MATRIX}, {MATRIX}, {MATRIX}, {MATRIX}, int64)", cache=True, error_model="numpy")
+@kernel(f"void({MATRIX}, {MATRIX}, {MATRIX}, {MATRIX}, {MATRIX}, int64)", error_model="numpy")
 def propose(current: Any, w: Any, knobs: Any, least: Any, most: Any, seed: int) -> None:
     """Fills `w` with a neighbour of each column of `current`, between the same columns of `least` and `most`.
 
@@ -85,17 +89,33 @@ def propose(current: Any, w: Any, knobs: Any, least: Any, most: Any, seed: int) 
                 w[j, lane] = min(max(w[j, lane], least[j, lane]), most[j, lane])
 
 
-@njit("void(float64[:, ::1], float64[:, ::1], float64[::1], float64[::1], float64[::1], int64)", cache=True)
+@kernel("void(float64[:, ::1], float64[:, ::1], float64[::1], float64[::1], float64[::1], int64)", error_model="numpy")
 def accept(current: Any, proposed: Any, energy: Any, new_energy: Any, temperature: Any, seed: int) -> None:
     """The Metropolis rule."""
     lanes = len(energy)
     taken = np.empty(lanes, dtype=np.bool_)
     for lane in range(lanes):
         unit = (np.float64(mix(uint64(seed) ^ (uint64(lane) * GOLDEN)) >> uint64(12)) + 1.0) / 2.0**52
-        taken[lane] = new_energy[lane] <= energy[lane] - temperature[lane] * np.log(unit)
+        taken[lane] = new_energy[lane] <= energy[lane] - temperature[lane] * log(unit)
         if taken[lane]:
             energy[lane] = new_energy[lane]
     for k in range(len(current)):
         for lane in range(lanes):
             old, new = current[k, lane], proposed[k, lane]
             current[k, lane] = new if taken[lane] else old
+
+
+@kernel("float64[::1](float64[:])", error_model="numpy")
+def energies(scores: Any) -> Any:
+    """Half the log of the ratio of the sides, so that a loose bound still has a slope."""
+    found = 100 * scores  # for the penalties
+    for lane, score in enumerate(scores):
+        if score <= 1:
+            margin = min(max(score, -0.5), 1 - 1e-16)
+            found[lane] = log((1 + margin) / (1 - margin)) / 2
+    return found
+
+
+@kernel("float64(float64)", error_model="numpy")
+def power_of_ten(exponent: float) -> float:
+    return exp(exponent * log(10.0))

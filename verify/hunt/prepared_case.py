@@ -5,18 +5,19 @@ from contextlib import suppress
 from functools import partial
 
 from verify.batch.tape import Tape
-from verify.errors import Disagreement
+from verify.errors import ClaimError, Disagreement
 from verify.hunt import identity
 from verify.hunt.batch_form import BatchForm
 from verify.hunt.costs import Costs
 from verify.instances.evaluate import Run, evaluate
-from verify.instances.space import Case, Point, Space, resolve
+from verify.instances.space import Case, OutsideDomain, Point, Space, resolve
 from verify.instances.ties import hides_failure
 from verify.instances.witness import confirm, problem
 from verify.kernel.verdict import FAILURES, Findings
 from verify.language.claims import Claim
 from verify.language.recorder import Recorder, Variant
 from verify.numbers.state import Tie
+from verify.numbers.text import TooLong
 from verify.results import Evidence, Example, Problem
 from verify.terms.goal import digest_of
 from verify.trace.agreement import compare_with_runs
@@ -83,7 +84,7 @@ class PreparedCase:
 
     def _hidden(self, build: Callable[[], Point]) -> str:
         where = ""
-        with suppress(Tie):  # the tie may be in a domain
+        with suppress(Tie, TooLong):  # the tie may be in a domain
             where = ", ".join(f"{name} = {value}" for name, value in self.space.encode(build()).items())
         return (
             f"a tie may hide a counterexample{where and f' at {where:.100}'}: it fails there if the tie is an "
@@ -91,6 +92,18 @@ class PreparedCase:
         )
 
     def example(self, build: Callable[[], Point], run: Run) -> Example:
+        """Raises ClaimError if the instance cannot be stored."""
+        try:
+            return self._example(build, run)
+        except (TooLong, OutsideDomain) as error:
+            if not isinstance(error.__cause__ or error, TooLong):
+                raise
+            raise ClaimError(
+                f"It seems to fail at an instance that cannot be stored as a witness ({error}). "
+                "Give its domains shorter ends, and scale the values inside the claim."
+            ) from None
+
+    def _example(self, build: Callable[[], Point], run: Run) -> Example:
         try:
             stored = self.space.encode(build())
         except Exception:

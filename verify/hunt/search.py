@@ -64,11 +64,6 @@ def _describe(prepared: PreparedCase) -> np.ndarray:
     return np.array(rows, dtype=np.float64)
 
 
-def _energy(scores: np.ndarray) -> np.ndarray:
-    """Half the log of the ratio of the sides, so that a loose bound still has a slope."""
-    return np.where(scores <= 1, np.arctanh(np.minimum(np.maximum(scores, -0.5), 1 - 1e-16)), 100 * scores)
-
-
 class _Search:
     def __init__(self, prepared: PreparedCase, part: str, seed: int, work: float, cap: int | None) -> None:
         self.prepared, self.part, self.hunt = prepared, part, Hunt()
@@ -146,11 +141,12 @@ class _Search:
         # Against zero a ratio has no slope, so some chains follow the difference.
         softness = (self.random.random(lanes) < 0.15) * 1.0
         proposed = np.empty_like(current)
-        heat = 10.0 ** self.random.uniform(*(HEAT if self.score.tape else PLAIN_HEAT), lanes)
+        exponents = self.random.uniform(*(HEAT if self.score.tape else PLAIN_HEAT), lanes)
+        heat = np.array([moves.power_of_ten(exponent) for exponent in exponents.tolist()])
         for epoch in range(EPOCHS):
             held &= epoch < EPOCHS - FREE_EPOCHS
             least, most = (np.ascontiguousarray(np.where(held, current, end)) for end in self.limits(caps))
-            energy = _energy(self.score(current, softness))
+            energy = moves.energies(self.score(current, softness))
             temperature = heat * (0.6**epoch if epoch < EPOCHS - 1 else 1e-6)
             for seed in self.random.integers(2**62, size=steps).tolist():
                 moves.propose(current, proposed, self.knobs, least, most, seed)
@@ -160,7 +156,7 @@ class _Search:
                     if self.done:
                         return
                     scores[scores < -NOISE] = BROKEN_HYPOTHESIS  # rounding made it look false
-                moves.accept(current, proposed, energy, _energy(scores), temperature, seed)
+                moves.accept(current, proposed, energy, moves.energies(scores), temperature, seed)
                 if self.score.spent > until:
                     break
             ratios = self.score(current)
@@ -205,10 +201,12 @@ class _Search:
 
     def descend(self, until: float) -> None:
         """From near each of the best points in turn."""
+        from verify.hunt import moves
+
         for start in islice(cycle(self.ranked()[:200]), 15 * len(self.free)):
             if self.done or self.score.spent > until:
                 return
-            score, weights = self.settle(start, 10 ** self.random.uniform(-2, -0.7), 150)
+            score, weights = self.settle(start, moves.power_of_ten(self.random.uniform(-2, -0.7)), 150)
             self.pool.append((max(score, 0.0), weights))
             if score < -NOISE:
                 self.try_exactly(weights)

@@ -9,6 +9,7 @@ import numpy as np
 from verify.errors import ClaimError, Disagreement, UsageError
 from verify.instances.evaluate import Run, attempt, evaluate, has_tie, holds
 from verify.instances.space import Point, decode
+from verify.kernel.verdict import FAILURES
 from verify.language.claims import Claim
 from verify.language.hints import FailedStep
 from verify.language.recorder import UNCHANGED, Recorder, Variant
@@ -22,6 +23,9 @@ from verify.usercode.sources import place, public, user_frames
 MAX_CHECKS = 40
 MAX_NOTE = 400  # entries of an array, or characters of anything else
 KINDS: dict[str, Any] = {"assume": "hypothesis", "state": "statement", "have": "step"}
+
+# Each is told the outcome and the values of every instance that is confirmed to fail.
+failure_listeners: list[Callable[[str, Values], None]] = []
 
 
 def confirm(
@@ -38,6 +42,8 @@ def confirm(
         run = evaluate(claim, build, variant)
     finally:
         state.decisions = None
+    for listener in failure_listeners if run.outcome in FAILURES else ():
+        listener(run.outcome, stored)
     evidence = Evidence(run.outcome)
     if decisions and run.outcome in ("refuted", "undefined"):
         from verify.instances.second_opinion import concur

@@ -23,6 +23,7 @@ from verify.loading.addresses import Address, loading
 from verify.loading.discovery import claim_files, matches
 from verify.loading.helper_files import seal
 from verify.loading.loader import Root, load_module, new_root, root_folder, root_of
+from verify.names import with_python_name
 from verify.usercode.sources import TRUSTED, place, public
 
 PACKAGE = Path(__file__).resolve().parents[1]
@@ -43,6 +44,7 @@ class Collection:
     plots: list[tuple[Address, str]] = field(default_factory=list)  # with the id of the claim
     papers: list[results.Paper] = field(default_factory=list)
     searched: list[tuple[Path, Path]] = field(default_factory=list)  # each path that was given, after its root
+    size_names: set[str] = field(default_factory=set)  # the variables that `--size` may name
 
     def leaves_out(self, claim: results.ClaimResult, select: str) -> bool:
         """Whether a claim of an earlier run is merely not selected now. One whose file has vanished is not."""
@@ -112,7 +114,8 @@ def collect(paths: list[str], papers: bool, settings: results.Settings, may_be_e
         raise UsageError(f"No claims in {', '.join(paths)}. A claim is a function marked with @claim.")
     check_ids([claim for _, claim in collection.claims])
     _check_references(collection, roots)
-    _check_sizes(found, settings)
+    collection.size_names = _size_names(found)
+    check_sizes(collection.size_names, settings)
     for root in roots.values():
         seal(root)
     return _select(collection, settings.select)
@@ -128,17 +131,22 @@ def collect_named(path: Path, name: str, settings: results.Settings, rebuilt: Re
         declarations = vars(load_module(root, file)).get(DECLARED, [])
     found = {i: c for i, c in enumerate(declarations) if isinstance(c, Claim) and c.name == name}
     if found:
-        _check_sizes(list(found.values()), settings)
+        check_sizes(_size_names(found.values()), settings)
     collection = Collection([(Address(root, file, index), _describe(claim)) for index, claim in found.items()])
     check_ids([claim for _, claim in collection.claims])
     seal(root)
     return collection
 
 
-def _check_sizes(claims: list[Claim], settings: results.Settings) -> None:
+def _size_names(claims: Iterable[Claim]) -> set[str]:
+    declared = (item for claim in claims for item in claim.domains.items())
+    return {name for name, domain in declared if isinstance(domain, Sizes) or inspect.isfunction(domain)}
+
+
+def check_sizes(known: set[str], settings: results.Settings, option: str = "--size") -> None:
     for name in settings.sizes:
-        if not any(isinstance(domain := c.domains.get(name), Sizes) or inspect.isfunction(domain) for c in claims):
-            raise UsageError(f"--size {name}: no claim has a Sizes variable of that name.")
+        if name not in known:
+            raise UsageError(f"{option} {name}: no claim has a Sizes variable of that name.")
 
 
 def _select(collection: Collection, expression: str) -> Collection:
@@ -168,7 +176,9 @@ def _describe(claim: Claim) -> results.ClaimResult:
     def reference(other: Any) -> str:
         if not isinstance(other, str | Claim):
             raise UsageError(f"{identity}: uses and repairs take claims or their names, not {public(repr(other))}.")
-        return id_of(other) if isinstance(other, Claim) else other if "." in other else f"{group}.{other}"
+        if isinstance(other, Claim):
+            return id_of(other)
+        return with_python_name(other if "." in other else f"{group}.{other}")
 
     where = place(claim.code.co_filename, claim.code.co_firstlineno)
     with suppress(OSError, SyntaxError):

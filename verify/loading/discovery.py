@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from verify.errors import UsageError
+from verify.names import as_python_reads
 
 SUFFIXES = (".py", ".PY")
 
@@ -51,7 +52,9 @@ def matches(expression: str, identity: str) -> bool:
     """As in pytest: words that occur in the id, joined by and, or, not and brackets. `word$` must end the id."""
 
     def truth(word: re.Match[str]) -> str:
-        return word[0] if word[0] in ("and", "or", "not") else str(word[0].lower() in identity.lower() + "$")
+        if word[0] in ("and", "or", "not"):
+            return word[0]
+        return str(as_python_reads(word[0]).lower() in as_python_reads(identity).lower() + "$")
 
     def value(node: ast.AST) -> bool:
         match node:

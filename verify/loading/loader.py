@@ -17,13 +17,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from importlib.machinery import ModuleSpec
 from pathlib import Path, PurePosixPath
-from types import ModuleType
+from types import CodeType, ModuleType
 from typing import Any
 
 from verify.errors import ClaimError, UsageError
 from verify.exact.admission import KNOWN_PACKAGES
 from verify.exact.calls import ALLOWED
 from verify.exact.rewrite import compile_exact
+from verify.loading.escapes import check_formulas
 from verify.numbers.state import guarding, misuse, state
 from verify.usercode.lending import lend
 from verify.usercode.reach import is_user_module
@@ -71,8 +72,14 @@ def read_source(path: Path) -> bytes:
 
 
 _roots: dict[str, Root] = {}
+
+
 # Each run loads its files afresh, since they may read data that has changed. Only the rewriting is kept.
-_compiled = functools.lru_cache(maxsize=512)(compile_exact)
+@functools.lru_cache(maxsize=512)
+def _compiled(source: str, filename: str) -> tuple[CodeType, dict[str, Any]]:
+    compiled = compile_exact(source, filename)
+    check_formulas(source, filename)
+    return compiled
 
 
 def root_folder(path: Path) -> Path:

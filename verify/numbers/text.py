@@ -5,14 +5,20 @@ from typing import Any
 
 from flint import arb, fmpq, fmpz
 
-from verify.numbers.values import Q, enclosure, rational
+from verify.numbers.values import Ball, Q, enclosure, rational
 from verify.results import Number
 
 MAX_DIGITS = 100_000
 SHOWN_EXACTLY = 400  # bits; a longer side is shown in decimals only
 
 
+class TooLong(ValueError):
+    """A number cannot be stored, or read back."""
+
+
 def to_text(x: int | Q) -> str:
+    if isinstance(x, Ball):
+        raise TooLong("a number is too long to be kept exactly")
     return str(x.value if isinstance(x, Q) else fmpz(x))
 
 
@@ -21,7 +27,7 @@ def from_text(text: Any) -> Q:
     if type(text) is int:
         return Q(text)
     if isinstance(text, str) and len(text) > MAX_DIGITS:
-        raise ValueError(f"a number of {len(text):,} characters is past the limit of {MAX_DIGITS:,}")
+        raise TooLong(f"a number of {len(text):,} characters is past the limit of {MAX_DIGITS:,}")
     match = re.fullmatch(r"(-?[0-9]+)(?:/(0*[1-9][0-9]*)|\.([0-9]+))?", text) if isinstance(text, str) else None
     if match is None:
         raise ValueError(f'{text!r:.60} is not an exact number, such as "3" or "-2/3"')

@@ -13,6 +13,7 @@ from verify.plan.coverage import reach, unmet_choices
 from verify.plan.diagnosis import failing_parts, holding_parts, needed_hypotheses, tightest_instances, unsure_parts
 from verify.plan.examination import Examination
 from verify.plan.listing import list_cases
+from verify.plan.salvage import salvage
 from verify.plan.single_instances import locate
 from verify.plan.stages.order import run_stages
 from verify.plan.stages.shrinking import shrink
@@ -44,6 +45,14 @@ class ClaimRecord:
 
     def plan(self) -> Plan[None]:
         """Raises Lost, which is for `cut_off`."""
+        try:
+            yield from self._examine()
+        except Lost as lost:
+            if lost.timed_out and self.main.cases:
+                yield from salvage(self.main, lost.leads)
+            raise
+
+    def _examine(self) -> Plan[None]:
         target, sizes = yield from result_of(list_cases, self.main.target)
         main = self.main = Examination(target, sizes, self.main.budget)
         if self.stored is not None:

@@ -1,6 +1,7 @@
 """The stages of a plan that call the provers."""
 
 from collections.abc import Iterable, Sequence
+from itertools import chain
 
 from verify.plan.attempts import Tried, try_prover, try_to_satisfy
 from verify.plan.batches import chunks, waves
@@ -8,7 +9,7 @@ from verify.plan.budget import Budget
 from verify.plan.case_record import CaseRecord, dominates
 from verify.plan.coverage import by_choice
 from verify.plan.targets import Target
-from verify.pool.units import Lost, Plan, Unit, outcomes_of, results_of
+from verify.pool.units import Lost, Plan, Unit, outcomes_of, results_in_turn
 from verify.provers.protocol import Prover
 from verify.provers.solver import SOLVER
 
@@ -80,10 +81,10 @@ class Proving:
                 left -= tried.spent
 
 
-def _attempts(units: list[Unit[list[Tried]]], prover: Prover, work: int) -> Plan[list[Tried]]:
+def _attempts(units: list[Unit[list[Tried]]], prover: Prover, work: int) -> Plan[Iterable[Tried]]:
     """A prover that stalls or crashes proves nothing, and costs the claim nothing else."""
     if not prover.stalls:
-        return [tried for group in (yield from results_of(units)) for tried in group]
+        return chain.from_iterable((yield from results_in_turn(units)))
     seconds = 1 + STALL_FACTOR * work / 1e6
     outcomes = yield from outcomes_of([unit.guarded(seconds) for unit in units])
     return [Tried(spent=work) if isinstance(outcome, Lost) else outcome[0] for outcome in outcomes]

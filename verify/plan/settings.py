@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping
 from typing import Any, get_args
 
 from verify.errors import UsageError
+from verify.names import NAME, as_python_reads
 from verify.results import ENGINES, Effort, Settings
 
 MAX_SAMPLES = 10**13
@@ -71,7 +72,7 @@ def check_resources(jobs: int | None, timeout: float | None, memory: float | Non
 
 
 def _size(text: str) -> tuple[str, tuple[int, int]]:
-    match = re.fullmatch(r"\s*(\w+)=(-?\d{1,9})(?:\.\.(-?\d{1,9}))?\s*", text)
+    match = re.fullmatch(rf"\s*({NAME})=(-?\d{{1,9}})(?:\.\.(-?\d{{1,9}}))?\s*", text)
     if match is None or int(match[2]) > int(match[3] or match[2]):
         raise UsageError(f"{text!r} is no size. Write n=7 for one size, or n=2..7 for a range.")
-    return match[1], (int(match[2]), int(match[3] or match[2]))
+    return as_python_reads(match[1]), (int(match[2]), int(match[3] or match[2]))

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from concurrent.futures import CancelledError
 from contextlib import closing, contextmanager, suppress
 from importlib.metadata import version
-from threading import Event
+from threading import Event, Thread
 from typing import Any
 
 from verify.errors import UsageError
@@ -14,13 +14,29 @@ from verify.pool.worker import Reply, Request
 
 CONNECTING = 10.0  # seconds to wait for the scheduler
 WITHOUT_WORKERS = 60.0  # seconds to wait while it has no worker
+WATCHING = 0.2  # seconds between looks at whether a unit is still wanted
 INSTALL = "Install the same release of lemma-verify[cluster] for the scheduler and every worker."
 
 
 def _perform_there(release: str, request: Request) -> Reply:
     if (own := version("lemma-verify")) != release:
         raise UsageError(f"A worker of the cluster has verify {own}, and this is {release}. {INSTALL}")
-    return worker.perform(request)
+    from distributed import get_worker
+
+    host, finished = get_worker(), Event()
+    task = host.state.tasks[host.get_current_task()]
+
+    def end_when_unwanted() -> None:
+        """Dask marks a task as cancelled once its client has gone, in whatever way, but cannot stop it."""
+        while not finished.wait(WATCHING):
+            if task.state == "cancelled":
+                worker.abandon(request.run)
+
+    Thread(target=end_when_unwanted, daemon=True).start()
+    try:
+        return worker.perform(request)
+    finally:
+        finished.set()
 
 
 class Cluster:
@@ -82,10 +98,8 @@ class Cluster:
             ) from None
 
     def abandon(self, run: str) -> None:
-        """Dask cannot stop a task that has started, but killing its child process does."""
+        """Each unit that is running ends itself once the client has closed."""
         self.abandoned = True
-        with suppress(Exception, CancelledError):
-            self.client.run(worker.abandon, run, on_error="ignore", callback_timeout=1)
         self.close()
 
     def close(self) -> None:

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from verify.errors import UsageError
 from verify.loading.loader import Root
 from verify.pool.units import Lost, Unit
-from verify.pool.worker import Reply, Request
+from verify.pool.worker import Lead, Reply, Request
 from verify.results import Problem
 
 MEMORY = 4.0  # gigabytes that one claim may take in a worker
@@ -22,6 +22,7 @@ class Outcome(NamedTuple):
     result: Any  # or its Lost, or a UsageError
     seconds: float
     out_of_time: bool = False  # the limit given to `submit` ended it, and not the unit's own guard
+    leads: tuple[Lead, ...] = ()
 
 
 class _Pickler(pickle.Pickler):
@@ -60,7 +61,7 @@ class Dispatcher:
         where = f" while {reply.loading} was loading" if reply.loading else ""
         match reply.ending:
             case "done":
-                return Outcome(pickle.loads(reply.result), reply.seconds)
+                return Outcome(pickle.loads(reply.result), reply.seconds, leads=reply.leads)
             case "cannot start":
                 remedy = "Check the installation, lower --jobs, or raise this shell's limits (ulimit)."
                 return Outcome(UsageError(f"A worker process could not start ({reply.cause}). {remedy}"), 0)
@@ -69,7 +70,7 @@ class Dispatcher:
                 return Outcome(Lost(Problem(f"{message}. Move long work into the claims, or raise --timeout.")), 0)
             case "overdue" | "overworked":
                 lost = Lost(Problem("one step ran for too long"), timed_out=True)
-                return Outcome(lost, reply.seconds, at_limit and reply.ending == "overdue")
+                return Outcome(lost, reply.seconds, at_limit and reply.ending == "overdue", reply.leads)
         message = f"its worker process died{where} ({reply.cause or reply.ending})"
         if reply.cause in ("signal SIGABRT", "signal SIGKILL"):
             message += f", perhaps for want of memory. {self.memory_remedy}"

@@ -9,7 +9,6 @@ import resource
 import signal
 import sys
 import threading
-import traceback
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from importlib import invalidate_caches
@@ -17,12 +16,12 @@ from multiprocessing.connection import Connection
 from pathlib import Path
 
 from verify.errors import UsageError
+from verify.instances.witness import failure_listeners
 from verify.loading import loader
 from verify.loading.addresses import Address, loading, loading_listeners
-from verify.pool.units import Lost, Unit
-from verify.pool.worker import Request
-from verify.results import Problem
-from verify.usercode.sources import public
+from verify.pool.units import Lost, Unit, internal_error
+from verify.pool.worker import Lead, Request
+from verify.results import Problem, Values
 
 
 def serve(descriptor: int, preload: Callable[[], None]) -> None:
@@ -30,6 +29,14 @@ def serve(descriptor: int, preload: Callable[[], None]) -> None:
     os.set_inheritable(descriptor, False)
     line = Connection(descriptor)
     loading_listeners.append(line.send)
+    sent: set[str] = set()  # the outcomes for which this unit has sent a lead
+
+    def send_lead(outcome: str, values: Values) -> None:
+        if outcome not in sent:
+            sent.add(outcome)
+            line.send(Lead(outcome, values))
+
+    failure_listeners.append(send_lead)
     _end_with_parent()
     with suppress(OSError):  # if the machine itself runs out of memory, this is the process to lose
         Path("/proc/self/oom_score_adj").write_text("500")
@@ -43,6 +50,7 @@ def serve(descriptor: int, preload: Callable[[], None]) -> None:
             request, surroundings = line.recv()
             if surroundings:
                 _move_to(*surroundings)
+            sent.clear()
             result = _answer(request)
             for stream in (sys.stdout, sys.stderr):
                 with suppress(Exception):
@@ -120,13 +128,6 @@ def _answer(request: Request) -> bytes:
         return pickle.dumps(Lost(Problem("MemoryError")))
     except BaseException as error:
         return pickle.dumps(Lost(internal_error(error)))
-
-
-def internal_error(error: BaseException) -> Problem:
-    frames = traceback.extract_tb(error.__traceback__)[-6:]
-    where = ", ".join(f"{Path(frame.filename).name}:{frame.lineno}" for frame in frames)
-    cause = public(f"{type(error).__name__}: {error}")
-    return Problem(f"INTERNAL ERROR: {cause:.1000} (at {where}). This is a bug in verify: please report it.")
 
 
 def _load(address: Address) -> None:

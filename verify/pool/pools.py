@@ -47,6 +47,7 @@ def _pool(
 @contextmanager
 def local_pool(jobs: int | None = None, memory: float | None = None) -> Iterator[Pool]:
     """Worker processes on this machine. Idle ones are kept for the next run. `memory` is in gigabytes."""
+    worker.require_unix()
     with _pool(worker.perform, worker.abandon, jobs or cores(), memory) as pool:
         yield pool
 

@@ -9,6 +9,7 @@ from verify.errors import UsageError
 from verify.pool.dispatch import Dispatcher, Outcome
 from verify.pool.units import Lost, Plan, T, Unit, WaitFor
 from verify.pool.waiting import WaitingRoom
+from verify.pool.worker import Lead
 from verify.results import Problem
 
 STALL = 120.0  # seconds; with no timeout given, a single unit that takes this long is taken to hang
@@ -22,6 +23,8 @@ class _Job:
         self.queued: deque[tuple[int, Unit[Any]]] = deque()
         self.results: list[Any] = []
         self.running = 0
+        self.timeout = timeout
+        self.leads: dict[int, tuple[Lead, ...]] = {}  # by the position of the unit
 
     @property
     def out_of_time(self) -> bool:
@@ -33,7 +36,10 @@ class _Job:
             request = self.plan.send(results)  # type: ignore[arg-type]
             if isinstance(request, WaitFor):
                 return request
+            if any(unit.overtime for unit in request):
+                self.time_left = self.timeout
             if request and not self.out_of_time:
+                self.leads = {}
                 self.queued, self.results = deque(enumerate(request)), [None] * len(request)
                 return None
             results = [self.too_long] * len(request)
@@ -44,6 +50,7 @@ class _Job:
         if self.time_left is not None:
             self.time_left = 0 if outcome.out_of_time else self.time_left - outcome.seconds / self.running
         self.running -= 1
+        self.leads[position] = outcome.leads
         result = self.too_long if outcome.out_of_time else outcome.result
         if self.results[position] is None:
             self.results[position] = result
@@ -51,6 +58,14 @@ class _Job:
                 self._give_up_after(position, result)
         if self.queued and self.out_of_time:
             self._give_up_after(self.queued[0][0], self.too_long)
+
+    def outcomes(self) -> list[Any]:
+        """Once no unit is queued or running."""
+        leads = [lead for position in sorted(self.leads) for lead in self.leads[position]]
+        return [
+            Lost(result.problem, True, leads) if isinstance(result, Lost) and result.timed_out else result
+            for result in self.results
+        ]
 
     def _give_up_after(self, position: int, lost: Lost) -> None:
         """One hang is enough. The later units are lost even if they ran, so that the width changes nothing."""
@@ -126,4 +141,4 @@ def drive(
             job, position = running.pop(future)
             job.record(position, future.result())
             if not job.running and not job.queued:
-                schedule.resume(job, job.results)
+                schedule.resume(job, job.outcomes())

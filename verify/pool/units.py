@@ -1,11 +1,15 @@
 """Work units: pure calls that any worker can make, given the claim's files."""
 
 import copy
-from collections.abc import Callable, Generator, Sequence
+import traceback
+from collections.abc import Callable, Generator, Iterator, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any, Generic, ParamSpec, TypeVar
 
+from verify.pool.worker import Lead
 from verify.results import Problem
+from verify.usercode.sources import public
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -18,11 +22,18 @@ class Unit(Generic[T]):
         self.function: Callable[..., T] = function
         self.arguments, self.keywords = arguments, keywords
         self.guard: float | None = None
+        self.overtime = False
 
     def guarded(self, seconds: float) -> "Unit[T]":
         """The same call, given up after this much processor time, with no harm to the verdict."""
         unit = copy.copy(self)
         unit.guard = seconds
+        return unit
+
+    def in_overtime(self) -> "Unit[T]":
+        """The same call, which starts its plan's timeout afresh."""
+        unit = copy.copy(self)
+        unit.overtime = True
         return unit
 
 
@@ -36,9 +47,17 @@ class WaitFor:
 class Lost(Exception):
     """A unit gave no result: it raised, its worker died, or its time ran out. Or a wait could never end."""
 
-    def __init__(self, problem: Problem, timed_out: bool = False) -> None:
-        super().__init__(problem, timed_out)
-        self.problem, self.timed_out = problem, timed_out
+    def __init__(self, problem: Problem, timed_out: bool = False, leads: Sequence[Lead] = ()) -> None:
+        """After a timeout, `leads` are those of all the units that were yielded together, finished or not."""
+        super().__init__(problem, timed_out, leads)
+        self.problem, self.timed_out, self.leads = problem, timed_out, leads
+
+
+def internal_error(error: BaseException) -> Problem:
+    frames = traceback.extract_tb(error.__traceback__)[-6:]
+    where = ", ".join(f"{Path(frame.filename).name}:{frame.lineno}" for frame in frames)
+    cause = public(f"{type(error).__name__}: {error}")
+    return Problem(f"INTERNAL ERROR: {cause:.1000} (at {where}). This is a bug in verify: please report it.")
 
 
 # A plan yields lists of units and is sent their results, in order. The result of a lost unit is its `Lost`.
@@ -52,12 +71,18 @@ def outcomes_of(units: Sequence[Unit[T]]) -> Plan[list[T | Lost]]:
 
 def results_of(units: Sequence[Unit[T]]) -> Plan[list[T]]:
     """Raises the first loss."""
-    results = []
-    for outcome in (yield from outcomes_of(units)):
-        if isinstance(outcome, Lost):
-            raise outcome
-        results.append(outcome)
-    return results
+    return list((yield from results_in_turn(units)))
+
+
+def results_in_turn(units: Sequence[Unit[T]]) -> Plan[Iterator[T]]:
+    """A loss is raised only when its turn comes, so that the results before it can be kept. Take them all."""
+    return map(_unless_lost, (yield from outcomes_of(units)))
+
+
+def _unless_lost(outcome: T | Lost) -> T:
+    if isinstance(outcome, Lost):
+        raise outcome
+    return outcome
 
 
 def result_of(function: Callable[P, T], /, *arguments: P.args, **keywords: P.kwargs) -> Plan[T]:

@@ -6,6 +6,7 @@ nothing heavy, so that it can start children early, and can run inside a Dask wo
 
 import atexit
 import os
+import platform
 import signal
 import subprocess
 import sys
@@ -13,8 +14,11 @@ import threading
 import time
 from contextlib import suppress
 from multiprocessing import Pipe
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
+from verify.errors import UsageError
+
+ON_UNIX = hasattr(os, "register_at_fork")
 # A fixed hash seed gives sets of strings one order. One thread each, since the workers fill the cores.
 ENVIRONMENT = {
     "PYTHONHASHSEED": "0",
@@ -23,6 +27,9 @@ ENVIRONMENT = {
     "PYTHONOPTIMIZE": "",
     "VERIFY_WORKER": "1",
 }
+# The search's descent calls OpenBLAS, which has other kernels, that round differently, for each kind of processor.
+if platform.machine() in ("x86_64", "amd64"):
+    ENVIRONMENT["OPENBLAS_CORETYPE"] = "Prescott"  # those that all of them can run
 # Collecting garbage among the imports would only slow the start.
 START = "import gc; gc.disable(); from verify.worker_main import main; main"
 LOADING = 20.0  # seconds that a file may take to load, however short the timeout
@@ -37,12 +44,20 @@ class Request(NamedTuple):
     memory: int  # bytes
 
 
+class Lead(NamedTuple):
+    """An instance that fails. A unit sends it at once, in case the unit never ends."""
+
+    outcome: str
+    values: dict[str, Any]
+
+
 class Reply(NamedTuple):
     ending: Literal["done", "overdue", "overworked", "died", "needs roots", "abandoned", "cannot start"]
     result: bytes = b""
     seconds: float = 0.0
     cause: str = ""  # of a death
     loading: str = ""  # the file that it was loading when it ended
+    leads: tuple[Lead, ...] = ()
 
 
 _changed = threading.Condition()
@@ -92,17 +107,25 @@ class _Worker:
             return Reply("needs roots")
         # A worker outlives its run, and the caller's surroundings may have changed since the last.
         surroundings = None if request.run == self.run else _surroundings()
-        started, loading = time.monotonic(), ""
+        started, loading, leads = time.monotonic(), "", list[Lead]()
+
+        def seconds_left() -> float:
+            allowed = max(request.seconds, LOADING) if loading else request.seconds
+            return max(started + allowed - time.monotonic(), 0)
+
         try:
             self.line.send((request._replace(roots=roots), surroundings))
             self.run, self.roots = request.run, self.roots | roots.keys()
-            while self.line.poll(max(request.seconds, LOADING) if loading else request.seconds):
-                message = self.line.recv()
-                if not isinstance(message, str):
-                    result, self.worn = message
-                    return Reply("done", result, time.monotonic() - started)
-                started, loading = time.monotonic(), message
-            return Reply("overdue", seconds=time.monotonic() - started, loading=loading)
+            while self.line.poll(seconds_left()):
+                match self.line.recv():
+                    case str(file):
+                        started, loading = time.monotonic(), file
+                    case Lead() as lead:
+                        leads.append(lead)
+                    case (result, worn):
+                        self.worn = worn
+                        return Reply("done", result, time.monotonic() - started, leads=tuple(leads))
+            return Reply("overdue", seconds=time.monotonic() - started, loading=loading, leads=tuple(leads))
         except (EOFError, OSError):
             seconds, cause = time.monotonic() - started, self._cause()
             return Reply("overworked" if cause == "signal SIGPROF" else "died", b"", seconds, cause, loading)
@@ -138,8 +161,17 @@ def _surroundings() -> tuple[str, dict[str, str], list[str]]:
     return folder, os.environ | ENVIRONMENT, [entry for entry in sys.path if entry]
 
 
+def require_unix() -> None:
+    if not ON_UNIX:
+        raise UsageError(
+            "Checking claims needs Linux or another Unix, so on Windows use WSL. "
+            "`verify report --from` and `verify explore --from` work here."
+        )
+
+
 def start() -> None:
     """Starts a worker early, so that it loads while the caller does."""
+    require_unix()
     with _changed:
         if not _alive:
             _Worker()
@@ -220,4 +252,5 @@ def _disown() -> None:
         collection.clear()
 
 
-os.register_at_fork(after_in_child=_disown)
+if ON_UNIX:
+    os.register_at_fork(after_in_child=_disown)

@@ -7,6 +7,8 @@ from dataclasses import dataclass
 from verify.report.scope import FAILING, listed, proved_where, scope
 from verify.results import HOLDING, ClaimResult, Paper, Results
 
+MAX_STEPS_NAMED = 12  # each claim of a long proof would otherwise name all those before it
+
 
 @dataclass(frozen=True)
 class Kind:
@@ -208,12 +210,12 @@ class Review:
         if claim.proof.state == "holds":
             return "holds at every step checked"
         if claim.proof.state == "slips":
-            return f"has only harmless slips, at {listed(claim.proof.slips)}"
+            return f"has only harmless slips, at {_some(claim.proof.slips)}"
         broken = self._failing(claim.proof.faults)
         unsettled = [step for step in claim.proof.faults if step not in broken]
-        clauses = [f"has a gap at {listed(map(self.name, broken))}"] if broken else []
+        clauses = [f"has a gap at {_some(map(self.name, broken))}"] if broken else []
         if unsettled or not broken:
-            clauses.append("is not confirmed" + (f" at {listed(unsettled)}" if unsettled else ""))
+            clauses.append("is not confirmed" + (f" at {_some(unsettled)}" if unsettled else ""))
         return ", and ".join(clauses)
 
     def has_proof_to_judge(self, claim: ClaimResult) -> bool:
@@ -230,9 +232,9 @@ class Review:
             return []
         notes = []
         if claim.proof.affected:
-            notes.append(f"Resting on it, or faulty further on: {listed(claim.proof.affected)}.")
+            notes.append(f"Resting on it, or faulty further on: {_some(claim.proof.affected)}.")
         if claim.proof.slips:
-            notes.append(f"Harmless slips: {listed(claim.proof.slips)}.")
+            notes.append(f"Harmless slips: {_some(claim.proof.slips)}.")
         return notes
 
     def argued(self, claim: ClaimResult) -> list[str]:
@@ -242,7 +244,7 @@ class Review:
 
     def argued_text(self, claim: ClaimResult) -> str:
         ids = self.argued(claim)
-        return f"Argued, not machine-checked: an inference in {listed(ids)}." if ids else ""
+        return f"Argued, not machine-checked: an inference in {_some(ids)}." if ids else ""
 
     def repair_text(self, claim: ClaimResult) -> str:
         """A repair that does not itself hold is named, but not credited."""
@@ -298,3 +300,9 @@ def standing(claim: ClaimResult) -> str:
     )
     verb = "fails" if claim.verdict == "refuted" else "is undefined"
     return f"{verb} {manner}" + (", only by equality" if claim.fails_only_by_equality else "")
+
+
+def _some(steps: Iterable[str]) -> str:
+    names = list(steps)
+    left_out = len(names) - MAX_STEPS_NAMED
+    return listed([*names[:MAX_STEPS_NAMED], f"{left_out:,} more"] if left_out > 1 else names)

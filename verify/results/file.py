@@ -10,6 +10,7 @@ import msgspec
 
 from verify.errors import UsageError
 from verify.files import write_atomically
+from verify.results.long_proofs import abridge_proofs, restore_proofs
 from verify.results.migration import leave_out_the_implied, migrate
 from verify.results.schema import FORMAT, HOLDING, Record, Results
 
@@ -42,6 +43,7 @@ def storable(record: R) -> R:
 def encode_results(results: Results) -> bytes:
     data = msgspec.to_builtins(storable(results))
     leave_out_the_implied(data)
+    abridge_proofs(data)
     content = msgspec.json.format(msgspec.json.encode(data), indent=1) + b"\n"
     if len(content) > MAX_FILE_BYTES:
         raise UsageError(
@@ -86,6 +88,7 @@ def read_results(path: Path) -> Results:
         results = msgspec.convert(data, Results)
         migrate(results, data)
         _check_coherence(results)
+        restore_proofs(results)
         return results
     except json.JSONDecodeError as error:
         cut = " (it seems to be cut short)" * (error.pos >= len(error.doc.rstrip()) or "Unterminated" in error.msg)

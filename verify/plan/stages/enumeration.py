@@ -9,7 +9,7 @@ from verify.plan import budget
 from verify.plan.batches import spread, waves
 from verify.plan.examination import Examination
 from verify.plan.targets import Target, prepare, seed_for, task
-from verify.pool.units import Plan, Unit, results_of
+from verify.pool.units import Plan, Unit, results_in_turn
 
 Stretch = tuple[int, range, int]  # a case, its instances, and the plain runs for what floats leave open
 
@@ -51,7 +51,7 @@ def _enumerate_to(exam: Examination, stops: dict[int, int], exact_work: float, l
     postponed: set[int] = set()
     for wave in waves(_stretches(exam, stops, exact_work), *budget.ENUMERATION_WAVES):
         wave = [stretch for stretch in wave if not exam.cases[stretch[0]].ended and stretch[0] not in postponed]
-        outcomes = yield from results_of([Unit(enumerate_stretch, exam.target, *stretch) for stretch in wave])
+        outcomes = yield from results_in_turn([Unit(enumerate_stretch, exam.target, *stretch) for stretch in wave])
         for (index, span, _), (findings, position, height, ended) in zip(wave, outcomes):
             if findings.starved and not last:
                 postponed.add(index)

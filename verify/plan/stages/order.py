@@ -28,7 +28,7 @@ def run_stages(exam: Examination) -> Plan[None]:
         if engine in exam.engines and not exam.decided:
             yield from stage
     exam.cut_short = ""
-    _check_agreement(exam)
+    check_agreement(exam)
 
 
 def _stages(exam: Examination) -> list[tuple[str, Plan[None]]]:
@@ -50,7 +50,7 @@ def _stages(exam: Examination) -> list[tuple[str, Plan[None]]]:
     ]
 
 
-def _check_agreement(exam: Examination) -> None:
+def check_agreement(exam: Examination) -> None:
     for findings in (case.findings for case in exam.cases):
         witness = findings.failures.get("refuted") or findings.failures.get("undefined")
         if findings.proof and witness:

@@ -13,7 +13,7 @@ from verify.plan.batches import waves
 from verify.plan.case_record import CaseRecord
 from verify.plan.examination import Examination
 from verify.plan.targets import Target, prepare, seed_for, task
-from verify.pool.units import Plan, Unit, results_of
+from verify.pool.units import Plan, Unit, results_in_turn
 
 LEAST_INSTANCES = 1000  # of a claim with an open size, where so many exist
 CORROBORATING_ROUNDS = 4
@@ -34,7 +34,7 @@ def sample(exam: Examination) -> Plan[None]:
     # A case's first units set the ceiling of its tally, which makes the later ones quicker.
     for wave in waves(jobs, min(len(cases) + 1, budget.FIRST_SAMPLING_WAVE), budget.LARGEST_SAMPLING_WAVE):
         units = [Unit(sample_span, exam.target, *job, exam.cases[job[0]].findings.held.ceiling) for job in wave]
-        for (index, *_), findings in zip(wave, (yield from results_of(units))):
+        for (index, *_), findings in zip(wave, (yield from results_in_turn(units))):
             exam.cases[index].findings.add(findings)
         if exam.decided:
             return
@@ -73,7 +73,7 @@ def corroborate(exam: Examination) -> Plan[None]:
         count = 2**attempt * (missing // len(indices) + 1)  # some were repeats, or missed a hypothesis
         counts = [min(count, int(exam.budget.exhaust / len(indices) / exam.cases[i].run_cost) + 1) for i in indices]
         units = [Unit(sample_again, exam.target, index, attempt, own) for index, own in zip(indices, counts)]
-        for index, findings in zip(indices, (yield from results_of(units))):
+        for index, findings in zip(indices, (yield from results_in_turn(units))):
             exam.cases[index].findings.add(findings)
 
 
@@ -87,7 +87,7 @@ def instantiate(exam: Examination) -> Plan[None]:
         return
     indices = [index for index, case in enumerate(exam.cases) if case.findings.proof and not case.findings.met]
     units = [Unit(first_instance, exam.target, index) for index in indices]
-    for index, findings in zip(indices, (yield from results_of(units))):
+    for index, findings in zip(indices, (yield from results_in_turn(units))):
         exam.cases[index].findings.add(findings)
 
 

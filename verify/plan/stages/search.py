@@ -13,7 +13,7 @@ from verify.plan.batches import spread, waves
 from verify.plan.case_record import Closest
 from verify.plan.examination import Examination
 from verify.plan.targets import Target, cases_of, claim_of, prepare, seed_for, task
-from verify.pool.units import Plan, Unit, results_of
+from verify.pool.units import Plan, Unit, results_in_turn
 
 Pair = tuple[int, str]  # a case and a part
 Start = tuple[int, list[int]]  # weights, after the case that they come from
@@ -89,7 +89,7 @@ def _round(exam: Examination, pairs: list[Pair], work: float, attempt: int, desc
             Unit(search_part, exam.target, *pair, work / len(pairs), attempt, _starts(exam, *pair), descent)
             for pair in wave
         ]
-        for pair, (findings, closest) in zip(wave, (yield from results_of(units))):
+        for pair, (findings, closest) in zip(wave, (yield from results_in_turn(units))):
             exam.cases[pair[0]].findings.add(findings)
             if closest and (pair not in exam.closest or closest.margin < exam.closest[pair].margin):
                 exam.closest[pair] = closest

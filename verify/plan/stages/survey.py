@@ -18,7 +18,7 @@ from verify.plan.batches import chunks, waves
 from verify.plan.case_record import CaseRecord, dominates
 from verify.plan.examination import Examination
 from verify.plan.targets import Target, cases_of, claim_of, prepare, seed_for, task
-from verify.pool.units import Lost, Plan, Unit, results_of
+from verify.pool.units import Lost, Plan, Unit, results_in_turn
 from verify.results import Problem
 
 
@@ -30,7 +30,7 @@ def survey(exam: Examination) -> Plan[None]:
         beyond = [size for size, case in zip(exam.sizes, exam.cases[: wave[0]]) if case.unreached]
         groups = chunks(wave, budget.CASES_PER_SURVEY)
         units = [Unit(survey_cases, exam.target, group, work, share, beyond) for group in groups]
-        for group, records in zip(groups, (yield from results_of(units))):
+        for group, records in zip(groups, (yield from results_in_turn(units))):
             for index, record in zip(group, records):
                 exam.cases[index] = record
         if exam.decided:

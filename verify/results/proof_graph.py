@@ -1,6 +1,6 @@
 """Judges each claim's proof from the verdicts of its steps. A gap never refutes a statement."""
 
-from verify.results import HOLDING, ClaimResult, Proof
+from verify.results.schema import HOLDING, ClaimResult, Proof
 
 
 def judge_proofs(claims: list[ClaimResult]) -> None:
