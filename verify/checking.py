@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from verify.loading.collect import Collection
 from verify.loading.collect import collect as collect_files
 from verify.plan.budget import SCALES
-from verify.plan.claim_record import ClaimRecord
+from verify.plan.claim_record import ClaimRecord, roster_of
 from verify.plan.examination import Examination
 from verify.plan.plotting import draw
 from verify.pool import worker
@@ -46,7 +46,10 @@ def examine(
 
     On Ctrl-C it returns what was found.
     """
-    records = [ClaimRecord(address, claim, settings, stored.get(claim.id)) for address, claim in collection.claims]
+    roster = roster_of((address for address, _ in collection.claims), settings)
+    records = [
+        ClaimRecord(address, claim, settings, roster, stored.get(claim.id)) for address, claim in collection.claims
+    ]
     run = Run(Results(FORMAT, [], settings, collection.papers))
     measured: dict[str, list[Extent]] = {}
     stall = STALL * max(SCALES[settings.effort], 1)
@@ -76,7 +79,10 @@ def examine(
     except KeyboardInterrupt:
         run.interrupted = True
     run.results.claims = [result(record) for record in records]
-    run.certificates = {record.declared.id: record.main.certificates for record in records if record.main.certificates}
+    # Those of the lemmas that are not reported are kept too, for `replay`.
+    examined = dict(sorted(roster.unreported.values(), key=lambda pair: pair[0]))
+    examined |= {record.declared.id: record.main for record in records}
+    run.certificates = {identity: exam.certificates for identity, exam in examined.items() if exam.certificates}
     judge_proofs(run.results.claims)
     try:
         if plots and collection.plots and not run.interrupted:

@@ -61,7 +61,7 @@ class _Completion:
 
     def _candidates(self, name: str, domain: Domain) -> list[Any]:
         """The values to try for a variable that has only one, or that gives others their shape."""
-        if domain.structural:
+        if domain.structural and not (isinstance(domain, Sizes) and domain.hi is None):
             is_settled = len(domain.first(2)) == 1
             return domain.first(MAX_DRAFTS + 1) if is_settled or name in self.needed else []
         if domain.integer and name in self.needed:

@@ -66,13 +66,17 @@ def _declared(claim: Claim, name: str, values: Mapping[str, Any]) -> Any:
 
 
 def _argument(claim: Claim, name: str, values: Mapping[str, Any]) -> Any:
-    if name not in claim.orbits:
-        return values[name]
-    # The step keeps the earlier values, and the claim may write into its own.
-    orbit = _declared(claim, name, {other: _copied(value) for other, value in values.items()})
-    if not isinstance(orbit, Orbit):
+    if (orbit := orbit_of(claim, name, values)) is None:
         return values[name]
     return Trajectory(lambda term: callee(orbit.step)(term), orbit.domain, values[name])
+
+
+def orbit_of(claim: Claim, name: str, values: Mapping[str, Any]) -> Orbit | None:
+    if name not in claim.orbits:
+        return None
+    # The step keeps the earlier values, and the claim may write into its own.
+    declared = _declared(claim, name, {other: _copied(value) for other, value in values.items()})
+    return declared if isinstance(declared, Orbit) else None
 
 
 def _copied(value: Any) -> Any:

@@ -36,6 +36,7 @@ class Rule(NamedTuple):
     # Returns if the proof shows the goal, given the subgoals that it passes to `Checking.require`. Else Rejected.
     check: Callable[[Goal, Proof, "Checking"], None]
     trusts: Trust | None
+    reads_hints: bool = False  # any other rule might take a hint for shown, or for a hypothesis
 
 
 class Checking:
@@ -51,6 +52,8 @@ class Checking:
         if type(proof) is not dict or type(proof.get("by")) is not str or proof["by"] not in self.rules:
             raise Rejected("a proof names no rule")
         rule = self.rules[proof["by"]]
+        if goal.has_hints and not rule.reads_hints:
+            raise Rejected("the goal has hints, which this rule does not read")
         rule.check(goal, proof, self)
         if rule.trusts:
             self.trusts.add(rule.trusts)

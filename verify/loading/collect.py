@@ -103,7 +103,7 @@ def collect(paths: list[str], papers: bool, settings: results.Settings, may_be_e
                 raise UsageError(f"{file}: {declared.function.__name__} has @forall but no @claim above it.")
             if isinstance(declared, Claim):
                 found.append(declared)
-                collection.claims.append((Address(root, file, index), _describe(declared)))
+                collection.claims.append((Address(root, file, index), describe(declared)))
             elif isinstance(declared, Plot):
                 collection.plots.append((Address(root, file, index), id_of(declared.claim)))
         for paper in (value for value in vars(module).values() if isinstance(value, Paper)):
@@ -132,7 +132,7 @@ def collect_named(path: Path, name: str, settings: results.Settings, rebuilt: Re
     found = {i: c for i, c in enumerate(declarations) if isinstance(c, Claim) and c.name == name}
     if found:
         check_sizes(_size_names(found.values()), settings)
-    collection = Collection([(Address(root, file, index), _describe(claim)) for index, claim in found.items()])
+    collection = Collection([(Address(root, file, index), describe(claim)) for index, claim in found.items()])
     check_ids([claim for _, claim in collection.claims])
     seal(root)
     return collection
@@ -169,7 +169,7 @@ def nearest(wanted: str, ids: list[str]) -> str:
     return f" The nearest ids: {', '.join(close)}." if close else ""
 
 
-def _describe(claim: Claim) -> results.ClaimResult:
+def describe(claim: Claim) -> results.ClaimResult:
     identity = id_of(claim)
     group = identity.rpartition(".")[0]
 

@@ -19,6 +19,7 @@ from verify.numbers.text import decimal
 from verify.numbers.values import Q
 from verify.plan.case_record import dominates
 from verify.plan.targets import Target, cases_of, prepare, task
+from verify.provers.hints import citable, with_hints
 from verify.provers.protocol import Prover
 from verify.provers.solver import SOLVER
 from verify.terms.goal import Goal
@@ -40,11 +41,16 @@ def _goal(prepared: PreparedCase) -> Goal:
     return prepared.traced.goal
 
 
-def _checked(goal: Goal, proof: Proof, prover: Prover) -> Theorem:
+def accepted(target: Target, goal: Goal, proof: Proof, prover: str, spent: int) -> Tried:
+    theorem = _checked(goal, proof, prover, target.lemmas)
+    return Tried(Findings(proof=theorem), spent, packed(proof) if "certificate" in theorem.trusts else None)
+
+
+def _checked(goal: Goal, proof: Proof, prover: str, lemmas: tuple[Theorem, ...] = ()) -> Theorem:
     try:
-        return check(goal, proof)
+        return check(goal, proof, lemmas)
     except Rejected as error:
-        raise Disagreement(f"the kernel rejected a proof that the prover {prover.name} found ({error})") from None
+        raise Disagreement(f"the kernel rejected a proof that the prover {prover} found ({error})") from None
 
 
 @task
@@ -54,19 +60,23 @@ def try_prover(target: Target, prover: Prover, cases: list[int], work: int) -> l
     for case in cases:
         size = cases_of(target)[case][1]
         hopeless = any(dominates(size, smaller) for smaller in failed)
-        outcomes.append(Tried() if hopeless else _try_one(prepare(target, case), prover, work))
+        outcomes.append(Tried() if hopeless else _try_one(target, prepare(target, case), prover, work))
         if not (hopeless or outcomes[-1].findings.proof):
             failed.append(size)
     return outcomes
 
 
-def _try_one(prepared: PreparedCase, prover: Prover, work: int) -> Tried:
-    attempt = prover.attempt(_goal(prepared), work)
-    tried = Tried(spent=attempt.spent)
+def _try_one(target: Target, prepared: PreparedCase, prover: Prover, work: int) -> Tried:
+    goal = _goal(prepared)
+    cited = citable(goal, {lemma.goal for lemma in target.lemmas})
+    attempt = with_hints(prover.attempt, goal, work, cited)
+    if cited and attempt.proof is None and attempt.point is None:  # a lemma's terms may be beyond this prover
+        first, attempt = attempt, with_hints(prover.attempt, goal, work, [])
+        attempt.spent += first.spent
     if attempt.proof is not None:
-        theorem = tried.findings.proof = _checked(_goal(prepared), attempt.proof, prover)
-        tried.certificate = packed(attempt.proof) if "certificate" in theorem.trusts else None
-    elif attempt.point is not None:
+        return accepted(target, goal, attempt.proof, prover.name, attempt.spent)
+    tried = Tried(spent=attempt.spent)
+    if attempt.point is not None:
         _run_at(prepared, attempt.point, tried.findings)
         if attempt.rounded and not tried.findings.failures:
             point = _shown(prepared, attempt.point)
@@ -82,7 +92,7 @@ def try_to_satisfy(target: Target, case: int, work: int) -> list[Tried]:
     attempt = SOLVER.attempt(emptiness, work)
     findings = Findings()
     if attempt.proof is not None:
-        findings.empty = _checked(emptiness, attempt.proof, SOLVER)
+        findings.empty = _checked(emptiness, attempt.proof, SOLVER.name)
     elif attempt.point is not None:
         _run_at(prepared, attempt.point, findings)
         if attempt.rounded and not (findings.met or findings.failures):

@@ -21,6 +21,7 @@ class CaseRecord:
     unreached: str = ""
     untraced: Problem | None = None
     traced: bool = False
+    hinted: bool = False  # its trace has steps or citations
     parts: list[str] = field(default_factory=list)  # of its trace
     steerable: list[str] = field(default_factory=list)
     hypotheses: list[str] = field(default_factory=list)

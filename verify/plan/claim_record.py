@@ -1,5 +1,6 @@
 """All that is learnt about one claim in one run, and its result at any moment."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 
 import msgspec
@@ -12,6 +13,7 @@ from verify.plan.case_record import CaseRecord
 from verify.plan.coverage import reach, unmet_choices
 from verify.plan.diagnosis import failing_parts, holding_parts, needed_hypotheses, tightest_instances, unsure_parts
 from verify.plan.examination import Examination
+from verify.plan.lemmas import Declared, Lemmas, Roster
 from verify.plan.listing import list_cases
 from verify.plan.salvage import salvage
 from verify.plan.single_instances import locate
@@ -34,9 +36,16 @@ from verify.results import (
 
 class ClaimRecord:
     def __init__(
-        self, address: Address, declared: ClaimResult, settings: Settings, stored: Values | None = None
+        self,
+        address: Address,
+        declared: ClaimResult,
+        settings: Settings,
+        roster: Roster,
+        stored: Values | None = None,
+        waiting: tuple[str, ...] = (),
     ) -> None:
-        """`stored` is a witness from an earlier run, to try first."""
+        """`stored` is a witness from an earlier run, to try first. It is checked for the sake of those `waiting`."""
+        self.lemmas = Lemmas(roster, (*waiting, declared.id))
         self.declared, self.stored = declared, stored
         self.main = Examination(Target(address, settings), [], Budget().scaled(SCALES[settings.effort]))
         self.problem: Problem | None = None
@@ -46,22 +55,27 @@ class ClaimRecord:
     def plan(self) -> Plan[None]:
         """Raises Lost, which is for `cut_off`."""
         try:
-            yield from self._examine()
+            yield from self.examine()
+            yield from self._diagnose()
         except Lost as lost:
             if lost.timed_out and self.main.cases:
                 yield from salvage(self.main, lost.leads)
             raise
 
-    def _examine(self) -> Plan[None]:
+    def examine(self) -> Plan[None]:
         target, sizes = yield from result_of(list_cases, self.main.target)
         main = self.main = Examination(target, sizes, self.main.budget)
         if self.stored is not None:
             main.known = yield from result_of(locate, main.target, self.stored)
-        yield from run_stages(main)
+        yield from run_stages(main, self.lemmas.consult)
         yield from shrink(main, main.budget.shrink)
         if _fails_at_a_step(main):
             main = self.main = yield from _without_hints(main)
+        yield from self.lemmas.consult(main)  # a later run may have come to another citation
         yield from prove_whole(main)
+
+    def _diagnose(self) -> Plan[None]:
+        main = self.main
         if main.judgement().verdict in HOLDING:
             self.parts = {part.name: part for part in holding_parts(main)}
         yield from unsure_parts(main, self.parts)  # which may change the verdict
@@ -83,7 +97,12 @@ class ClaimRecord:
         """What a claim that waited for this one gets. After an error, none of its findings can be relied on."""
         if self.problem or self.main.judgement().verdict == "error":
             return Lost(Problem(f"It waits for {self.declared.id}, which ended in an error. Mend that first."))
+        self.main.trusted = self._trusted()
         return self.main
+
+    def _trusted(self) -> set[str]:
+        inherited = (lemma.trusted for lemma in self.lemmas.relied_on(self.main).values())
+        return set(self.declared.trusted).union(*(case.findings.trusted for case in self.main.cases), *inherited)
 
     def result(self) -> ClaimResult:
         main, result = self.main, msgspec.structs.replace(self.declared)
@@ -103,7 +122,7 @@ class ClaimRecord:
             result.unmet = unmet_choices(cases)
         result.ties = sum(case.findings.distinct_ties for case in cases)
         result.unsettled = sum(case.findings.unsettled for case in cases if not case.findings.proved_by)
-        result.trusted = sorted(set(result.trusted).union(*(case.findings.trusted for case in cases)))
+        result.trusted = sorted(self._trusted())
         result.untraced = next((case.untraced for case in cases if case.untraced), None)
         by_size: dict[tuple[tuple[str, int], ...], list[CaseRecord]] = {}
         for size, case in zip(main.sizes, cases):
@@ -113,9 +132,25 @@ class ClaimRecord:
         result.open_sizes = list(main.target.open_sizes)
         result.every_size = result.verdict == "proved" and bool(result.open_sizes)
         if result.verdict in ("tested", "undecided"):
-            result.obligation = main.whole.obligation
+            result.obligation = main.whole.obligation or main.obligation
+        result.cites, result.calls = self.lemmas.cites, self.lemmas.calls
+        result.uses = list(dict.fromkeys(result.uses + result.cites))
+        if result.verdict == "proved":
+            result.follows_from = list(self.lemmas.relied_on(main))
         result.mismatch = mismatch(result)
         return result
+
+
+def roster_of(reported: Iterable[Address], settings: Settings) -> Roster:
+    def check(lemma: Declared, waiting: tuple[str, ...]) -> Plan[Examination]:
+        record = ClaimRecord(*lemma, settings, roster, waiting=waiting)
+        yield from record.examine()
+        if isinstance(found := record.for_others(), Lost):
+            raise found
+        return found
+
+    roster = Roster(reported, check)
+    return roster
 
 
 def _fails_at_a_step(main: Examination) -> bool:

@@ -6,7 +6,7 @@ from verify.plan.budget import Budget
 from verify.plan.case_record import CaseRecord, Closest, WholeProof
 from verify.plan.coverage import lacking_choice, untried
 from verify.plan.targets import Target
-from verify.results import Example
+from verify.results import Example, Obligation
 
 WHOLE = -1
 
@@ -24,6 +24,8 @@ class Examination:
         self.hard = False  # the witness took more than the first look
         self.known: tuple[int, Example] | None = None  # a witness from an earlier run, confirmed again
         self.whole = WholeProof()
+        self.obligation: Obligation | None = None  # that its hints left open in some case
+        self.trusted: set[str] = set()  # the functions that it rests on, those of its lemmas included
 
     def judgement(self) -> Judgement:
         unreached = next((case.unreached for case in self.cases if case.unreached), "")

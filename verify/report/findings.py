@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+from verify.report.inferences import edges, edges_text
 from verify.report.scope import FAILING, listed, proved_where, scope
 from verify.results import HOLDING, ClaimResult, Paper, Results
 
@@ -126,7 +127,7 @@ class Review:
             self.groups.setdefault(group_of(claim), []).append(claim)
             for target in claim.repairs:
                 self.repaired_by.setdefault(target, []).append(claim)
-            for target in claim.uses:
+            for target in edges(claim):
                 self.used_by.setdefault(target, []).append(claim)
 
     def paper(self, group: str) -> Paper:
@@ -270,6 +271,7 @@ class Review:
         return [
             *([self._failure(main)] if main.verdict in FAILING else []),
             *self.proof_notes(main),
+            *[edges_text(main)] * bool(main.cites),
             *map(self.variant_text, variants),
             *filter(None, [self.argued_text(main)]),
         ]

@@ -9,7 +9,7 @@ from typing import Any
 import jinja2
 from markupsafe import Markup
 
-from verify.report import findings, formulas, markup, scope, tables, values
+from verify.report import findings, formulas, inferences, markup, scope, tables, values
 from verify.report.findings import Review, anchor
 from verify.results import HOLDING, ClaimResult, Place, Plot, Results
 
@@ -73,6 +73,7 @@ def _environment(review: Review) -> jinja2.Environment:
     environment.globals.update(
         review=review,
         findings=findings,
+        inferences=inferences,
         scope=scope,
         tables=tables,
         values=values,
@@ -101,10 +102,11 @@ def _graph(review: Review) -> list[dict[str, Any]]:
             "tone": _node_tone(review, claim),
             "faulty": _node_tone(review, claim) == "broken" or review.proof_state(claim) == "gap",
             "result": claim.role == "result",
-            "uses": [anchor(step) for step in claim.uses if step in review.by_id],
+            "uses": [anchor(step) for step in inferences.edges(claim) if step in review.by_id],
+            "checked": [anchor(step) for step in claim.follows_from],
         }
         for claim in review.results.claims
-        if claim.id in review.used_by or any(step in review.by_id for step in claim.uses)
+        if claim.id in review.used_by or any(step in review.by_id for step in inferences.edges(claim))
     ]
 
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from verify.report import formulas, scope, tables, values
+from verify.report import formulas, inferences, scope, tables, values
 from verify.report.findings import PROOF_STATES, Review, anchor, flaw_text
 from verify.report.tables import Table
 from verify.results import HOLDING, ClaimResult, Evidence, Place, Problem, Results, Values
@@ -189,7 +189,7 @@ def _every_claim(review: Review) -> Blocks:
                 _prose(claim.statement or claim.label),
                 claim.verdict if claim.verdict in HOLDING else f"**{claim.verdict}**",
                 _text(scope.scope(claim)),
-                PROOF_STATES.get(review.proof_state(claim), ""),
+                _proof_cell(review, claim),
                 _text(_diagnosis(claim)),
             ]
             for claim in claims
@@ -197,6 +197,13 @@ def _every_claim(review: Review) -> Blocks:
         table = Table(["Claim", "Statement", "Verdict", "Scope", "Proof", "Diagnosis"], rows)
         table = table.without_empty_columns()
         yield _grid(table.head, table.rows)
+
+
+def _proof_cell(review: Review, claim: ClaimResult) -> str:
+    state, left_open = PROOF_STATES.get(review.proof_state(claim), ""), inferences.obligation_text(claim)
+    edges = inferences.edges_text(claim) if claim.cites or claim.calls else ""
+    details = " ".join(filter(None, [edges, left_open and f"Not shown: {left_open}"]))
+    return ". ".join(filter(None, [state, _text(details)]))
 
 
 def _diagnosis(claim: ClaimResult) -> str:

@@ -221,7 +221,7 @@ PART_WITNESS_NOTE = "Parts that had already failed are left out here, or shown i
 READING_NOTES = [
     "A verdict is about the claim as encoded, on its declared domain.",
     "The state of a proof is about the steps that were encoded, each proved or only tested; that they add up"
-    " to a proof is not machine-checked.",
+    " to a proof is machine-checked only where a claim is said to follow from them.",
     "A gap in a proof does not refute the statement.",
     "The kind of each flaw and its description are declared with the claim; the check supplies the witness.",
     "Enumeration goes simplest first, and height measures how far it was complete.",

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from rich.console import Console
 from rich.text import Text
 
-from verify.report import scope, values
+from verify.report import inferences, scope, values
 from verify.report.findings import Review, flaw_text
 from verify.report.printer import labelled, line, write
 from verify.results import (
@@ -36,7 +36,7 @@ OUTCOMES = {
     "undefined": "the claim is undefined here",
     "tie": "a tie: the two sides could not be told apart here",
     "skipped": "nothing is claimed here: a hypothesis fails, or nothing was stated",
-    "error": "the claim's code raised here",
+    "error": "the claim's code raised here, or a step of its proof fails",
 }
 ID_WIDTH = 40
 POINT_WIDTH = 100
@@ -104,6 +104,10 @@ def _claim(review: Review, claim: ClaimResult, width: int, verbose: bool) -> Lin
         yield labelled("repair", repair)
     if claim.verdict in HOLDING:
         yield from _diagnosis_in_full(claim) if verbose else _diagnosis_in_brief(claim)
+    if claim.obligation:
+        yield labelled("not shown", inferences.obligation_text(claim), "yellow")
+    if claim.cites or verbose:
+        yield from _rows("inference", inferences.edge_sentences(claim), "dim")
     if claim.untraced and (verbose or claim.verdict not in ("proved", "error", *scope.FAILING)):
         frames = [f"{values.place_text(p)}: {p.source.strip()}" for p in claim.untraced.frames[-1:]]
         yield from _rows("not traced", [claim.untraced.message, *frames], "dim")

@@ -5,10 +5,11 @@ from verify.results.schema import HOLDING, ClaimResult, Proof
 
 def judge_proofs(claims: list[ClaimResult]) -> None:
     """Sets `proof` on each claim with `uses`, if all that it rests on was checked in this run."""
-    if not any(claim.uses for claim in claims):
+    if not any(claim.uses or claim.calls for claim in claims):
         return
     import networkx as nx
 
+    _drop_circles(claims)
     by_id = {claim.id: claim for claim in claims}
     graph = nx.DiGraph([(step, claim.id) for claim in claims for step in claim.uses])
     positions = {claim.id: position for position, claim in enumerate(claims)}
@@ -39,6 +40,20 @@ def judge_proofs(claims: list[ClaimResult]) -> None:
             slips,
             [step for step in (*steps, claim.id) if by_id[step].argued],
         )
+
+
+def _drop_circles(claims: list[ClaimResult]) -> None:
+    """Runs find some edges, and those may close a circle: a claim may call itself. The loader refuses any other."""
+    import networkx as nx
+
+    graph = nx.DiGraph([(step, claim.id) for claim in claims for step in claim.uses if step not in claim.cites])
+    for claim in claims:
+        for step in dict.fromkeys(claim.cites + claim.calls):
+            graph.add_nodes_from([step, claim.id])
+            if nx.has_path(graph, claim.id, step):
+                claim.uses, claim.calls = ([s for s in steps if s != step] for steps in (claim.uses, claim.calls))
+            else:
+                graph.add_edge(step, claim.id)
 
 
 def _is_slip(step: ClaimResult, repaired: bool, drawn_from_it: list[ClaimResult]) -> bool:

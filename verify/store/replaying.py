@@ -10,17 +10,14 @@ from verify.errors import UsageError
 from verify.kernel.verdict import FAILURES
 from verify.language.recorder import UNCHANGED, Variant
 from verify.loading.collect import Collection, nearest
-from verify.plan.batches import chunks
 from verify.plan.listing import list_cases
 from verify.plan.single_instances import confirm_stored
 from verify.plan.targets import Target
 from verify.pool.pools import Pool
 from verify.pool.scheduler import drive
-from verify.pool.units import Lost, Plan, Unit, outcomes_of, result_of, results_of
+from verify.pool.units import Lost, Plan, Unit, outcomes_of, result_of
 from verify.results import ClaimResult, Evidence, Example, Results, Values, read_limited
-from verify.store.rechecking import recheck
-
-Certificates = dict[str, dict[int, bytes]]  # by id, then by case; each is compressed JSON
+from verify.store.certified import Certificates, Certified
 
 
 class Replayed(NamedTuple):
@@ -50,16 +47,16 @@ def replay(
     timeout: float | None = None,
 ) -> list[Replayed]:
     addresses = {claim.id: address for address, claim in collection.claims}
-    plans = []
+    plans, certified = [], None if certificates is None else Certified(certificates, results.settings)
     for claim in results.claims:
         if claim.id not in addresses:
             hint = nearest(claim.id, list(addresses))
             raise UsageError(f"{claim.id} is not among these claims. Give their PATH or --papers.{hint}")
-        plans.append(_replay(Target(addresses[claim.id], results.settings), claim, certificates))
+        plans.append(_replay(Target(addresses[claim.id], results.settings), claim, certified))
     return [line for lines in drive(plans, pool.executor, pool.width, timeout) for line in lines]
 
 
-def _replay(target: Target, claim: ClaimResult, certificates: Certificates | None) -> Plan[list[Replayed]]:
+def _replay(target: Target, claim: ClaimResult, certified: Certified | None) -> Plan[list[Replayed]]:
     lines = []
 
     def confirm(what: str, values: Values, verdict: str, shown: Evidence | None, variant: Variant) -> Plan[None]:
@@ -82,10 +79,10 @@ def _replay(target: Target, claim: ClaimResult, certificates: Certificates | Non
             what, variant = f"witness without {hypothesis.name}", Variant(dropped=hypothesis.name)
             yield from confirm(what, witness.values, witness.evidence.outcome, witness.evidence, variant)
     if any("certificate" in size.proved_by for size in claim.sizes):
-        if certificates is None:
+        if certified is None:
             lines.append(Replayed(claim.id, "certificates", "none are stored beside the results", skipped=True))
         else:
-            lines.append((yield from _certificates(target, claim, certificates.get(claim.id, {}))))
+            lines.append((yield from _certificates(target, claim, certified)))
     return lines
 
 
@@ -107,7 +104,8 @@ def _failing_sides(evidence: Evidence) -> set[tuple[str, str]]:
     return {(c.left.exact or c.left.decimal, c.right.exact or c.right.decimal) for c in failing if c.left and c.right}
 
 
-def _certificates(target: Target, claim: ClaimResult, stored: dict[int, bytes]) -> Plan[Replayed]:
+def _certificates(target: Target, claim: ClaimResult, certified: Certified) -> Plan[Replayed]:
+    stored = certified.certificates.get(claim.id, {})
     what = f"{len(stored):,} certificate{'s' * (len(stored) != 1)}"
     try:
         target, sizes = yield from result_of(list_cases, target)
@@ -117,8 +115,7 @@ def _certificates(target: Target, claim: ClaimResult, stored: dict[int, bytes]) 
                 return Replayed(claim.id, what, f"they do not cover the size {size.size}")
         if claim.verdict == "proved" and {repr(size) for size in sizes} != {repr(size.size) for size in claim.sizes}:
             return Replayed(claim.id, what, "the claim's sizes have changed")
-        groups = chunks([item for item in stored.items() if 0 <= item[0] < len(sizes)], 16)
-        failures = yield from results_of([Unit(recheck, target, group) for group in groups])
+        yield from certified.theorems(target, len(sizes), (claim.id,), citing=bool(claim.cites))
     except Lost as lost:
         return Replayed(claim.id, what, lost.problem.message)
-    return Replayed(claim.id, what, next(filter(None, failures), ""))
+    return Replayed(claim.id, what)

@@ -56,7 +56,7 @@ class Goal:
 
     @cached_property
     def digest(self) -> str:
-        """The same for goals that differ only in names, lines, and the order of the sides of + or *."""
+        """The same for goals that differ only in names, lines, hints, and the order of the sides of + or *."""
         digests: dict[Term, bytes] = {}
         for term in self.terms:
             parts = [digests[argument] for argument in term.arguments]
@@ -66,7 +66,7 @@ class Goal:
             digests[term] = _hash(f"{term.operation} {value} ".encode() + b"".join(parts))
         lines = [_spelt(variable.term.value).encode() for variable in self.variables]
         lines += [b"domain " + digests[condition] for condition in self.domain]
-        lines += [f"{step.kind} ".encode() + digests[step.condition] for step in self.steps]
+        lines += [f"{step.kind} ".encode() + digests[step.condition] for step in self.without_hints().steps]
         return _hash(b"\n".join(lines)).hex()
 
     @property

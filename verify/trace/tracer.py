@@ -14,6 +14,7 @@ from verify.numbers.values import is_symbolic
 from verify.results import Problem
 from verify.terms.goal import Goal, Step, Variable
 from verify.terms.term import TRUE, Term, subterms
+from verify.trace.citations import Citer
 from verify.trace.symbols import Builder, Symbol
 from verify.usercode.sources import user_frames
 
@@ -76,16 +77,30 @@ def trace_space(space: Space, variant: Variant = UNCHANGED, promoting: bool = Fa
     elif ending is not None:
         raise _explain(ending, traced)
     try:
-        steps = [step for entry in recorder.entries if (step := _step(entry, builder))]
+        citer = Citer(builder, _trace_lemma)
+        steps = [step for entry in recorder.entries if (step := _step(entry, citer))]
         traced.goal = replace(traced.goal, steps=tuple(steps))
     except Untraceable as error:
         raise _explain(error, traced) from None
     return traced
 
 
-def _step(entry: Entry, builder: Builder) -> Step | None:
+def _trace_lemma(space: Space) -> tuple[Goal, Point] | tuple[None, tuple[str, ...]]:
+    """Without its own hints, which are no part of its digest, and might lead in a circle."""
+    try:
+        traced = trace_space(space, Variant(hintless=True), promoting=True)
+    except NoTrace as stop:
+        if not stop.structural or len(stop.structural) < len(space.names):
+            return None, stop.structural
+        traced = trace_space(space, Variant(hintless=True))  # a plan never fixes every variable
+    return traced.goal, traced.values
+
+
+def _step(entry: Entry, citer: Citer) -> Step | None:
+    builder = citer.builder
     if entry.kind == "cite":
-        return None
+        citation = citer.citation(entry.value) if entry.path is None else None
+        return citation and Step("cite", TRUE, entry.name, line=entry.line, citation=citation)
     if isinstance(entry.value, Comparison) and entry.value.holds is None:
         raise Untraceable("a comparison of constants is a tie")
     path = TRUE if entry.path is None else builder.term(entry.path)

@@ -17,6 +17,7 @@ from verify.explorer.script.naming import Label, Names
 from verify.explorer.script.source import Body
 from verify.explorer.script.text import NoScript, comment, fresh_name, wrapped
 from verify.instances.space import Space, TooLarge
+from verify.language.recorder import Variant
 from verify.numbers.state import Tie, Undefined, precision
 from verify.numbers.values import Ball, Q
 from verify.report.values import values_text
@@ -236,7 +237,7 @@ def arithmetic_body(loaded: Loaded, example: Example, fix_integers: bool) -> Bod
     case = {n: point[n] for n, d in domains.items() if d.structural or (fix_integers and d.integer)}
     try:
         with names.watching():
-            traced = trace_space(Space(claim, case))
+            traced = trace_space(Space(claim, case), Variant(hintless=True))
     except TooLarge as error:
         raise NoScript(str(error)) from None
     except NoTrace as stop:

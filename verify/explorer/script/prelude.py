@@ -331,3 +331,33 @@ def vector(items):
 
 pi = approximately(lambda: +mpmath.pi)
 e = exp(1)
+
+
+def have(*steps):
+    """A step of the proof, which plays no part in a counterexample."""
+
+
+def use(lemma, /, **terms):
+    """A citation in the proof, which plays no part in a counterexample."""
+
+
+class Orbit:
+    """The sequence from `start`, in which each term is `step` of the one before."""
+
+    def __init__(self, step, start):
+        self.step, self.terms = step, [start]
+
+    def __getitem__(self, t):
+        if isinstance(t, slice):
+            return [self[index] for index in range(t.start or 0, t.stop, t.step or 1)]
+        if t < 0:
+            raise ArithmeticError("an orbit has no term before X[0]")
+        while len(self.terms) <= t:
+            self.terms.append(self.step(self.terms[-1]))
+        return self.terms[t]
+
+
+def tends_to(a, limit, C, rate):
+    """The geometric bound that the limit rests on, for the first terms."""
+    bounds = [compare(abs(a(t) - limit), "<=", C * rate**t) for t in range(16)]
+    return [compare(0, "<=", rate), compare(rate, "<", 1), *bounds]

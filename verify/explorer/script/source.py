@@ -15,7 +15,9 @@ from verify.exact.rewrite import RELATIONS
 from verify.explorer.catalogue import Loaded
 from verify.explorer.membership import domain_of
 from verify.explorer.script import helpers, inputs
+from verify.explorer.script.orbits import lambda_text
 from verify.explorer.script.text import Editor, NoScript, joined
+from verify.instances.space import orbit_of
 from verify.language.claims import Claim
 from verify.loading.loader import root_of
 from verify.loading.source_text import names_changed, names_read, parsed, whole_lines
@@ -139,6 +141,17 @@ class _Bundle:
             self.imports[f"from {module.__name__} import {name}"] = None
         return name
 
+    def step_code(self, step: Any, variables: set[str]) -> str:
+        """Of the step of an orbit."""
+        if getattr(step, "__name__", "") != "<lambda>":
+            return self.function_name(step)
+        module = sys.modules[step.__module__]
+        text = self._edited(module, lambda_text(step, _source_of(module), variables), claim=False)
+        for used in names_read(text):
+            if used not in step.__code__.co_freevars and not _is_ours(vars(module).get(used)):
+                self.add(module, used)
+        return text
+
     def code(self) -> list[str]:
         # A module takes its place in sys.modules once it has loaded, so after those that it imports.
         order = {name: position for position, name in enumerate(list(sys.modules))}
@@ -202,6 +215,9 @@ def source_body(loaded: Loaded, example: Example, numpy: bool) -> Body:
         lines += inputs.assignment(name, domains[name], value, numpy, bundle.function_name)
     if checks := [line for name in point for line in inputs.domain_check(name, name, domains[name])]:
         lines += ["", *checks]
+    for name in point:
+        if orbit := orbit_of(claim, name, point):
+            lines.append(f"{name} = Orbit({bundle.step_code(orbit.step, set(point))}, {name})")
     call = f"state_all({claim.name}({', '.join(claim.parameters)}))"
     if example.evidence.outcome == "undefined":
         lines += ["try:", f"    {call}", "except ArithmeticError as error:"]

@@ -4,6 +4,8 @@ Cheap looks come first, then proofs, and only the cases left unproved get the lo
 and search. Each stage goes in waves, smallest cases first, and stops after a wave that finds a witness.
 """
 
+from collections.abc import Callable
+
 from verify.errors import Disagreement
 from verify.plan import budget
 from verify.plan.examination import Examination
@@ -11,19 +13,22 @@ from verify.plan.proving import Proving
 from verify.plan.stages.enumeration import enumerate_simplest, exhaust
 from verify.plan.stages.sampling import corroborate, instantiate, sample
 from verify.plan.stages.search import glance, search
+from verify.plan.stages.stepping import follow_hints
 from verify.plan.stages.survey import survey
 from verify.pool.units import Lost, Plan
 from verify.provers import PROVERS
 from verify.results import Problem
 
 
-def run_stages(exam: Examination) -> Plan[None]:
-    """Raises Lost."""
+def run_stages(exam: Examination, consult: Callable[[Examination], Plan[None]] | None = None) -> Plan[None]:
+    """`consult` brings the theorems that it cites. Raises Lost."""
     yield from survey(exam)
     if exam.known:
         index, example = exam.known
         exam.cases[index].findings.failures[example.evidence.outcome] = example
     exam.hard = not exam.decided
+    if consult:
+        yield from consult(exam)
     for engine, stage in _stages(exam):
         if engine in exam.engines and not exam.decided:
             yield from stage
@@ -40,6 +45,7 @@ def _stages(exam: Examination) -> list[tuple[str, Plan[None]]]:
         ("prove", proving.by_each(prover for prover in PROVERS if prover.early)),
         ("enumerate", exhaust(exam, exam.budget.exhaust / budget.SECOND_EXHAUST)),
         ("prove", proving.by_each(prover for prover in PROVERS if not prover.early)),
+        ("prove", follow_hints(exam)),
         ("enumerate", exhaust(exam, exam.budget.exhaust, last=True)),
         ("enumerate", enumerate_simplest(exam)),
         ("sample", sample(exam)),

@@ -108,6 +108,7 @@ def _describe(prepared: PreparedCase) -> CaseRecord:
         goal = prepared.traced.goal
         note_reliance(prepared.traced.recorder, record.findings)
         record.traced, record.steerable = True, steerable_parts(goal)
+        record.hinted = goal.has_hints
         record.parts = list(dict.fromkeys(step.name for step in goal.steps if step.kind == "state"))
         record.hypotheses = list(dict.fromkeys(step.name for step in goal.steps if step.kind == "assume"))
     if prepared.batch.exists():

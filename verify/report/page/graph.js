@@ -135,8 +135,9 @@ function drawEdge(route) {
     [x, y] = [nextX, cell.top + cell.height];
     if (cell !== to) path += `V${y}`;
   }
+  const kind = to.claim.checked.includes(from.claim.id) ? " checked" : from.claim.faulty ? " faulty" : "";
   return [
-    element("path", { class: from.claim.faulty ? "edge faulty" : "edge", d: path }),
+    element("path", { class: `edge${kind}`, d: path }),
     element("path", { class: "arrow", d: `M${tip} ${to.top - 1}l-3.5-7h7z` }),
   ].map((shape) => Object.assign(shape, { claims: [from.claim, to.claim] }));
 }
