@@ -46,12 +46,14 @@ def test_size_reaches_past_the_first_range(check_claim, supply):
     assert check_claim(TRUE, size={"n": 20}).verdict == "tested"
 
 
-def test_a_theorem_about_the_whole_claim(check_claim, supply):
+def test_a_theorem_about_the_whole_claim(check_claim, supply, tmp_path):
     supply("whole")
     result = check_claim(TRUE)
     assert (result.verdict, result.every_size) == ("proved", True)
     assert result.instances >= 1000
     assert "for every n in Sizes(1)" in scope(result) and "also run on" in scope(result)
+    verify.results.write_results(tmp_path / "results.json", verify.results.Results(1, [result]))
+    assert verify.results.read_results(tmp_path / "results.json").claims[0].every_size
     weaker = msgspec.structs.replace(result, every_size=False)
     assert [change.kind for change in compare([result], [weaker], {})[result.id]] == ["regressed"]
 

@@ -128,6 +128,9 @@ class ClaimRecord:
         for size, case in zip(main.sizes, cases):
             by_size.setdefault(tuple(size.items()), []).append(case)
         result.sizes = [_size_result(dict(size), group, not self.problem) for size, group in by_size.items()]
+        if result.verdict == "proved":  # a proof of the whole claim covers the sizes that have none of their own
+            for covered in result.sizes:
+                covered.proved_by = covered.proved_by or result.trusts
         result.parts, result.hypotheses = list(self.parts.values()), self.hypotheses
         result.open_sizes = list(main.target.open_sizes)
         result.every_size = result.verdict == "proved" and bool(result.open_sizes)

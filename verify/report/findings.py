@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from verify.report.inferences import edges, edges_text
+from verify.report.inferences import edges, edges_text, obligation_text
 from verify.report.scope import FAILING, listed, proved_where, scope
 from verify.results import HOLDING, ClaimResult, Paper, Results
 
@@ -272,6 +272,7 @@ class Review:
             *([self._failure(main)] if main.verdict in FAILING else []),
             *self.proof_notes(main),
             *[edges_text(main)] * bool(main.cites),
+            *[f"Not shown: {obligation_text(main)}"] * bool(main.obligation),
             *map(self.variant_text, variants),
             *filter(None, [self.argued_text(main)]),
         ]

@@ -14,7 +14,7 @@ def edge_groups(claim: ClaimResult) -> list[tuple[str, list[str], str]]:
     """Each kind of arrow that it has: a title, the ids, and what it means."""
     groups = [
         ("Follows from", claim.follows_from, "the inference is machine-checked"),
-        ("Cites", [step for step in claim.cites if step not in claim.follows_from], "no proof here rests on that"),
+        ("Cites", [step for step in claim.cites if step not in claim.follows_from], "it is not proved that way"),
         ("Uses", [step for step in claim.uses if step not in claim.cites], "the inference is not machine-checked"),
         ("Calls", claim.calls, "what is called is checked in place"),
     ]

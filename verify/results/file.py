@@ -133,5 +133,7 @@ def _check_coherence(results: Results) -> None:
     for claim in results.claims:
         if claim.verdict in HOLDING and claim.witness is not None:
             raise ValueError(f"{claim.id} is {claim.verdict}, yet has a witness")
+        if claim.every_size != (claim.verdict == "proved" and bool(claim.open_sizes)):
+            raise ValueError(f"{claim.id} is {claim.verdict}, which does not fit its every_size")
         if claim.verdict == "proved" and not all(size.proved_by for size in claim.sizes):
             raise ValueError(f"{claim.id} is proved, yet not at every size")

@@ -10,6 +10,7 @@ from verify.errors import UsageError
 from verify.kernel.verdict import FAILURES
 from verify.language.recorder import UNCHANGED, Variant
 from verify.loading.collect import Collection, nearest
+from verify.plan.examination import WHOLE
 from verify.plan.listing import list_cases
 from verify.plan.single_instances import confirm_stored
 from verify.plan.targets import Target
@@ -107,6 +108,8 @@ def _failing_sides(evidence: Evidence) -> set[tuple[str, str]]:
 def _certificates(target: Target, claim: ClaimResult, certified: Certified) -> Plan[Replayed]:
     stored = certified.certificates.get(claim.id, {})
     what = f"{len(stored):,} certificate{'s' * (len(stored) != 1)}"
+    if claim.every_size and WHOLE not in stored:
+        return Replayed(claim.id, what, "none of them is for every size")
     try:
         target, sizes = yield from result_of(list_cases, target)
         for size in (size for size in claim.sizes if "certificate" in size.proved_by):
