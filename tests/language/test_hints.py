@@ -105,3 +105,8 @@ def test_a_variable_that_no_length_tells_must_be_given(check_claims):
 def test_size_replaces_the_range_of_a_cited_claim_too(check_claims):
     results = check_claims(LEMMA + CITING.format("use(lemma, x=x / n)"), size={"n": 4})
     assert results["citing"].verdict in ("proved", "tested")
+
+
+def test_the_length_of_a_permutation_is_inferred(check_claims):
+    lemma = "@claim\n@forall(k=Sizes(1, 4), p=lambda k: Permutations(k))\ndef lemma(k, p):\n    return max(p) < k\n"
+    assert check_claims(lemma + CITING.format("use(lemma, p=[1, 0, 2])"))["citing"].verdict == "proved"

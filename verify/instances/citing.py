@@ -127,11 +127,10 @@ def _fits(lemma: Claim, arrays: list[str], values: Point) -> bool:
     try:
         for name in lemma.domains:
             domain = resolve(lemma, name, values)
-            if name in arrays and domain.shape != shape_of(values[name]):
-                # A permutation is a list, though no array.
-                conformed(domain, values[name])
             if domain.shape:
                 values = values | {name: conformed(domain, values[name])}
+            elif name in arrays and not all(domain.constraints(conformed(domain, values[name]))):
+                return False  # a permutation has a length, though no shape
     except (UsageError, ValueError):
         return False
     return True
