@@ -166,8 +166,8 @@ def test_no_random_false_claim_is_proved(operations):
 
 def test_the_budget_is_kept_and_earlier_calls_change_nothing():
     first = solve(build(schur, True), BUDGET)
-    short = solve(build(nesbitt), 30_000)
-    assert short.status == "unknown" and 0 < short.spent <= 30_000
+    short = solve(build(nesbitt), 10_000)
+    assert short.status == "unknown" and 0 < short.spent <= 10_000
     assert solve(build(schur, True), BUDGET) == first
 
 
