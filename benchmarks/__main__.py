@@ -1,11 +1,13 @@
 """Runs the benchmarks: all of them, or those named, as in `python benchmarks speed`."""
 
 import importlib
+import os
 import sys
 
-NAMES = ["speed", "memory", "witnesses", "proofs", "workers", "interfaces"]
+NAMES = ["speed", "memory", "witnesses", "proofs", "workers", "interfaces", "cache"]
 
 if __name__ == "__main__":
+    os.environ["VERIFY_NO_CACHE"] = "1"  # the work itself is what is measured; `cache` turns it on for its own runs
     chosen, sys.argv = sys.argv[1:] or NAMES, sys.argv[:1]
     if unknown := set(chosen) - set(NAMES):
         sys.exit(f"There is no benchmark {', '.join(unknown)}. Use some of: {', '.join(NAMES)}.")

@@ -1,5 +1,6 @@
 """The time and the peak memory of one command."""
 
+import os
 import subprocess
 import sys
 
@@ -15,5 +16,6 @@ print(time.perf_counter() - started, resource.getrusage(resource.RUSAGE_CHILDREN
 def measure(*words, folder=None):
     """Seconds by the clock, and the megabytes of its largest process."""
     command = [sys.executable, "-c", LAUNCHER, sys.executable, *map(str, words)]
-    seconds, peak = map(float, subprocess.check_output(command, cwd=folder).split())
+    uncached = os.environ | {"VERIFY_NO_CACHE": "1"}
+    seconds, peak = map(float, subprocess.check_output(command, cwd=folder, env=uncached).split())
     return seconds, peak / (2**20 if sys.platform == "darwin" else 2**10)

@@ -27,7 +27,7 @@ def product_rate(name, engines="sample", **options):
     """The whole call is timed: loading, tracing, and plain runs of what floats leave open."""
     claim = getattr(verify.load(WORKLOADS), name)
     started = time.perf_counter()
-    result = verify.check(claim, engines=engines, jobs=1, **options)
+    result = verify.check(claim, engines=engines, jobs=1, cache=False, **options)
     assert result.verdict in ("tested", "proved"), result
     return result.instances / (time.perf_counter() - started), result.unsettled / (result.instances + result.unsettled)
 

@@ -75,18 +75,20 @@ def race(peer, name):
 def main():
     module = verify.load(CORPUS)
     claims = [value for value in vars(module).values() if hasattr(value, "flaw")]
-    verify.check(module.nesbitt, jobs=1)  # starts the worker
+    verify.check(module.nesbitt, jobs=1, cache=False)  # starts the worker
     print("| Claim | Seeds refuted | Median, shrunk | Slowest | Hypothesis | Z3 | Differential evolution |")
     print("|---|--:|--:|--:|--:|--:|--:|")
     for claim in (claim for claim in claims if claim.flaw and not claim.flaw.undefined):
         times, refuted = [], 0
         for seed in range(SEEDS):
             started = time.perf_counter()
-            refuted += verify.check(claim, jobs=1, seed=seed).verdict == "refuted"
+            refuted += verify.check(claim, jobs=1, seed=seed, cache=False).verdict == "refuted"
             times.append(time.perf_counter() - started)
         peers = [race(peer, claim.name) if claim.domains else "" for peer in (by_hypothesis, by_z3, by_evolution)]
         ours = f"{refuted} of {SEEDS} | {statistics.median(times):.2f} s | {max(times):.2f} s"
         print(f"| {claim.name} | {ours} | {' | '.join(peers)} |", flush=True)
     true = [claim for claim in claims if not claim.flaw]
-    alarms = sum(verify.check(claim, seed=seed).verdict == "refuted" for claim in true for seed in range(SEEDS))
+    alarms = sum(
+        verify.check(claim, seed=seed, cache=False).verdict == "refuted" for claim in true for seed in range(SEEDS)
+    )
     print(f"\nFalse alarms on the {len(true)} true claims, over {SEEDS} seeds: {alarms}")

@@ -34,7 +34,18 @@ def digits(k):
 
 
 def timed(arguments: list[str], jobs: int, results: Path) -> tuple[float, bytes]:
-    command = [sys.executable, "-m", "verify", "check", *arguments, "--jobs", str(jobs), "--json", str(results)]
+    command = [
+        sys.executable,
+        "-m",
+        "verify",
+        "check",
+        *arguments,
+        "--no-cache",
+        "--jobs",
+        str(jobs),
+        "--json",
+        str(results),
+    ]
     started = time.perf_counter()
     done = subprocess.run(command, capture_output=True, text=True)
     if done.returncode not in (0, 1):

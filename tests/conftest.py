@@ -1,4 +1,5 @@
 import itertools
+import os
 import textwrap
 
 import pytest
@@ -8,6 +9,7 @@ from verify.instances.evaluate import evaluate
 
 HEADER = "import math\nfrom fractions import Fraction\nimport numpy as np\nfrom verify import *\n"
 _numbers = itertools.count()
+os.environ["VERIFY_NO_CACHE"] = "1"  # a test must run what it tests; those of the cache turn it on again
 
 
 @pytest.fixture

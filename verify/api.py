@@ -60,11 +60,13 @@ def check(
     scheduler: str | None = None,
     timeout: float | None = None,
     memory: float | None = None,
+    cache: bool = True,
     **options: Any,
 ) -> Any:
     """Checks one claim, and returns its `ClaimResult`; or checks files and folders, and returns `Results`.
 
     The other options are those of the command: effort, engines, seed, samples, size and select (-k).
+    `cache=False` is --no-cache.
     """
     _refuse_inside_a_worker()
     known = signature(make_settings).parameters
@@ -80,7 +82,9 @@ def check(
         else:
             collection = collect_one(pool, what, settings)
     with open_pool(scheduler, jobs, memory) as pool:
-        run = examine(pool, collection, settings, timeout, plots=not isinstance(what, Claim))
+        run = examine(
+            pool, collection, settings, timeout, plots=not isinstance(what, Claim), cache=cache and not scheduler
+        )
     if run.interrupted:
         raise KeyboardInterrupt
     claims: list[ClaimResult] = [CheckedClaim(*astuple(claim)) for claim in run.results.claims]

@@ -5,22 +5,26 @@ from dataclasses import dataclass, field
 
 from verify.loading.collect import Collection
 from verify.loading.collect import collect as collect_files
+from verify.meaning.reads import Reads
 from verify.plan.budget import SCALES
 from verify.plan.claim_record import ClaimRecord, roster_of
-from verify.plan.examination import Examination
 from verify.plan.plotting import draw
 from verify.pool import worker
 from verify.pool.pools import Pool
 from verify.pool.scheduler import STALL, drive
-from verify.pool.units import Lost, Plan, Unit, internal_error, outcomes_of, result_of
+from verify.pool.units import Lost, Plan, Unit, outcomes_of, result_of
 from verify.results import FORMAT, ClaimResult, Extent, Results, Settings, Values
 from verify.results.proof_graph import judge_proofs
-from verify.store.narrowing import measure
+from verify.store.cache import Cache
+from verify.store.claim_run import ClaimRun
+from verify.store.observing import observing
 
 
 def collect(pool: Pool, paths: list[str], papers: bool, settings: Settings, timeout: float | None = None) -> Collection:
-    stall = max(timeout, worker.LOADING) if timeout else STALL
-    return pool.call(result_of(collect_files, paths, papers, settings), stall)
+    stall, seen = max(timeout, worker.LOADING) if timeout else STALL, Reads()
+    collection = pool.call(observing(result_of(collect_files, paths, papers, settings), None, seen), stall)
+    collection.inputs = list(seen.inputs)
+    return collection
 
 
 @dataclass
@@ -30,6 +34,8 @@ class Run:
     narrowed: dict[str, list[str]] = field(default_factory=dict)  # by id, how its domains have lost ground
     warnings: list[str] = field(default_factory=list)
     interrupted: bool = False
+    reused: list[str] = field(default_factory=list)  # the ids whose results came from the cache
+    inputs: list[str] = field(default_factory=list)  # the files and environment variables that the claims read
 
 
 def examine(
@@ -41,6 +47,7 @@ def examine(
     finished: Callable[[ClaimResult], None] = lambda result: None,
     plots: bool = True,
     extents: Mapping[str, list[Extent]] = {},
+    cache: bool = False,
 ) -> Run:
     """`stored` has the witnesses of an earlier run and `extents` its domains, by id.
 
@@ -50,39 +57,32 @@ def examine(
     records = [
         ClaimRecord(address, claim, settings, roster, stored.get(claim.id)) for address, claim in collection.claims
     ]
-    run = Run(Results(FORMAT, [], settings, collection.papers))
-    measured: dict[str, list[Extent]] = {}
+    cached, memory = Cache.here(cache), pool.executor.memory
+    parts = {r.declared.id: ClaimRun(r, extents.get(r.declared.id, []), cached, memory) for r in records}
+    run, ids = Run(Results(FORMAT, [], settings, collection.papers)), list(parts)
     stall = STALL * max(SCALES[settings.effort], 1)
 
-    def plan(record: ClaimRecord) -> Plan[Examination | Lost]:
-        identity = record.declared.id
-        try:
-            earlier = extents.get(identity, [])
-            measured[identity], run.narrowed[identity] = yield from result_of(measure, record.main.target, earlier)
-            yield from record.plan()
-        except Lost as lost:
-            record.cut_off(lost)
-        except Exception as error:  # a fault of ours with one claim need not cost the others their verdicts
-            record.problem = internal_error(error)
-        return record.for_others()
-
-    def result(record: ClaimRecord) -> ClaimResult:
-        claim = record.result()
-        claim.extents = measured.get(claim.id, [])
+    def result(identity: str) -> ClaimResult:
+        claim = parts[identity].result()
         if claim.problem and "MemoryError" in claim.problem.message.partition(":")[0]:
             claim.problem.message = f"MemoryError: it ran out of memory. {pool.executor.memory_remedy}"
         return claim
 
-    plans, ids = [plan(record) for record in records], [record.declared.id for record in records]
+    plans = [part.plan() for part in parts.values()]
     try:
-        drive(plans, pool.executor, pool.width, timeout, stall, lambda i: finished(result(records[i])), ids)
+        drive(plans, pool.executor, pool.width, timeout, stall, lambda i: finished(result(ids[i])), ids)
     except KeyboardInterrupt:
         run.interrupted = True
-    run.results.claims = [result(record) for record in records]
+    if cached:
+        cached.prune()
+    run.results.claims = [result(identity) for identity in ids]
     # Those of the lemmas that are not reported are kept too, for `replay`.
-    examined = dict(sorted(roster.unreported.values(), key=lambda pair: pair[0]))
-    examined |= {record.declared.id: record.main for record in records}
-    run.certificates = {identity: exam.certificates for identity, exam in examined.items() if exam.certificates}
+    certificates = {identity: stored for part in parts.values() for identity, stored in part.unreported.items()}
+    certificates |= {identity: part.certificates for identity, part in parts.items()}
+    run.certificates = {identity: stored for identity, stored in certificates.items() if stored}
+    run.narrowed = {identity: part.measured.narrowed for identity, part in parts.items() if part.measured}
+    run.reused = [identity for identity, part in parts.items() if part.hit]
+    run.inputs = [name for part in parts.values() for name in part.seen.inputs]
     judge_proofs(run.results.claims)
     try:
         if plots and collection.plots and not run.interrupted:

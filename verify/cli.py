@@ -43,6 +43,8 @@ Memory = Annotated[float | None, typer.Option(metavar="GB", help="What one claim
 Baseline = Annotated[Path | None, typer.Option(metavar="FILE", help="Fail on any regression from these results.")]
 Json = Annotated[Path | None, typer.Option("--json", metavar="FILE", help="Write the results file.")]
 Verbose = Annotated[bool, typer.Option("--verbose", "-v", help="Show every size, part and hypothesis.")]
+NoCache = Annotated[bool, typer.Option("--no-cache", help="Neither read nor write .verify_cache/.")]
+Watch = Annotated[bool, typer.Option("--watch", help="Check again after each edit, until Ctrl-C.")]
 
 
 @app.command()
@@ -62,6 +64,8 @@ def check(
     json: Json = None,
     baseline: Baseline = None,
     verbose: Verbose = False,
+    no_cache: NoCache = False,
+    watch: Watch = False,
 ) -> None:
     """Check claims, and show a verdict for each."""
     options = locals()
@@ -85,6 +89,7 @@ def report(
     json: Json = None,
     baseline: Baseline = None,
     verbose: Verbose = False,
+    no_cache: NoCache = False,
     stored: Annotated[
         Path | None, typer.Option("--from", metavar="RESULTS", help="Render these results; check nothing.")
     ] = None,

@@ -2,7 +2,7 @@
 
 import shlex
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -22,9 +22,14 @@ from verify.report.values import one_line
 from verify.results import ClaimResult, Results, Settings, read_results
 from verify.store import replaying, saving
 from verify.store.baseline import Change, compare
+from verify.watching import Watcher
 
 INTERRUPTED = 130
 STYLES = {"regressed": "bold red", "improved": "green", "changed": "yellow"}
+NO_MEANING = (
+    "The baseline does not record the meaning of {claims}. Their helpers, constants and data files were not "
+    "compared, an edited conclusion passes, and a domain that follows other variables was compared at two points only."
+)
 
 Line = tuple[str, str]  # a text and its style
 
@@ -70,9 +75,35 @@ def _read(file: Path) -> Results:
     return results
 
 
-def check(
+def check(watch: bool = False, **options: Any) -> int:
+    return _watch(**options) if watch else _check(**options)
+
+
+def _watch(**options: Any) -> int:
+    watcher, used = Watcher(options["paths"] or [], options["papers"]), list[str]()
+
+    def note(collection: Collection, run: Run) -> None:
+        roots = {address.root.name: address.root for address, _ in collection.claims}.values()
+        used[:] = [*collection.inputs, *run.inputs, *(str(root.path(file)) for root in roots for file in root.files)]
+        _say(f"Checked {counted(len(run.results.claims) - len(run.reused), 'claim')}; {len(run.reused)} unchanged.")
+
+    with suppress(KeyboardInterrupt):
+        while True:
+            try:
+                if _check(afterwards=note, **options) == INTERRUPTED:
+                    break
+            except UsageError as error:  # a file is half written, say
+                printer.warn(f"verify: {error}")
+            _say("Waiting for an edit. Ctrl-C stops.", "bold")
+            watcher.wait(used)
+            watcher.begin()
+    return INTERRUPTED
+
+
+def _check(
     paths: list[str] | None, papers: bool, jobs: int | None, scheduler: str | None, timeout: float | None,
-    memory: float | None, json: Path | None, baseline: Path | None, verbose: bool, out: Path | None = None,
+    memory: float | None, json: Path | None, baseline: Path | None, verbose: bool, no_cache: bool,
+    out: Path | None = None, afterwards: Callable[[Collection, Run], None] = lambda collection, run: None,
     **options: Any,
 ) -> int:  # fmt: skip
     """`out` is the folder for the reports, if they are wanted."""
@@ -93,7 +124,8 @@ def check(
     before = earlier.claims if earlier else []
     witnesses, extents = {c.id: c.witness for c in before}, {c.id: c.extents for c in before}
     with open_pool(scheduler, jobs, memory) as pool, _progress(len(collection.claims)) as finished:
-        run = examine(pool, collection, settings, timeout, witnesses, finished, bool(out or json), extents)
+        cache = not (no_cache or scheduler)  # the files and the libraries of other machines cannot be seen from here
+        run = examine(pool, collection, settings, timeout, witnesses, finished, bool(out or json), extents, cache)
     sound, comparison = run.results.ok, list[Line]()
     if baseline and earlier and not run.interrupted:
         where = shlex.join([*(paths or []), *["--papers"] * papers])
@@ -116,6 +148,7 @@ def check(
             printer.warn(warning, "yellow")
         if out and not run.interrupted:
             reporting.write_reports(run.results, out)
+    afterwards(collection, run)
     return INTERRUPTED if run.interrupted else int(not sound)
 
 
@@ -137,7 +170,9 @@ def _comparison(file: Path, earlier: Results, collection: Collection, run: Run, 
     if replace(settings, select="") != replace(earlier.settings, select=""):
         own = flags_of(earlier.settings) or "the defaults"
         lines.append((f"This run's settings are not the baseline's ({own}).", "yellow"))
-    if rows:
+    if bare := [claim for claim in selected if claim.id in checked and not claim.meaning]:
+        lines.append((NO_MEANING.format(claims=counted(len(bare), "claim")), "yellow"))
+    if rows or bare:
         lines.append((_accepting(file, earlier, settings, collection, paths), ""))
     return bool(counts["regressed"]), lines
 
@@ -176,5 +211,8 @@ def replay(
     if skipped := len(lines) - len(replayed):
         absent = replaying.certificates_path(file)
         _say(f"The certificates of {counted(skipped, 'claim')} were not checked: {absent} is absent.", "yellow")
+    if bare := sum(not claim.meaning for claim in results.claims):
+        unseen = "so an edit to their helpers, constants or data files was not looked for"
+        _say(f"The file does not record the meaning of {counted(bare, 'claim')}, {unseen}.", "yellow")
     _say(f"{len(replayed) - failed} confirmed, {failed} failed. Only `verify check` repeats tests and other proofs.")
     return int(bool(failed))

@@ -35,6 +35,7 @@ def pytest_addoption(parser: pytest.Parser) -> None:
     for name, kind in (SETTINGS | RESOURCES).items():
         action, meaning = "append" if name == "size" else "store", f"As `verify check --{name}`."
         group.addoption(f"--verify-{name}", action=action, type=kind, metavar=name.upper(), help=meaning)
+    group.addoption("--verify-no-cache", action="store_true", help="As `verify check --no-cache`.")
 
 
 @pytest.hookimpl(wrapper=True)
@@ -107,7 +108,7 @@ class _Session:
         given = {name: config.getoption(f"--verify-{name}") for name in SETTINGS | RESOURCES}
         self.settings = make_settings(**{name: given[name] for name in SETTINGS if given[name] is not None})
         check_resources(**{name: given[name] for name in RESOURCES})
-        self.timeout = given["timeout"]
+        self.timeout, self.cache = given["timeout"], not config.getoption("--verify-no-cache")
         self.size_names: set[str] = set()  # of all the files that were collected
         jobs = given["jobs"] or (1 if "PYTEST_XDIST_WORKER" in os.environ else None)
         stack = ExitStack()
@@ -156,7 +157,8 @@ class ClaimTest(pytest.Item):
         from verify.report.terminal import describe_claim
 
         session = _Session.of(self.config)
-        run = examine(session.pool, Collection([(self.address, self.declared)]), session.settings, session.timeout)
+        collection = Collection([(self.address, self.declared)])
+        run = examine(session.pool, collection, session.settings, session.timeout, cache=session.cache)
         if run.interrupted:
             raise KeyboardInterrupt
         (result,) = run.results.claims

@@ -33,7 +33,7 @@ def write_reports(results: Results, out: Path) -> None:
 def report_stored(stored: Path, out: Path, **options: Any) -> int:
     """The exit status. `options` are those for checking, which must not be given."""
     if given := [name for name, value in options.items() if value is not None and value is not False]:
-        flag = {"paths": "PATH", "select": "-k"}.get(given[0], f"--{given[0]}")
+        flag = {"paths": "PATH", "select": "-k", "no_cache": "--no-cache"}.get(given[0], f"--{given[0]}")
         raise UsageError(f"--from renders stored results and checks nothing, so {flag} has no effect. Drop one.")
     check_folder(out)
     results = read_results(stored)

@@ -13,4 +13,7 @@ def _preload() -> None:
     """What nearly every claim needs. The compiled code takes long to load, so the parent process never imports it."""
     import verify.batch.machine
     import verify.hunt.moves
-    import verify.plan.stages.survey  # noqa: F401
+    import verify.meaning.reads
+    import verify.plan.stages.survey
+
+    verify.meaning.reads.install()

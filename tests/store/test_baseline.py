@@ -88,6 +88,7 @@ REGRESSIONS = {
         "",
         "means.weighted the claim is gone",
     ),
+    "a weaker conclusion": ("<= 9", "<= 10", "means.bounded its meaning changed: its own code was edited"),
     "a lost size": ("Sizes(1, 3)", "Sizes(1, 2)", "means.bounded no longer declared at n = 3"),
     "a constant that narrows": (
         "TOP = 9",
@@ -153,10 +154,9 @@ def test_a_regression_exits_1_and_names_the_claim(project, name):
     ("old", "new", "kind", "expected"),
     [
         ("Sizes(1, 3)", "Sizes(1, 4)", "improved", "means.bounded now declared at n = 4"),
-        ("(1, 2, 3)", "(4, 3, 2, 1)", "changed", "means.scaled rate was in Choice(1, 2, 3)"),
+        ("(1, 2, 3)", "(4, 3, 2, 1)", "improved", "means.scaled it says no less than it did"),
         ("Integers(0, 5)", "Integers(0, 5)  # a comment\n", "", ""),
         ("Reals(gt=0), 2", "Reals(gt=0), 1 + 1", "", ""),
-        ("<= 9", "<= 10", "changed", "means.bounded its code was edited"),
         (
             "def closed():",
             "def fresh():\n    return True\n@claim\ndef closed():",
@@ -172,11 +172,12 @@ def test_wider_scopes_and_harmless_edits_pass(project, old, new, kind, expected)
     assert any(expected in row for row in rows(ran, kind)) if kind else "5 unchanged" in ran.out
 
 
-def test_a_mended_claim_is_an_improvement(project):
+def test_a_mended_claim_is_an_improvement_whose_new_meaning_must_be_accepted(project):
     edit(project, '@claim(flaw=Flaw("equality", "Zero is not below itself."))', "@claim")
     edit(project, '    yield "strict"', '    assume(k > 0)\n    yield "strict"')
     ran = command("check", "--baseline", "base.json")
-    assert ran.status == 0 and "means.doubled was refuted, now proved" in rows(ran, "improved")
+    assert "means.doubled was refuted, now proved" in rows(ran, "improved")
+    assert ran.status == 1 and rows(ran, "regressed") == ["means.doubled its meaning changed: its own code was edited"]
 
 
 def test_the_printed_command_accepts_the_change(project):

@@ -16,6 +16,7 @@ from verify.instances.witness import confirm, problem
 from verify.kernel.verdict import FAILURES, Findings
 from verify.language.claims import Claim
 from verify.language.recorder import Recorder, Variant
+from verify.meaning.claims import reading_of
 from verify.numbers.state import Tie
 from verify.numbers.text import TooLong
 from verify.results import Evidence, Example, Problem
@@ -42,7 +43,7 @@ class PreparedCase:
         if self.traced:
             return self.traced.goal.digest
         case = {name: resolve(self.claim, name, self.space.case).encode(x) for name, x in self.space.case.items()}
-        return digest_of(f"{self.claim.name} {case}")
+        return digest_of(f"{reading_of(self.claim).digest} {case}")
 
     def run(self, weights: list[int], detailed: bool = False) -> Run:
         return evaluate(self.claim, partial(self.space.build, weights), self.variant, detailed)

@@ -57,7 +57,7 @@ def needs(claim: Claim, name: str) -> list[str]:
     return [parameter for parameter in _parameters(declared) if parameter in earlier]
 
 
-def _declared(claim: Claim, name: str, values: Mapping[str, Any]) -> Any:
+def declared_domain(claim: Claim, name: str, values: Mapping[str, Any]) -> Any:
     declared = claim.domains[name]
     if callable(declared) and not isinstance(declared, type) and not is_strategy(declared):
         with guarding():
@@ -75,7 +75,7 @@ def orbit_of(claim: Claim, name: str, values: Mapping[str, Any]) -> Orbit | None
     if name not in claim.orbits:
         return None
     # The step keeps the earlier values, and the claim may write into its own.
-    declared = _declared(claim, name, {other: _copied(value) for other, value in values.items()})
+    declared = declared_domain(claim, name, {other: _copied(value) for other, value in values.items()})
     return declared if isinstance(declared, Orbit) else None
 
 
@@ -90,7 +90,7 @@ def as_arguments(claim: Claim, values: Point) -> Point:
 
 def resolve(claim: Claim, name: str, values: Mapping[str, Any]) -> Domain:
     """Of an orbit, the domain of its first term."""
-    if isinstance(declared := _declared(claim, name, values), Orbit):
+    if isinstance(declared := declared_domain(claim, name, values), Orbit):
         claim.orbits.add(name)
         declared = declared.domain
     domain = as_domain(declared)

@@ -45,6 +45,7 @@ class Collection:
     papers: list[results.Paper] = field(default_factory=list)
     searched: list[tuple[Path, Path]] = field(default_factory=list)  # each path that was given, after its root
     size_names: set[str] = field(default_factory=set)  # the variables that `--size` may name
+    inputs: list[str] = field(default_factory=list)  # the files and environment variables that were read in loading
 
     def leaves_out(self, claim: results.ClaimResult, select: str) -> bool:
         """Whether a claim of an earlier run is merely not selected now. One whose file has vanished is not."""

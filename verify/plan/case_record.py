@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 
 from verify.kernel.theorem import Theorem
 from verify.kernel.verdict import Findings
+from verify.meaning.outlines import Outline
 from verify.results import Obligation, Problem, Slack
 
 
@@ -22,6 +23,7 @@ class CaseRecord:
     untraced: Problem | None = None
     traced: bool = False
     hinted: bool = False  # its trace has steps or citations
+    outline: Outline | None = None  # of its trace
     parts: list[str] = field(default_factory=list)  # of its trace
     steerable: list[str] = field(default_factory=list)
     hypotheses: list[str] = field(default_factory=list)

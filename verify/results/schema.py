@@ -17,6 +17,7 @@ Role = Literal["result", "step", "addition"]
 Effort = Literal["quick", "standard", "deep"]
 ENGINES = ("enumerate", "sample", "search", "prove")
 HOLDING = ("proved", "tested")
+ASSUMES, STATES, OTHER = "?", "!", "."  # the kinds of statement in a `Meaning`
 
 # Each variable in its domain's stored form: sizes are integers, other numbers exact strings.
 Values = dict[str, Any]
@@ -156,6 +157,27 @@ class Extent(Record):
     only: list[str] = []  # restrictions, such as "ascending"
 
 
+class Range(Record):
+    """One variable's domain, within a `Meaning`."""
+
+    digest: str
+    follows: list[str] = []  # the integers among the variables that it is a function of
+    table: dict[str, str] = {}  # for each pair of ends, where the domain has them; empty if that is too long to list
+
+
+class Meaning(Record):
+    """What a claim says, in digests. Comments, names and the place of its code make no difference to them."""
+
+    digest: str  # of its statements and domains, with all the code and constants that they reach
+    statements: str = ""  # one word for each statement of its function, which begins with its kind
+    domains: dict[str, Range] = {}
+    pieces: str = ""  # one word for each helper and constant, to say which of them changed
+    inputs: dict[str, str] = {}  # the data files and the environment variables ("$NAME") that it read as it ran
+    goals: str = ""  # of all its traced cases together
+    cases: str = ""  # one word for each, if they are few
+    steps: str = ""  # one word for each of their hypotheses and statements, if these are few
+
+
 class Reach(Record):
     """The least and the largest value of a variable, or of its entries, among the instances. In decimals."""
 
@@ -181,6 +203,7 @@ class ClaimResult(Record):
     place: Place | None = None  # `source` holds the whole function
     domains: dict[str, str] = {}
     extents: list[Extent] = []
+    meaning: Meaning | None = None
     uses: list[str] = []  # the steps of its proof: those that it declares, and those that it cites
     repairs: list[str] = []
     flaw: Flaw | None = None

@@ -8,7 +8,10 @@ from collections import Counter
 from collections.abc import Iterator, Mapping
 from typing import Literal, NamedTuple
 
+from msgspec.structs import replace
+
 from verify.results import HOLDING, ClaimResult, SizeResult
+from verify.store.strength import Comparison, compare_meanings
 
 Kind = Literal["regressed", "improved", "changed"]
 Size = dict[str, int]
@@ -25,7 +28,7 @@ class Change(NamedTuple):
 def compare(
     earlier: list[ClaimResult], now: list[ClaimResult], narrowed: Mapping[str, list[str]]
 ) -> dict[str, list[Change]]:
-    """The changes by id. `earlier` has the selected claims only; `narrowed` is from `narrowing.measure`."""
+    """The changes by id. `earlier` has the selected claims only; `narrowed` is from `narrowing.py`."""
     current, known = {claim.id: claim for claim in now}, {claim.id for claim in earlier}
     changes = {}
     for old in earlier:
@@ -39,6 +42,11 @@ def compare(
 
 
 def _changes(old: ClaimResult, new: ClaimResult, narrowed: list[str]) -> Iterator[Change]:
+    meant = compare_meanings(old.meaning, new.meaning) if old.meaning and new.meaning else None
+    # If it is shown to say no less, then its names and its text have nothing to add.
+    kept = meant is not None and meant.relation != "unknown"
+    if meant:
+        old = _renamed(old, meant.names)
     if old.verdict != new.verdict:
         before, after = STRENGTH.get(old.verdict, 0), STRENGTH.get(new.verdict, 0)
         kind: Kind = "improved" if after > before else "regressed" if before else "changed"
@@ -52,10 +60,12 @@ def _changes(old: ClaimResult, new: ClaimResult, narrowed: list[str]) -> Iterato
     yield from _flaws(old, new)
     if old.verdict in STRENGTH and new.verdict in STRENGTH:  # the others say nothing of a scope
         yield from _sizes(old, new)
-        yield from (Change("regressed", loss) for loss in narrowed)
-        yield from _domains(old, new, bool(narrowed))
-        yield from _parts(old, new)
-    if new.verdict in HOLDING:
+        if not kept:
+            yield from (Change("regressed", loss) for loss in narrowed)
+        if not meant:
+            yield from _domains(old, new, bool(narrowed))
+        yield from _parts(old, new, kept)
+    if new.verdict in HOLDING and not kept:
         yield from _hypotheses(old, new)
     if old.proof and new.proof and old.proof.state != new.proof.state:
         better = PROOF_STRENGTH[new.proof.state] > PROOF_STRENGTH[old.proof.state]
@@ -65,8 +75,28 @@ def _changes(old: ClaimResult, new: ClaimResult, narrowed: list[str]) -> Iterato
         yield Change("changed", "its proof now trusts a solver")
     if dropped := [step for step in old.uses if step not in new.uses]:
         yield Change("changed", f"it no longer uses {', '.join(dropped)}")
-    if old.place and new.place and _body(old) != _body(new):
+    if meant:
+        yield from _meaning(old, meant)
+    elif was_edited(old, new):
         yield Change("changed", "its code was edited")
+
+
+def was_edited(old: ClaimResult, new: ClaimResult) -> bool:
+    """By the text of its function, which is all that a file with no meanings has."""
+    return bool(old.place and new.place) and _body(old) != _body(new)
+
+
+def _meaning(old: ClaimResult, meant: Comparison) -> Iterator[Change]:
+    edits = "; ".join(meant.edits)
+    if meant.relation == "stronger":
+        yield Change("improved", f"it says no less than it did: {edits}")
+    elif meant.relation == "unknown":
+        yield Change("regressed" if old.verdict in STRENGTH else "changed", f"its meaning changed: {edits}")
+
+
+def _renamed(old: ClaimResult, names: dict[str, str]) -> ClaimResult:
+    sizes = [replace(size, size={names.get(name, name): n for name, n in size.size.items()}) for size in old.sizes]
+    return replace(old, sizes=sizes, open_sizes=[names.get(name, name) for name in old.open_sizes])
 
 
 def _flaws(old: ClaimResult, new: ClaimResult) -> Iterator[Change]:
@@ -137,7 +167,7 @@ def _domains(old: ClaimResult, new: ClaimResult, already_narrowed: bool) -> Iter
             yield Change("changed", f"{name} was in {text}, and is now in {now}")
 
 
-def _parts(old: ClaimResult, new: ClaimResult) -> Iterator[Change]:
+def _parts(old: ClaimResult, new: ClaimResult, kept: bool) -> Iterator[Change]:
     if new.verdict == "undefined" or (old.verdict in HOLDING and new.verdict not in HOLDING):
         return
     current = {part.name: part for part in new.parts}
@@ -146,7 +176,7 @@ def _parts(old: ClaimResult, new: ClaimResult) -> Iterator[Change]:
         now, name = current.get(part.name), f"the part '{part.name}'" if part.name else "the unnamed part"
         if now is None:
             # What a chain adds up to is listed only while a link fails, and a statement may gain a name.
-            if part.verdict != "undecided" and not part.end_to_end and (part.name or not renamed):
+            if not (kept or part.verdict == "undecided" or part.end_to_end) and (part.name or not renamed):
                 yield Change("regressed", f"{name} is no longer stated")
         elif old.verdict == new.verdict == "refuted":
             before, after = STRENGTH.get(part.verdict, 0), STRENGTH.get(now.verdict, 0)

@@ -13,14 +13,14 @@ from verify.domains.bounds import Bounds
 from verify.domains.integers import Sizes
 from verify.instances.space import MAX_ENTRIES, Point, needs, resolve
 from verify.language.claims import Claim
-from verify.plan.targets import Target, cases_of, claim_of, task
+from verify.meaning.claims import ancestors
+from verify.plan.targets import Target, cases_of, claim_of
 from verify.results import Extent, Values
 
 BRIEF = 64  # entries of a value that the second point may add to the results file
 
 
-@task
-def measure(target: Target, earlier: list[Extent]) -> tuple[list[Extent], list[str]]:
+def measure_domains(target: Target, earlier: list[Extent]) -> tuple[list[Extent], list[str]]:
     """The extents of this claim, and each way in which it now covers less than the earlier ones."""
     claim = claim_of(target)
     own: dict[bytes, Extent] = {}
@@ -29,7 +29,7 @@ def measure(target: Target, earlier: list[Extent]) -> tuple[list[Extent], list[s
             # A domain that raises is the examination's to report.
             with suppress(Exception):
                 if not isinstance(domain := resolve(claim, name, point), Sizes):
-                    given = {n: resolve(claim, n, point).encode(point[n]) for n in _ancestors(claim, name)}
+                    given = {n: resolve(claim, n, point).encode(point[n]) for n in ancestors(claim, name)}
                     extent = _extent(name, given, domain)
                     own[msgspec.json.encode(extent)] = extent
     losses: dict[str, str] = {}
@@ -37,11 +37,6 @@ def measure(target: Target, earlier: list[Extent]) -> tuple[list[Extent], list[s
         if extent.variable not in losses and (loss := _loss(claim, extent)):
             losses[extent.variable] = loss
     return sorted(own.values(), key=lambda e: list(claim.domains).index(e.variable)), list(losses.values())
-
-
-def _ancestors(claim: Claim, name: str) -> list[str]:
-    found = {other for need in needs(claim, name) for other in (need, *_ancestors(claim, need))}
-    return [other for other in claim.domains if other in found]
 
 
 def _points(target: Target) -> Iterator[Point]:
@@ -70,7 +65,7 @@ def _loss(claim: Claim, earlier: Extent) -> str:
     where = where and f" at {where:.80}"
     point: Point = {}
     try:
-        for other in _ancestors(claim, name):
+        for other in ancestors(claim, name):
             domain = resolve(claim, other, point)
             if other in earlier.given:
                 point[other] = domain.decode(earlier.given[other])

@@ -18,7 +18,9 @@ from verify.pool.pools import Pool
 from verify.pool.scheduler import drive
 from verify.pool.units import Lost, Plan, Unit, outcomes_of, result_of
 from verify.results import ClaimResult, Evidence, Example, Results, Values, read_limited
+from verify.store.baseline import was_edited
 from verify.store.certified import Certificates, Certified
+from verify.store.measuring import compare_with_stored
 
 
 class Replayed(NamedTuple):
@@ -48,13 +50,30 @@ def replay(
     timeout: float | None = None,
 ) -> list[Replayed]:
     addresses = {claim.id: address for address, claim in collection.claims}
+    declared = {claim.id: claim for _, claim in collection.claims}
     plans, certified = [], None if certificates is None else Certified(certificates, results.settings)
     for claim in results.claims:
         if claim.id not in addresses:
             hint = nearest(claim.id, list(addresses))
             raise UsageError(f"{claim.id} is not among these claims. Give their PATH or --papers.{hint}")
-        plans.append(_replay(Target(addresses[claim.id], results.settings), claim, certified))
+        target = Target(addresses[claim.id], results.settings)
+        plans.append(_replay_if_same(target, claim, declared[claim.id], certified))
     return [line for lines in drive(plans, pool.executor, pool.width, timeout) for line in lines]
+
+
+def _replay_if_same(
+    target: Target, claim: ClaimResult, declared: ClaimResult, certified: Certified | None
+) -> Plan[list[Replayed]]:
+    """A witness or a certificate may well fit an edited claim too, but it would not confirm the stored one."""
+    lines = yield from _replay(target, claim, certified)
+    edits = ["its own code was edited"] if not claim.meaning and was_edited(claim, declared) else []
+    if claim.meaning:
+        (meant,) = yield from outcomes_of([Unit(compare_with_stored, target, claim.meaning)])
+        edits = [meant.problem.message] if isinstance(meant, Lost) else meant.edits * (meant.relation != "same")
+    if not edits:
+        return lines
+    failure = f"it is not the claim that was stored: {'; '.join(edits)}"
+    return [Replayed(claim.id, "claim", failure), *(line for line in lines if line.failure)]
 
 
 def _replay(target: Target, claim: ClaimResult, certified: Certified | None) -> Plan[list[Replayed]]:

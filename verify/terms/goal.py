@@ -54,9 +54,8 @@ class Goal:
         """All that its conditions are made of, arguments first."""
         return subterms([*self.domain, *(step.condition for step in self.steps)])
 
-    @cached_property
-    def digest(self) -> str:
-        """The same for goals that differ only in names, lines, hints, and the order of the sides of + or *."""
+    @property
+    def term_digests(self) -> dict[Term, bytes]:
         digests: dict[Term, bytes] = {}
         for term in self.terms:
             parts = [digests[argument] for argument in term.arguments]
@@ -64,6 +63,12 @@ class Goal:
                 parts.sort()
             value = "" if term.value is None else _spelt(term.value)
             digests[term] = _hash(f"{term.operation} {value} ".encode() + b"".join(parts))
+        return digests
+
+    @cached_property
+    def digest(self) -> str:
+        """The same for goals that differ only in names, lines, hints, and the order of the sides of + or *."""
+        digests = self.term_digests
         lines = [_spelt(variable.term.value).encode() for variable in self.variables]
         lines += [b"domain " + digests[condition] for condition in self.domain]
         lines += [f"{step.kind} ".encode() + digests[step.condition] for step in self.without_hints().steps]

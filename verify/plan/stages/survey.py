@@ -13,6 +13,7 @@ from verify.hunt.prepared_case import PreparedCase, note_reliance
 from verify.hunt.sampling import sample
 from verify.instances.space import TooLarge, resolve
 from verify.kernel.verdict import Findings
+from verify.meaning.outlines import outline_of
 from verify.plan import budget
 from verify.plan.batches import chunks, waves
 from verify.plan.case_record import CaseRecord, dominates
@@ -109,6 +110,7 @@ def _describe(prepared: PreparedCase) -> CaseRecord:
         note_reliance(prepared.traced.recorder, record.findings)
         record.traced, record.steerable = True, steerable_parts(goal)
         record.hinted = goal.has_hints
+        record.outline = outline_of(goal)
         record.parts = list(dict.fromkeys(step.name for step in goal.steps if step.kind == "state"))
         record.hypotheses = list(dict.fromkeys(step.name for step in goal.steps if step.kind == "assume"))
     if prepared.batch.exists():
