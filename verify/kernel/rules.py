@@ -1,6 +1,7 @@
 """Every rule by which a proof may go. A new one is a function and a line in `RULES`."""
 
 from verify.kernel import solver
+from verify.kernel.algebra.moves import check_algebra
 from verify.kernel.hints import check_hints
 from verify.kernel.proofs import Checking, Proof, Rule, as_list
 from verify.kernel.signs.checker import check_signs
@@ -24,5 +25,6 @@ RULES = {
     "hints": Rule(check_hints, "certificate", reads_hints=True),
     "lemma": Rule(_check_lemma, None),
     "signs": Rule(check_signs, "certificate"),
+    "algebra": Rule(check_algebra, "certificate"),
     "solver": Rule(solver.check_by_solver, "solver"),
 }

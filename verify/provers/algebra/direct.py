@@ -1,0 +1,112 @@
+"""Refutes one fact of a system on the whole orthant, with no help from the others."""
+
+import math
+from collections.abc import Iterator
+
+import numpy as np
+from flint import fmpq
+
+from verify.kernel.algebra.moves import MOVES
+from verify.kernel.algebra.polynomials import Polynomial, degree, is_positive, unknowns_of, written
+from verify.kernel.algebra.radicals import Sum
+from verify.kernel.algebra.roots import on_orthant
+from verify.kernel.algebra.system import NEGATIVE, POSITIVE, ZERO, Fact, System
+from verify.kernel.proofs import Rejected
+from verify.provers.algebra.dependence import Root, Samples, needed_by, roots_of
+from verify.provers.algebra.effort import EVIDENT, Found, by_move, left, within
+from verify.provers.algebra.orthant import Orthant
+from verify.provers.algebra.sampling import sign_on_orthant, values
+from verify.provers.algebra.substitutions import State, size_of, unknowns_in
+
+MARGIN_BITS = (2, 10)  # a margin is the least that the samples show, halved so many times
+MAX_INFLATION = 7
+SHARE = 0.6  # of the work, for the first of two ways
+
+
+def by_orthant(state: State, fact: Fact, samples: Samples) -> Found:
+    if not fact.signs & ZERO:
+        return _strict(state, fact)
+    signs = set(samples.signs(fact).tolist()) - {0}
+    if len(signs) != 1:
+        return None
+    positive = state.system.expanded(fact) * int(signs.pop())
+    for margin in _margins(state.system, positive, samples):
+        if proof := within(state.system.work, SHARE * left(state.system.work), _by_margin, state, positive, margin):
+            return proof
+    return None
+
+
+def _margins(system: System, polynomial: Polynomial, samples: Samples) -> Iterator[Polynomial]:
+    """Small multiples of one of its monomials, which is positive, that it seems to stay above."""
+    strict = [m for m in polynomial.monoms() if system.signs(system.ring.from_dict({m: 1})) == POSITIVE]
+    if strict and len(samples.points):
+        sizes = np.exp(np.log(abs(samples.points) + 1e-300) @ np.array(strict, float).T)
+        ratios = np.nan_to_num(values(polynomial, samples.points, system.work)[:, None] / sizes).min(axis=0)
+        best = int(np.argmax(ratios))
+        for bits in MARGIN_BITS if ratios[best] > 0 else ():
+            yield system.ring.from_dict({strict[best]: fmpq(2) ** (math.floor(math.log2(ratios[best])) - bits)})
+
+
+def _by_margin(state: State, polynomial: Polynomial, margin: Polynomial) -> Found:
+    """It is at least the margin, so it is positive."""
+    excess = polynomial - margin
+    argument = [written(excess), NEGATIVE]
+    below, _ = MOVES["split"](state.system, argument)
+    if below.contradictory:
+        proof: Found = EVIDENT
+    else:
+        new = [fact for fact in below.facts if fact.signs in (NEGATIVE, POSITIVE) and fact not in state.system.facts]
+        proof = _strict(state._replace(system=below), max(new, key=size_of)) if new else None
+    one = [written(state.system.ring.constant(1))]
+    zero = [[[written(term)], one, [["1"]]] for term in (excess, margin, -polynomial)]
+    return by_move("split", argument, [proof, ["squares", zero]])
+
+
+def _strict(state: State, fact: Fact, inflating: bool = True) -> Found:
+    system, work = state.system, state.system.work
+    roots, involved = needed_by(unknowns_in(fact), roots_of(state))
+    argument: list = [system.facts.index(fact), [[root.equation, root.unknown] for root in roots], []]
+    try:
+        ring, (radicals,) = on_orthant(system, argument)
+    except Rejected:  # perhaps a root is under another, and goes when the unknowns are powers
+        indices = [root.index for root in roots if len(root.top) == len(root.bottom) == 1]
+        return _inflated(state, fact, involved, roots, math.lcm(*indices)) if inflating else None
+    if known := list(_signed_radicands(radicals, system)):
+        argument[-1] = list(map(written, known))
+    sums = on_orthant(system, argument)[1] if known else [radicals]
+    orthant = Orthant(ring, work)
+    index = math.lcm(*(e.denominator for term in sums[0] for base, e in term.powers.items() if _is_unknown(base.polynomial)))
+    if inflating and len(sums[0]) > 2 and not orthant.seems_false(sums[0]):
+        proof = within(work, SHARE * left(work), _inflated, state, fact, involved, roots, index)
+        if proof:
+            return proof
+    return by_move("orthant", argument, map(orthant.prove, sums))
+
+
+def _is_unknown(polynomial: Polynomial) -> bool:
+    return len(polynomial) == degree(polynomial) == 1
+
+
+def _signed_radicands(radicals: Sum, system: System) -> Iterator[Polynomial]:
+    """The kernel squares a base whose sign it does not know. These seem to have one."""
+    for base in sorted({base for term in radicals for base in term.powers}):
+        if not is_positive(base.polynomial) or degree(base.polynomial) > 2:
+            _, factors = base.polynomial.factor_squarefree()
+            if len(factors) == 1 and factors[0][1] == 2 and (sign := sign_on_orthant(factors[0][0], system.work)):
+                yield sign * factors[0][0]
+
+
+def _inflated(state: State, fact: Fact, involved: set[int], roots: list[Root], index: int) -> Found:
+    """Writes each unknown as a power, which makes the roots of monomials rational."""
+    if not 1 < index <= MAX_INFLATION:
+        return None
+    chosen = sorted(involved - {root.unknown for root in roots})
+    marked = [own._replace(failing=own is fact) for own in state.system.facts]
+    argument = [chosen, index]
+    # The fact is found again by its mark, which changes nothing else.
+    (system,) = MOVES["inflate"](System(state.system.ring, marked, state.system.work), argument)
+    (real,) = MOVES["inflate"](state.system, argument)
+    if real.contradictory:
+        return ["inflate", argument, [EVIDENT]]
+    images = [own for own in real.facts if own._replace(failing=True) in system.facts]
+    return by_move("inflate", argument, [_strict(state._replace(system=real), images[0], False) if images else None])

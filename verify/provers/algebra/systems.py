@@ -1,0 +1,236 @@
+"""Looks for a refutation of a goal's failure: splits cases, substitutes hypotheses away, and ends on the orthant."""
+
+import math
+from collections.abc import Callable, Iterator
+from typing import Any
+
+import numpy as np
+from flint import fmpq
+
+from verify.kernel.algebra.moves import MOVES
+from verify.kernel.algebra.polynomials import Polynomial, by_powers, degree, written
+from verify.kernel.algebra.system import ANY, NEGATIVE, NONNEGATIVE, NONZERO, POSITIVE, ZERO, Fact, System
+from verify.kernel.algebra.translation import Case, Translation
+from verify.kernel.proofs import Work
+from verify.provers.algebra.dependence import Root, Samples, needed_by, roots_of
+from verify.provers.algebra.direct import by_orthant
+from verify.provers.algebra.effort import EVIDENT, Found, Hopeless, by_move, left, within
+from verify.provers.algebra.squares import find_squares
+from verify.provers.algebra.substitutions import (
+    State,
+    Substitution,
+    is_sign,
+    oriented,
+    relevant_facts,
+    size_of,
+    substitutions,
+    unknowns_in,
+)
+from verify.terms.goal import Goal
+
+Search = Callable[[State], Found]
+
+MAX_SUBSTITUTIONS = 14
+FIRST_CHOICES = 3  # of a substitution; after the first one, only the best is tried
+QUICK_SQUARES = 25_000  # the work for a sum of squares before any substitution
+QUICK_CASE = 5_000  # for refuting a case without its remaining disjunctions
+SHARE = 0.75  # of the work that is left, for a method that has others after it
+
+
+def refute_goal(goal: Goal, work: Work) -> Found:
+    translation = Translation(goal, work)
+    exponents = [term.arguments[1].rational if term.operation == "pow" else None for term in translation.atoms]
+    roots = tuple(i for i, exponent in enumerate(exponents) if exponent is not None)
+    opaque = any(term.integer or term.arguments or term.operation == "pi" for term in translation.atoms)
+    with np.errstate(all="ignore"):
+        try:
+            return _refute_case(translation.case, roots)
+        except Hopeless:
+            relaxed = ", once integers are reals and other functions are only bounded" if opaque else ""
+            raise Hopeless(f"it seems to fail{relaxed}") from None
+
+
+def _refute_case(case: Case, roots: tuple[int, ...]) -> Found:
+    system = case.system
+    if system.contradictory or not case.choices:
+        return refute(State(system, roots))
+    if any(fact.failing for fact in system.facts):
+        try:
+            if proof := within(system.work, QUICK_CASE, refute, State(system, roots)):
+                return proof
+        except Hopeless:  # only without the disjunctions
+            pass
+    last = len(case.choices) - 1  # the nearest to the failure
+    return by_move("cases", last, (_refute_case(part, roots) for part in case.split(last)))
+
+
+def refute(state: State) -> Found:
+    system = state.system
+    if system.contradictory:
+        return EVIDENT
+    if state.depth > MAX_SUBSTITUTIONS:
+        return None
+    roots, facts = roots_of(state), relevant_facts(system)
+    if forced := _forced(state, roots, facts):
+        return forced()
+    definitions = [system.facts[root.equation] for root in roots]
+    samples = Samples(system, roots)
+    if np.all([samples.holding(fact) for fact in system.facts if fact not in definitions], axis=0).any():
+        raise Hopeless
+    facts = [fact for fact in facts if fact not in definitions and fact.signs != NONZERO and not is_sign(fact)]
+    for method, share in _methods(state, roots, facts, samples):
+        if proof := within(system.work, share * left(system.work), method):
+            return proof
+    return None
+
+
+def _forced(state: State, roots: list[Root], facts: list[Fact]) -> Callable[[], Found] | None:
+    """A move that loses nothing."""
+    system = state.system
+    for root in roots:
+        if root.index == 1:
+            return lambda: _move(state, "eliminate", [root.equation, root.unknown])
+    for fact in facts:
+        if is_sign(fact) and not fact.signs & POSITIVE:
+            (unknown,) = unknowns_in(fact)
+            if fact.signs == ZERO:
+                return lambda: _move(state, "eliminate", [system.facts.index(fact), unknown])
+            return lambda: _substitute(state, Substitution(0, "shift", -system.unknowns[unknown], [unknown]))
+        if fact.failing and fact.signs == NONZERO and not any(_is_inequality(other) for other in facts if other.failing):
+            if not is_sign(fact) or not any(other.failing and not is_sign(other) for other in facts):
+                return lambda: _split(state, system.expanded(fact), NEGATIVE)
+    return None
+
+
+def _is_inequality(fact: Fact) -> bool:
+    return fact.signs not in (ZERO, NONZERO)
+
+
+def _methods(
+    state: State, roots: list[Root], facts: list[Fact], samples: Samples
+) -> Iterator[tuple[Callable[[], Found], float]]:
+    """In the order in which to try them, each with its share of the work."""
+    system = state.system
+    facts = sorted(facts, key=lambda fact: (fact.failing, size_of(fact)))
+    hypotheses = facts[:-1] if facts and (facts[-1].signs != ZERO or len(facts) > 1 and facts[-1].failing) else facts
+    options = substitutions(state, hypotheses)
+    involved = needed_by(set().union(*map(unknowns_in, facts)), roots)[1]
+    unsigned = [unknown for unknown in sorted(involved) if system.unknown_signs[unknown] & NEGATIVE]
+    for fact in reversed(facts):
+        if not needed_by(unknowns_in(fact), roots)[1] & set(unsigned) and not samples.holding(fact).any():
+            yield (lambda fact=fact: by_orthant(state, fact, samples)), SHARE if options else 1
+    if unsigned and not state.depth:
+        yield (lambda: within(system.work, QUICK_SQUARES, _by_squares, system)), 1
+    for option in options[: 1 if state.depth else FIRST_CHOICES]:
+        yield (lambda option=option: _substitute(state, option)), 1 if state.depth else SHARE
+        if not state.depth and option is options[0]:
+            yield (lambda: _by_squares(system)), SHARE
+    if not options and (unsigned or len(facts) > 1 or not state.depth):
+        yield (lambda: _by_squares(system)), SHARE if unsigned else 1
+    if not options or not state.depth:
+        for polynomial, signs in _splits(system, facts, involved, unsigned):
+            yield (lambda: _split(state, polynomial, signs)), 1  # noqa: B023
+            break
+
+
+def _splits(system: System, facts: list[Fact], involved: set[int], unsigned: list[int]) -> Iterator[tuple[Polynomial, int]]:
+    """Signs that are worth knowing: of a factor of a product, or of an unknown."""
+    for fact in facts:
+        if fact.signs == ZERO and len(fact.factors) > 1:
+            yield fact.factors[0][0], ZERO
+    for unknown in unsigned:
+        yield system.unknowns[unknown], NEGATIVE
+    for fact in facts:
+        for factor, _ in fact.factors[: len(fact.factors) > 1 and None]:
+            if system.signs(factor) & NONZERO == NONZERO:
+                yield factor, NEGATIVE
+    if any(fact.signs & ZERO for fact in facts):
+        for unknown in sorted(involved):
+            if system.unknown_signs[unknown] == NONNEGATIVE:
+                yield system.unknowns[unknown], ZERO
+
+
+def _by_squares(system: System) -> Found:
+    terms = find_squares(system)
+    return None if terms is None else ["squares", terms]
+
+
+def _move(state: State, name: str, argument: Any, then: Search = refute) -> Found:
+    systems = MOVES[name](state.system, argument)
+    return by_move(name, argument, (EVIDENT if s.contradictory else then(state._replace(system=s)) for s in systems))
+
+
+def _split(state: State, polynomial: Polynomial, signs: int) -> Found:
+    return _move(state, "split", [written(polynomial), signs])
+
+
+def _where_nonzero(state: State, polynomial: Polynomial, then: Search) -> Found:
+    """Goes on where its sign is known and is not zero, and starts afresh where it is zero."""
+    signs = state.system.signs(polynomial)
+    if signs in (NEGATIVE, POSITIVE):
+        return then(state)
+    if signs == ZERO:
+        return None
+    argument = [written(polynomial), NEGATIVE if signs & NEGATIVE else POSITIVE]
+
+    def each(part: State) -> Found:
+        narrower = part.system.signs(polynomial)
+        return refute(part) if narrower in (ZERO, signs) else _where_nonzero(part, polynomial, then)
+
+    return _move(state, "split", argument, each)
+
+
+def _substitute(state: State, option: Substitution) -> Found:
+    system, (_, kind, polynomial, unknowns) = state.system, option
+    state = state._replace(depth=state.depth + 1)
+    if kind == "scale":
+        state = state._replace(roots=(*state.roots, system.ring.nvars()), scaled=(*state.scaled, *unknowns))
+        return _move(state, "scale", unknowns, lambda scaled: _take_up(scaled, option, system))
+    slope = by_powers(polynomial, unknowns[0], system.work)[1]
+    if kind == "solve":
+        return _where_nonzero(state, slope, lambda part: _solve(part, unknowns[0], polynomial))
+    bottom = system.ring.constant(1) if kind == "shift" else -slope * system.unknowns[unknowns[0]]
+
+    def by_slack(part: State) -> Found:
+        return _with_slack(part, polynomial, bottom, lambda wider, equation: _solve(wider, unknowns[0], equation))
+
+    return _where_nonzero(state, slope if kind == "shift" else bottom, by_slack)
+
+
+def _with_slack(state: State, top: Polynomial, bottom: Polynomial, then: Callable[[State, Polynomial], Found]) -> Found:
+    """Names the quotient, and goes on with the equation that does so."""
+
+    def defined(wider: State) -> Found:
+        ring = wider.system.ring
+        return then(wider, ring.gens()[-1] * bottom.project_to_context(ring) - top.project_to_context(ring))
+
+    state = state._replace(slacks=(*state.slacks, state.system.ring.nvars()))
+    return _move(state, "define", [written(top), written(bottom)], defined)
+
+
+def _solve(state: State, unknown: int, equation: Polynomial) -> Found:
+    """The system may have divided the equation by factors that are not zero."""
+    for position, fact in enumerate(state.system.facts):
+        if fact.signs == ZERO and unknown in unknowns_in(fact) and (equation % state.system.expanded(fact)).is_zero():
+            return _move(state, "eliminate", [position, unknown])
+    return refute(state)
+
+
+def _take_up(state: State, option: Substitution, before: System) -> Found:
+    """After a scaling, an equation gives the common factor. An inequality becomes one, with a slack."""
+    system = state.system
+    if before.signs(option.polynomial) == ZERO:
+        return refute(state)
+    *unknowns, factor = system.unknowns
+    scaled = option.polynomial.compose(*(factor * x if i in option.unknowns else x for i, x in enumerate(unknowns)))
+    negative = [-part * factor**k for k, part in by_powers(scaled, len(unknowns), system.work).items()]
+    bottom = next((part for part in negative if not system.signs(part) & NEGATIVE), None)
+    if bottom is None:
+        return None
+
+    def by_slack(part: State) -> Found:
+        total = sum(unknowns[i] for i in option.unknowns)  # it gives the slack the degree of the other unknowns
+        top = scaled * total if part.system.signs(total) == POSITIVE else scaled
+        return _with_slack(part, top, bottom, lambda wider, _: refute(wider))
+
+    return _where_nonzero(state, bottom, by_slack)
