@@ -83,8 +83,9 @@ def order(radicals: Sum, ring: Ring, data: Any, work: Work) -> Iterator[Sum]:
         raise Rejected("an unknown is ordered twice, or too many are")
     weights = _as_weights(weights, len(chosen))
     descending = list(ring.gens())
-    for position, unknown in enumerate(chosen):
-        descending[unknown] = sum(w * ring.gen(i) for w, i in zip(weights[position:], chosen[position:]))
+    total = ring.constant(0)
+    for unknown, weight in zip(reversed(chosen), reversed(weights)):
+        total = descending[unknown] = total + weight * ring.gen(unknown)
     seen: list[Sum] = []
     for permutation in itertools.permutations(chosen):
         renaming = list(ring.gens())

@@ -74,8 +74,8 @@ def absolute(polynomial: Polynomial, nonnegative: Sequence[Polynomial], work: Wo
 
 def _is_known(a: Polynomial, nonnegative: Sequence[Polynomial]) -> bool:
     """Whether it is evidently nonnegative, or a positive multiple of one of these."""
-    multiples = (b for b in nonnegative if len(a) == len(b))
-    return is_positive(a) or any(a * abs(b.leading_coefficient()) == b * abs(a.leading_coefficient()) for b in multiples)
+    alike = (b for b in nonnegative if len(a) == len(b))
+    return is_positive(a) or any(a * abs(b.leading_coefficient()) == b * abs(a.leading_coefficient()) for b in alike)
 
 
 def collected(radicals: Iterable[Radical], work: Work) -> tuple[Sum, Powers]:

@@ -80,10 +80,9 @@ def _evaluated(polynomial: Polynomial, free: list[int], roots: dict[int, Powers]
         groups.setdefault(tuple(int(monomial[root]) for root in roots), {})[(*own, highest - sum(own))] = coefficient
     divisor, terms = absolute(ring.gens()[-1], [], work), []
     for exponents, coefficients in groups.items():
-        coefficient = ring.from_dict(coefficients)
         spare = min(monomial[-1] for monomial in coefficients)
         powers = joined({}, divisor, spare - highest)
         for root, exponent in zip(roots.values(), exponents):
             powers = joined(powers, root, exponent)
-        terms.append(Radical(coefficient / ring.gens()[-1] ** spare, powers))
+        terms.append(Radical(ring.from_dict(coefficients) / ring.gens()[-1] ** spare, powers))
     return collected(terms, work)

@@ -37,7 +37,7 @@ class Case(NamedTuple):
 
     def assuming(self, conjunction: Conjunction) -> "Case":
         system = self.system.extended(*(part for part in conjunction if isinstance(part, Fact)))
-        choices = []
+        choices: list[Either] = []
         pending = [*self.choices, *(part for part in conjunction if isinstance(part, Either))]
         for position, choice in enumerate(pending):
             left = [parts for parts in choice.alternatives if not _evidently(system, parts, False)]

@@ -9,13 +9,13 @@ from verify.kernel.algebra.roots import solved
 from verify.kernel.algebra.system import NEGATIVE, NONZERO, POSITIVE, ZERO, Fact, System
 from verify.kernel.proofs import Rejected
 from verify.provers.algebra.sampling import NOISE, in_space, relative, values
-from verify.provers.algebra.substitutions import State, size_of, unknowns_in
+from verify.provers.algebra.substitutions import State, unknowns_in
 
 
 class Root(NamedTuple):
     equation: int  # its position among the facts
     unknown: int
-    index: int  # this power of it is top / bottom
+    exponent: int  # this power of it is top / bottom
     top: Polynomial
     bottom: Polynomial
 
@@ -58,7 +58,7 @@ class Samples:
                 self.points[:, unknown] = abs(self.points[:, unknown]) * (bool(signs & POSITIVE) - (signs & NEGATIVE))
         for root in roots:
             power = values(root.top, self.points, system.work) / values(root.bottom, self.points, system.work)
-            self.points[:, root.unknown] = power if root.index == 1 else power ** (1 / root.index)
+            self.points[:, root.unknown] = power if root.exponent == 1 else power ** (1 / root.exponent)
         self.points = self.points[np.isfinite(self.points).all(axis=1)]
 
     def signs(self, fact: Fact) -> np.ndarray:

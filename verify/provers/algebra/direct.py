@@ -7,7 +7,7 @@ import numpy as np
 from flint import fmpq
 
 from verify.kernel.algebra.moves import MOVES
-from verify.kernel.algebra.polynomials import Polynomial, degree, is_positive, unknowns_of, written
+from verify.kernel.algebra.polynomials import Polynomial, degree, is_positive, written
 from verify.kernel.algebra.radicals import Sum
 from verify.kernel.algebra.roots import on_orthant
 from verify.kernel.algebra.system import NEGATIVE, POSITIVE, ZERO, Fact, System
@@ -75,7 +75,9 @@ def _strict(state: State, fact: Fact, inflating: bool = True) -> Found:
         argument[-1] = list(map(written, known))
     sums = on_orthant(system, argument)[1] if known else [radicals]
     orthant = Orthant(ring, work)
-    index = math.lcm(*(e.denominator for term in sums[0] for base, e in term.powers.items() if _is_unknown(base.polynomial)))
+    index = math.lcm(
+        *(e.denominator for term in sums[0] for base, e in term.powers.items() if _is_unknown(base.polynomial))
+    )
     if inflating and len(sums[0]) > 2 and not orthant.seems_false(sums[0]):
         proof = within(work, SHARE * left(work), _inflated, state, fact, involved, roots, index)
         if proof:

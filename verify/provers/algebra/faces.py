@@ -3,7 +3,6 @@
 Only a definite matrix survives rounding.
 """
 
-
 from typing import NamedTuple
 
 import numpy as np

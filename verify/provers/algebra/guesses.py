@@ -1,4 +1,4 @@
-"""Fits rational functions to the roots in a sum. The closer they are, the less the kernel's bounds on the roots lose."""
+"""Fits rational functions to the roots in a sum. The closer they are, the less the kernel's bounds lose."""
 
 import itertools
 import math
@@ -90,7 +90,7 @@ class Fitting:
         """Each gives every root a whole degree, and makes rational any term whose sign is in doubt."""
         candidates = [joined({}, radical.powers, -1) for radical in self.radicals]
         if self.used:
-            total = absolute(sum(self.ring.gen(i) for i in self.used), [], self.work)
+            total = absolute(sum(map(self.ring.gen, self.used), self.ring.constant(0)), [], self.work)
             candidates += [self._balanced(total, reference) for reference in self._common_roots()]
         for multiplier in candidates:
             indices = [_index(joined(radical.powers, multiplier)) for radical in self.radicals]

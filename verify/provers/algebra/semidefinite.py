@@ -96,7 +96,12 @@ class Program:
     def _cost(self, blocks: list[Block]) -> int:
         """Each iteration factors a dense matrix for each block."""
         entries = [math.comb(len(block.basis) + 1, 2) for block in blocks]
-        return 1000 + USUAL_ITERATIONS * sum(count**3 // 3 + 150 * count**2 + 20_000 for count in entries) // OPERATIONS_PER_UNIT
+        return (
+            1000
+            + USUAL_ITERATIONS
+            * sum(count**3 // 3 + 150 * count**2 + 20_000 for count in entries)
+            // OPERATIONS_PER_UNIT
+        )
 
     def _most_definite(self, blocks: list[Block], matrix: np.ndarray) -> tuple[np.ndarray, float]:
         """The solution with the greatest least eigenvalue, among those whose needed blocks have trace 1 in all."""
@@ -117,7 +122,9 @@ class Program:
         settings.chordal_decomposition_enable = False
         no_quadratic = sparse.csc_matrix((count + 1, count + 1))
         try:
-            *solution, least = clarabel.DefaultSolver(no_quadratic, objective, constraints, right, cones, settings).solve().x
+            *solution, least = (
+                clarabel.DefaultSolver(no_quadratic, objective, constraints, right, cones, settings).solve().x
+            )
         except BaseException as error:
             if type(error).__name__ != "PanicException":  # Rust's, when an eigenvalue routine fails; it has no module
                 raise

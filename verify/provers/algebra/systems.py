@@ -1,15 +1,13 @@
 """Looks for a refutation of a goal's failure: splits cases, substitutes hypotheses away, and ends on the orthant."""
 
-import math
 from collections.abc import Callable, Iterator
 from typing import Any
 
 import numpy as np
-from flint import fmpq
 
 from verify.kernel.algebra.moves import MOVES
-from verify.kernel.algebra.polynomials import Polynomial, by_powers, degree, written
-from verify.kernel.algebra.system import ANY, NEGATIVE, NONNEGATIVE, NONZERO, POSITIVE, ZERO, Fact, System
+from verify.kernel.algebra.polynomials import Polynomial, by_powers, written
+from verify.kernel.algebra.system import NEGATIVE, NONNEGATIVE, NONZERO, POSITIVE, ZERO, Fact, System
 from verify.kernel.algebra.translation import Case, Translation
 from verify.kernel.proofs import Work
 from verify.provers.algebra.dependence import Root, Samples, needed_by, roots_of
@@ -20,7 +18,6 @@ from verify.provers.algebra.substitutions import (
     State,
     Substitution,
     is_sign,
-    oriented,
     relevant_facts,
     size_of,
     substitutions,
@@ -96,7 +93,11 @@ def _forced(state: State, roots: list[Root], facts: list[Fact]) -> Callable[[], 
             if fact.signs == ZERO:
                 return lambda: _move(state, "eliminate", [system.facts.index(fact), unknown])
             return lambda: _substitute(state, Substitution(0, "shift", -system.unknowns[unknown], [unknown]))
-        if fact.failing and fact.signs == NONZERO and not any(_is_inequality(other) for other in facts if other.failing):
+        if (
+            fact.failing
+            and fact.signs == NONZERO
+            and not any(_is_inequality(other) for other in facts if other.failing)
+        ):
             if not is_sign(fact) or not any(other.failing and not is_sign(other) for other in facts):
                 return lambda: _split(state, system.expanded(fact), NEGATIVE)
     return None
@@ -133,7 +134,9 @@ def _methods(
             break
 
 
-def _splits(system: System, facts: list[Fact], involved: set[int], unsigned: list[int]) -> Iterator[tuple[Polynomial, int]]:
+def _splits(
+    system: System, facts: list[Fact], involved: set[int], unsigned: list[int]
+) -> Iterator[tuple[Polynomial, int]]:
     """Signs that are worth knowing: of a factor of a product, or of an unknown."""
     for fact in facts:
         if fact.signs == ZERO and len(fact.factors) > 1:
