@@ -34,6 +34,7 @@ class Tried:
     findings: Findings = field(default_factory=Findings)
     spent: int = 0
     certificate: bytes | None = None  # unless the proof rests on the solver alone
+    stopped: str = ""
 
 
 def _goal(prepared: PreparedCase) -> Goal:
@@ -75,7 +76,7 @@ def _try_one(target: Target, prepared: PreparedCase, prover: Prover, work: int) 
         attempt.spent += first.spent
     if attempt.proof is not None:
         return accepted(target, goal, attempt.proof, prover.name, attempt.spent)
-    tried = Tried(spent=attempt.spent)
+    tried = Tried(spent=attempt.spent, stopped=attempt.stopped)
     if attempt.point is not None:
         _run_at(prepared, attempt.point, tried.findings)
         if attempt.rounded and not tried.findings.failures:

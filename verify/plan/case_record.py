@@ -42,6 +42,7 @@ class CaseRecord:
     ended: bool = False
     sampled: int = 0
     certificate: bytes | None = None
+    stopped: dict[str, str] = field(default_factory=dict)  # why each prover that tried it found no proof
 
     def advance(self, span: range, findings: Findings, position: int, height: int | None, ended: bool) -> None:
         """Takes in the next stretch of enumeration. One that stopped short ends it, so none is ever skipped."""
@@ -71,6 +72,7 @@ class WholeProof:
     goal: str = ""  # the digest of the whole claim
     theorem: Theorem | None = None
     certificate: bytes | None = None
+    stopped: dict[str, str] = field(default_factory=dict)  # why each prover that tried it found no proof
     obligation: Obligation | None = None  # what is left open, if there is no theorem
 
     @property

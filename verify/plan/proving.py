@@ -41,6 +41,8 @@ class Proving:
                 left -= tried.spent
                 if not tried.findings.proof:
                     failed.append(index)
+                    if tried.stopped:
+                        self.cases[index].stopped[prover.name] = tried.stopped
                     to_waste -= tried.spent
             if left <= 0 or to_waste <= 0 or any(self.cases[index].findings.broken for index in wave):
                 return
@@ -87,4 +89,5 @@ def _attempts(units: list[Unit[list[Tried]]], prover: Prover, work: int) -> Plan
         return chain.from_iterable((yield from results_in_turn(units)))
     seconds = 1 + STALL_FACTOR * work / 1e6
     outcomes = yield from outcomes_of([unit.guarded(seconds) for unit in units])
-    return [Tried(spent=work) if isinstance(outcome, Lost) else outcome[0] for outcome in outcomes]
+    lost = Tried(spent=work, stopped="it stalled or crashed")
+    return [lost if isinstance(outcome, Lost) else outcome[0] for outcome in outcomes]

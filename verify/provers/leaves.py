@@ -2,12 +2,23 @@
 
 from collections.abc import Sequence
 
-from verify.provers import signs
+from verify.provers import algebra, signs
 from verify.provers.protocol import Attempt
 from verify.provers.stepwise import Method, each_step
 from verify.terms.goal import Goal
 
-METHODS: tuple[Method, ...] = (signs.attempt,)
+ALGEBRA_SHARE = 0.75  # of the work, which leaves some for the methods after it
+
+
+def _by_quick_signs(goal: Goal, work: int) -> Attempt:
+    return signs.attempt(goal, min(work, signs.QUICK_SIGNS.per_case))
+
+
+def _by_algebra(goal: Goal, work: int) -> Attempt:
+    return algebra.attempt_step(goal, int(work * ALGEBRA_SHARE))
+
+
+METHODS: tuple[Method, ...] = (_by_quick_signs, _by_algebra, signs.attempt)
 
 
 def prove_leaf(goal: Goal, work: int, then: Sequence[Method] = ()) -> Attempt:

@@ -113,6 +113,7 @@ def _claim(review: Review, claim: ClaimResult, width: int, verbose: bool) -> Lin
         yield from _rows("not traced", [claim.untraced.message, *frames], "dim")
     if verbose:
         yield from _rows("sizes", map(_size, claim.sizes))
+        yield from _rows("not proved", (f"{prover}: {why}" for prover, why in claim.stopped.items()), "dim")
         if claim.proof:
             yield from _rows("proof", [review.proof_text(claim), *review.proof_notes(claim)])
         if claim.argued:

@@ -217,6 +217,7 @@ class ClaimResult(Record):
     trusts: list[Trust] = []  # of a `proved` claim, or a `vacuous` one where that is proved
     trusted: list[str] = []  # the functions marked with `trusted` that the verdict rests on
     untraced: Problem | None = None  # what keeps it off the fast path and from the provers
+    stopped: dict[str, str] = {}  # of an unproved claim: what stopped each prover, at the first case that it failed
     parts: list[PartResult] = []
     hypotheses: list[HypothesisResult] = []
     proof: Proof | None = None  # of a claim with `uses`

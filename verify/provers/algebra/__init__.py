@@ -5,12 +5,17 @@
 """
 
 from verify.kernel.proofs import Rejected, Work
-from verify.provers.protocol import Attempt
+from verify.provers.algebra.effort import Hopeless
+from verify.provers.protocol import Attempt, Prover
+from verify.provers.stepwise import each_step
 from verify.terms.goal import Goal
 from verify.terms.operations import OPERATIONS
+from verify.terms.term import Term
 
 MAX_TERMS = 500
 MAX_VARIABLES = 10
+# A goal with more terms or variables than these is seldom within reach unless it is easy, and gets less of the work.
+USUAL_TERMS, USUAL_VARIABLES, LARGE_SHARE = 150, 5, 0.1
 
 
 def declined(goal: Goal) -> str:
@@ -24,12 +29,25 @@ def declined(goal: Goal) -> str:
     return ""
 
 
-def attempt(goal: Goal, budget: int) -> Attempt:
+def attempt(goal: Goal, work: int) -> Attempt:
+    if reason := declined(goal):
+        return Attempt(stopped=reason)
+    large = len(goal.terms) > USUAL_TERMS or len(goal.variables) > USUAL_VARIABLES
+    transcendental = any(_is_transcendental(term) for term in goal.terms)
+    return each_step([attempt_step], goal, int(work * LARGE_SHARE) if large or transcendental else work)
+
+
+def _is_transcendental(term: Term) -> bool:
+    """Then only its bounds are known, which make an easy problem or a false one."""
+    row = OPERATIONS[term.operation]
+    return term.arguments[1].rational is None if row.name == "pow" else not row.rational
+
+
+def attempt_step(goal: Goal, budget: int) -> Attempt:
     """The goal is one step, under hypotheses."""
     if reason := declined(goal):
         return Attempt(stopped=reason)
-    from verify.provers.algebra.effort import Hopeless
-    from verify.provers.algebra.systems import refute_goal
+    from verify.provers.algebra.systems import refute_goal  # the parent process has no need of the search
 
     work = Work(budget)
     try:
@@ -41,3 +59,6 @@ def attempt(goal: Goal, budget: int) -> Attempt:
     if refutation is None:
         return Attempt(spent=work.spent, stopped="it found no substitution, bound or sum of squares within its work")
     return Attempt({"by": "algebra", "refutation": refutation}, work.spent)
+
+
+ALGEBRA = Prover("algebra", attempt, per_case=4_000_000, per_claim=8_000_000, to_waste=1_000_000, early=True)

@@ -69,15 +69,14 @@ def _strict(state: State, fact: Fact, inflating: bool = True) -> Found:
     try:
         ring, (radicals,) = on_orthant(system, argument)
     except Rejected:  # perhaps a root is under another, and goes when the unknowns are powers
-        indices = [root.index for root in roots if len(root.top) == len(root.bottom) == 1]
+        indices = [root.exponent for root in roots if len(root.top) == len(root.bottom) == 1]
         return _inflated(state, fact, involved, roots, math.lcm(*indices)) if inflating else None
     if known := list(_signed_radicands(radicals, system)):
         argument[-1] = list(map(written, known))
     sums = on_orthant(system, argument)[1] if known else [radicals]
     orthant = Orthant(ring, work)
-    index = math.lcm(
-        *(e.denominator for term in sums[0] for base, e in term.powers.items() if _is_unknown(base.polynomial))
-    )
+    exponents = [e for term in sums[0] for base, e in term.powers.items() if _is_unknown(base.polynomial)]
+    index = math.lcm(*(exponent.denominator for exponent in exponents))
     if inflating and len(sums[0]) > 2 and not orthant.seems_false(sums[0]):
         proof = within(work, SHARE * left(work), _inflated, state, fact, involved, roots, index)
         if proof:

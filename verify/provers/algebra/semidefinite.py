@@ -19,7 +19,8 @@ DEFINITE, INFEASIBLE = 1e-9, -1e-6  # the least eigenvalue is above the one, or 
 NEGLIGIBLE = 1e-7  # an eigenvalue, as a part of the largest entry
 DEPENDENT = 1e-10
 SPARE_BITS = 12  # of precision, beyond the least eigenvalue
-USUAL_ITERATIONS, OPERATIONS_PER_UNIT = 20, 2500
+USUAL_ITERATIONS, OPERATIONS_PER_UNIT, UNITS_PER_PROGRAM = 20, 4000, 1000
+PER_PAIR, PER_BLOCK = 150, 20_000  # operations in one iteration, for a pair of entries of a block and for a block
 
 
 class Term(NamedTuple):
@@ -96,12 +97,8 @@ class Program:
     def _cost(self, blocks: list[Block]) -> int:
         """Each iteration factors a dense matrix for each block."""
         entries = [math.comb(len(block.basis) + 1, 2) for block in blocks]
-        return (
-            1000
-            + USUAL_ITERATIONS
-            * sum(count**3 // 3 + 150 * count**2 + 20_000 for count in entries)
-            // OPERATIONS_PER_UNIT
-        )
+        operations = sum(count**3 // 3 + PER_PAIR * count**2 + PER_BLOCK for count in entries)
+        return UNITS_PER_PROGRAM + USUAL_ITERATIONS * operations // OPERATIONS_PER_UNIT
 
     def _most_definite(self, blocks: list[Block], matrix: np.ndarray) -> tuple[np.ndarray, float]:
         """The solution with the greatest least eigenvalue, among those whose needed blocks have trace 1 in all."""
@@ -121,10 +118,9 @@ class Program:
         settings.tol_gap_abs = settings.tol_gap_rel = settings.tol_feas = TOLERANCE
         settings.chordal_decomposition_enable = False
         no_quadratic = sparse.csc_matrix((count + 1, count + 1))
+        solver = clarabel.DefaultSolver(no_quadratic, objective, constraints, right, cones, settings)
         try:
-            *solution, least = (
-                clarabel.DefaultSolver(no_quadratic, objective, constraints, right, cones, settings).solve().x
-            )
+            *solution, least = solver.solve().x
         except BaseException as error:
             if type(error).__name__ != "PanicException":  # Rust's, when an eigenvalue routine fails; it has no module
                 raise

@@ -1,6 +1,7 @@
 """Looks for a refutation of a goal's failure: splits cases, substitutes hypotheses away, and ends on the orthant."""
 
 from collections.abc import Callable, Iterator
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -85,7 +86,7 @@ def _forced(state: State, roots: list[Root], facts: list[Fact]) -> Callable[[], 
     """A move that loses nothing."""
     system = state.system
     for root in roots:
-        if root.index == 1:
+        if root.exponent == 1:
             return lambda: _move(state, "eliminate", [root.equation, root.unknown])
     for fact in facts:
         if is_sign(fact) and not fact.signs & POSITIVE:
@@ -93,18 +94,10 @@ def _forced(state: State, roots: list[Root], facts: list[Fact]) -> Callable[[], 
             if fact.signs == ZERO:
                 return lambda: _move(state, "eliminate", [system.facts.index(fact), unknown])
             return lambda: _substitute(state, Substitution(0, "shift", -system.unknowns[unknown], [unknown]))
-        if (
-            fact.failing
-            and fact.signs == NONZERO
-            and not any(_is_inequality(other) for other in facts if other.failing)
-        ):
-            if not is_sign(fact) or not any(other.failing and not is_sign(other) for other in facts):
-                return lambda: _split(state, system.expanded(fact), NEGATIVE)
+    failing = [fact for fact in facts if fact.failing]
+    if len(failing) == 1 and failing[0].signs == NONZERO:  # the statement is an equation
+        return lambda: _split(state, system.expanded(failing[0]), NEGATIVE)
     return None
-
-
-def _is_inequality(fact: Fact) -> bool:
-    return fact.signs not in (ZERO, NONZERO)
 
 
 def _methods(
@@ -119,19 +112,17 @@ def _methods(
     unsigned = [unknown for unknown in sorted(involved) if system.unknown_signs[unknown] & NEGATIVE]
     for fact in reversed(facts):
         if not needed_by(unknowns_in(fact), roots)[1] & set(unsigned) and not samples.holding(fact).any():
-            yield (lambda fact=fact: by_orthant(state, fact, samples)), SHARE if options else 1
+            yield partial(by_orthant, state, fact, samples), SHARE if options else 1
     if unsigned and not state.depth:
-        yield (lambda: within(system.work, QUICK_SQUARES, _by_squares, system)), 1
+        yield partial(within, system.work, QUICK_SQUARES, _by_squares, system), 1
     for option in options[: 1 if state.depth else FIRST_CHOICES]:
-        yield (lambda option=option: _substitute(state, option)), 1 if state.depth else SHARE
+        yield partial(_substitute, state, option), 1 if state.depth else SHARE
         if not state.depth and option is options[0]:
-            yield (lambda: _by_squares(system)), SHARE
+            yield partial(_by_squares, system), SHARE
     if not options and (unsigned or len(facts) > 1 or not state.depth):
-        yield (lambda: _by_squares(system)), SHARE if unsigned else 1
-    if not options or not state.depth:
-        for polynomial, signs in _splits(system, facts, involved, unsigned):
-            yield (lambda: _split(state, polynomial, signs)), 1  # noqa: B023
-            break
+        yield partial(_by_squares, system), SHARE if unsigned else 1
+    if (not options or not state.depth) and (split := next(_splits(system, facts, involved, unsigned), None)):
+        yield partial(_split, state, *split), 1
 
 
 def _splits(
@@ -144,8 +135,8 @@ def _splits(
     for unknown in unsigned:
         yield system.unknowns[unknown], NEGATIVE
     for fact in facts:
-        for factor, _ in fact.factors[: len(fact.factors) > 1 and None]:
-            if system.signs(factor) & NONZERO == NONZERO:
+        for factor, _ in fact.factors:
+            if len(fact.factors) > 1 and system.signs(factor) & NONZERO == NONZERO:
                 yield factor, NEGATIVE
     if any(fact.signs & ZERO for fact in facts):
         for unknown in sorted(involved):
@@ -232,7 +223,7 @@ def _take_up(state: State, option: Substitution, before: System) -> Found:
         return None
 
     def by_slack(part: State) -> Found:
-        total = sum(unknowns[i] for i in option.unknowns)  # it gives the slack the degree of the other unknowns
+        total = sum(map(system.ring.gen, option.unknowns), system.ring.constant(0))  # it keeps the slack homogeneous
         top = scaled * total if part.system.signs(total) == POSITIVE else scaled
         return _with_slack(part, top, bottom, lambda wider, _: refute(wider))
 

@@ -37,3 +37,5 @@ def attempt(goal: Goal, budget: int) -> Attempt:
 
 
 SIGNS = Prover("signs", attempt, per_case=2_000_000, per_claim=30_000_000, early=True)
+# The same with little work, which is enough for most small goals that it ever proves.
+QUICK_SIGNS = Prover("signs", attempt, per_case=40_000, per_claim=2_000_000, to_waste=40_000, early=True)
