@@ -81,9 +81,6 @@ class System:
         system.contradictory |= self.contradictory
         return system
 
-    def assuming(self, polynomial: Polynomial, signs: int) -> "System":
-        return self.extended(fact_of([(polynomial, 1)], signs, self.work))
-
     def expanded(self, fact: Fact) -> Polynomial:
         return product(self.ring, fact.factors, self.work)
 
@@ -105,7 +102,7 @@ class System:
     def _add(self, fact: Fact) -> None:
         if not fact.signs & ZERO and not is_simple(fact):
             for factor, _ in fact.factors:
-                self._add(Fact([(factor, 1)], NONZERO))
+                self._add(Fact([(factor, 1)], NONZERO, fact.failing and fact.signs == NONZERO))
         # A fact about one factor is never stripped of it: it may be the reason that its sign is known.
         if is_simple(fact):
             rest, negative, possible = fact.factors, False, self._signs_of_factor(fact.factors[0][0])

@@ -4,7 +4,7 @@ Integers are relaxed to reals. Nothing relies on an operation being defined: whe
 unknown of which nothing is known.
 """
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 from flint import fmpq
@@ -148,12 +148,16 @@ class Translation:
     def _is_nonzero(self, value: Ratio) -> bool:
         return not self.case.system.signs(value.top) & ZERO
 
+    def _is_positive(self, term: Term) -> bool:
+        top, bottom = map(self.case.system.signs, self._value(term))
+        return top == bottom == POSITIVE or top == bottom == NEGATIVE
+
     def _atom(self, term: Term) -> Ratio:
         if len(self.atoms) == self.ring.nvars():
             raise Rejected("the goal has too many unknowns")
         self.values[term] = Ratio(self.ring.gen(len(self.atoms)), self.one)
         self.atoms.append(term)
-        for condition in _known_of(term):
+        for condition in _known_of(term, self._is_positive):
             self._assume(condition)
         return self.values[term]
 
@@ -168,7 +172,7 @@ def _root_of(term: Term) -> Term | None:
     return term.arguments[0] ** (exponent / exponent.numerator)
 
 
-def _known_of(y: Term) -> list[Term]:
+def _known_of(y: Term, is_positive: Callable[[Term], bool]) -> list[Term]:
     """Conditions that are true of a term, whatever value it is given where it is undefined."""
     row = OPERATIONS[y.operation]
     pattern: list = [y.operation, *y.arguments]
@@ -188,7 +192,7 @@ def _known_of(y: Term) -> list[Term]:
         case "pow", x, exponent if exponent.rational is not None:
             p, q = exponent.value
             if q > 1:  # then p is 1
-                return [(x < 0) | (y >= 0) & equal(y**q, x)]
+                return [(x < 0) | (y >= 0) & equal(y**q, x), *([y > 0] if is_positive(x) else [])]
             return [equal(x, 0) | equal(y * x**-p, 1)]
     if row.bounds is None:
         return []

@@ -7,18 +7,19 @@ import numpy as np
 from flint import fmpq
 
 from verify.kernel.algebra.moves import MOVES
-from verify.kernel.algebra.polynomials import Polynomial, degree, is_positive, written
+from verify.kernel.algebra.polynomials import Polynomial, degree, is_positive, unknowns_of, written
 from verify.kernel.algebra.radicals import Sum
 from verify.kernel.algebra.roots import on_orthant
+from verify.kernel.algebra.squares import check_squares
 from verify.kernel.algebra.system import NEGATIVE, POSITIVE, ZERO, Fact, System
 from verify.kernel.proofs import Rejected
 from verify.provers.algebra.dependence import Root, Samples, needed_by, roots_of
 from verify.provers.algebra.effort import EVIDENT, Found, by_move, left, within
 from verify.provers.algebra.orthant import Orthant
-from verify.provers.algebra.sampling import sign_on_orthant, values
+from verify.provers.algebra.sampling import TINY, sign_on_orthant, values
 from verify.provers.algebra.substitutions import State, size_of, unknowns_in
 
-MARGIN_BITS = (2, 10)  # a margin is the least that the samples show, halved so many times
+MARGIN_BITS = 3  # a margin is the least that the samples show, halved so many times
 MAX_INFLATION = 7
 SHARE = 0.6  # of the work, for the first of two ways
 
@@ -30,28 +31,41 @@ def by_orthant(state: State, fact: Fact, samples: Samples) -> Found:
     if len(signs) != 1:
         return None
     positive = state.system.expanded(fact) * int(signs.pop())
-    for margin in _margins(state.system, positive, samples):
-        if proof := within(state.system.work, SHARE * left(state.system.work), _by_margin, state, positive, margin):
+    for weight, margin in _margins(state, positive, samples):
+        work = state.system.work
+        if proof := within(work, SHARE * left(work), _by_margin, state, positive * weight, margin):
             return proof
     return None
 
 
-def _margins(system: System, polynomial: Polynomial, samples: Samples) -> Iterator[Polynomial]:
-    """Small multiples of one of its monomials, which is positive, that it seems to stay above."""
+def _margins(state: State, polynomial: Polynomial, samples: Samples) -> Iterator[tuple[Polynomial, Polynomial]]:
+    """Positive weights, each with a positive monomial that the weighted polynomial seems to stay above.
+
+    It is one of the polynomial's own. If the two sides meet at the boundary, it is damped to vanish there.
+    """
+    system, one = state.system, state.system.ring.constant(1)
     strict = [m for m in polynomial.monoms() if system.signs(system.ring.from_dict({m: 1})) == POSITIVE]
-    if strict and len(samples.points):
-        sizes = np.exp(np.log(abs(samples.points) + 1e-300) @ np.array(strict, float).T)
-        ratios = np.nan_to_num(values(polynomial, samples.points, system.work)[:, None] / sizes).min(axis=0)
-        best = int(np.argmax(ratios))
-        for bits in MARGIN_BITS if ratios[best] > 0 else ():
-            yield system.ring.from_dict({strict[best]: fmpq(2) ** (math.floor(math.log2(ratios[best])) - bits)})
+    if not strict or not len(samples.points):
+        return
+    involved = needed_by(set(unknowns_of(polynomial)), roots_of(state))[1] - set(state.roots)
+    inner = [system.unknowns[i] for i in sorted(involved) if system.unknown_signs[i] == POSITIVE]
+    sizes = np.exp(np.log(abs(samples.points) + TINY) @ np.array(strict, float).T)
+    ratios = np.nan_to_num(values(polynomial, samples.points, system.work)[:, None] / sizes).min(axis=0)
+    best = int(np.argmax(ratios))
+    if ratios[best] <= 0:
+        return
+    margin = system.ring.from_dict({strict[best]: fmpq(2) ** (math.floor(math.log2(ratios[best])) - MARGIN_BITS)})
+    yield one, margin
+    if len(inner) > 1:
+        yield sum(inner[1:], inner[0]) ** len(inner), math.prod(inner, start=margin)
+    yield math.prod((1 + x**2 for x in inner), start=one), math.prod(inner, start=margin / 2**MARGIN_BITS)
 
 
 def _by_margin(state: State, polynomial: Polynomial, margin: Polynomial) -> Found:
     """It is at least the margin, so it is positive."""
     excess = polynomial - margin
     argument = [written(excess), NEGATIVE]
-    below, _ = MOVES["split"](state.system, argument)
+    below, above = MOVES["split"](state.system, argument)
     if below.contradictory:
         proof: Found = EVIDENT
     else:
@@ -59,7 +73,9 @@ def _by_margin(state: State, polynomial: Polynomial, margin: Polynomial) -> Foun
         proof = _strict(state._replace(system=below), max(new, key=size_of)) if new else None
     one = [written(state.system.ring.constant(1))]
     zero = [[[written(term)], one, [["1"]]] for term in (excess, margin, -polynomial)]
-    return by_move("split", argument, [proof, ["squares", zero]])
+    if proof and not above.contradictory:
+        check_squares(above, zero)  # the system may have lost sight of a sign
+    return by_move("split", argument, [proof, EVIDENT if above.contradictory else ["squares", zero]])
 
 
 def _strict(state: State, fact: Fact, inflating: bool = True) -> Found:

@@ -23,6 +23,7 @@ ORDER_WORK, ORDER_WORK_PER_TERM = 30_000, 60  # for one way of ordering a polyno
 MAX_FACTORED = 1500  # terms
 DESCENT_STEPS, DESCENT_POINTS = 30, 24
 SIMPLE_DENOMINATOR = 24
+STRETCHED_SHARE = 0.7  # of the work
 FARTHEST = 200  # a tightest point with a larger ratio of coordinates is on the boundary
 
 
@@ -52,7 +53,7 @@ class Orthant:
     def _polynomial(self, radicals: Sum) -> Found:
         if proof := self._recentred(radicals, self._by_orders):
             return proof
-        terms = find_squares(negative_somewhere(radicals[0].coefficient, self.work))
+        terms = self._try(find_squares, negative_somewhere(radicals[0].coefficient, self.work))
         return None if terms is None else ["squares", terms]
 
     def _by_factors(self, radicals: Sum, then: Callable[[Sum], Found]) -> Found:
@@ -106,14 +107,13 @@ class Orthant:
 
     def _recentred(self, radicals: Sum, search: Callable[[Sum], Found]) -> Found:
         """The cells meet where the unknowns are equal, so an inequality that is tight elsewhere is stretched."""
-        weights = self._tightest(radicals) if len(radicals) > 1 else None
-        if weights is None and (proof := self._try(search, radicals)):
+        cheap = len(radicals) == 1  # then it costs less to try than to look for that point
+        if cheap and (proof := self._try(search, radicals)):
             return proof
-        weights = weights or (self._tightest(radicals) if len(radicals) == 1 else None)
-        if weights is None:
-            return None
-        proof = self._try(self._move, "stretch", weights, radicals, search, share=0.7)
-        return proof or (self._try(search, radicals) if len(radicals) > 1 else None)
+        weights = self._tightest(radicals)
+        if weights and (proof := self._try(self._move, "stretch", weights, radicals, search, share=STRETCHED_SHARE)):
+            return proof
+        return None if cheap else self._try(search, radicals)
 
     def _tightest(self, radicals: Sum) -> list[str] | None:
         """A simple rational point inside the orthant, other than the centre, near which the sum is least."""

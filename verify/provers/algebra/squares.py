@@ -11,12 +11,12 @@ from verify.kernel.algebra.polynomials import Polynomial, degree, unknowns_of, w
 from verify.kernel.algebra.squares import check_squares
 from verify.kernel.algebra.system import NEGATIVE, NONZERO, POSITIVE, ZERO, System
 from verify.kernel.proofs import Rejected
-from verify.provers.algebra.effort import Found, left, within
+from verify.provers.algebra.effort import Found
 from verify.provers.algebra.faces import Block, Monomial, pruned, vanishing_at
 from verify.provers.algebra.sampling import NOISE, Numeric
 from verify.provers.algebra.substitutions import relevant_facts
 
-EXTRA_DEGREES = 3  # the identity has the highest degree of a fact, or one of the next few
+EXTRA_DEGREES = 5  # the identity has the highest degree of a fact, or one of the next few
 MAX_PAIRED = 6  # with more hypotheses than this, no two are multiplied
 MAX_SIGNED = 4  # unknowns in one product
 MAX_PERMUTED = 5
@@ -29,13 +29,13 @@ class Inequality(NamedTuple):
     needed: bool  # a refutation has to use one that is
 
 
-def find_squares(system: System, extra_degrees: int = EXTRA_DEGREES) -> Found:
+def find_squares(system: System) -> Found:
     """The terms, as the kernel takes them."""
     problem = Problem(system)
     if not any(inequality.needed for inequality in problem.inequalities):
         return None
-    for extra in range(extra_degrees):
-        if terms := within(system.work, left(system.work), problem.solve, problem.degree + extra):
+    for extra in range(EXTRA_DEGREES):  # if the work runs out, a higher degree would only take more
+        if terms := problem.solve(problem.degree + extra):
             return terms
     return None
 

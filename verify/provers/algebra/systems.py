@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from verify.kernel.algebra.moves import MOVES
-from verify.kernel.algebra.polynomials import Polynomial, by_powers, written
+from verify.kernel.algebra.polynomials import Polynomial, by_powers, degree, unknowns_of, written
 from verify.kernel.algebra.system import NEGATIVE, NONNEGATIVE, NONZERO, POSITIVE, ZERO, Fact, System
 from verify.kernel.algebra.translation import Case, Translation
 from verify.kernel.proofs import Work
@@ -95,8 +95,8 @@ def _forced(state: State, roots: list[Root], facts: list[Fact]) -> Callable[[], 
                 return lambda: _move(state, "eliminate", [system.facts.index(fact), unknown])
             return lambda: _substitute(state, Substitution(0, "shift", -system.unknowns[unknown], [unknown]))
     failing = [fact for fact in facts if fact.failing]
-    if len(failing) == 1 and failing[0].signs == NONZERO:  # the statement is an equation
-        return lambda: _split(state, system.expanded(failing[0]), NEGATIVE)
+    if failing and all(fact.signs == NONZERO for fact in failing):  # the statement is an equation
+        return lambda: _split(state, system.expanded(max(failing, key=size_of)), NEGATIVE)
     return None
 
 
@@ -107,22 +107,34 @@ def _methods(
     system = state.system
     facts = sorted(facts, key=lambda fact: (fact.failing, size_of(fact)))
     hypotheses = facts[:-1] if facts and (facts[-1].signs != ZERO or len(facts) > 1 and facts[-1].failing) else facts
-    options = substitutions(state, hypotheses)
+    options = _unrooting(state, roots, hypotheses) + substitutions(state, hypotheses)
     involved = needed_by(set().union(*map(unknowns_in, facts)), roots)[1]
     unsigned = [unknown for unknown in sorted(involved) if system.unknown_signs[unknown] & NEGATIVE]
     for fact in reversed(facts):
         if not needed_by(unknowns_in(fact), roots)[1] & set(unsigned) and not samples.holding(fact).any():
             yield partial(by_orthant, state, fact, samples), SHARE if options else 1
-    if unsigned and not state.depth:
+    if unsigned or (options and state.depth):
         yield partial(within, system.work, QUICK_SQUARES, _by_squares, system), 1
     for option in options[: 1 if state.depth else FIRST_CHOICES]:
         yield partial(_substitute, state, option), 1 if state.depth else SHARE
         if not state.depth and option is options[0]:
             yield partial(_by_squares, system), SHARE
-    if not options and (unsigned or len(facts) > 1 or not state.depth):
-        yield partial(_by_squares, system), SHARE if unsigned else 1
+    if not options and unsigned and not state.depth:
+        yield partial(_by_squares, system), 1 - SHARE if roots else SHARE
+    elif not options and not unsigned and (len(facts) > 1 or not state.depth):
+        yield partial(_by_squares, system), SHARE
     if (not options or not state.depth) and (split := next(_splits(system, facts, involved, unsigned), None)):
-        yield partial(_split, state, *split), 1
+        yield partial(_split, state._replace(depth=state.depth + 1), *split), 1
+
+
+def _unrooting(state: State, roots: list[Root], hypotheses: list[Fact]) -> list[Substitution]:
+    """A root of one unknown, which a hypothesis constrains, takes the place of that unknown."""
+    constrained = set().union(*map(unknowns_in, hypotheses))
+    return [
+        Substitution(0, "solve", state.system.expanded(state.system.facts[root.equation]), unknowns_of(root.top))
+        for root in roots
+        if root.unknown in constrained and root.bottom.is_constant() and degree(root.top) == len(root.top) == 1
+    ]
 
 
 def _splits(
@@ -182,6 +194,8 @@ def _substitute(state: State, option: Substitution) -> Found:
         return _move(state, "scale", unknowns, lambda scaled: _take_up(scaled, option, system))
     slope = by_powers(polynomial, unknowns[0], system.work)[1]
     if kind == "solve":
+        freed = [r.unknown for r in roots_of(state) if system.expanded(system.facts[r.equation]) == polynomial]
+        state = state._replace(roots=tuple(root for root in state.roots if root not in freed))
         return _where_nonzero(state, slope, lambda part: _solve(part, unknowns[0], polynomial))
     bottom = system.ring.constant(1) if kind == "shift" else -slope * system.unknowns[unknowns[0]]
 
