@@ -42,7 +42,6 @@ def benchmark():
 @pytest.mark.parametrize("name", TIGHT_IN_THE_BENCHMARK)
 def test_an_inequality_from_the_literature_is_proved_and_its_false_neighbour_is_not(benchmark, name):
     goal = trace_claim(getattr(benchmark, name), {})
-    goal = getattr(goal, "goal", goal)
     assert proves(goal)
     assert not proves(tightened(goal), WORK // 5)
 
@@ -160,6 +159,14 @@ def test_a_large_goal_is_declined_at_no_cost():
 def test_the_work_and_the_proof_do_not_depend_on_what_ran_before():
     first, second = (algebra.attempt(build(descent, 0), WORK) for _ in range(2))
     assert first == second
+
+
+def test_an_unproved_claim_says_what_stopped_each_prover(tmp_path):
+    source = "@claim\n@forall(n=Integers(ge=0))\ndef squares(n):\n    return n**30 % 4 != 2\n"
+    (tmp_path / "hard.py").write_text("from verify import Integers, claim, forall\n" + source)
+    (result,) = verify.check(tmp_path / "hard.py", engines=["prove"], effort="quick", jobs=1, cache=False).claims
+    assert list(result.stopped)[:2] == ["signs", "algebra"]
+    assert all(result.stopped.values())
 
 
 def test_a_leaf_is_proved_by_whichever_method_can():

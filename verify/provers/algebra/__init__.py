@@ -5,7 +5,7 @@
 """
 
 from verify.kernel.proofs import Rejected, Work
-from verify.provers.algebra.effort import Hopeless
+from verify.provers.algebra.effort import FLOAT_ERRORS, Hopeless
 from verify.provers.protocol import Attempt, Prover
 from verify.provers.stepwise import each_step
 from verify.terms.goal import Goal
@@ -54,6 +54,8 @@ def attempt_step(goal: Goal, budget: int) -> Attempt:
         refutation = refute_goal(goal, work)
     except (Rejected, Hopeless) as error:
         return Attempt(spent=work.spent, stopped=str(error))
+    except FLOAT_ERRORS:
+        return Attempt(spent=work.spent, stopped="its numbers are beyond floating point")
     except RecursionError:
         return Attempt(spent=work.spent, stopped="the goal is nested too deeply")
     if refutation is None:

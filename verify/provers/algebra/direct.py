@@ -52,7 +52,7 @@ def _margins(state: State, polynomial: Polynomial, samples: Samples) -> Iterator
     sizes = np.exp(np.log(abs(samples.points) + TINY) @ np.array(strict, float).T)
     ratios = np.nan_to_num(values(polynomial, samples.points, system.work)[:, None] / sizes).min(axis=0)
     best = int(np.argmax(ratios))
-    if ratios[best] <= 0:
+    if not ratios[best] > 0:
         return
     margin = system.ring.from_dict({strict[best]: fmpq(2) ** (math.floor(math.log2(ratios[best])) - MARGIN_BITS)})
     yield one, margin

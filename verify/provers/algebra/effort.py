@@ -3,10 +3,13 @@
 from collections.abc import Callable, Iterable
 from typing import Any
 
+from numpy.linalg import LinAlgError
+
 from verify.kernel.proofs import Rejected, Work
 
 Found = list[Any] | None  # a proof, if there is one
 EVIDENT = ["evident"]
+FLOAT_ERRORS = (OverflowError, ZeroDivisionError, LinAlgError)  # of the floats that steer
 
 
 class Hopeless(Exception):
@@ -19,7 +22,7 @@ def within(work: Work, amount: float, search: Callable[..., Found], *arguments: 
     work.limit = min(limit, work.spent + int(amount))
     try:
         return search(*arguments)
-    except Rejected:
+    except (Rejected, *FLOAT_ERRORS):
         return None
     finally:
         work.limit = limit

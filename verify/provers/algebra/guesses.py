@@ -66,6 +66,8 @@ def _exact_root(number: fmpq, q: int) -> fmpq | None:
 
 
 def _rounded(number: float, bits: int) -> fmpq:
+    if not math.isfinite(number):
+        raise OverflowError
     mantissa, exponent = math.frexp(number)
     return fmpq(round(mantissa * 2**bits)) * fmpq(2) ** (exponent - bits)
 

@@ -122,7 +122,7 @@ class Orthant:
         if not used or numeric.relative(np.ones((1, count)))[0] < NOISE:
             return None
         inner = np.log(self.points[self.points.min(axis=1) > 1 / FARTHEST])
-        best = inner[np.nanargmin(np.nan_to_num(numeric.relative(np.exp(inner)), nan=1))]
+        best = inner[np.argmin(np.nan_to_num(numeric.relative(np.exp(inner)), nan=1))]
         source, step = np.random.default_rng(0), 0.5
         for _ in range(DESCENT_STEPS):
             tried = np.vstack([best, best + step * source.normal(size=(DESCENT_POINTS, count))])

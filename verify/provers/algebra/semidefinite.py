@@ -87,6 +87,8 @@ class Program:
             weights = [float(c) for c in product.coeffs()]
             columns.append(np.bincount(np.searchsorted(orbits, own), weights, len(orbits))[:, None])
         matrix = np.hstack(columns)
+        if not np.isfinite(matrix).all():
+            raise OverflowError
         rows, count = matrix.shape
         self.work.charge((USUAL_ITERATIONS * rows**2 * (rows + count) // 3) // OPERATIONS_PER_UNIT)
         matrix[abs(matrix) < DEPENDENT**1.3] = 0
