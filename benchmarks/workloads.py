@@ -97,7 +97,7 @@ def nesbitt(a, b, c):
 @claim
 @forall(x=Vector(Reals(gt=0), 5))
 def median(x):
-    """The median is within a standard deviation of the mean. The branch keeps it off the tape."""
+    """The median is within a standard deviation of the mean."""
     mean = sum(x) / 5
     middle = next(v for v in x if sum(w <= v for w in x) > 2 and sum(w >= v for w in x) > 2)
     return (middle - mean) ** 2 <= sum((v - mean) ** 2 for v in x) / 5
@@ -106,7 +106,7 @@ def median(x):
 @claim
 @forall(x=Vector(Reals(gt=0), 8))
 def running_mean(x):
-    """No running mean exceeds the length of the vector. The branch keeps it off the tape."""
+    """No running mean exceeds the length of the vector."""
     total = best = 0
     for count, v in enumerate(x, 1):
         total += v

@@ -91,7 +91,7 @@ LOGIC = {
     "({} or {})": lambda p, q: p() or q(),
     "({} & {})": lambda p, q: p() & q(),
     "({} | {})": lambda p, q: p() | q(),
-    "implies({}, {})": lambda p, q: (not p()) | q(),
+    "implies({}, {})": lambda p, q: not p() or q(),
     "all([{}, {}])": lambda p, q: p() & q(),
     "any({} if k else {} for k in (1, 0))": lambda p, q: p() or q(),
     "(not {})": lambda p: not p(),
@@ -99,7 +99,7 @@ LOGIC = {
 }
 MIXED = {
     "({1} if {0} else {2})": lambda p, a, b: a() if p() else b(),
-    "where({}, {}, {})": lambda p, a, b: [b(), a()][p()],
+    "where({}, {}, {})": lambda p, a, b: a() if p() else b(),
     "({1} + {0} * {2})": lambda p, a, b: a() + p() * b(),
 }
 NEARLY_TRUE = {

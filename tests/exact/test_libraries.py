@@ -111,8 +111,7 @@ def test_a_traced_form_agrees_on_a_whole_domain(check_claim, left, right):
 @pytest.mark.parametrize(
     ("statement", "reason"),
     [
-        ("sum(1 / a for a in v if a > 0) >= 0", "may be undefined"),
-        ("0 <= v[0] <= sqrt(v[1])", "chain"),
+        ("len({a for a in v if a > 0}) >= 0", "filter"),
         ("v[v > 0].sum() >= 0", "mask"),
     ],
 )

@@ -4,6 +4,7 @@ import functools
 from typing import Any, NamedTuple
 
 from verify.exact.calls import Function, callee, rest_on, trusted_so_far
+from verify.exact.memory import freeze, give_up
 from verify.numbers.state import state
 from verify.numbers.values import Q
 from verify.usercode.lending import lend
@@ -51,6 +52,8 @@ def cached(function: Function, maxsize: int | None = 128, typed: bool = True) ->
                 so_far |= before
             is_marked = state.marks != marks or state.signal is not None
             entry = _Entry(result, names, _run() if is_marked else None)
+            if is_marked and state.tracing and state.recorder.path is not None:
+                give_up(f"the cache of {call.__name__} would keep what is right on one side only")
             entries[EVERY_MODE if entry.run is None and _is_settled(result) else _mode()] = entry
         if entry.run is not None:
             state.marks += 1  # for a cached caller
@@ -58,6 +61,8 @@ def cached(function: Function, maxsize: int | None = 128, typed: bool = True) ->
             rest_on(entry.trusted)
         if type(entry.result) is not int and state.recorder is not None:
             lend(f"The cache of {call.__name__}", entry.result)
+            if state.branches.path is not None:  # no branch would undo a change to it
+                freeze(entry.result)
         return entry.result
 
     vars(call).update(cache_info=entries_for.cache_info, cache_clear=entries_for.cache_clear)

@@ -24,6 +24,8 @@ def plain(x: Any) -> Any:
     """Guards the uses that no method of a value can see: `is`, `isinstance`, `type` and `match`."""
     if is_symbolic(x):
         x.abandon("its type or identity is tested")
+    if state.tracing and id(x) in state.branches.stand_ins:
+        interrupt(Untraceable("the identity of an array that a branch has chosen is tested"))
     if isinstance(x, Ball):
         x.refuse_if_shortened()
     return bool(x) if isinstance(x, Comparison | Compound | np.bool_) else x

@@ -1,46 +1,42 @@
 """Python's `and`, `or`, `if`, `all` and `any`, in forms that a trace can follow past their short circuits."""
 
+import operator
 from collections.abc import Callable, Iterable, Iterator
-from functools import partial
+from functools import reduce
 from typing import Any
 
 import numpy as np
 
+from verify.exact.flow import either, only_if, unchanged, under
 from verify.exact.guards import tested
 from verify.exact.operators import both
-from verify.language.statements import Comparison, Telling, compare, fails_by_equality, is_statement, is_truth, truth
-from verify.numbers.state import Tie, Untraceable, misuse, state
+from verify.language.statements import (
+    Comparison,
+    Telling,
+    compare,
+    fails_by_equality,
+    is_statement,
+    is_truth,
+    negate,
+    truth,
+)
+from verify.numbers.state import Tie, misuse, state
 from verify.numbers.values import is_symbolic
 
 Thunk = Callable[[], Any]
 
 
-def _speculate(thunk: Thunk, condition: Any, source: Any = None) -> Any:
-    """Evaluate, while tracing, what a run might have skipped. It must leave no mark."""
-    steps = len(state.recorder.entries)
-    try:
-        if not any(isinstance(cell.cell_contents, Iterator) for cell in (source or thunk).__closure__ or ()):
-            value = thunk()
-            if len(state.recorder.entries) == steps and state.signal is None:
-                return value
-    except Exception as error:
-        if isinstance(error, Untraceable):
-            raise
-    state.signal = None
-    if len(state.recorder.entries) > steps:
-        condition.abandon("it guards what may be undefined; assume the guard, or evaluate all with chain, where or &")
-    return bool(condition)  # abandons the trace
-
-
 def join(conjunction: bool, *thunks: Thunk) -> Any:
-    """`and` or `or` in a trace or a detailed run, over operands that call nothing unknown."""
+    """`and` or `or` in a trace or a detailed run, which may go on past an operand that fails only by equality."""
     result = thunks[0]()
     for thunk in thunks[1:]:
-        if is_symbolic(result) and result.boolean:
-            value = _speculate(thunk, result)
-            if not is_truth(value):
-                bool(result)
-            result = result & value if conjunction else result | value
+        if is_symbolic(result):
+            goes_on = truth(result) if conjunction else negate(result)
+            value = only_if(goes_on, thunk)
+            if is_truth(result) and is_truth(value):
+                result = result & value if conjunction else result | value
+            else:
+                result = either(goes_on, value, result)
         elif fails_by_equality(result):
             value = thunk()
             if is_truth(value):
@@ -57,16 +53,17 @@ def join(conjunction: bool, *thunks: Thunk) -> Any:
 def choose(condition: Any, if_true: Thunk, if_false: Thunk) -> Any:
     """`a if condition else b` while tracing."""
     if is_symbolic(condition):
-        return condition.select(_speculate(if_true, condition), _speculate(if_false, condition))
+        holds = truth(condition)
+        return either(holds, only_if(holds, if_true), only_if(~holds, if_false))
     return if_true() if condition else if_false()
 
 
-def chained(relations: tuple[str, ...], harmless: bool, concluding: bool, left: Any, *thunks: Thunk) -> Any:
+def chained(relations: tuple[str, ...], concluding: bool, left: Any, *thunks: Thunk) -> Any:
     """`a < b < c`, which evaluates c only if a < b."""
     result: Any = True
     for relation, thunk in zip(relations, thunks):
-        if harmless and is_symbolic(result):
-            right = _speculate(thunk, result)
+        if is_symbolic(result):
+            right = only_if(result, thunk)
         elif isinstance(result, np.ndarray) or fails_by_equality(result) or result:
             right = thunk()
         else:
@@ -76,8 +73,8 @@ def chained(relations: tuple[str, ...], harmless: bool, concluding: bool, left: 
     return result
 
 
-class Harmless:
-    """A generator expression that calls nothing unknown, so a trace may run it past a short circuit."""
+class Inline:
+    """A generator expression written in a call. Nothing else holds it, so a trace may run it past a short circuit."""
 
     def __init__(self, source: Thunk) -> None:
         self.source = source
@@ -86,8 +83,24 @@ class Harmless:
         return self.source()
 
 
-def harmless(source: Thunk) -> Any:
-    return Harmless(source) if state.tracing else source()
+def inline(source: Thunk) -> Any:
+    return Inline(source) if state.tracing else source()
+
+
+def _fold_rest(conjunction: bool, result: Any, items: Iterable[Any], rest: Iterator[Any]) -> Any:
+    """The items after one that depends on a variable. A run computes each only if it has not stopped."""
+    connect = operator.and_ if conjunction else operator.or_
+    if isinstance(items, list | tuple | np.ndarray):
+        return reduce(connect, map(truth, map(tested, rest)), result)
+    if not isinstance(items, Inline):
+        return result.abandon("all or any stops early; give it a list, [... for ...], to trace it")
+    with unchanged(items.source):
+        while is_symbolic(result):
+            with under(result if conjunction else ~result):
+                if (item := next(rest, rest)) is rest:
+                    break
+            result = connect(result, truth(tested(item)))
+    return result
 
 
 def fold(conjunction: bool, items: Iterable[Any]) -> Any:
@@ -102,15 +115,7 @@ def fold(conjunction: bool, items: Iterable[Any]) -> Any:
         value = truth(tested(item))
         result = result & value if conjunction else result | value
         if is_symbolic(result):
-            if isinstance(items, Harmless):
-                others = _speculate(partial(list, rest), result, items.source)
-            elif isinstance(items, list | tuple | np.ndarray):
-                others = list(rest)
-            else:
-                result.abandon("all or any stops early; give it a list, [... for ...], to trace it")
-            for other in map(truth, map(tested, others)):
-                result = result & other if conjunction else result | other
-            break
+            return _fold_rest(conjunction, result, items, rest)
         if isinstance(value, Comparison) and value.holds is None and state.recorder is not None:
             # The tie is recorded but not raised, so that the recorder sees whether it ends in a strict conclusion.
             state.signal = state.signal or Tie()

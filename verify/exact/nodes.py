@@ -30,13 +30,3 @@ def assign(name: str, value: ast.expr) -> ast.stmt:
 def is_ours(node: ast.Call) -> bool:
     """Whether the rewrite itself put this call there."""
     return (syntax.dotted(node.func) or [""])[0] == RUNTIME
-
-
-def unfiltered(terms: Any) -> ast.expr:
-    """The same terms, with 0 for each that is left out."""
-    *outer, last = terms.generators
-    term = terms.elt
-    for condition in reversed(last.ifs):
-        term = call("logic.choose", terms, condition, thunk(term), thunk(ast.copy_location(ast.Constant(0), terms)))
-    loops = [*outer, ast.comprehension(last.target, last.iter, [], last.is_async)]
-    return ast.copy_location(ast.GeneratorExp(term, loops), terms)

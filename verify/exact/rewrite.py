@@ -10,11 +10,13 @@ from fractions import Fraction
 from types import CodeType
 from typing import Any
 
-from verify.exact import runtime, syntax
+from verify.exact import filters, runtime, syntax
 from verify.exact.conditions import add_guards
 from verify.exact.guards import PROCEDURES
-from verify.exact.nodes import assign, call, is_ours, lookup, thunk, unfiltered
+from verify.exact.nodes import assign, call, is_ours, lookup, thunk
+from verify.exact.predication import add_traced_bodies
 from verify.exact.showing import mark_shown_text
+from verify.exact.skipping import GUARDING
 from verify.exact.syntax import can_defer, integer_checks, is_harmless
 from verify.usercode.sources import RUNTIME
 
@@ -52,6 +54,7 @@ def compile_exact(source: str, filename: str) -> tuple[CodeType, dict[str, Any]]
     mark_shown_text(tree)
     add_guards(tree)
     tree = _Rewriter(source, syntax.imported_names(tree)).visit(tree)
+    add_traced_bodies(tree)
     # optimize=0 keeps docstrings, which are the statements, under `python -OO`.
     code = compile(ast.fix_missing_locations(tree), filename, "exec", dont_inherit=True, optimize=0)
     return code, {RUNTIME: runtime, PROCEDURES: procedures}
@@ -234,15 +237,13 @@ class _Rewriter(ast.NodeTransformer):
         relations = tuple(RELATIONS.get(type(op), "") for op in node.ops)
         if all(relations) and not self.guarded and (checks := integer_checks(node)):
             return self._with_integer_path(node, checks)
-        harmless, deferrable = is_harmless(*node.comparators[1:]), can_defer(*node.comparators)
+        deferrable = can_defer(*node.comparators)
         self.generic_visit(node)
         left, right = node.left, node.comparators[0]
         if len(relations) > 1:
             if not all(relations) or self.in_class or not deferrable:
                 return node
-            return call(
-                "logic.chained", node, relations, harmless, self.concluding, left, *map(thunk, node.comparators)
-            )
+            return call("logic.chained", node, relations, self.concluding, left, *map(thunk, node.comparators))
         if relations[0]:
             return call("compare", node, relations[0], left, right, self.concluding)
         if isinstance(node.ops[0], ast.In | ast.NotIn):
@@ -256,18 +257,18 @@ class _Rewriter(ast.NodeTransformer):
         return ast.copy_location(ast.IfExp(lookup("state.tracing"), traced, node), node)
 
     def visit_BoolOp(self, node: ast.BoolOp) -> Any:
-        traceable = not self.in_class and can_defer(node) and is_harmless(*node.values[1:])
+        traceable, harmless = not self.in_class and can_defer(node), is_harmless(*node.values[1:])
         self.generic_visit(node)
         if not traceable:
             return node
         joined = call("logic.join", node, isinstance(node.op, ast.And), *map(thunk, node.values))
-        careful = ast.BoolOp(ast.Or(), [lookup("state.tracing"), lookup("state.detailed")])
+        careful = lookup("state.detailed" if harmless else "state.tracing")  # a trace is detailed too
         return ast.copy_location(ast.IfExp(careful, joined, node), node)
 
     def visit_IfExp(self, node: ast.IfExp) -> Any:
         # Each level doubles the code, so long ladders of conditions are left alone.
         depth = sum(isinstance(n, ast.IfExp) for n in ast.walk(node))
-        traceable = not self.in_class and depth <= 4 and is_harmless(node.body, node.orelse)
+        traceable = not self.in_class and depth <= 4 and can_defer(node.body, node.orelse)
         self.generic_visit(node)
         if not traceable:
             return node
@@ -295,16 +296,17 @@ class _Rewriter(ast.NodeTransformer):
         return node if syntax.dotted(node) else self.visit(node)
 
     def visit_Call(self, node: ast.Call) -> Any:
-        generator = bool(node.args) and isinstance(node.args[0], ast.GeneratorExp)
-        folds = generator and syntax.last_name(node.func) in ("all", "any")
-        harmless = folds and not self.in_class and is_harmless(node.args[0])
-        filtered = not self.in_class and syntax.is_filtered_sum(node)
+        name, deferrable = syntax.last_name(node.func), not self.in_class and can_defer(node)
+        taker = filters.taker_of(node) if deferrable else ""
+        plain_arguments = not node.keywords and not any(isinstance(a, ast.Starred) for a in node.args)
         node.func = node.func if is_ours(node) else call("callee", node, self._function(node.func))
         node.args, node.keywords = [self.visit(a) for a in node.args], [self.visit(k) for k in node.keywords]
-        if harmless:
-            node.args[0] = call("logic.harmless", node, thunk(node.args[0]))
-        if filtered:
-            builtin = ast.Compare(ast.Name("sum", ast.Load()), [ast.Is()], [lookup("total")])
-            traced = ast.BoolOp(ast.And(), [lookup("state.tracing"), builtin])
-            node.args[0] = ast.copy_location(ast.IfExp(traced, unfiltered(node.args[0]), node.args[0]), node)
+        if taker:
+            return filters.traced_call(taker, node)
+        if not (deferrable and plain_arguments and node.args):
+            return node
+        if name in ("all", "any") and isinstance(node.args[0], ast.GeneratorExp):
+            node.args[0] = call("logic.inline", node, thunk(node.args[0]))
+        elif len(node.args) == GUARDING.get(name):
+            return call("skipping.guarded", node, node.func, node.args[0], *map(thunk, node.args[1:]))
         return node

@@ -6,15 +6,16 @@ from types import ModuleType
 from typing import Any
 
 from verify.errors import ClaimError
-from verify.exact import guards, logic, operators
+from verify.exact import filters, flow, guards, logic, operators, skipping
 from verify.exact.admission import Inexact, admit, constant
 from verify.exact.calls import callee
 from verify.language.statements import compare, invert, negate
 from verify.numbers.state import state
-from verify.numbers.values import Q
+from verify.numbers.values import Q, is_symbolic
 from verify.usercode.reach import is_user_module
 
-__all__ = ["Q", "admit", "callee", "compare", "guards", "invert", "logic", "negate", "operators", "state"]
+__all__ = ["Q", "admit", "callee", "compare", "invert", "negate", "state"]
+__all__ += ["filters", "flow", "guards", "logic", "operators", "skipping"]
 
 # Under names that a claim file cannot shadow.
 native = operator
@@ -26,6 +27,8 @@ def asserting(condition: Any, message: logic.Thunk | None = None) -> None:
     frame = sys._getframe(1)
     if state.recorder is not None and frame.f_code is state.recorder.code:
         state.recorder.assertion(condition, frame)
+    elif is_symbolic(condition):
+        flow.exclude(negate(condition))
     elif not guards.tested(condition):
         raise AssertionError(message()) if message else AssertionError
 

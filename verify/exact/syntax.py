@@ -3,7 +3,7 @@
 import ast
 from collections.abc import Iterator
 
-# Calls with no side effect, which a trace may make where a run would have skipped them.
+# Calls with no side effect, which a run that reads < as <= may make where another would have skipped them.
 HARMLESS = {"abs", "all", "any", "enumerate", "len", "max", "min", "range", "sum", "zip", "combinations", "product"}
 HARMLESS |= {"Q", "ceil", "floor", "implies", "maximum", "minimum", "where", "sqrt", "exp", "log", "log2"}
 HARMLESS |= {"sin", "cos", "tan", "sinh", "cosh", "tanh", "tested"}
@@ -47,14 +47,6 @@ def integer_checks(node: ast.AST) -> list[tuple[str, bool]] | None:
         case _:
             return None
     return None if first is None or second is None else first + second
-
-
-def is_filtered_sum(node: ast.Call) -> bool:
-    """Whether it is `sum(term for ... if condition)`, with a term that a trace may compute where a run skips it."""
-    match node:
-        case ast.Call(ast.Name("sum"), [ast.GeneratorExp(term, loops) | ast.ListComp(term, loops)], []):
-            return bool(loops[-1].ifs) and can_defer(node) and is_harmless(term, *loops[-1].ifs[1:])
-    return False
 
 
 def own_nodes(function: ast.AST) -> Iterator[ast.AST]:

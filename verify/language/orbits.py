@@ -13,7 +13,7 @@ from verify.domains.membership import conformed
 from verify.domains.strategies import as_domain
 from verify.errors import UsageError
 from verify.language.recorder import Recorder, aside, line_of
-from verify.numbers.state import Undefined, Untraceable, interrupt, misuse, state
+from verify.numbers.state import Undefined, interrupt, misuse, state
 
 STAYS = "the orbit stays in its domain"
 
@@ -45,18 +45,18 @@ class Trajectory:
             misuse("An orbit takes the time alone. Write X[t][i].")
         if (t := operator.index(t)) < 0:
             interrupt(Undefined("an orbit has no term before X[0]"))
-        while len(self._terms) <= t:
-            self._advance(line_of(sys._getframe(1)))
-        return _own(self._terms[t])
+        # A term that a trace computes under a condition is right only there, so it is not kept.
+        terms = list(self._terms) if state.tracing and state.recorder.path is not None else self._terms
+        while len(terms) <= t:
+            terms.append(self._after(terms[-1], line_of(sys._getframe(1))))
+        return _own(terms[t])
 
     def __iter__(self) -> NoReturn:
         misuse("An orbit has no end. Loop over range(T) or X[:T].")
 
-    def _advance(self, line: tuple[str, int]) -> None:
+    def _after(self, last: Any, line: tuple[str, int]) -> Any:
         recorder, domain = state.recorder, self._domain
-        if recorder is not None and recorder.path is not None:  # the term would be kept, and is right only on the path
-            interrupt(Untraceable("an orbit is first followed under a condition"))
-        term = self._step(_own(self._terms[-1]))
+        term = self._step(_own(last))
         try:
             term = conformed(domain, term)
         except ValueError:
@@ -66,7 +66,7 @@ class Trajectory:
         if recorder is not None:
             for condition in conditions:
                 recorder.oblige(condition, STAYS, line)
-        self._terms.append(_own(term))
+        return _own(term)
 
 
 def _own(term: Any) -> Any:

@@ -51,7 +51,7 @@ UNCHANGED = Variant()
 
 class Recorder:
     __slots__ = (
-        "called", "claim", "code", "entries", "line", "notes", "path", "returned", "compared", "stale", "trusted",
+        "called", "claim", "code", "entries", "line", "notes", "supposed", "returned", "compared", "stale", "trusted",
         "variant", "values", "hints", "endless",
     )  # fmt: skip
 
@@ -61,7 +61,7 @@ class Recorder:
         self.notes: dict[str, Any] = {}
         self.line: tuple[str, int] | None = None
         self.called = False  # by another claim, whose run it is part of
-        self.path: Any = None  # in a trace, the hypotheses of the claims that are being called
+        self.supposed: Any = None  # in a trace, the hypotheses of the claims that are being called
         self.returned: list[Any] = []  # statements that generators have returned, and that nothing has taken yet
         # The relation and sides of each decided comparison: in a trace, and in a run that is compared with one.
         self.compared: list[tuple[str, Any, Any]] = []
@@ -70,6 +70,12 @@ class Recorder:
         self.values: dict[str, Any] = {}
         self.hints = Hints()
         self.endless = False  # it stated a limit, of which a run tests only the beginning
+
+    @property
+    def path(self) -> Any:
+        """In a trace, the condition under which a run comes here. None if every run does."""
+        branch = state.branches.path
+        return self.supposed if branch is None else branch if self.supposed is None else self.supposed & branch
 
     def run(self, values: dict[str, Any]) -> BaseException | None:
         """Returns what ended the run early, if anything, even where the claim caught it."""
@@ -81,17 +87,19 @@ class Recorder:
             if type(result) is bool and state.signal is None and self.variant is UNCHANGED:
                 self.entries.append(Entry("state", "", result, self.line))
             else:
-                self._conclude(result)
+                self.conclude(result)
             if self.returned:
                 misuse("A generator returns a statement, which nothing takes. Yield it instead.")
         except (Exception, SystemExit) as error:
             return state.signal or error
         finally:
             state.recorder, state.guarded = None, guarded
+            if state.tracing:
+                state.branches.close()
             self.stale = take_back()
         return state.signal
 
-    def _conclude(self, result: Any) -> None:
+    def conclude(self, result: Any) -> None:
         if result is not None or not self.claim.asserts:
             self.state(result)
 
@@ -100,7 +108,7 @@ class Recorder:
         if state.signal is not None:
             raise state.signal
         inner = state.recorder = Recorder(claim, self.variant)
-        inner.called, inner.path, inner.notes = True, self.path, self.notes
+        inner.called, inner.supposed, inner.notes = True, self.supposed, self.notes
         inner.returned, inner.compared, inner.trusted = self.returned, self.compared, self.trusted
         inner.hints, self.hints.calls[claim] = self.hints, None
         try:
@@ -108,7 +116,7 @@ class Recorder:
             guards = claim.asserts or any(entry.kind == "assume" for entry in inner.entries)
             if not guards and type(result) is not GeneratorType and result is not None:
                 return result
-            inner._conclude(result)
+            inner.conclude(result)
         except Skipped:
             if not isinstance(state.signal, Skipped):
                 raise
@@ -129,7 +137,7 @@ class Recorder:
         if event == "return" and frame.f_code is self.code:
             self.line = (self.code.co_filename, frame.f_lineno)
 
-    def _drain(self, generator: Any, name: str) -> None:
+    def drain(self, generator: Any, name: str) -> None:
         while True:
             try:
                 statement = next(generator)
@@ -161,7 +169,7 @@ class Recorder:
                     inner = Link(_within(name, inner.chain), inner.number)
                 self._add_statement(entry.value, _within(name, entry.name), entry.path, inner)
         elif isinstance(statement, Iterator):
-            self._drain(statement, name)
+            self.drain(statement, name)
         elif isinstance(statement, dict):
             if not all(map(is_named, statement.items())):
                 misuse("The keys of a dict of statements are their names, and must be text. Or state its .values().")
@@ -189,8 +197,8 @@ class Recorder:
             elif is_symbolic(value):
                 value = value.loosened()
         value = bool(value) if type(value) is np.bool_ else value
-        if self.path is not None:
-            value, path = implication(self.path, value), self.path if path is None else self.path & path
+        if state.tracing and (here := self.path) is not None:
+            value, path = implication(here, value), here if path is None else here & path
         self.entries.append(Entry("state", name, value, self.line, path, link))
 
     def assertion(self, statement: Any, frame: FrameType) -> None:
@@ -204,15 +212,21 @@ class Recorder:
         # Like any assert, it guards what follows.
         stated = [entry.value for entry in self.entries[first:] if entry.kind == "state"]
         for value in stated if stated and self.variant.weakened else _conditions(statement):
-            if is_symbolic(value):
-                self._suppose(Entry("assume", "", value))
-            elif not (isinstance(value, Comparison) and value.holds is None) and not value:
-                self._stop()
+            if not (isinstance(value, Comparison) and value.holds is None):
+                self._suppose(Entry("assume", "", value), recorded=False)
 
-    def _suppose(self, hypothesis: Entry) -> None:
-        self.entries.append(hypothesis)
-        if self.called and is_symbolic(hypothesis.value):
-            self.path = hypothesis.value if self.path is None else self.path & hypothesis.value
+    def _suppose(self, hypothesis: Entry, recorded: bool = True) -> None:
+        """One that is not `recorded` is noted only if it depends on a variable."""
+        if (branch := state.branches.path) is not None:
+            hypothesis = hypothesis._replace(value=implication(branch, hypothesis.value), path=branch)
+        value = hypothesis.value
+        if recorded or is_symbolic(value):
+            self.entries.append(hypothesis)
+        if not is_symbolic(value):
+            if not value:
+                self._stop()
+        elif self.called:
+            self.supposed = value if self.supposed is None else self.supposed & value
 
     def _stop(self) -> None:
         if self.called or not self.variant.unguarded:
@@ -227,8 +241,6 @@ class Recorder:
             if isinstance(value, Comparison):
                 value.concluding = False
             self._suppose(Entry("assume", name, value, line_of(frame)))
-            if not is_symbolic(value) and not value:
-                self._stop()
 
     @property
     def takes_hints(self) -> bool:

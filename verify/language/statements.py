@@ -248,7 +248,7 @@ def _condition(x: Any) -> Any:
 
 
 def implies(hypothesis: Any, conclusion: Any) -> Any:
-    """True unless the hypothesis holds and the conclusion fails. Both are evaluated."""
+    """True unless the hypothesis holds and the conclusion fails. The conclusion may be undefined elsewhere."""
     if isinstance(hypothesis, np.ndarray) and hypothesis.size == 1:
         hypothesis = hypothesis.item()
     if isinstance(hypothesis, np.ndarray | list | tuple):

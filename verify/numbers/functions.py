@@ -161,7 +161,7 @@ def in_order(items: list[Any]) -> list[Any]:
 
 
 def where(condition: Any, if_true: Any, if_false: Any) -> Any:
-    """An `if` that can be traced. Both branches are evaluated, so both must be defined."""
+    """An `if` for each entry. With an array of conditions, both branches must be defined everywhere."""
     return elementwise(
         lambda c, a, b: c.select(a, b) if is_symbolic(c) else a if c else b, condition, if_true, if_false
     )

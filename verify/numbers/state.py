@@ -3,8 +3,9 @@
 A signal is recorded before it is raised, so that an `except` in the claim cannot hide it.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass, field
 from typing import Any, NoReturn
 
 from flint import ctx
@@ -43,8 +44,32 @@ class Untraceable(Exception):
         self.term = term
 
 
+@dataclass
+class Branches:
+    """What one trace knows of the branches on variables that it has gone through."""
+
+    path: Any = None  # the condition under which a run comes to where the trace is now, or None if every run does
+    conditions: list[Any] = field(default_factory=list)  # the term of each
+    unmerged: int = 0  # calls and expressions that have taken one side, and not yet merged it with the other
+    work: int = 0
+    stand_ins: dict[int, Any] = field(default_factory=dict)  # by id: arrays that each stand for one of two
+    locked: list[Any] = field(default_factory=list)  # arrays that are read-only until the trace ends
+    frozen: list[Callable[[], bool]] = field(default_factory=list)  # each must be true at the end of the trace
+    intact: bool = True  # they were
+
+    def close(self) -> None:
+        """At the end of the trace, before what it changed is put back."""
+        for array in sorted(self.locked, key=lambda array: array.base is not None):  # a view needs its base first
+            array.flags.writeable = True
+        try:
+            self.intact = all(is_unchanged() for is_unchanged in self.frozen)
+        except Untraceable:
+            self.intact = False
+
+
 class State:
     __slots__ = (
+        "branches",
         "decisions",
         "detailed",
         "guarded",
@@ -67,6 +92,7 @@ class State:
         self.showing = False  # the text that is being made will be shown, and not computed with
         self.marks = 0  # counts the steps that belong to one run, such as a hypothesis, which no cache may skip later
         self.tracing = False
+        self.branches = Branches()
         self.detailed = False  # comparisons keep their sides
         self.decisions: list[tuple[str, Any, Any]] | None = None  # if set, gets what balls showed to be true
         self.supposed: frozenset[str] | None = None  # if set, a run goes on past a tie, taking these relations as true

@@ -460,7 +460,7 @@ def require(defined: Any, message: str) -> None:
     """The operation in hand is undefined unless this bool, or traced condition, holds."""
     if defined is False:
         if state.tracing and state.recorder.path is not None:
-            interrupt(Untraceable("an operation under a called claim's hypothesis is never defined"))
+            interrupt(Untraceable("an operation under a condition is never defined"))
         interrupt(Undefined(message))
     if defined is not True:
         defined.require()

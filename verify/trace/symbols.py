@@ -11,7 +11,7 @@ from verify.terms.operations import OPERATIONS
 from verify.terms.term import FALSE, TRUE, Term, constant, make, subterms, variable
 
 MAX_TERMS = 400_000
-BRANCHES = "use where, implies, minimum, maximum, & or | in place of the branch"
+BRANCHES = "its truth is taken where a trace cannot follow both sides, as by a library or a filter"
 
 
 class Builder:
@@ -118,6 +118,7 @@ class Symbol(Real):
     def require(self) -> None:
         """This condition must hold for the operation in hand to be defined."""
         if self.is_conditional():
+            state.marks += 1
             implication(state.recorder.path, self).require_everywhere()
         else:
             self.require_everywhere()
@@ -127,6 +128,10 @@ class Symbol(Real):
             self.builder.required.add(self.term)
             state.recorder.entries.append(Entry("defined", "", self))
 
+    def unrequire(self) -> None:
+        """No run does the operation that required this."""
+        self.builder.required.discard(self.term)
+
     def is_conditional(self) -> bool:
         """Whether this condition of definedness arises on only some of the runs that the trace stands for."""
         return state.recorder is not None and state.recorder.path is not None and self.term not in self.builder.required
@@ -135,6 +140,7 @@ class Symbol(Real):
         """The arguments, with 1 for each where a run would not come here. A goal computes every value."""
         path, defined = state.recorder.path, OPERATIONS[operation].defined
         assert defined is not None
+        state.marks += 1  # the result is right only on this path, so no cache may keep it
         kept = 1 if operation in ("div", "floordiv") else 0  # any numerator will do
         varying = [index >= kept and is_symbolic(x) for index, x in enumerate(arguments)]
         if defined(*[1 if varies else x for varies, x in zip(varying, arguments)]) is not True:

@@ -9,7 +9,7 @@ from verify.instances.space import Case, Point, Space, as_arguments
 from verify.language.claims import Claim
 from verify.language.recorder import UNCHANGED, Entry, Recorder, Variant
 from verify.language.statements import Comparison
-from verify.numbers.state import PRECISIONS, Skipped, Undefined, Untraceable, precision, state
+from verify.numbers.state import PRECISIONS, Branches, Skipped, Undefined, Untraceable, precision, state
 from verify.numbers.values import is_symbolic
 from verify.results import Problem
 from verify.terms.goal import Goal, Step, Variable
@@ -19,6 +19,7 @@ from verify.trace.symbols import Builder, Symbol
 from verify.usercode.sources import user_frames
 
 MAX_PROMOTED_VALUES = 256
+MAX_SUSPECTS = 20  # branches that are looked at, for an integer that has few values
 
 
 class NoTrace(Exception):
@@ -55,6 +56,7 @@ def trace_space(space: Space, variant: Variant = UNCHANGED, promoting: bool = Fa
     traced = Traced(builder, recorder, {name: fresh(value) for name, value in space.case.items()})
     ending: BaseException | None
     state.tracing, state.detailed, state.recorder, state.signal = True, True, recorder, None
+    branches = state.branches = Branches()
     try:
         with precision(PRECISIONS[-1]):
             try:
@@ -66,8 +68,9 @@ def trace_space(space: Space, variant: Variant = UNCHANGED, promoting: bool = Fa
                 # The claim may write into its arrays.
                 values = {name: fresh(value) for name, value in traced.values.items()}
                 ending = recorder.run(as_arguments(space.claim, values))
+                ending = _unless_misled(ending, branches)
     finally:
-        state.tracing, state.detailed, state.recorder = False, False, None
+        state.tracing, state.detailed, state.recorder, state.branches = False, False, None, Branches()
     if recorder.stale:
         return trace_space(space, variant, promoting)
     if isinstance(ending, Undefined):
@@ -75,14 +78,25 @@ def trace_space(space: Space, variant: Variant = UNCHANGED, promoting: bool = Fa
     elif isinstance(ending, Skipped):
         recorder.entries.append(Entry("assume", "", False))
     elif ending is not None:
-        raise _explain(ending, traced)
+        raise _explain(ending, traced, branches)
     try:
         citer = Citer(builder, _trace_lemma)
         steps = [step for entry in recorder.entries if (step := _step(entry, citer))]
         traced.goal = replace(traced.goal, steps=tuple(steps))
     except Untraceable as error:
-        raise _explain(error, traced) from None
+        raise _explain(error, traced, branches) from None
     return traced
+
+
+def _unless_misled(ending: BaseException | None, branches: Branches) -> BaseException | None:
+    """How the trace ended, or why its merging of branches cannot be relied on."""
+    if not branches.intact or (branches.locked and isinstance(ending, ValueError) and "read-only" in str(ending)):
+        return Untraceable("an array that a branch on a variable has chosen is changed later; copy it first")
+    if ending is not None and not isinstance(ending, Undefined | Skipped):
+        return ending
+    if branches.unmerged:
+        return Untraceable("one side of a branch on a variable ends in an exception")
+    return ending
 
 
 def _trace_lemma(space: Space) -> tuple[Goal, Point] | tuple[None, tuple[str, ...]]:
@@ -133,11 +147,23 @@ def _declare(space: Space, traced: Traced, promoting: bool) -> None:
         raise Untraceable("the ends of a domain are not defined for every value of the variables before it")
 
 
-def _explain(ending: BaseException, traced: Traced) -> NoTrace:
-    frames = user_frames(ending)[-1:]
-    if not isinstance(ending, Untraceable):
-        return NoTrace(Problem(f"traced values make it raise {type(ending).__name__}", frames))
-    needed = set() if ending.term is None else set(subterms([ending.term]))
+def _explain(ending: BaseException, traced: Traced, branches: Branches) -> NoTrace:
+    if isinstance(ending, Untraceable):
+        why = str(ending)
+    elif isinstance(ending, NameError) and branches.conditions:
+        why = "it reads a variable that the sides of a branch leave unset, or set to lists or values of different kinds"
+    else:
+        why = f"traced values make it raise {type(ending).__name__}"
+    needed = getattr(ending, "term", None)
+    # With a trace for each value of an integer, a branch on it is no branch any more.
+    suspects = branches.conditions if needed is None else [needed]
+    names = next(filter(None, (_structural(term, traced) for term in dict.fromkeys(suspects[:MAX_SUSPECTS]))), ())
+    return NoTrace(Problem(why, user_frames(ending)[-1:]), names)
+
+
+def _structural(term: Term, traced: Traced) -> tuple[str, ...]:
+    """The variables that it depends on, if each has few values."""
+    needed = set(subterms([term]))
     variables = [variable for variable in traced.goal.variables if variable.term in needed]
-    structural = all(variable.term in traced.builder.small_integers for variable in variables)
-    return NoTrace(Problem(str(ending), frames), tuple(v.name for v in variables) if structural else ())
+    is_small = all(variable.term in traced.builder.small_integers for variable in variables)
+    return tuple(variable.name for variable in variables) if is_small else ()

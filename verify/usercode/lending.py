@@ -109,6 +109,17 @@ def _access(x: Any) -> tuple[Callable[[], Any], Callable[[Any], Any]] | None:
     return None
 
 
+def reader_of(x: Any) -> Callable[[], Any] | None:
+    """A function whose value changes when x does, for an x that is no list, dict or array of objects."""
+    if isinstance(x, set | bytearray):
+        return x.copy
+    if isinstance(x, np.ndarray):
+        return x.tobytes
+    if access := _access(x):
+        return access[0]
+    return partial(_image, x) if is_library_state(x) and not hasattr(x, "__dict__") else None
+
+
 def _set_entries(matrix: Any, entries: list[Any]) -> None:
     for place, entry in enumerate(entries):
         matrix[divmod(place, matrix.ncols())] = entry

@@ -9,6 +9,7 @@ import numpy as np
 
 from verify.exact.admission import admit
 from verify.exact.calls import name_of, owner_of
+from verify.exact.memory import give_up
 from verify.numbers.floats import is_rounded
 from verify.numbers.state import guarding, misuse, state
 from verify.numbers.values import Ball, Q, approximate
@@ -48,6 +49,8 @@ def draw(function: Any, *arguments: Any, **options: Any) -> Any:
 
 
 def _occasion() -> Any:
+    if state.branches.path is not None:
+        give_up("one side uses a shared source of random numbers")
     return state.recorder or loading_frame()
 
 

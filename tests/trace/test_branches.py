@@ -1,0 +1,106 @@
+"""A trace goes through both sides of a branch, and then means what Python means; or there is none."""
+
+import textwrap
+
+import pytest
+
+from tests import random_programs
+from verify.instances.space import Space
+from verify.trace.tracer import NoTrace, trace_space
+
+DECLARED = "@claim\n@forall(x=Reals(), v=Vector(Reals(), 3))\ndef c(x, v):\n"
+
+
+def source(body, before=""):
+    return textwrap.dedent(before) + "\n" + DECLARED + textwrap.indent(textwrap.dedent(body).strip("\n"), "    ")
+
+
+def test_random_programs_agree_with_python():
+    outcomes, wrong = random_programs.compare(range(60))
+    assert wrong == []
+    assert outcomes["traced"] >= 25
+
+
+@pytest.mark.parametrize(
+    ("body", "verdict"),
+    [
+        ("if x == 1:\n    return True\nreturn (x**2 - 1) / (x - 1) == x + 1", "proved"),
+        ("if x == 2:\n    return True\nreturn (x**2 - 1) / (x - 1) == x + 1", "undefined"),
+        ("return implies(x > 0, 1 / x > 0)", "proved"),
+        ("return implies(x >= 0, 1 / x > 0)", "undefined"),
+        ("return where(x != 0, x / x, 1) == 1", "proved"),
+        ("return [implies(i < 3, v[i] ** 2 >= 0) for i in range(4)]", "proved"),
+        ("yield implies(False, 1 / x > 0)\nyield 1 / x != 0", "undefined"),
+        ("return sum(where(x > 0, v * 0, 1)) == (0 if x > 0 else 3)", "proved"),
+        ("if x > 0:\n    assume(v[0] > 1)\nreturn x <= 0 or v[0] > 0", "proved"),
+        ("if x > 0:\n    assume(v[0] > 1)\nreturn v[0] > 0", "refuted"),
+        ("if x > 0:\n    assume(False)\nreturn x <= 0", "proved"),
+        ("if x * x < 0:\n    yield x > 5", "vacuous"),
+        ("if x > 0:\n    assert x**3 > 0\nelse:\n    assert x**3 <= 0", "proved"),
+        ("if x * x < 0:\n    raise ValueError\nreturn True", "proved"),
+        ("if x > 7:\n    raise ValueError\nreturn True", "error"),
+        ("if x <= 7:\n    return True", "error"),
+        ("if x <= 7:\n    y = 1\nreturn y == 1", "error"),
+        ("for a in v:\n    if a < 0:\n        break\nelse:\n    return sum(v) >= 0\nreturn min(v) < 0", "proved"),
+        ("w = v if x > 0 else -v\nreturn w @ w == v @ v", "proved"),
+    ],
+)
+def test_verdict(check_claim, body, verdict):
+    assert check_claim(source(body)).verdict == verdict
+
+
+def test_each_side_keeps_the_names_of_its_statements(check_claim):
+    result = check_claim(source('if x > 0:\n    return "right", x > -1\nreturn "left", x < -1'))
+    assert {part.name: part.verdict for part in result.parts} == {"right": "proved", "left": "refuted"}
+
+
+def test_a_branch_in_a_loop_does_not_multiply(load_claims):
+    def size(rounds):
+        body = f"s = 0\nfor k in range({rounds}):\n    if s < x:\n        s += k * x\nreturn s >= 0"
+        return len(trace_space(Space(load_claims(source(body)).c, {})).goal.terms)
+
+    assert size(80) < 2.2 * size(40)
+
+
+@pytest.mark.parametrize(
+    ("before", "body", "why"),
+    [
+        ("", "while x > 0:\n    x -= 1\nreturn x <= 0", "while loop"),
+        ("import itertools", "for k in itertools.count():\n    if k > x:\n        return True", "512 places"),
+        ("def f(x):\n    return 0 if x < 0 else f(x - 1)", "return f(x) == 0", "RecursionError"),
+        ("", "rest = iter(v)\nif x > 0:\n    next(rest)\nreturn next(rest) == v[0]", "iterator in rest"),
+        ("def g(v):\n    for a in v:\n        if a > 0:\n            yield a", "return len(list(g(v))) == 3", "yields"),
+        ("", "w = v if x > 0 else -v\nw[0] = 0\nreturn v[0] == 0", "copy it"),
+        ("", "w = v if x > 0 else -v\nreturn w is v", "identity"),
+        ("import random", "random.seed(0)\nif x > 0:\n    random.random()\nreturn random.random() < 1", "random"),
+        ("import random", "r = random.Random(0)\nif x > 0:\n    r.random()\nreturn r.random() < 1", "Random"),
+        ("class Log:\n    n = 0", "if x > 0:\n    Log.n = 1\nreturn Log.n == 0", "changes a type"),
+        ("", "if x > 0:\n    y = [1]\nelse:\n    y = [2]\nreturn y[0] > 0", "reads a variable"),
+        ("", "return where(x != 0, v / x, 1).sum() == 3", "may be undefined"),
+        (
+            "def f(x):\n    if x < 0:\n        raise ValueError\n    return 1",
+            "try:\n    return f(x) == 1\nexcept ValueError:\n    return False",
+            "may be caught",
+        ),
+        (
+            "import functools",
+            "f = functools.cache(lambda: 1 / x)\nif x > 0:\n    f()\nreturn f() != 0",
+            "cache",
+        ),
+        (
+            "class A:\n    def __init__(self, x):\n        self.x = x\n    @property\n    def p(self):\n"
+            "        if self.x > 0:\n            return self.missing\n        return 1",
+            "return hasattr(A(x), 'p')",
+            "exception",
+        ),
+    ],
+)
+def test_what_cannot_be_merged_is_not_traced(load_claims, before, body, why):
+    with pytest.raises(NoTrace, match=why):
+        trace_space(Space(load_claims(source(body, before)).c, {}))
+
+
+def test_a_global_that_a_side_changes_is_merged_and_put_back(check_claim):
+    before = "calls = 0\ndef count():\n    global calls\n    calls += 1"
+    assert check_claim(source("if x > 0:\n    count()\nreturn calls == (x > 0)", before)).verdict == "proved"
+    assert check_claim(source("if x > 0:\n    count()\nreturn calls == 1", before)).verdict == "refuted"
