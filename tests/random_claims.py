@@ -72,10 +72,10 @@ class RandomClaim:
         grammar = Grammar(source, leaves, self.irrational)
         self.lines = []
         for kind in [
-            *source.choices(["assume", "yield", "if", "assert"], [4, 2, 1, 1], k=source.randint(0, 2)),
+            *source.choices(["assume", "yield", "if", "leave", "assert"], [4, 2, 2, 2, 1], k=source.randint(0, 2)),
             "yield",
         ]:
-            guard = grammar.condition(1) if kind in ("assume", "if") else None
+            guard = grammar.condition(1) if kind in ("assume", "if", "leave") else None
             self.lines.append((kind, guard, None if kind == "assume" else self.statement(source, grammar)))
 
     def statement(self, source, grammar):
@@ -89,6 +89,7 @@ class RandomClaim:
             "assume": "assume({0})",
             "yield": "yield {1}",
             "if": "if {0}:\n        yield {1}",
+            "leave": "if {0}:\n        return {1}",
             "assert": "assert {1}",
         }
         body = [forms[kind].format(guard and guard[0], stated and stated[0]) for kind, guard, stated in self.lines]
@@ -113,7 +114,7 @@ class RandomClaim:
                         break
                 elif statement:
                     stated.append(statement[1](point))
-                    if kind == "assert" and not stated[-1]:
+                    if kind == "leave" or (kind == "assert" and not stated[-1]):
                         break
         except oracle.NoValue:
             return "undefined" if all(stated) else "refuted"
