@@ -8,15 +8,15 @@ from verify.loading.collect import collect as collect_files
 from verify.meaning.reads import Reads
 from verify.plan.budget import SCALES
 from verify.plan.claim_record import ClaimRecord, roster_of
-from verify.plan.plotting import draw
 from verify.pool import worker
 from verify.pool.pools import Pool
 from verify.pool.scheduler import STALL, drive
-from verify.pool.units import Lost, Plan, Unit, outcomes_of, result_of
+from verify.pool.units import Lost, result_of
 from verify.results import FORMAT, ClaimResult, Extent, Results, Settings, Values
 from verify.results.proof_graph import judge_proofs
 from verify.store.cache import Cache
 from verify.store.claim_run import ClaimRun
+from verify.store.drawing import drawn
 from verify.store.observing import observing
 
 
@@ -73,8 +73,6 @@ def examine(
         drive(plans, pool.executor, pool.width, timeout, stall, lambda i: finished(result(ids[i])), ids)
     except KeyboardInterrupt:
         run.interrupted = True
-    if cached:
-        cached.prune()
     run.results.claims = [result(identity) for identity in ids]
     # Those of the lemmas that are not reported are kept too, for `replay`.
     certificates = {identity: stored for part in parts.values() for identity, stored in part.unreported.items()}
@@ -86,16 +84,18 @@ def examine(
     judge_proofs(run.results.claims)
     try:
         if plots and collection.plots and not run.interrupted:
-            pool.call(_draw(collection, run), stall)
+            _draw(pool, collection, run, cached, stall)
     except KeyboardInterrupt:
         run.interrupted = True
+    if cached:
+        cached.prune()
     return run
 
 
-def _draw(collection: Collection, run: Run) -> Plan[None]:
+def _draw(pool: Pool, collection: Collection, run: Run, cache: Cache | None, stall: float) -> None:
     claims = {claim.id: claim for claim in run.results.claims}
-    drawn = yield from outcomes_of([Unit(draw, address, claims) for address, _ in collection.plots])
-    for (_, identity), plot in zip(collection.plots, drawn):
+    plans = [drawn(address, identity, claims, cache) for address, identity in collection.plots]
+    for (_, identity), plot in zip(collection.plots, drive(plans, pool.executor, pool.width, stall=stall)):
         if isinstance(plot, Lost):
             where = "".join(f" at {frame.file}:{frame.line}" for frame in plot.problem.frames[-1:])
             run.warnings.append(f"A plot for {identity} was left out: {plot.problem.message}{where}")

@@ -201,6 +201,26 @@ def test_a_cached_lemma_serves_the_claims_that_cite_it(project):
     assert run().results.claims[1].follows_from == []
 
 
+PLOTS = """
+@plot(reads, "Bound")
+def curve():
+    yield Series("bound", [0, 1], [TOP, bound()])
+
+@plot(reads, "Count")
+def count(results):
+    yield Series("instances", [0], [results["c.helped"].instances])
+"""
+
+
+def test_a_plot_is_kept_until_its_code_its_data_or_the_results_that_it_takes_change(project):
+    write(project / "claims" / "c.py", CLAIMS + PLOTS)
+    assert [plot.series[0].y for plot in run().results.plots] == [[5, 77], [5]]
+    assert len(list((project / cache.FOLDER).glob("[0-9a-f]*"))) == len(ALL) + 2
+    for old, new, drawn in [("77", "78", [[5, 78], [5]]), ("TOP = 5", "TOP = 6", [[6, 78], [6]])]:
+        edit(project, old, new)
+        assert [plot.series[0].y for plot in run().results.plots] == drawn
+
+
 def test_each_interface_uses_the_cache_unless_told_not_to(project):
     def entries():
         return len(list((project / cache.FOLDER).glob("[0-9a-f]*")))

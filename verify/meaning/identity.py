@@ -5,7 +5,7 @@ from functools import lru_cache
 from types import CodeType
 from typing import Any, NamedTuple
 
-from verify.language.claims import Claim
+from verify.language.claims import Claim, Plot
 from verify.meaning import libraries
 from verify.meaning.claims import folder_of, reading_of
 from verify.meaning.digests import Digester, Mentions, digest
@@ -28,12 +28,19 @@ class Identity(NamedTuple):
 
 @lru_cache(maxsize=256)
 def identity_of(claim: Claim) -> Identity:
-    if reading_of(claim).unfollowed:
-        return Identity()
-    digester = Digester(folder_of(claim), Mentions({"**"}, {"**"}), literal=True)
+    return Identity() if reading_of(claim).unfollowed else _identity(claim, folder_of(claim))
+
+
+@lru_cache(maxsize=256)
+def identity_of_plot(plot: Plot) -> Identity:
+    return _identity([plot.function, plot.title, plot.options], folder_of(plot.claim))
+
+
+def _identity(start: Any, folder: str) -> Identity:
+    digester = Digester(folder, Mentions({"**"}, {"**"}), literal=True)
     try:
-        parts, spans = [digester.of(claim)], []
-    except Exception:  # in a hint, which its meaning leaves out
+        parts, spans = [digester.of(start)], []
+    except Exception:  # a value is nested too deeply, say
         return Identity()
     for function, form in digester.functions.items():
         code, (node, lines) = function.__code__, form.definition

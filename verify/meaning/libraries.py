@@ -11,6 +11,7 @@ OUTWARD = frozenset(
     """datetime genericpath glob importlib inspect logging nt os pickle platform posix posixpath shutil socket
     subprocess sys tempfile time zipfile""".split()  # noqa: SIM905
 )
+SELF_CONTAINED = frozenset(("verify", "numpy", "networkx", "sympy", "flint", "mpmath", "hypothesis"))
 WATCHED = (os.getenv, os.fspath, os.path.join, os.path.dirname, os.path.basename, os.path.abspath, os.path.splitext)
 PATH_QUERIES = (
     frozenset(dir(pathlib.Path))
@@ -38,4 +39,6 @@ def public_name(x: Any) -> str:
 
 
 def looks_outward(x: Any) -> bool:
+    if package(x) not in sys.stdlib_module_names:
+        return package(x) not in SELF_CONTAINED
     return x is id or (package(x) in OUTWARD and not any(x is watched for watched in WATCHED))

@@ -10,12 +10,13 @@ import uuid
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import msgspec
 
 from verify.loading.collect import PACKAGE, PAPERS
 from verify.meaning.identity import Span
+from verify.meaning.reads import state_of
 from verify.results import ClaimResult, Place
 
 FOLDER = ".verify_cache"
@@ -23,6 +24,8 @@ SWITCH = "VERIFY_NO_CACHE"  # an environment variable that does what --no-cache 
 MAX_ENTRIES, MAX_BYTES = 5000, 256 * 2**20  # past either, those that were used longest ago go
 OURS = re.compile(r"[0-9a-f]{64}(\.[0-9a-f]{32})?")  # an entry, or one that is being written
 SEAL_BYTES = 32
+
+Stored = TypeVar("Stored", bound=msgspec.Struct)
 
 
 class Entry(msgspec.Struct, forbid_unknown_fields=True):
@@ -47,21 +50,21 @@ class Cache:
     def key(self, *parts: Any) -> str:
         return hashlib.sha256(_installation() + ascii(msgspec.to_builtins(parts)).encode()).hexdigest()
 
-    def read(self, key: str) -> Entry | None:
+    def read(self, key: str, kind: type[Stored]) -> Stored | None:
         path = self.folder / key
         with suppress(OSError, ValueError, msgspec.DecodeError, RecursionError):
             content = path.read_bytes() if path.is_file() and path.stat().st_size <= MAX_BYTES else b""
             if content[:SEAL_BYTES] == _seal(key, content[SEAL_BYTES:]):
                 with suppress(OSError):
                     path.touch()
-                return msgspec.json.decode(content[SEAL_BYTES:], type=Entry)
+                return msgspec.json.decode(content[SEAL_BYTES:], type=kind)
         return None
 
-    def write(self, key: str, entry: Entry) -> None:
+    def write(self, key: str, entry: msgspec.Struct) -> None:
         scratch = self.folder / f"{key}.{uuid.uuid4().hex}"
         with suppress(OSError, ValueError, TypeError, OverflowError, msgspec.MsgspecError, RecursionError):
             content = msgspec.json.encode(entry)
-            if msgspec.json.decode(content, type=Entry) != entry:  # a hit must be just what a fresh run gives
+            if msgspec.json.decode(content, type=type(entry)) != entry:  # a hit must be just what a fresh run gives
                 return
             self.folder.mkdir(exist_ok=True)
             if not (ignore := self.folder / ".gitignore").exists():
@@ -83,6 +86,10 @@ class Cache:
                 total += status.st_size
                 if count > MAX_ENTRIES or total > MAX_BYTES:
                     file.unlink(missing_ok=True)
+
+
+def are_unchanged(inputs: dict[str, str]) -> bool:
+    return all(state_of(name) == state for name, state in inputs.items())
 
 
 def _seal(key: str, content: bytes) -> bytes:

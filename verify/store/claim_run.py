@@ -6,12 +6,12 @@ from msgspec.structs import replace
 
 from verify.meaning.digests import digest
 from verify.meaning.outlines import add_outlines
-from verify.meaning.reads import Reads, state_of
+from verify.meaning.reads import Reads
 from verify.plan.claim_record import ClaimRecord
 from verify.plan.examination import Examination
 from verify.pool.units import Lost, Plan, WaitFor, internal_error, result_of
 from verify.results import ClaimResult, Extent, Meaning
-from verify.store.cache import Cache, Entry, move_lines
+from verify.store.cache import Cache, Entry, are_unchanged, move_lines
 from verify.store.measuring import Measured, measure
 from verify.store.observing import observing, portable
 
@@ -57,8 +57,8 @@ class ClaimRun:
 
     def _find(self, measured: Measured) -> Plan[Entry | None]:
         key = self._key()
-        entry = self.cache.read(key) if self.cache and key else None
-        if entry is None or any(state_of(name) != state for name, state in entry.inputs.items()):
+        entry = self.cache.read(key, Entry) if self.cache and key else None
+        if entry is None or not are_unchanged(entry.inputs):
             return None
         if entry.unreported and not self.alone:
             return None
