@@ -243,6 +243,15 @@ def test_a_stronger_claim_passes(compare, name, old, new):
     assert ran.status == 0 and any("says no less" in row for row in rows(ran, "improved")), ran.out
 
 
+def test_an_irrational_end_is_compared_exactly(tmp_path):
+    text = "@claim\n@forall(x=Reals(le=sqrt(2)))\ndef c(x):\n    return x < 2\n"
+    file, results = write(tmp_path / "e.py", text), tmp_path / "r.json"
+    assert command("check", file, "--effort", "quick", "--jobs", 1, "--json", results).status == 0
+    for end, status in (("sqrt(2) - 1e-60", 1), ("sqrt(3)", 0)):
+        write(file, text.replace("sqrt(2)", end))
+        assert command("check", file, "--jobs", 1, "--baseline", results).status == status
+
+
 def test_a_statement_that_brings_a_hypothesis_with_it_is_no_strengthening(compare):
     helper = "def sly(k):\n    assume(k > 1)\n    return True\ntwice = "
     ran = compare("short", "twice = ", helper, '    yield "below"', '    yield sly(k)\n    yield "below"')

@@ -23,7 +23,8 @@ from verify.usercode.sources import place
 
 SHORT = 8  # characters of a digest that stands for one statement or step
 TAG = 4  # characters of a digest that only tells a reader what changed
-MAX_ROWS = 256  # of a domain's table; past this, an edit to the domain cannot be shown to be harmless
+MAX_ROWS = 100  # of a domain's table; past this, an edit to the domain cannot be shown to be harmless
+ROUNDED = " ~"  # in a table, it comes between ends that are rounded and a digest of their exact values
 LONGEST_SHOWN = 10**12  # a numerator or denominator
 
 Sizes = Mapping[str, tuple[int, int]]
@@ -167,9 +168,12 @@ def _rows(claim: Claim, domain: Domain) -> list[tuple[str, str]]:
     if isinstance(domain, Choice):
         return [("", _value_digest(claim, option)) for option in domain.options]
     kind, ends, _, only = domain.coverage()
+    held = Digester(folder_of(claim), Mentions({"**"})).inside(
+        domain
+    )  # the functions in a strategy, or irrational ends
     if not ends:
-        held = Digester(folder_of(claim), Mentions({"**"})).inside(domain)  # the functions in a strategy, say
         return [("; ".join(["", *only]), digest(kind, *held))]
+    ends += f"{ROUNDED}{digest(*held)[:SHORT]}" if held else ""
     whole = ["integers"] * kind.endswith("Integers")  # a restriction like any other
     return [("; ".join([ends, *whole, *only]), kind.removesuffix("Integers").removesuffix("Reals"))]
 

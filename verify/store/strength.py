@@ -6,6 +6,7 @@ from itertools import groupby
 from typing import Literal, NamedTuple
 
 from verify.domains.bounds import Bounds
+from verify.meaning.claims import ROUNDED
 from verify.meaning.reads import VARIABLE
 from verify.results import ASSUMES, STATES, Meaning, Range
 
@@ -91,8 +92,11 @@ def _covers(now: str, earlier: str) -> bool:
     (ends, *only), (earlier_ends, *earlier_only) = now.split("; "), earlier.split("; ")
     if not set(only) <= set(earlier_only):
         return False
+    rounded, earlier_rounded = ends.partition(ROUNDED)[0], earlier_ends.partition(ROUNDED)[0]
+    if rounded == earlier_rounded:
+        return ends == earlier_ends
     with suppress(ValueError):
-        return ends == earlier_ends or Bounds.decode(ends).covers(Bounds.decode(earlier_ends))
+        return Bounds.decode(rounded).covers(Bounds.decode(earlier_rounded))
     return False
 
 
@@ -170,4 +174,4 @@ def _domain_text(name: str, old: Range, new: Range | None) -> str:
 
 
 def _ends_text(ends: str) -> str:
-    return ", ".join(filter(None, ends.split("; "))) or "unrestricted"
+    return ", ".join(part.partition(ROUNDED)[0] for part in ends.split("; ") if part) or "unrestricted"
