@@ -12,6 +12,7 @@ from verify.kernel.proofs import packed, unpacked
 from verify.kernel.theorem import check
 from verify.provers import algebra
 from verify.provers.leaves import prove_leaf
+from verify.provers.simple_points import simple_point
 from verify.terms.goal import Goal, Step
 from verify.terms.term import make
 from verify.trace.tracer import trace_claim
@@ -167,6 +168,15 @@ def test_an_unproved_claim_says_what_stopped_each_prover(tmp_path):
     (result,) = verify.check(tmp_path / "hard.py", engines=["prove"], effort="quick", jobs=1, cache=False).claims
     assert list(result.stopped)[:2] == ["signs", "algebra"]
     assert all(result.stopped.values())
+
+
+def test_a_rational_point_is_found_on_a_sphere_that_has_one():
+    def on_sphere(graph, square):
+        graph.assume(sum(x**2 for x in graph.reals(3, gt=0)) == square)
+        return True
+
+    assert sorted(simple_point(build(on_sphere, 1), WORK).point) == [Fraction(k, 3) for k in (1, 2, 2)]
+    assert simple_point(build(on_sphere, 7), WORK // 50).point is None
 
 
 def test_a_leaf_is_proved_by_whichever_method_can():

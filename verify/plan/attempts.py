@@ -21,6 +21,7 @@ from verify.plan.case_record import dominates
 from verify.plan.targets import Target, cases_of, prepare, task
 from verify.provers.hints import citable, with_hints
 from verify.provers.protocol import Prover
+from verify.provers.simple_points import simple_point
 from verify.provers.solver import SOLVER
 from verify.terms.goal import Goal
 
@@ -96,6 +97,11 @@ def try_to_satisfy(target: Target, case: int, work: int) -> list[Tried]:
         findings.empty = _checked(emptiness, attempt.proof, SOLVER.name)
     elif attempt.point is not None:
         _run_at(prepared, attempt.point, findings)
+        if attempt.rounded and not (findings.met or findings.failures):
+            simple = simple_point(_goal(prepared), work)
+            attempt.spent += simple.spent
+            if simple.point is not None:
+                _run_at(prepared, simple.point, findings)
         if attempt.rounded and not (findings.met or findings.failures):
             findings.doubt = f"the hypotheses were met only at an irrational point: {_shown(prepared, attempt.point)}"
     return [Tried(findings, attempt.spent)]
