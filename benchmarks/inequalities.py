@@ -1,7 +1,7 @@
 """How many of the claims in each file of `inequalities/` are proved, beside Z3 alone.
 
 The product runs with `--engines prove --jobs 1` at standard effort, and its time includes starting and checking. Z3
-gets each traced goal with no limit on its size or work, and is stopped after a few CPU seconds.
+gets each traced goal with no limit on its size or work, and is stopped after a CPU second.
 """
 
 import json
@@ -17,7 +17,7 @@ import verify
 from verify.trace.tracer import trace_claim
 
 FOLDER = Path(__file__).with_suffix("")
-Z3_SECONDS = 2
+Z3_SECONDS = 1
 
 
 def cpu_of_children() -> float:

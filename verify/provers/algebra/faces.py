@@ -14,8 +14,17 @@ from verify.kernel.proofs import Work
 Monomial = tuple[int, ...]
 
 RADIX = 128  # above any exponent here
-LATTICE_SCALE = 30_000  # about the inverse of the error in a numerical kernel
-MAX_LEANING, MAX_LENGTH = 2e-4, 300  # of a whole vector that is taken to be orthogonal to that kernel
+
+
+class Precision(NamedTuple):
+    """How far a numerical kernel is believed."""
+
+    scale: float  # about the inverse of its error
+    leaning: float  # the most, and the greatest length, of a whole vector that is taken to be orthogonal to it
+    length: float
+
+
+PRECISIONS = Precision(30_000, 2e-4, 300), Precision(500, 1e-2, 30)  # a degenerate program is solved less well
 
 
 class Block(NamedTuple):
@@ -95,7 +104,7 @@ def _reduced(rows: list[list[int]]) -> np.ndarray:
     return np.array([[int(x) for x in row] for row in fmpz_mat(rows).lll().tolist()], dtype=object)
 
 
-def on_face(block: Block, gram: np.ndarray, negligible: float, work: Work) -> Block | None:
+def on_face(block: Block, gram: np.ndarray, negligible: float, precision: Precision, work: Work) -> Block | None:
     """With a basis of short whole vectors, found by LLL, that are orthogonal to the kernel of a numerical solution."""
     eigenvalues, vectors = np.linalg.eigh(gram)
     kernel, size = vectors[:, eigenvalues < negligible], len(gram)
@@ -103,9 +112,9 @@ def on_face(block: Block, gram: np.ndarray, negligible: float, work: Work) -> Bl
     if nullity in (0, size):
         return None if nullity else block
     work.charge(100 + size**3 // 4)
-    lattice = np.hstack([np.eye(size), np.round(LATTICE_SCALE * kernel)]).astype(int)
+    lattice = np.hstack([np.eye(size), np.round(precision.scale * kernel)]).astype(int)
     short = _reduced(lattice.tolist())[:, :size]
     lengths = np.linalg.norm(short.astype(float), axis=1)
     leaning = np.linalg.norm(short.astype(float) @ kernel, axis=1) / lengths
-    rows = short[(leaning < MAX_LEANING) & (lengths < MAX_LENGTH)][: size - nullity]
+    rows = short[(leaning < precision.leaning) & (lengths < precision.length)][: size - nullity]
     return block._replace(basis=rows @ block.basis) if len(rows) else None

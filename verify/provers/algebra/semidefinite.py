@@ -1,6 +1,7 @@
 """Solves for the matrices of a sum of squares with Clarabel, and rounds them so that the sum is exactly zero."""
 
 import math
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import clarabel
@@ -11,13 +12,24 @@ from scipy import linalg, sparse
 from verify.kernel.algebra.polynomials import Polynomial, Ring
 from verify.kernel.algebra.squares import is_definite
 from verify.kernel.proofs import Work
-from verify.provers.algebra.faces import Block, Monomial, exponents, on_face, orbit_codes, product_codes
+from verify.provers.algebra.faces import (
+    PRECISIONS,
+    Block,
+    Monomial,
+    Precision,
+    exponents,
+    on_face,
+    orbit_codes,
+    product_codes,
+)
 
 REDUCTIONS = 6
 TOLERANCE, MAX_ITERATIONS = 1e-11, 50
 DEFINITE, INFEASIBLE = 1e-9, -1e-6  # the least eigenvalue is above the one, or below the other
 NEGLIGIBLE = 1e-7  # an eigenvalue, as a part of the largest entry
+ERROR_FACTOR = 30  # so is one below this many times the least
 DEPENDENT = 1e-10
+CANCELLED = 1e-13  # an entry of the equations that is only an error of rounding
 SPARE_BITS = 12  # of precision, beyond the least eigenvalue
 USUAL_ITERATIONS, OPERATIONS_PER_UNIT, UNITS_PER_PROGRAM = 20, 4000, 1000
 PER_PAIR, PER_BLOCK = 150, 20_000  # operations in one iteration, for a pair of entries of a block and for a block
@@ -47,22 +59,26 @@ class Program:
         self.ring, self.group, self.work = ring, group, work
         self.multiples = [(equation, ring.from_dict({monomial: 1})) for equation, monomial in multiples]
 
-    def solve(self, blocks: list[Block]) -> list[Term] | None:
-        for _ in range(REDUCTIONS):
-            if not any(block.needed for block in blocks):
-                return None
-            orbits, matrix = self._equations(blocks)
-            solution, least = self._most_definite(blocks, matrix)
-            if not np.isfinite(solution).all() or not least > INFEASIBLE or abs(matrix @ solution).max() > -INFEASIBLE:
-                return None
-            if least > DEFINITE and (terms := self._rounded(blocks, orbits, matrix, solution, least)):
-                return terms
-            grams = self._grams(blocks, solution)
-            negligible = max(NEGLIGIBLE * max(abs(gram).max() for gram in grams), 30 * abs(least))
-            smaller = [face for pair in zip(blocks, grams) if (face := on_face(*pair, negligible, self.work))]
-            if sum(len(block.basis) for block in smaller) == sum(len(block.basis) for block in blocks):
-                return None
-            blocks = smaller
+    def solve(
+        self, blocks: list[Block], precisions: Sequence[Precision] = PRECISIONS, reductions: int = REDUCTIONS
+    ) -> list[Term] | None:
+        if not reductions or not any(block.needed for block in blocks):
+            return None
+        orbits, matrix = self._equations(blocks)
+        solution, least = self._most_definite(blocks, matrix)
+        if not np.isfinite(solution).all() or not least > INFEASIBLE or abs(matrix @ solution).max() > -INFEASIBLE:
+            return None
+        if least > DEFINITE and (terms := self._rounded(blocks, orbits, matrix, solution, least)):
+            return terms
+        grams = self._grams(blocks, solution)
+        negligible = max(NEGLIGIBLE * max(abs(gram).max() for gram in grams), ERROR_FACTOR * abs(least))
+        tried = [[block.basis.tolist() for block in blocks]]
+        for precision in precisions:
+            faces = [face for pair in zip(blocks, grams) if (face := on_face(*pair, negligible, precision, self.work))]
+            if (bases := [face.basis.tolist() for face in faces]) not in tried:
+                tried.append(bases)
+                if terms := self.solve(faces, [precision], reductions - 1):
+                    return terms
         return None
 
     def _equations(self, blocks: list[Block]) -> tuple[np.ndarray, np.ndarray]:
@@ -91,7 +107,7 @@ class Program:
             raise OverflowError
         rows, count = matrix.shape
         self.work.charge((USUAL_ITERATIONS * rows**2 * (rows + count) // 3) // OPERATIONS_PER_UNIT)
-        matrix[abs(matrix) < DEPENDENT**1.3] = 0
+        matrix[abs(matrix) < CANCELLED] = 0
         matrix /= np.maximum(abs(matrix).max(axis=1, keepdims=True), DEPENDENT)
         independent = _independent_columns(matrix.T)
         return orbits[independent], matrix[independent] if len(independent) else np.zeros((1, count))
