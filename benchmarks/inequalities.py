@@ -10,6 +10,7 @@ import subprocess
 import sys
 import tempfile
 from pathlib import Path
+from typing import Any
 
 from proofs import by_z3, timed
 
@@ -33,7 +34,7 @@ def checked(path: Path) -> list[dict]:
         return json.loads(Path(scratch, "results.json").read_text())["claims"]
 
 
-def proved_by_z3(claim: verify.Claim) -> bool:
+def proved_by_z3(claim: Any) -> bool:
     return timed(by_z3, (trace_claim(claim, case) for case in [{}]), Z3_SECONDS) is not None
 
 
