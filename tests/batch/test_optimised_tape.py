@@ -20,7 +20,7 @@ from verify.terms.term import constant, encode, make, variable
 
 MEANINGS = {
     **{name: getattr(operator, name) for name in ("add", "sub", "mul", "neg", "abs", "lt", "le", "eq")},
-    **{name: getattr(oracle, name) for name in ("exp", "log", "xlogy", "sin", "cos", "tanh")},
+    **{name: getattr(oracle, name) for name in ("exp", "log", "xlogy", "sin", "cos", "tanh", "atan")},
     "div": operator.truediv,
     "floordiv": lambda a, b: oracle.floor(a / b),
     "pow": oracle.power,

@@ -191,3 +191,5 @@ def test_the_elementary_functions_keep_well_within_their_bound():
             assert abs(elementary.sine(angle, 0) - mpmath.sin(angle)) < allowed
             assert abs(elementary.sine(angle, 1) - mpmath.cos(angle)) < allowed
             assert abs(elementary.tanh(x) - mpmath.tanh(x)) < allowed
+            for slope in (x, y, -y):
+                assert abs(elementary.atan(slope) - mpmath.atan(slope)) < allowed

@@ -1,4 +1,4 @@
-"""exp, log, sin, cos and tanh in float64, with error bounds of our own, since libm promises none.
+"""exp, log, sin, cos, tanh and atan in float64, with error bounds of our own, since libm promises none.
 
 Write u for 2^-53. Each is a range reduction and a truncated series in Horner's form. Truncation costs
 under u, the reduction a few u, and Horner's rule under 40 u on these arguments, where the series has no
@@ -18,6 +18,7 @@ EXP_SERIES = tuple(1 / math.factorial(k) for k in range(13, -1, -1))
 LOG_SERIES = tuple(2 / k for k in range(23, 0, -2))
 SIN_SERIES = tuple((-1) ** (k // 2) / math.factorial(k) for k in range(17, 0, -2))
 COS_SERIES = tuple((-1) ** (k // 2) / math.factorial(k) for k in range(16, -1, -2))
+ATAN_SERIES = tuple((-1) ** (k // 2) / k for k in range(23, 0, -2))
 
 inlined = njit(error_model="numpy", forceinline=True)
 
@@ -70,3 +71,15 @@ def sine(x: float, quarter_turns: int) -> float:
 @inlined
 def tanh(x: float) -> float:
     return 1.0 - 2.0 / (exp(2.0 * x) + 1.0)
+
+
+@inlined
+def atan(x: float) -> float:
+    """The reciprocal brings the angle below π/4, and halving it twice brings its tangent below 0.2."""
+    steep = abs(x) > 1.0
+    t = 1.0 / abs(x) if steep else abs(x)
+    t = t / (1.0 + np.sqrt(1.0 + t * t))
+    t = t / (1.0 + np.sqrt(1.0 + t * t))
+    angle = 4.0 * t * _horner(ATAN_SERIES, t * t)
+    angle = np.pi / 2 - angle if steep else angle
+    return -angle if x < 0.0 else angle

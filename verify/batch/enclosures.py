@@ -267,6 +267,9 @@ class Arithmetic:
     def tanh(self, x: Value) -> Value:
         return self._increasing(op.TANH, x, 0.0, ERROR, (-1.0, 1.0), 2.0)
 
+    def atan(self, x: Value) -> Value:
+        return self._increasing(op.ATAN, x, 0.0, ERROR, _outward(-math.pi / 2, math.pi / 2), 2.0)
+
     def _wave(self, kind: int, x: Value) -> Value:
         x = self.ends(x)
         out = self.emit(kind, x.lo)

@@ -8,7 +8,7 @@ is MAX and `not` is NEG.
 LANES = 128  # instances in a block; small enough that the registers of a small claim stay in cache
 LIMIT = 2.0**480  # no register exceeds this, so no product overflows and there is never a NaN
 EXACT_BELOW = 2.0**52
-FUNCTION_ERROR = 2.0**-44  # allowed to exp, log, sin, cos and tanh; `elementary` says why it is enough
+FUNCTION_ERROR = 2.0**-44  # allowed to exp, log, sin, cos, tanh and atan; `elementary` says why it is enough
 
 # Where the machine takes its weights from, and what it counts.
 SAMPLE, ENUMERATE, GIVEN = range(3)
@@ -21,10 +21,10 @@ OK, ALIVE, STATED, SOFTNESS, WEIGHTS = range(5)
 SURELY_UNDEFINED, SURELY_FALSE = -0.5, -1.0
 
 # One float in each lane.
-ADD, SUB, MUL, DIV, MULADD, NEG, ABS, MIN, MAX, SQRT, FLOOR, WHERE, EXP, LOG, SIN, COS, TANH = range(17)
+ADD, SUB, MUL, DIV, MULADD, NEG, ABS, MIN, MAX, SQRT, FLOOR, WHERE, EXP, LOG, SIN, COS, TANH, ATAN = range(18)
 # Intervals. They widen by `slack` times the operands plus `absolute`, and raise the low end to `floor`.
 # An `absolute` of zero marks integers, which need no widening while they are small.
-WIDEN, I_ADD, I_SUB, I_MUL, I_MUL_POSITIVE, I_DIV, I_SHARE, GUARD = range(17, 25)
-LESS, AT_MOST, MARGIN = range(25, 28)
+WIDEN, I_ADD, I_SUB, I_MUL, I_MUL_POSITIVE, I_DIV, I_SHARE, GUARD = range(18, 26)
+LESS, AT_MOST, MARGIN = range(26, 29)
 # These change the first registers, and have no output.
-ASSUME, DEMAND, MARK_STATED, SCORE = range(28, 32)
+ASSUME, DEMAND, MARK_STATED, SCORE = range(29, 33)

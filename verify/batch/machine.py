@@ -126,6 +126,9 @@ def execute(code: Any, parameters: Any, r: Any) -> None:
         elif kind == op.TANH:
             for i in range(N):
                 r[o + i] = elementary.tanh(r[a + i])
+        elif kind == op.ATAN:
+            for i in range(N):
+                r[o + i] = elementary.atan(r[a + i])
         elif kind == op.WIDEN:
             for i in range(N):
                 x, y = r[a + i], r[ah + i]

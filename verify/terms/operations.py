@@ -3,12 +3,12 @@
 import math
 import operator
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from numbers import Rational
 from typing import Any, Literal
 
-from flint import arb, fmpq, fmpz
+from flint import arb, arb_series, fmpq, fmpz
 
 MAX_POWER_BITS = 2**24  # a longer power is not written out
 Kind = Literal["leaf", "number", "comparison", "connective", "binder"]
@@ -34,6 +34,10 @@ class Operation:
     # What a prover may assume of it where it is defined: conditions on its own term, and those of its arguments.
     # None for the operations that the provers know exactly.
     bounds: Callable[..., Sequence[Any]] | None = None
+    # Its calculus, if it has one. `smooth` gives conditions, on terms or balls, under which it has every derivative.
+    smooth: Callable[..., Sequence[Any]] = lambda *arguments: []
+    slopes: Callable[..., Sequence[Any]] | None = None  # by each argument, given a maker of terms and its own term
+    series: Callable[..., arb_series] | None = None  # on Arb's power series
 
     def is_integer(self, arguments: Sequence[Any], value: Any) -> bool:
         if self.integral == "on integers":
@@ -204,3 +208,29 @@ _TABLE = [
     Operation("every", 2, "binder", condition=True, rational=True, exact=all),
 ]
 OPERATIONS = {row.name: row for row in _TABLE}
+
+
+def _calculus(name: str, series: Any, slopes: Any, **row: Any) -> None:
+    OPERATIONS[name] = replace(OPERATIONS[name], series=series, slopes=slopes, **row)
+
+
+_calculus("add", operator.add, lambda make, y, a, b: [1, 1])
+_calculus("sub", operator.sub, lambda make, y, a, b: [1, -1])
+_calculus("neg", operator.neg, lambda make, y, a: [-1])
+_calculus("mul", operator.mul, lambda make, y, a, b: [b, a])
+_calculus("div", operator.truediv, lambda make, y, a, b: [1 / b, -y / b], smooth=lambda a, b: [abs(b) > 0])
+_calculus("abs", lambda x: x if x[0] > 0 else -x, lambda make, y, x: [x / y], smooth=lambda x: [abs(x) > 0])
+_calculus(
+    "pow",
+    lambda base, exponent: (exponent * base.log()).exp(),
+    lambda make, y, base, exponent: [exponent * base ** make("sub", exponent, 1), y * make("log", base)],
+    smooth=lambda base, exponent: [base > 0],
+)
+_calculus("exp", arb_series.exp, lambda make, y, x: [y])
+_calculus("log", arb_series.log, lambda make, y, x: [1 / x], smooth=lambda x: [x > 0])
+_calculus("xlogy", lambda x, y: x * y.log(), lambda make, _, x, y: [make("log", y), x / y], smooth=lambda x, y: [y > 0])
+_calculus("sin", arb_series.sin, lambda make, y, x: [make("cos", x)])
+_calculus("cos", arb_series.cos, lambda make, y, x: [-make("sin", x)])
+# By way of a log, since dividing a series by a wide ball raises an error.
+_calculus("tanh", lambda x: 1 - 2 * (-((2 * x).exp() + 1).log()).exp(), lambda make, y, x: [1 - y**2])
+_calculus("atan", arb_series.atan, lambda make, y, x: [1 / (1 + x**2)])

@@ -1,0 +1,1 @@
+"""The rules for exp, log, powers and trigonometry. Read `problems.py`, then `checker.py`."""
