@@ -2,6 +2,7 @@
 
 from verify.kernel import solver
 from verify.kernel.algebra.moves import check_algebra
+from verify.kernel.analysis.checker import check_analysis
 from verify.kernel.hints import check_hints
 from verify.kernel.proofs import Checking, Proof, Rule, as_list
 from verify.kernel.signs.checker import check_signs
@@ -26,5 +27,6 @@ RULES = {
     "lemma": Rule(_check_lemma, None),
     "signs": Rule(check_signs, "certificate"),
     "algebra": Rule(check_algebra, "certificate"),
+    "analysis": Rule(check_analysis, "certificate"),
     "solver": Rule(solver.check_by_solver, "solver"),
 }

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from verify.provers import algebra, signs
+from verify.provers import algebra, analysis, signs
 from verify.provers.protocol import Attempt
 from verify.provers.stepwise import Method, each_step
 from verify.terms.goal import Goal
@@ -18,7 +18,7 @@ def _by_algebra(goal: Goal, work: int) -> Attempt:
     return algebra.attempt_step(goal, int(work * ALGEBRA_SHARE))
 
 
-METHODS: tuple[Method, ...] = (_by_quick_signs, _by_algebra, signs.attempt)
+METHODS: tuple[Method, ...] = (_by_quick_signs, _by_algebra, signs.attempt, analysis.attempt)
 
 
 def prove_leaf(goal: Goal, work: int, then: Sequence[Method] = ()) -> Attempt:

@@ -6,7 +6,7 @@
 from verify.kernel.analysis.checker import arithmetic
 from verify.kernel.analysis.problems import read
 from verify.kernel.proofs import Rejected
-from verify.provers import signs
+from verify.provers import algebra, signs
 from verify.provers.analysis.inequalities import moves
 from verify.provers.analysis.search import Move, OutOfWork, Search
 from verify.provers.analysis.shapes import is_algebraic
@@ -23,7 +23,7 @@ def attempt(goal: Goal, work: int) -> Attempt:
         return Attempt(spent=WORK_TO_DECLINE, stopped="the goal is too large for it")
     if all(map(is_algebraic, goal.terms)):
         return Attempt(spent=WORK_TO_DECLINE, stopped="the goal is algebraic")
-    search = Search(moves, [signs.attempt], work)
+    search = Search(moves, [signs.attempt, algebra.attempt_step], work)
     try:
         with arithmetic():
             return _each_step(search, goal)

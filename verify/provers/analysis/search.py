@@ -1,5 +1,6 @@
 """Tries moves depth first. A move is a rule of the kernel, and succeeds if all its premises can be proved."""
 
+import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
@@ -18,8 +19,9 @@ from verify.terms.term import Term, as_term, encode, subterms
 
 MAX_NESTING = 70  # of moves, free ones included
 MAX_HALVINGS = 60  # of one variable's range
+LEAD, LEAD_WITH_HYPOTHESES = 12, 2  # in halvings, of one variable over another
 WORK_TO_DIFFERENTIATE = 15  # for each term
-WORK_FOR_HELPER = 60_000
+WORK_FOR_HELPER = 40_000
 
 
 class OutOfWork(Exception):
@@ -163,9 +165,13 @@ class Search:
             x = min(variables, key=halvings.__getitem__)
             if cells.spreads and all(spread.is_finite() for spread in cells.spreads.values()):
                 costliest = max(cells.spreads, key=cells.spreads.__getitem__)
-                x = costliest if halvings[costliest] < halvings[x] + (2 if problem.hypotheses else 12) else x
+                x = (
+                    costliest
+                    if halvings[costliest] < halvings[x] + (LEAD_WITH_HYPOTHESES if problem.hypotheses else LEAD)
+                    else x
+                )
             if halvings[x] >= MAX_HALVINGS:
-                self.failed[problem, Bisect] = 10**9  # more cells would not help
+                self.failed[problem, Bisect] = sys.maxsize  # more cells would not help
                 return None
             cuts.append(variables.index(x) + 1)
             pending += [(half, halvings | {x: halvings[x] + 1}) for half in halves(cell, x)]
