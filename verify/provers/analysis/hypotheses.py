@@ -166,5 +166,5 @@ def _straightening(search: Search, p: Problem, hypothesis: Term) -> Moves:
             options.append(
                 ((strays, other is None, shared, other is not ZERO, -x.value[0]), "change", (x, old, new, bounds))
             )
-    for rank, ((strays, *_), rule, terms) in enumerate(sorted(options, key=lambda option: option[0])[:2]):
-        yield Move(rule, terms, cost=2 * rank + strays)
+    for rank, (key, rule, terms) in enumerate(sorted(options, key=lambda option: option[0])[:2]):
+        yield Move(rule, terms, cost=2 * rank + key[0])
