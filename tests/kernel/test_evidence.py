@@ -62,7 +62,8 @@ def test_values_past_the_range_of_floats_are_counted(check_claim):
     ],
 )
 def test_too_little_evidence_is_undecided(check_claim, domains, body, cause):
-    result = check_claim(source(domains, body))
+    is_identity = cause.startswith("nearly every instance")  # which a prover would settle
+    result = check_claim(source(domains, body), **({"engines": NO_PROOFS} if is_identity else {}))
     assert result.verdict == "undecided" and cause in result.reason
 
 
@@ -99,7 +100,7 @@ def test_a_choice_or_a_part_that_is_shown_empty_is_named(check_claim):
 )
 def test_a_tied_link_leaves_the_others_their_verdicts(check_claim, top, verdict, last):
     body = f"return chain(0, '<', log(x * y), '==', log(x) + log(y), '<=', x + y, '<', {top})"
-    result = check_claim(source("x=Reals(gt=1), y=Reals(gt=1)", body))
+    result = check_claim(source("x=Reals(gt=1), y=Reals(gt=1)", body), engines=NO_PROOFS)
     links = ["holds" if part.verdict in ("proved", "tested") else part.verdict for part in result.parts[:4]]
     assert (result.verdict, links) == (verdict, ["holds", "undecided", "holds", last])
 
@@ -109,7 +110,7 @@ def test_a_tied_link_leaves_the_others_their_verdicts(check_claim, top, verdict,
     [
         ("return exp(x) > 0", "proved"),
         ("return len(str(x)) > 0", "undecided"),
-        ("return sin(x) * sin(3 * x) + cos(x) < 1.9", "undecided"),
+        ("return sin(floor(x)) + cos(floor(x)) < 1.9", "undecided"),
         ("assume(x * x < 0); return x > 1", "vacuous"),
     ],
 )
