@@ -252,7 +252,7 @@ def exp_rounding():
 @claim
 @forall(x=Reals())
 def pythagoras(x):
-    """An identity that balls can never settle."""
+    """An identity that balls can never settle, and a normal form does."""
     return sin(x) ** 2 + cos(x) ** 2 == 1
 
 

@@ -91,4 +91,4 @@ def test_mantel_counts_the_triangle_free_graphs(corpus):
 def test_vacuous_undefined_and_tied(corpus):
     assert corpus["impossible_product"].verdict == "vacuous" and corpus["impossible_product"].trusts
     assert corpus["nesbitt_closed"].verdict == "undefined"
-    assert corpus["pythagoras"].verdict in ("tested", "undecided") and corpus["pythagoras"].ties > 0
+    assert corpus["pythagoras"].verdict == "proved"

@@ -113,7 +113,7 @@ REGRESSIONS = {
     "a choice replaced": ("(1, 2, 3)", "(1, 2, 4)", "means.scaled rate has lost the choice 3"),
     "a simplex opened": (", closed=True", "", "means.weighted p was Simplex(2), and is now Simplex(2) (positive only)"),
     "a vector sorted": ("(gt=0), 2)", "(gt=0), 2, ascending=True)", "(ascending only)"),
-    "a lost proof": ("<= rate * x", "<= rate * x + len(str(x))", "means.scaled was proved, now tested"),
+    "a lost proof": ("<= rate * x", "<= rate * x + x.denominator", "means.scaled was proved, now tested"),
     "an added flaw": (
         "@claim\ndef closed():\n    return ",
         "@claim(flaw=('error', 'No.'))\ndef closed():\n    return not ",
