@@ -62,6 +62,8 @@ def main():
     show(
         "Nesbitt, enumerated", product_rate("nesbitt", "enumerate"), "fmpq loop", peer_rate(peers.nesbitt_exact), "100"
     )
+    plain, _ = product_rate("plain_powers", "enumerate")
+    show("Ascending vector, enumerated", product_rate("ascending_powers", "enumerate"), "plain vector", plain, "0.33")
     show(
         "Median, untraceable",
         product_rate("median", samples=10**5),

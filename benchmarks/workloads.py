@@ -94,6 +94,24 @@ def nesbitt(a, b, c):
     return a / (b + c) + b / (c + a) + c / (a + b) >= 3 / 2
 
 
+def no_fifth_power(x):
+    return sum(v**5 for v in x[:4]) != x[4] ** 5
+
+
+@claim
+@forall(x=Vector(Integers(1, 120), 5, ascending=True))
+def ascending_powers(x):
+    """Euler's conjecture on fifth powers, below its first counterexample."""
+    return no_fifth_power(x)
+
+
+@claim
+@forall(x=Vector(Integers(1, 47), 5))
+def plain_powers(x):
+    """The same, on about as many vectors in any order."""
+    return no_fifth_power(x)
+
+
 @claim
 @forall(x=Vector(Reals(gt=0), 5))
 def median(x):

@@ -6,7 +6,7 @@ from tests.kernel.test_verdicts import source
 from verify.report.scope import scope
 
 NO_PROOFS = "enumerate,sample,search"
-THIN = "assume(exp(x) == 2 + y * y)"  # never met by rationals, and no prover can tell
+THIN = "assume(max(exp(x), x) == 2 + max(y * y, y))"  # never met by rationals, not solved, and no prover can tell
 
 
 @pytest.mark.parametrize(

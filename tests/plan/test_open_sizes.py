@@ -34,9 +34,9 @@ def supply(monkeypatch):
 
 def test_finitely_many_sizes_prove_nothing(check_claim, supply):
     supply("another goal")
-    result = check_claim(SQUARES.format("x @ x + 50 >= n"))
+    result = check_claim(SQUARES.format("x @ x + 10**6 >= n"))
     assert (result.verdict, result.every_size, result.trusts) == ("tested", False, [])
-    assert all(size.proved_by for size in result.sizes)
+    assert all(size.proved_by for size in result.sizes if not size.further)
     assert "proved at n = 1..8" in scope(result) and "not proved for every n" in scope(result)
 
 

@@ -12,6 +12,7 @@ from numba import njit, uint64
 from verify.batch import elementary
 from verify.batch import instructions as op
 from verify.batch.compiling import kernel
+from verify.batch.counting import count_through
 from verify.batch.elementary import inlined, power_of_two
 from verify.batch.instructions import (
     ALIVE,
@@ -248,37 +249,6 @@ def draw(knobs: Any, seed: int, block: int, lanes: int, r: Any) -> None:
         if high(-lo, hi) >= EXACT_BELOW / 4:
             for i in range(uint64(lanes)):
                 r[row + i] = low(high(r[row + i], lo), hi)
-
-
-@njit(error_model="numpy", nogil=True)
-def count_through(box: Any, table: Any, first: int, lanes: int, r: Any) -> None:
-    """Weights of consecutive instances of a box, a product of ranges of rows.
-
-    A knob's row is (stride, rows, first row, offset, width, origin, below, above). A width of zero means
-    the integers around the origin in place of a table.
-    """
-    for k in range(len(box)):
-        stride, rows, start, offset, width = box[k, 0], box[k, 1], box[k, 2], box[k, 3], box[k, 4]
-        origin, below, above = box[k, 5], box[k, 6], box[k, 7]
-        row, digit, run = uint64(WEIGHTS + k) * N, first // stride % rows, stride - first % stride
-        i = 0
-        while i < lanes:
-            index = start + digit
-            if width:
-                weight = table[uint64(offset + index * width)]
-            elif index > 2 * min(below, above):
-                weight = float(origin + (index - below if above > below else above - index))
-            else:
-                weight = float(origin + ((index + 1) >> 1 if index & 1 else -(index >> 1)))
-            if stride == 1:
-                r[row + uint64(i)] = weight
-                i += 1
-            else:
-                end = lanes if rows == 1 else min(lanes, i + run)
-                for j in range(uint64(i), uint64(end)):
-                    r[row + j] = weight
-                i, run = end, stride
-            digit = digit + 1 if digit + 1 < rows else 0
 
 
 @inlined

@@ -27,8 +27,9 @@ from verify.domains.base import OPEN, Knob
 from verify.kernel.fingerprints import Column
 
 OPEN_BITS = 40  # the longest weight that is drawn for an open range
+BOX_COLUMNS = 11  # `counting` names them
 PRINTS = 64 * LANES  # the fingerprints that one call of the machine may hand back
-_NO_KNOBS, _NO_BOX, _NO_TABLE = np.empty((0, 4)), np.empty((0, 8), dtype=np.int64), np.empty(0)
+_NO_KNOBS, _NO_BOX, _NO_TABLE = np.empty((0, 4)), np.empty((0, BOX_COLUMNS), dtype=np.int64), np.empty(0)
 
 
 def _inward(end: int, direction: float) -> int:
@@ -74,7 +75,7 @@ def sampled(knobs: list[Knob], variables: list[int], seed: int, lanes: int, bits
 
 
 def enumerated(box: list[tuple[int, ...]], table: np.ndarray) -> Source:
-    return Source(ENUMERATE, _NO_KNOBS, np.array(box, dtype=np.int64).reshape(-1, 8), table)
+    return Source(ENUMERATE, _NO_KNOBS, np.array(box, dtype=np.int64).reshape(-1, BOX_COLUMNS), table)
 
 
 class Collector(Protocol):

@@ -160,7 +160,7 @@ class Vector(Array):
                     yield height, sum(others, ()) + row
 
         total = None if factor.count is None else math.comb(factor.count + self.length - 1, self.length)
-        return [Factor(factor.width * self.length, rows, total)]
+        return [Factor(factor.width * self.length, rows, total, ascending=factor)]
 
     def rules(self) -> list[Rule]:
         return [*super().rules(), Ascending()] if self.ascending else super().rules()

@@ -67,6 +67,7 @@ class Factor:
     rows: Callable[[], Iterator[Row]]  # by rising height; each value at least once
     count: int | None = None  # about how many rows; None unless they cover all the values
     knob: Knob | None = None  # set if the rows are just this knob's values, so that no table is needed
+    ascending: "Factor | None" = None  # set if the rows are all the multisets of this one's rows, of one length
 
 
 def range_factor(knob: Knob) -> Factor:

@@ -5,6 +5,7 @@ from typing import Any
 
 from verify.domains.base import Domain, Rule
 from verify.domains.slots import Slot
+from verify.numbers.formulas import to_formula
 from verify.numbers.text import decimal, from_text, to_text
 from verify.numbers.values import Ball, Q
 
@@ -26,7 +27,7 @@ class Bounds(Rule):
         return above + ([] if self.hi is None else [value < self.hi if self.hi_open else value <= self.hi])
 
     def breach(self, domain: Domain, value: Any, where: Slot) -> str:
-        return "" if all(self.conditions(value)) else f"{where} = {to_text(value):.80} is outside {domain}"
+        return "" if all(self.conditions(value)) else f"{where} = {to_formula(value):.80} is outside {domain}"
 
     def code(self, x: str) -> str:
         """An irrational end is left out."""

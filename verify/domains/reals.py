@@ -1,16 +1,19 @@
-"""`Reals`, whose instances are fractions."""
+"""`Reals`, whose instances are fractions, unless an equation that is assumed makes them irrational."""
 
 import math
+import re
 from collections.abc import Iterator
 from typing import Any
 
 from verify.domains.base import OPEN, EmptyDomain, Factor, Knob, OutOfReach, Row, Weights, describe, larger
 from verify.domains.number import Number
 from verify.errors import UsageError
-from verify.numbers.text import from_text
+from verify.numbers.formulas import from_formula, to_formula
+from verify.numbers.identities import Irrational
 from verify.numbers.values import Ball, Q, is_symbolic, number
 
 MAX_HEIGHT = 100_000
+FORMULA = re.compile(r"\b(pi|(sqrt|root|exp|log|sin|cos|tanh|atan)\()")
 
 
 class Reals(Number):
@@ -112,7 +115,16 @@ class Reals(Number):
         return not self.bounded
 
     def decode(self, stored: Any) -> Any:
-        return from_text(stored)
+        return from_formula(stored)
+
+    def encode(self, value: Any) -> Any:
+        return to_formula(value)
+
+    def read(self, given: Any) -> Any:
+        """A formula is read as it is stored."""
+        if isinstance(given, Irrational):
+            return given
+        return from_formula(given.strip()) if isinstance(given, str) and FORMULA.search(given) else super().read(given)
 
     def __repr__(self) -> str:
         return describe("Reals", **{"gt" if self.lo_open else "ge": self.lo, "lt" if self.hi_open else "le": self.hi})

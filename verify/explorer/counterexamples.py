@@ -18,7 +18,7 @@ from verify.hunt.costs import random_weights
 from verify.hunt.prepared_case import PreparedCase
 from verify.hunt.search import search
 from verify.hunt.shrinking import carried_over, shrink
-from verify.instances.cases import cases
+from verify.instances.cases import cases, cases_at, open_sizes
 from verify.instances.evaluate import Run, holds
 from verify.instances.space import TooLarge, is_in_case
 from verify.language.recorder import UNCHANGED
@@ -81,6 +81,9 @@ class _Hunt:
         self.loaded, self.witness, self.outcome = loaded, witness, witness.evidence.outcome
         self.random = random.Random(loaded.settings.seed)
         self.cases = cases(loaded.claim, loaded.settings.sizes)
+        if not any(is_in_case(loaded.claim, witness.values, case) for case, _ in self.cases):  # past the first sizes
+            size = {name: witness.values[name] for name in open_sizes(loaded.claim, self.cases)}
+            self.cases += cases_at(loaded.claim, loaded.settings.sizes, (), size)
         self.home = next(i for i, (case, _) in enumerate(self.cases) if is_in_case(loaded.claim, witness.values, case))
         self.found: dict[str, _Found] = {}
         self.keep(self.home, witness.values, loaded.run(witness.values))
@@ -112,6 +115,7 @@ class _Hunt:
         if case == self.home:  # the start may be a user's own point
             simpler = shrink(prepared, self.witness, self.loaded.settings.seed, work / 2).values
             self.keep(case, simpler, self.loaded.run(simpler))
+        prepared = prepared.projected
         values, starts = self.loaded.decode(self.witness.values), []
         with suppress(ValueError, TypeError, AttributeError):
             starts = [prepared.space.weights(values)] if case == self.home else carried_over(values, prepared, 4)

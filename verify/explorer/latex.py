@@ -78,6 +78,14 @@ def symbol(name: str) -> str:
 
 def _scalar(stored: Any) -> str:
     written = values.value_text(stored)
+    if isinstance(stored, str) and "10**" in written and values.RATIONAL.fullmatch(stored):
+        return re.sub(r"10\*\*([0-9]+)", r"10^{\1}", written).replace("*", r" \cdot ")
+    if (
+        re.fullmatch(r"(?:[-+*/ 0-9]|sqrt\([0-9]+\)|pi)+", written)
+        and re.search("sqrt|pi", written)
+        and "**" not in written
+    ):
+        return re.sub(r"sqrt\(([0-9]+)\)", r"\\sqrt{\1}", written).replace("pi", r"\pi ").replace("*", r" \cdot ")
     # A label such as the schema 01 is not a number.
     if match := re.fullmatch(r"(-?)(0|[1-9][0-9]*)(?:/([0-9]+))?", written):
         return rf"{match[1]}\tfrac{{{match[2]}}}{{{match[3]}}}" if match[3] else written

@@ -21,6 +21,7 @@ from verify.explorer.parsing import slot
 from verify.instances.evaluate import Run, evaluate, holds
 from verify.instances.space import Point, needs
 from verify.language.statements import Comparison
+from verify.numbers.formulas import has_irrational
 from verify.numbers.state import precision
 from verify.numbers.values import Ball, Q, approximate
 from verify.report.scope import listed
@@ -124,6 +125,8 @@ def _axis(loaded: Loaded, point: Point, option: str, steps: int) -> Axis:
     if domain.structural and shaped:
         raise UsageError(f"{where} is a size of {listed(shaped)}, which cannot keep its values. Sweep another.")
     here = point[where.name][where.index] if where.index else point[where.name]
+    if has_irrational(here):
+        raise UsageError(f"{where} is irrational at this point, and a sweep takes fractions. Set it with --at first.")
     axis = Axis(where, [], here, log=span.strip().endswith(":log"), whole=domain.integer)
     bounds = domain.rule(Bounds) or Bounds()
     if fixed := holder.rule(SumsTo):

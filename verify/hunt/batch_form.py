@@ -15,6 +15,7 @@ from verify.domains.base import EmptyDomain
 from verify.errors import Disagreement
 from verify.hunt import identity
 from verify.hunt.costs import random_weights
+from verify.hunt.projection import ProjectedSpace
 from verify.instances.evaluate import evaluate
 from verify.instances.space import Space
 from verify.kernel.fingerprints import Column
@@ -33,7 +34,8 @@ class BatchForm:
     @cached_property
     def program(self) -> Program | None:
         with suppress(Unsupported, EmptyDomain):
-            return with_generator(self.space, self.traced) if self.traced else None
+            program = with_generator(self.space, self.traced) if self.traced else None
+            return self.space.program(program) if program and isinstance(self.space, ProjectedSpace) else program
         return None
 
     @cached_property
@@ -70,7 +72,9 @@ class BatchForm:
         if not self.space.regular or any(float(weight) != weight for weight in weights):
             return
         ok = sweeps.run_given(tape, np.array(weights, dtype=np.float64).reshape(-1, 1))[0]
-        if said := _lane_outcome(ok, tape.row(STATED)[0, 0]):
+        said = _lane_outcome(ok, tape.row(STATED)[0, 0])
+        # Where the equations have no solution, a tape skips the instance and a plain run takes it as it was drawn.
+        if said and not (said == "skipped" and isinstance(self.space, ProjectedSpace)):
             hintless = replace(self.variant, hintless=True)  # a tape tests only some hints
             outcome = evaluate(self.space.claim, partial(self.space.build, weights), hintless).outcome
             if outcome not in (said, "tie"):

@@ -6,12 +6,14 @@ Work is counted, never timed. One unit is about a microsecond on a current core.
 import math
 import random
 import tracemalloc
+from collections.abc import Iterator
 from functools import cached_property, partial
+from itertools import islice
 
 from verify.batch import sweeps
 from verify.batch.tape import Tape
 from verify.domains.base import OPEN, Knob
-from verify.hunt.step_counter import StepCounter
+from verify.hunt.step_counter import STEP_COST, StepCounter
 from verify.instances.evaluate import evaluate
 from verify.instances.space import Space, TooLarge
 from verify.language.recorder import Variant
@@ -30,7 +32,7 @@ SCORE_BASE, SCORE_PER_WEIGHT, SCORE_PER_INSTRUCTION = 0.16, 0.002, 0.0002  # on 
 PLAIN_SCORE_BASE, PLAIN_SCORE_RUNS = 40, 1.2
 
 # A case with no trace is priced by probes, which count the steps of Python in a run.
-PROBED_BASE, STEP_COST = 4, 0.06
+PROBED_BASE = 4
 MAX_STEPS = 12_000_000  # in one instance; a case that needs more is not reached
 WARM_UP = MAX_STEPS // 2  # for work that is done only once
 FIRST_WARM_UP = 20 * MAX_STEPS  # at the first probe of a claim that can keep work for its later runs
@@ -43,6 +45,7 @@ PROBES, PROBES_TURNED_AWAY, PROBING_STEPS = 3, 40, 200_000
 LENGTHS = (5, 8, 11, 14, 20, sweeps.OPEN_BITS)
 STEP_GROWTH, FREE_STEPS = 8, 30_000
 MEMORY_GROWTH, FREE_BYTES = 2, 4000
+BYTE_COST = 1 / 64
 
 # Where a random instance costs so many times a simple one, each of these stops is priced by the few before it.
 STEEP, STOPS, PROBES_PER_STOP = 8, tuple(100 * 3**k for k in range(8)), 8
@@ -105,6 +108,23 @@ class Costs:
             affordable = stop
         return affordable
 
+    def of_run(self, weights: list[int], most: float) -> float | None:
+        """Of a plain run at these weights. None if it is more than `most`, which is found out for about that much."""
+        return _counted(self._counter, weights, most)
+
+    def of_longest(self, instances: Iterator[list[int]], most: float) -> float | None:
+        """The same for the dearest of the first few of these. Memory counts, since it gives away work in C."""
+        self._counter.got_past_hypotheses, prices = False, list[float]()
+        for weights in islice(instances, PROBES_TURNED_AWAY):
+            if (price := self.of_run(weights, most)) is None:
+                return None
+            prices.append(price)
+            enough = price > SLOW_RUN or len(prices) >= PROBES
+            if enough and (self._counter.got_past_hypotheses or sum(prices) > most):
+                break
+        price = max(*prices, BYTE_COST * self._peak_memory(weights))
+        return price if price <= most else None
+
     def _price_trace(self, traced: Traced) -> None:
         terms = traced.builder.order
         rational = all(OPERATIONS[term.operation].rational for term in terms)
@@ -117,7 +137,7 @@ class Costs:
         knobs, source = self.space.knobs, random.Random(0)
         self.simple_run = self._price_simple_run()
         self._counter.got_past_hypotheses = False
-        shortest, *longer = LENGTHS if any(map(_is_open, knobs)) else (self.bits,)
+        shortest, *longer = LENGTHS if any(map(is_open, knobs)) else (self.bits,)
 
         limit = RANDOM_STEPS if self.simple_run < CHEAP_RUN else MAX_STEPS
         steps, weights = self._probe_at_random(source, shortest, limit)
@@ -159,7 +179,7 @@ class Costs:
 
     @cached_property
     def _has_open_integers(self) -> bool:
-        return any(factor.knob and _is_open(factor.knob) for factor in self.space.factors)
+        return any(factor.knob and is_open(factor.knob) for factor in self.space.factors)
 
     def _peak_memory(self, weights: list[int]) -> int:
         """One line may make a huge power or factorial of an open integer, which only its memory gives away."""
@@ -173,7 +193,19 @@ class Costs:
             tracemalloc.stop()
 
 
-def _is_open(knob: Knob) -> bool:
+def _counted(counter: StepCounter, weights: list[int], most: float) -> float | None:
+    limit = int(most / STEP_COST)
+    steps = counter.count(weights, limit, SLOW_WARM_UP) if limit > 0 else limit
+    return _cost_of(steps) if steps < limit else None
+
+
+def unguarded_run(space: Space, most: float) -> float | None:
+    """The work of a plain run that no hypothesis cuts short, as in a trace; None if it is more than `most`."""
+    weights = random_weights(space.knobs, random.Random(0), LENGTHS[0])
+    return _counted(StepCounter(space, Variant(unguarded=True)), weights, most)
+
+
+def is_open(knob: Knob) -> bool:
     return OPEN in (-knob.lo, knob.hi)
 
 

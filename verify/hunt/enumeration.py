@@ -9,50 +9,19 @@ import math
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import lru_cache, partial
-from itertools import chain, islice, product, takewhile
+from itertools import islice, product, takewhile
 from typing import Any
 
 import numpy as np
 
 from verify.batch import sweeps
-from verify.domains.base import Domain, EmptyDomain, Factor, Row
+from verify.domains.base import Domain, EmptyDomain, Row
 from verify.domains.choice import fresh
 from verify.hunt.prepared_case import PreparedCase
+from verify.hunt.streams import MAX_INDEX, MAX_ROWS, rows_of, stream_of
 from verify.hunt.sweeping import sweep_tape
 from verify.instances.space import Point, Space
 from verify.kernel.verdict import Findings
-
-MAX_ROWS = 25_000  # of an infinite factor; rows are made in Python
-MAX_INDEX = 2**62
-
-
-class _Stream:
-    """The rows of one factor, made as they are needed."""
-
-    def __init__(self, factor: Factor) -> None:
-        self.factor, self.knob = factor, factor.knob
-        self.source = factor.rows()
-        self.rows: list[Row] = []
-
-    def height(self, index: int) -> int | None:
-        """None past the last row."""
-        if self.knob:
-            return abs(self.knob.nth(index) - self.knob.origin) if index <= self.knob.hi - self.knob.lo else None
-        self.rows += islice(self.source, max(0, index + 1 - len(self.rows)))
-        return self.rows[index][0] if index < len(self.rows) else None
-
-    def next_stop(self, start: int) -> int:
-        if self.knob:
-            return min(start + max(1, start // 8), self.knob.hi - self.knob.lo + 1)
-        stop, height = start + 1, self.height(start)
-        while stop < start + max(4, start // 2) and self.height(stop) == height:
-            stop += 1
-        return stop
-
-    def weights(self, span: range) -> list[tuple[int, ...]]:
-        return (
-            [(self.knob.nth(i),) for i in span] if self.knob else [row for _, row in self.rows[span.start : span.stop]]
-        )
 
 
 @dataclass
@@ -81,7 +50,7 @@ class Progress:
 class _Order:
     def __init__(self, space: Space, bits: int) -> None:
         self.highest = 2**bits  # of an open range: plain runs cannot afford more
-        shared = {id(factor): _Stream(factor) for factor in space.factors}
+        shared = {id(factor): stream_of(factor) for factor in space.factors}
         self.streams = [shared[id(factor)] for factor in space.factors]
         self.finite = space.count is not None
 
@@ -97,42 +66,25 @@ class _Order:
             if not waiting:
                 return
             i, start = -min(waiting)[2], box.stop
-            too_far = min(waiting)[0] > self.highest if streams[i].knob else taken[i] > MAX_ROWS
-            if (streams[i].factor.count is None and too_far) or start > MAX_INDEX // 8:
+            too_far = streams[i].factor.count is None and streams[i].is_too_far(taken[i], self.highest)
+            if too_far or start > MAX_INDEX // 8:
                 return
             stop = streams[i].next_stop(taken[i])
             spans = [range(taken[i], stop) if j == i else range(rows) for j, rows in enumerate(taken)]
             taken[i], heights[i] = stop, streams[i].height(stop)
 
-    def rows(self, box: Box, span: range) -> Iterator[list[int]]:
-        tables = [stream.weights(rows) for stream, rows in zip(self.streams, box.spans)]
-        return (list(chain.from_iterable(parts)) for parts in islice(product(*tables), span.start, span.stop))
-
-    def source(self, box: Box, limits: list[Any]) -> sweeps.Source | None:
-        """The same instances in the same order, for the machine; None if a weight is outside `limits`."""
-        layout: list[tuple[int, ...]] = []
-        tables, offset, stride = [np.empty(0)], 0, box.stop - box.start
+    def source(self, box: Box, first: int, limits: list[Any]) -> sweeps.Source | None:
+        """The instances of a box from its `first` on, for the machine; None if a weight is outside `limits`."""
+        lines: list[tuple[int, ...]] = []
+        tables, stride = [np.empty(0)], box.stop - box.start
         for stream, span in zip(self.streams, box.spans):
             stride //= len(span)
-            own = limits[len(layout) : len(layout) + stream.factor.width]
-            if knob := stream.knob:
-                ends = stream.weights(span[-2:])
-                room = [min(side, MAX_INDEX // 4) for side in (knob.origin - knob.lo, knob.hi - knob.origin)]
-                layout.append((stride, len(span), span.start, 0, 0, knob.origin, *room))
-            else:
-                ends, width = stream.weights(span), stream.factor.width
-                layout += [(stride, len(span), 0, offset + k, width, 0, 0, 0) for k in range(width)]
-            table = np.array(ends, dtype=np.float64)
-            if (
-                (table < [k.lo for k in own]).any()
-                or (table > [min(k.hi, 2**52) for k in own]).any()
-                or (table < -(2**52)).any()
-            ):
+            own = limits[len(lines) : len(lines) + stream.factor.width]
+            if not (layout := stream.layout(span, first // stride % len(span), own, sum(map(len, tables)))):
                 return None
-            if not knob:
-                tables.append(table.ravel())
-                offset += table.size
-        return sweeps.enumerated(layout, np.concatenate(tables))
+            lines += [(stride, len(span), *line) for line in layout.lines]
+            tables.append(layout.table)
+        return sweeps.enumerated(lines, np.concatenate(tables))
 
 
 _order = lru_cache(maxsize=8)(_Order)
@@ -148,10 +100,10 @@ def enumerate_span(prepared: PreparedCase, span: range, exact_runs: int, thoroug
     limits = sweeps.bounded(prepared.knobs)
     for box in order.boxes():
         own = range(max(span.start, box.start) - box.start, min(span.stop, box.stop) - box.start)
-        if own and tape and len(own) > 2 and (source := order.source(box, limits)):
+        if own and tape and len(own) > 2 and (source := order.source(box, own.start, limits)):
             exact_runs = sweep_tape(prepared, tape, source, own, findings, exact_runs, listed=True)
         elif own:
-            for weights in order.rows(box, own):
+            for weights in rows_of(order.streams, box.spans, own):
                 if exact_runs <= 0 and len(own) > 2:
                     findings.gaps += 1
                     return progress

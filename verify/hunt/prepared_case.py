@@ -2,13 +2,15 @@
 
 from collections.abc import Callable, Mapping
 from contextlib import suppress
-from functools import partial
+from copy import copy
+from functools import cached_property, partial
 
 from verify.batch.tape import Tape
 from verify.errors import ClaimError, Disagreement
 from verify.hunt import identity
 from verify.hunt.batch_form import BatchForm
 from verify.hunt.costs import Costs
+from verify.hunt.projection import project
 from verify.instances.evaluate import Run, evaluate
 from verify.instances.space import Case, OutsideDomain, Point, Space, resolve
 from verify.instances.ties import hides_failure
@@ -36,6 +38,18 @@ class PreparedCase:
         self.traced, self.untraced = self._trace() if self.space.names else (None, None)
         self.costs = Costs(self.space, variant, self.traced)
         self.batch = BatchForm(self.space, variant, self.traced)
+        self.unprojected = self
+
+    @cached_property
+    def projected(self) -> "PreparedCase":
+        """The same case and weights, with each instance moved onto the equations that it assumes, if any."""
+        space = project(self.space, self.traced) if self.traced and self.unprojected is self else None
+        if space is None:
+            return self
+        moved = copy(self)
+        moved.space, moved.batch, moved.costs = space, BatchForm(space, self.variant, self.traced), copy(self.costs)
+        moved.costs.run += space.projection.work
+        return moved
 
     @property
     def digest(self) -> str:

@@ -11,6 +11,9 @@ from verify.kernel.fingerprints import LAST
 from verify.kernel.tally import Tally
 from verify.kernel.verdict import Findings
 
+UNPROJECTED = 1 / 8  # of the instances of a claim that assumes an equation
+LEAST_PROJECTED, UNTAPED_BOOST = 16, 6  # where it takes plain runs: the fewest instances; times the usual work
+
 
 def sample(
     prepared: PreparedCase, seed: int, span: range, total: int, exact_runs: int, ceiling: int = LAST
@@ -19,6 +22,22 @@ def sample(
 
     `ceiling` is that of the tally so far, and saves taking fingerprints that it would drop.
     """
+    projected = prepared.projected
+    if projected is prepared:
+        return _sample(prepared, seed, span, total, exact_runs, ceiling)
+    # Some stay as they are drawn, since an equation may have solutions that the projection never gives.
+    kept = int(len(span) * UNPROJECTED) // LANES * LANES
+    findings = _sample(prepared, seed, span[:kept], total, int(exact_runs * UNPROJECTED), ceiling)
+    rest, dearer = span[kept:], projected.costs.run / prepared.costs.run
+    if not projected.tape_for(total):
+        each = prepared.costs.lane if prepared.tape_for(total) else prepared.costs.run
+        rest = rest[: max(int(UNTAPED_BOOST * len(rest) * each / projected.costs.run), LEAST_PROJECTED)]
+    if not findings.broken:
+        findings.add(_sample(projected, seed, rest, total, int(exact_runs / dearer), ceiling))
+    return findings
+
+
+def _sample(prepared: PreparedCase, seed: int, span: range, total: int, exact_runs: int, ceiling: int) -> Findings:
     findings, tape = Findings(held=Tally(ceiling)), prepared.tape_for(total)
     # The lanes of a block share their scales, so a short run takes fewer from each.
     lanes = min(LANES, 1 << (total // 64).bit_length())

@@ -218,8 +218,9 @@ class _Search:
         divisors = self.knobs[:, [DIVISOR]] > 0
         # Each weight over the divisor that follows it, if there is one.
         ratios = point / np.where(np.roll(divisors, -1), np.roll(point, -1), point[divisors].max(initial=1))
-        for top in range(2, 400):
-            scale = top / np.abs(ratios[self.free]).max()
+        largest = np.abs(ratios[self.free]).max()
+        for top in range(2, 400) if 1 / OPEN < largest < OPEN else ():  # the worst point may be at zero
+            scale = top / largest
             columns = np.floor(ratios * scale + self.random.random((len(point), 2 * LANES)))
             # Whole numbers, in case the claim holds up under scaling; and then the same values as fractions.
             columns = np.where(divisors, np.repeat([1, max(round(scale), 1)], LANES), columns)

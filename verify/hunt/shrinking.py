@@ -18,6 +18,7 @@ from verify.hunt.prepared_case import PreparedCase
 from verify.hunt.search import roundings, search
 from verify.instances.evaluate import evaluate
 from verify.instances.space import Point, decode
+from verify.numbers.formulas import has_irrational, nearest_fractions
 from verify.numbers.values import Q
 from verify.results import Example
 
@@ -34,14 +35,17 @@ def failing_parts(example: Example) -> list[str]:
 
 class _Shrinker:
     def __init__(self, prepared: PreparedCase, example: Example, work: float) -> None:
-        self.prepared, self.space, self.outcome = prepared, prepared.space, example.evidence.outcome
+        self.prepared, self.space, self.outcome = prepared, prepared.unprojected.space, example.evidence.outcome
         self.runs_left = max(work / prepared.costs.run, 20)
         self.tried: set[tuple[int, ...]] = set()
         self.weights: list[int] = []
         self.best: Any = None
 
     def complexity(self, weights: list[int]) -> Any:
-        values = self.space.build(weights)
+        values = self.prepared.space.build(weights)
+        # An irrational witness is as simple as the fractions that it is made from, and any rational one is simpler.
+        if irrational := any(map(has_irrational, values.values())):
+            values = self.space.build(weights)
         size = negatives = 0
         for numbers in (_numbers(values[name]) for name in self.space.names):
             # Over a common denominator, as a person would check it; and whole numbers are much easier.
@@ -49,7 +53,7 @@ class _Shrinker:
             size += sum(abs(x.numerator) * (scale // x.denominator) + 4 * scale for x in numbers)
             negatives += sum(x < 0 for x in numbers)
         distances = [abs(weight - knob.origin) for weight, knob in zip(weights, self.space.knobs)]
-        return size, sum(distances), negatives, distances
+        return irrational, size, sum(distances), negatives, distances
 
     def consider(self, weights: list[int]) -> bool:
         if self.runs_left <= 0 or tuple(weights) in self.tried:
@@ -200,8 +204,8 @@ def shrink(prepared: PreparedCase, example: Example, seed: int, work: float) -> 
     """A simpler witness of the same kind in the same case, or the same one."""
     if not example.values or not prepared.knobs:
         return example
-    listed = _first_in_order(prepared, example, work)
-    example = listed or example
+    listed = _first_in_order(prepared.unprojected, example, work)
+    example, prepared = listed or example, prepared.projected
     shrinker = _Shrinker(prepared, example, work / 2)
     if shrinker.consider_values(decode(prepared.claim, example.values, prepared.sizes)):
         parts = [] if listed else failing_parts(example)
@@ -246,6 +250,6 @@ def carried_over(values: Point, target: PreparedCase, limit: int = 32) -> list[l
         with suppress(ValueError, KeyError, IndexError, ZeroDivisionError, EmptyDomain):
             moved = dict(target.space.case)
             for name in target.space.names:
-                moved[name] = target.space.domain(name, moved).resized(values[name], position)
+                moved[name] = target.space.domain(name, moved).resized(nearest_fractions(values[name]), position)
             found[tuple(target.space.weights(moved))] = None
     return [list(weights) for weights in found]

@@ -1,14 +1,20 @@
-"""Counts the steps of Python, lines and calls, that a plain run takes. Unlike time, that is the same anywhere."""
+"""Counts the steps of Python, lines and calls, that a plain run takes. Unlike time, that is the same anywhere.
+
+Work that is done in C counts as the steps that would take as long.
+"""
 
 import sys
 from collections.abc import Callable
 from functools import partial
 from typing import Any
 
+from verify.hunt import heavy_calls
 from verify.instances.evaluate import attempt
 from verify.instances.space import Point, Space
 from verify.language.recorder import Recorder, Variant
-from verify.numbers.state import PRECISIONS, precision
+from verify.numbers.state import PRECISIONS, Tie, precision
+
+STEP_COST = 0.06  # in units of work
 
 
 class _TooSlow(BaseException):
@@ -34,19 +40,23 @@ class StepCounter:
             return limit
 
     def _run(self, build: Callable[[], Point], limit: int) -> int:
-        steps, tracer = 0, sys.gettrace()
+        steps, each, tracer = 0, 1, sys.gettrace()
 
         def count(frame: Any, event: str, argument: Any) -> Any:
             nonlocal steps
-            steps += 1
+            steps += each + int(heavy_calls.price(frame) / STEP_COST) if event == "call" else each
             if steps >= limit:
                 raise _TooSlow
-            return count
+            return count if each else None
 
         sys.settrace(count)
         try:
-            with precision(PRECISIONS[0]):
-                run = attempt(Recorder(self.space.claim, self.variant), build)
+            for bits in PRECISIONS:
+                with precision(bits):
+                    run = attempt(Recorder(self.space.claim, self.variant), build)
+                if not isinstance(run.ending, Tie):
+                    break
+                each = 0  # a higher precision writes out longer integers, and only the work on those is new
         finally:
             sys.settrace(tracer)
         self.got_past_hypotheses |= run.outcome != "skipped"

@@ -25,6 +25,18 @@ def cases(claim: Claim, sizes: Mapping[str, tuple[int, int]], promoted: tuple[st
     return sorted(found, key=lambda item: (sum(item[1].values()), *item[1].values()))
 
 
+def cases_at(
+    claim: Claim, sizes: Mapping[str, tuple[int, int]], promoted: tuple[str, ...], size: dict[str, int]
+) -> Cases:
+    """Those in which some open sizes have these values, where their domains allow it."""
+    found = _listed(claim, {**sizes, **{name: (n, n) for name, n in size.items()}}, promoted, FIRST_SIZES[-1])
+    return [
+        (case, own)
+        for case, own in found
+        if all(name in own and all(resolve(claim, name, case).constraints(n)) for name, n in size.items())
+    ]
+
+
 def open_sizes(claim: Claim, found: Cases) -> tuple[str, ...]:
     """The sizes that are declared with no upper end, in any of these cases."""
     names = {name for case, size in found for name in size if _is_open(resolve(claim, name, case))}

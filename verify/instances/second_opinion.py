@@ -3,11 +3,13 @@
 import math
 import operator
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import mpmath
 
 from verify.errors import Disagreement
+from verify.numbers.solutions import Solution, evaluated
 from verify.numbers.values import RELATIONS, Ball
 from verify.terms.operations import OPERATIONS
 
@@ -32,17 +34,35 @@ EVALUATIONS: dict[str, Callable[..., Any]] = {
 }
 
 
+def _solution(ball: Solution, low: Any, high: Any, *parameters: Any) -> Any:
+    def residual(t: Any) -> Any:
+        return evaluated(ball.equation, [t, *parameters], lambda name, *xs: EVALUATIONS[name](*xs), _fraction)
+
+    return mpmath.findroot(residual, (low, high), solver="anderson", verify=False, maxsteps=mpmath.mp.prec)
+
+
+def _fraction(number: Any) -> Any:
+    return mpmath.mpf(number.numerator) / number.denominator
+
+
 def _value(number: Any, known: dict[int, Any]) -> Any:
     if not isinstance(number, Ball):
-        return mpmath.mpf(number.numerator) / number.denominator
+        return _fraction(number)
     pending = [number]
     while pending:
         missing = [x for x in pending[-1].arguments if isinstance(x, Ball) and id(x) not in known]
         if missing:
             pending += missing
         elif id(ball := pending.pop()) not in known:
-            known[id(ball)] = +EVALUATIONS[ball.operation](*[_value(x, known) for x in ball.arguments])
+            function = partial(_solution, ball) if isinstance(ball, Solution) else EVALUATIONS[ball.operation]
+            known[id(ball)] = +function(*[_value(x, known) for x in ball.arguments])
     return known[id(number)]
+
+
+def _radius(number: Any) -> Any:
+    if not isinstance(number, Ball) or not number.value.is_finite():
+        return 0
+    return mpmath.ldexp(*map(int, number.value.rad().man_exp()))
 
 
 def concur(decisions: list[tuple[str, Any, Any]], bits: int) -> None:
@@ -52,6 +72,8 @@ def concur(decisions: list[tuple[str, Any, Any]], bits: int) -> None:
         for relation, a, b in decisions:
             left, right = _value(a, known), _value(b, known)
             equal = "=" in relation and relation != "!=" and mpmath.almosteq(left, right, mpmath.ldexp(1, -bits))
+            # Algebra may have shown them equal although cancellation left few digits of either.
+            equal |= relation in ("<=", "==", ">=") and abs(left - right) <= _radius(a) + _radius(b)
             if not (RELATIONS[relation](left, right) or equal):
                 sides = f"{mpmath.nstr(left, 20)} and {mpmath.nstr(right, 20)}"
                 raise Disagreement(f"Arb found a relation {relation} between what mpmath makes {sides}")

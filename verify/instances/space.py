@@ -20,7 +20,8 @@ from verify.errors import ClaimError, UsageError
 from verify.exact.calls import callee
 from verify.language.claims import Claim
 from verify.language.orbits import Orbit, Trajectory
-from verify.numbers.state import guarding
+from verify.numbers.formulas import has_irrational, nearest_fractions
+from verify.numbers.state import Tie, guarding
 from verify.numbers.values import Q
 from verify.results import Values
 from verify.usercode.reach import ATOMS
@@ -178,7 +179,7 @@ class Space:
         """Weights that build these values, or else values near them."""
         weights = [knob.origin for knob in self.knobs]
         for name, slot in self.slots.items():
-            own = self.domain(name, values).weights(values[name])[: slot.stop - slot.start]
+            own = self.domain(name, values).weights(nearest_fractions(values[name]))[: slot.stop - slot.start]
             weights[slot.start : slot.start + len(own)] = own
         return [min(max(weight, knob.lo), knob.hi) for weight, knob in zip(weights, self.knobs)]
 
@@ -215,9 +216,14 @@ def _members(claim: Claim, stored: Values, sizes: Mapping[str, tuple[int, int]])
         try:
             domain = resolve_sized(claim, name, values, sizes)
             values[name] = domain.decode(stored[name])
+            inside = all(domain.constraints(values[name]))
         except (ValueError, TypeError, EmptyDomain) as error:
             raise OutsideDomain(f"{name}: {error}") from error
-        if not all(domain.constraints(values[name])):
+        except Tie:
+            if not has_irrational(values.get(name)):
+                raise
+            raise OutsideDomain(f"{name} = {str(stored[name]):.80} is not shown to be in {domain}") from None
+        if not inside:
             raise OutsideDomain(f"{name} = {str(stored[name]):.80} is outside {domain}")
         yield name, fresh(values[name]) if isinstance(domain, Choice) else values[name]
 

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from verify.numbers.floats import is_infinite
-from verify.numbers.values import HALF, Ball, Q, apply, is_symbolic, is_truth, number, rational
+from verify.numbers.values import HALF, Ball, Q, apply, is_symbolic, is_truth, number, rational, require
 
 MAX_ROOT = 64  # a logarithm is recognised as a fraction up to this denominator
 
@@ -92,11 +92,18 @@ def atan(x: Any) -> Any:
 
 def asin(x: Any) -> Any:
     # By the half angle, whose tangent stays finite at both ends.
-    return elementwise(lambda v: 2 * atan(number(v) / (1 + sqrt(1 - number(v) ** 2))), x)
+    return elementwise(lambda v: 2 * atan(number(v) / (1 + _root_for("asin", 1 - number(v) ** 2))), x)
 
 
 def acos(x: Any) -> Any:
-    return elementwise(lambda v: 2 * asin(sqrt(HALF * (1 - number(v)))), x)
+    return elementwise(lambda v: 2 * asin(_root_for("acos", HALF * (1 - number(v)), most=1)), x)
+
+
+def _root_for(function: str, square: Any, most: int | None = None) -> Any:
+    """A square root on the way to an inverse sine or cosine, which takes the blame if there is none."""
+    if not is_symbolic(square):  # a trace requires as much of the roots themselves
+        require(square >= 0 and (most is None or square <= most), f"{function} of a number outside [-1, 1]")
+    return sqrt(square)
 
 
 def sinh(x: Any) -> Any:

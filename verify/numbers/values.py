@@ -34,6 +34,7 @@ NOT_WHOLE = "An integer is needed here, and this number is not whole. Use floor,
 # A ball may also stand for a rational that is too long to write out, or for an eigenvalue.
 BALL: dict[str, Any] = {name: row.ball for name, row in OPERATIONS.items() if row.ball}
 BALL |= {"long": lambda x: x, "factorial": lambda n: (n + 1).gamma()}
+EQUALITY_PROOFS: list[Callable[[Any, Any], bool]] = []  # each may show that two overlapping balls are equal
 RATIONAL = frozenset(("long", "factorial", *(name for name, row in OPERATIONS.items() if row.rational)))
 
 
@@ -323,6 +324,10 @@ class Ball(Real):
         self.value = BALL[self.operation](*[enclosure(argument) for argument in self.arguments])
         self.bits = state.precision
 
+    def label(self) -> str:
+        """What decides its value, beside its operation and its arguments."""
+        return ""
+
     def refine(self) -> None:
         pending = [self]  # an explicit stack, since an orbit is deeper than Python's
         while pending:
@@ -542,7 +547,7 @@ def _floor(x: Ball) -> int:
 
 
 def _same_recipe(a: Any, b: Any) -> bool:
-    if not (isinstance(a, Ball) and isinstance(b, Ball)) or a.operation != b.operation:
+    if not (isinstance(a, Ball) and isinstance(b, Ball)) or (a.operation, a.label()) != (b.operation, b.label()):
         return False
     if len(a.arguments) != len(b.arguments):
         return False
@@ -572,6 +577,8 @@ def relate(relation: str, a: Any, b: Any) -> Any:
         return False if RELATIONS[NEGATION[relation]](left, right) else None
 
     answer = _settle(question)
+    if answer is None and any(proves(a, b) for proves in EQUALITY_PROOFS):
+        answer = RELATIONS[relation](0, 0)
     if answer is None and state.supposed and enclosure(a).is_finite() and enclosure(b).is_finite():
         return relation in state.supposed
     if state.decisions is not None and answer is not None:

@@ -22,6 +22,10 @@ class Budget:
     tapes: float = 2_000_000  # to make the tapes that sampling runs on
     search: float = 450_000  # for each round
     glance: float = 60_000  # a short search before the provers
+    thin: float = 900_000  # a search within hypotheses that samples do not meet
+    far: float = 50_000  # numbers far out, and near zero
+    grow: float = 600_000  # open sizes, and open integers that make a run longer
+    follow: float = 5_000_000  # open sizes, while the sides of a bound draw nearer
     shrink: float = 1_200_000
     provers: float = 1  # times the work that each prover declares
     any_prover: float = 30_000_000  # the most for one prover on one claim
@@ -78,6 +82,18 @@ START_CASES, OWN_STARTS = 3, 8  # it starts from the best point of so many near 
 RETRIES = 5
 TOUCHING, FAR = 1e-5, 0.999  # a margin between these is worth another round
 PROGRESS = 0.95  # and the rounds go on while one of them shrinks to this part of what it was
+
+OUTSKIRT_CASES = 3  # that share `thin`, `far`, and what `grow` has for integers
+
+# Open sizes, past their first range.
+GROWTH = 1.4  # of a size in one step
+EVERY_SIZE = 1 / 2  # of `grow`; until that is spent, a step is 1
+FORESIGHT = 5  # a margin is followed if, at its present rate, it is gone when the log of the size is so much larger
+GROWN_CASES, MAX_GROWN_CASES = 3, 300  # of one size: that are examined; that it may have
+GROWN_SURVEY = 1 / 8  # of `survey`, for each
+SIZE_WORK = 2000  # to list the cases of a size
+PREPARING_RUNS, CLOSED_RUNS = 30, 10  # to price, trace and survey a case; to price and run one with no variables
+BISECTIONS = 6  # for the least size that fails
 
 # Shrinking.
 SMALLER_SIZES = 1 / 8  # of its work, for another look at the sizes below a witness that the survey found

@@ -41,6 +41,7 @@ class CaseRecord:
     height: int | None = None
     ended: bool = False
     sampled: int = 0
+    smallest: dict[str, float] = field(default_factory=dict)  # the least size of each real that held, other than 0
     certificate: bytes | None = None
     stopped: dict[str, str] = field(default_factory=dict)  # why each prover that tried it found no proof
 

@@ -17,6 +17,7 @@ from verify.plan.lemmas import Declared, Lemmas, Roster
 from verify.plan.listing import list_cases
 from verify.plan.salvage import salvage
 from verify.plan.single_instances import locate
+from verify.plan.stages.growth import grow, revisit
 from verify.plan.stages.order import run_stages
 from verify.plan.stages.shrinking import shrink
 from verify.plan.targets import Target
@@ -73,6 +74,16 @@ class ClaimRecord:
             main = self.main = yield from _without_hints(main)
         yield from self.lemmas.consult(main)  # a later run may have come to another citation
         yield from prove_whole(main)
+        yield from self._grow(main)
+
+    def _grow(self, main: Examination) -> Plan[None]:
+        """Past the first sizes: to an earlier witness if there is one, and otherwise step by step."""
+        first = len(main.cases)
+        if self.stored is not None and main.target.open_sizes and main.judgement().verdict == "tested":
+            yield from revisit(main, self.stored)
+        yield from grow(main)
+        if len(main.cases) > first:
+            yield from shrink(main, main.budget.shrink)
 
     def _diagnose(self) -> Plan[None]:
         main = self.main
@@ -128,6 +139,8 @@ class ClaimRecord:
         for size, case in zip(main.sizes, cases):
             by_size.setdefault(tuple(size.items()), []).append(case)
         result.sizes = [_size_result(dict(size), group, not self.problem) for size, group in by_size.items()]
+        for run in result.sizes:
+            run.further = any(set(size) <= run.size.items() for size in main.target.further)
         if result.verdict == "proved":  # a proof of the whole claim covers the sizes that have none of their own
             for covered in result.sizes:
                 covered.proved_by = covered.proved_by or result.trusts

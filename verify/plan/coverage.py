@@ -1,5 +1,6 @@
 """What the instances of an examination covered: which choices they missed, and how far they reached."""
 
+import math
 from collections.abc import Sequence
 from decimal import ROUND_DOWN, Context
 
@@ -61,7 +62,17 @@ def reach(cases: list[CaseRecord], variables: Sequence[str]) -> dict[str, Reach]
     """Over the cases that are not proved."""
     reaches = [case.findings.held.reach for case in cases if not case.findings.proved_by]
     ends = {name: [end for found in reaches for end in found.get(name, ())] for name in variables}
-    return {name: Reach(_text(min(found)), _text(max(found))) for name, found in ends.items() if found}
+    return {
+        name: Reach(_text(min(found)), _text(max(found)), _smallest(cases, name))
+        for name, found in ends.items()
+        if found
+    }
+
+
+def _smallest(cases: list[CaseRecord], name: str) -> str:
+    """Rounded up to a power of ten, so that it never claims a longer reach."""
+    least = min((case.smallest[name] for case in cases if name in case.smallest), default=1.0)
+    return f"1e{math.ceil(round(math.log10(least), SURE_DIGITS))}" if least < 1 / WRITTEN_OUT else ""
 
 
 def _text(number: float) -> str:

@@ -12,7 +12,7 @@ from verify.results import Example, Values
 @task
 def describe(target: Target, case: int, part: str, weights: list[int]) -> Example:
     """One part at one instance."""
-    prepared = prepare(target, case)
+    prepared = prepare(target, case).projected
     example = prepared.example(partial(prepared.space.build, weights), prepared.run(weights))
     example.evidence.checks = [c for c in example.evidence.checks if c.kind == "statement" and c.name == part]
     return example

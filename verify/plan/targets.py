@@ -10,7 +10,7 @@ from typing import Any, Concatenate
 from verify.domains.strategies import Strategy
 from verify.errors import ClaimError, Disagreement, UsageError
 from verify.hunt.prepared_case import PreparedCase
-from verify.instances.cases import cases
+from verify.instances.cases import Cases, cases, cases_at
 from verify.instances.space import Case
 from verify.instances.witness import problem
 from verify.kernel.theorem import Theorem
@@ -37,6 +37,7 @@ class Target:
     variant: Variant = UNCHANGED
     promoted: tuple[str, ...] = ()  # the `Integers` that are traced once for each value
     open_sizes: tuple[str, ...] = ()  # the `Sizes` with no upper end, of which its cases are only the first
+    further: tuple[tuple[tuple[str, int], ...], ...] = ()  # values of those, whose cases come after the first
     lemmas: tuple[Theorem, ...] = ()  # of the proved claims that it cites
 
 
@@ -50,8 +51,15 @@ def _cases(claim: Claim, sizes: tuple[Any, ...], promoted: tuple[str, ...]) -> l
     return cases(claim, dict(sizes), promoted)
 
 
-def cases_of(target: Target) -> list[tuple[Case, dict[str, int]]]:
-    return _cases(claim_of(target), tuple(target.settings.sizes.items()), target.promoted)
+@functools.lru_cache(maxsize=1024)
+def _cases_at(claim: Claim, sizes: tuple[Any, ...], promoted: tuple[str, ...], size: tuple[Any, ...]) -> Cases:
+    return cases_at(claim, dict(sizes), promoted, dict(size))
+
+
+def cases_of(target: Target) -> Cases:
+    listing = claim_of(target), tuple(target.settings.sizes.items()), target.promoted
+    further = [case for size in target.further for case in _cases_at(*listing, size)]
+    return _cases(*listing) + further if further else _cases(*listing)
 
 
 def _weight(prepared: PreparedCase) -> int:
@@ -62,7 +70,7 @@ def prepare(target: Target, case: int) -> PreparedCase:
     """Raises EmptyDomain and TooLarge."""
     global _cached_weight
     claim, sizes = claim_of(target), target.settings.sizes
-    key = (claim, tuple(sizes.items()), target.settings.seed, target.promoted, target.variant, case)
+    key = (claim, tuple(sizes.items()), target.settings.seed, target.promoted, target.variant, case, target.further)
     if key not in _prepared:
         while _cached_weight > CACHE_LIMIT:
             _cached_weight -= _weight(_prepared.popitem(last=False)[1])

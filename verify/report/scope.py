@@ -155,7 +155,8 @@ def _reached(claim: ClaimResult) -> list[str]:
         f"{name} from {reach.least} to {reach.most}" if reach.least.startswith("-") else f"{name} up to {reach.most}"
         for name, reach in claim.reached.items()
     ]
-    return [_first_few(spans)] if spans else []
+    tiny = [f"{name} within {reach.smallest} of 0" for name, reach in claim.reached.items() if reach.smallest]
+    return [_first_few(clauses) for clauses in (spans, tiny) if clauses]
 
 
 def _open_instances(claim: ClaimResult) -> list[str]:

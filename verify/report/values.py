@@ -9,6 +9,7 @@ from verify.results import Check, Evidence, Number, Place, Values
 
 RATIONAL = re.compile(r"(-?[0-9]+)(?:/([0-9]+))?")
 DECIMAL = re.compile(r"-?[0-9]+(\.[0-9]+(e[-+]?[0-9]+)?|e[-+]?[0-9]+)")
+LONG_ZEROS = 16
 # Control characters and the marks that reorder text: either could make a line read as something else.
 HIDDEN = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
 
@@ -32,7 +33,18 @@ def is_graph(value: Any) -> bool:
     )
 
 
+def _with_power(digits: str) -> str:
+    """A long run of zeros at the end as a power of ten."""
+    head = digits.rstrip("0")
+    if (zeros := len(digits) - len(head)) < LONG_ZEROS or not head.strip("-"):
+        return digits
+    return f"{head[:-1] if head.lstrip('-') == '1' else head + '*'}10**{zeros}"
+
+
 def value_text(value: Any) -> str:
+    if isinstance(value, str) and (match := RATIONAL.fullmatch(value)):
+        top, bottom = (_with_power(digits or "") for digits in match.groups())
+        return top + (bottom and (f"/({bottom})" if "*10" in bottom else f"/{bottom}"))
     if isinstance(value, str):
         return value if value.strip() == value != "" else json.dumps(value)
     if isinstance(value, list):

@@ -93,6 +93,7 @@ class SizeResult(Record):
     proved_by: list[Trust] = []  # not empty only if every case is proved; all that the proofs trust
     height: int | None = None  # if not proved, enumeration was complete up to this height
     unreached: str = ""  # why nothing could be checked here
+    further: bool = False  # past the first range of an open size; which of these are run depends on the budget
 
 
 class Slack(Record):
@@ -183,6 +184,7 @@ class Reach(Record):
 
     least: str
     most: str
+    smallest: str = ""  # the least size other than zero, if it is tiny
 
 
 class ClaimResult(Record):

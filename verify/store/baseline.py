@@ -127,6 +127,8 @@ def _sizes(old: ClaimResult, new: ClaimResult) -> Iterator[Change]:
     holding, covered = old.verdict in HOLDING and new.verdict in HOLDING, set[int]()
     for size, now in _successors(old, new):
         covered.update(map(id, now))
+        if size.further:
+            continue
         proved, instances = all(s.proved_by for s in now), sum(s.instances for s in now)
         listed = all(s.proved_by == ["enumeration"] and not s.at_least for s in (size, *now))
         change: tuple[Kind, str] | None = None
@@ -146,7 +148,7 @@ def _sizes(old: ClaimResult, new: ClaimResult) -> Iterator[Change]:
             change = "improved", "now proved"
         if change and (size.size or change[1] != "no longer proved"):
             found.setdefault(change, []).append(size.size)
-    if old.sizes and (added := [size.size for size in new.sizes if id(size) not in covered]):
+    if old.sizes and (added := [size.size for size in new.sizes if id(size) not in covered and not size.further]):
         found["improved", "now declared"] = added
     yield from (Change(kind, what, tuple(sizes)) for (kind, what), sizes in found.items())
 

@@ -8,6 +8,8 @@ from fractions import Fraction
 from functools import partial
 from typing import Any
 
+from flint import fmpz
+
 from verify.exact import operators
 from verify.exact.admission import admit, rounded
 from verify.exact.calls import checked, passed
@@ -22,6 +24,7 @@ from verify.numbers.functions import in_order, maximum, minimum
 from verify.numbers.state import misuse, state
 from verify.numbers.values import Ball, Q, Real, is_symbolic, number, rational, require
 
+LONG_MODULUS = 2**64  # past it, flint is much the faster
 SHORT_SUM = 100  # terms; the length of so short a sum is measured once, at the end
 
 
@@ -93,7 +96,7 @@ def _power(base: Any, exp: Any, mod: Any = None) -> Any:
     base, exp, mod = map(operator.index, (base, exp, mod))
     require(mod != 0, "division by zero")
     require(exp >= 0 or math.gcd(base, mod) == 1, "inverse of a number that shares a factor with the modulus")
-    return pow(base, exp, mod)
+    return int(pow(fmpz(base), exp, mod)) if exp > 0 and mod > LONG_MODULUS else pow(base, exp, mod)
 
 
 def _divmod(a: Any, b: Any) -> Any:

@@ -22,6 +22,7 @@ from verify.explorer.script.text import NoScript, comment, joined
 from verify.instances.evaluate import Run, holds
 from verify.language.statements import Comparison
 from verify.loading.source_text import names_changed
+from verify.numbers.formulas import has_irrational
 from verify.numbers.state import PRECISIONS, precision
 from verify.numbers.values import Ball, Q, enclosure
 from verify.report.scope import listed
@@ -46,6 +47,11 @@ def standalone_script(loaded: Loaded, example: Example, form: str = "auto") -> S
         raise UsageError(f"{form!r} is no form of script. Use one of: {', '.join(FORMS)}.")
     if example.evidence.outcome not in ("refuted", "undefined"):
         raise UsageError(f"This point is no counterexample to {loaded.id}, so there is no violation to export.")
+    if irrational := [name for name, value in loaded.decode(example.values).items() if has_irrational(value)]:
+        raise UsageError(
+            f"{loaded.id} cannot be exported as a script at this point: {listed(irrational)} must be irrational, and "
+            "rounded digits would miss the hypotheses. The LaTeX snippet has its exact values."
+        )
     run, scripts, reasons = loaded.run(example.values), [], {}
     for name, make in _attempts(loaded, example, run):
         if form in ("auto", name):

@@ -11,6 +11,7 @@ from verify.plan import budget
 from verify.plan.examination import Examination
 from verify.plan.proving import Proving
 from verify.plan.stages.enumeration import enumerate_simplest, exhaust
+from verify.plan.stages.outskirts import reach_out, search_thin_sets
 from verify.plan.stages.sampling import corroborate, instantiate, sample
 from verify.plan.stages.search import glance, search
 from verify.plan.stages.stepping import follow_hints
@@ -52,6 +53,8 @@ def _stages(exam: Examination) -> list[tuple[str, Plan[None]]]:
         ("prove", instantiate(exam)),
         ("prove", proving.satisfy()),
         ("search", search(exam)),
+        ("search", search_thin_sets(exam)),
+        ("search", reach_out(exam)),
         ("sample", corroborate(exam)),
     ]
 

@@ -103,7 +103,7 @@ def sample_again(target: Target, case: int, attempt: int, count: int) -> Finding
 
 @task
 def first_instance(target: Target, case: int) -> Findings:
-    prepared, findings, source = prepare(target, case), Findings(), random.Random(0)
+    prepared, findings, source = prepare(target, case).projected, Findings(), random.Random(0)
     for count in range(budget.PROOF_INSTANCES):
         simple = [knob.nth(min(count, knob.hi - knob.lo)) for knob in prepared.knobs]
         for weights in (simple, random_weights(prepared.knobs, source, min(prepared.costs.bits, count + 1))):

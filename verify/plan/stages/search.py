@@ -37,6 +37,10 @@ def search_briefly(exam: Examination, cases: list[int], work: float, attempt: in
     yield from _round(exam, _pairs(exam, cases, work), work, attempt, descent=False)
 
 
+def search_fully(exam: Examination, cases: list[int], work: float) -> Plan[None]:
+    yield from _round(exam, _pairs(exam, cases, work), work, 0, descent=True)
+
+
 def search(exam: Examination) -> Plan[None]:
     """One round over the open cases, and then more on the most promising, while they make progress."""
     cases = exam.open_cases()
@@ -112,7 +116,7 @@ def _starts(exam: Examination, case: int, part: str) -> list[Start]:
 def search_part(
     target: Target, case: int, part: str, work: float, attempt: int, starts: list[Start], descent: bool
 ) -> tuple[Findings, Closest | None]:
-    prepared = prepare(target, case)
+    prepared = prepare(target, case).projected
     weights = [carried for origin, own in starts for carried in _carried(target, origin, own, case)]
     hunt = guided_search(prepared, part, seed_for(target, case, part, attempt), work, weights, descent)
     if hunt.run is None or hunt.findings.failures:

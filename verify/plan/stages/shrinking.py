@@ -41,7 +41,7 @@ def shrink_witness(
     for other in reversed(smaller if example.values else []):
         if misses >= budget.MAX_MISSES or not _lies_below(target, other, case):
             continue
-        prepared, findings = prepare(target, other), Findings()
+        prepared, findings = prepare(target, other).projected, Findings()
         starts = shrinking.carried_over(decode(claim_of(target), example.values, target.settings.sizes), prepared)
         for weights in starts[: int(each / prepared.costs.run) + 1]:
             prepared.judge(partial(prepared.space.build, weights), findings)

@@ -1,0 +1,98 @@
+"""Prices the work that a run does in C, where no step of Python shows it. It goes by the size of the arguments.
+
+The step counter looks each call up here before it starts, so an ordinary run pays nothing for this.
+Prices are in units of work, about a microsecond each.
+"""
+
+import math
+from collections.abc import Callable
+from types import CodeType, FrameType
+from typing import Any
+
+from verify.exact import operators
+from verify.exact.libraries import builtin, integers
+from verify.numbers import counting, eigenvalues, matrices
+from verify.numbers.state import STRETCH, state
+
+WORD = 64  # bits
+SHORT = 2000  # bits, below which the steps of Python are most of the cost
+WORD_PRODUCT, SCHOOL_PRODUCT = 0.001, 0.006  # of two words: in flint, and in Python's own integers
+KARATSUBA = math.log2(3)
+PRIMALITY_POWERS = 300  # a proof that a number is prime costs about so many modular powers
+ROOTS, CHARACTERISTIC, ELIMINATION = 8, 0.003, 0.005  # times the square, fourth power and cube of a matrix's order
+GROWTH = 1.3  # the cost of a characteristic polynomial rises with this power of the length of the entries
+RANGE_ITEM = 0.02
+MOST = 10**15  # no budget comes near it, and a float holds it
+
+
+def _bits(x: Any) -> int:
+    if type(x) is int:
+        return x.bit_length()
+    return getattr(x, "value", x).height_bits() if type(x).__name__ in ("Q", "fmpq") else 0
+
+
+def _product(bits: float) -> float:
+    return WORD_PRODUCT * (min(bits, MOST) / WORD) ** KARATSUBA * 3
+
+
+def _written_out(bits: int) -> float:
+    """A longer result is a ball, which costs next to nothing."""
+    return _product(bits) if bits <= STRETCH * state.length else 0
+
+
+def _arithmetic(a: Any, b: Any, native: Any = None, **_: Any) -> float:
+    short, long = sorted((_bits(a), _bits(b)))
+    if long < SHORT:
+        return 0
+    name = getattr(native, "__name__", "")
+    if name in ("mod", "floordiv", "truediv"):
+        return SCHOOL_PRODUCT * (long - short + WORD) * (short + WORD) / WORD**2
+    pieces = long / (short + WORD)
+    return SCHOOL_PRODUCT * (pieces * (short / WORD + 1) ** KARATSUBA * 3 if name == "mul" else long / WORD)
+
+
+def _modular_power(exp: Any, mod: Any, **_: Any) -> float:
+    return _bits(exp) * _product(_bits(mod)) * 2
+
+
+def _words(entries: list[Any]) -> float:
+    """The length of an entry, once all their denominators are cleared."""
+    denominators = (int(x.denominator) for x in entries if _bits(x))
+    return (max(map(_bits, entries), default=0) + math.lcm(*denominators).bit_length()) / WORD
+
+
+def _spectrum(size: int, flat: list[Any], **_: Any) -> float:
+    return ROOTS * size**2 + CHARACTERISTIC * size**4 * _words(flat) ** GROWTH
+
+
+def _elimination(entries: Any, **_: Any) -> float:
+    """It clears denominators row by row, and a minor is as long as all its rows together."""
+    return ELIMINATION * len(entries) ** 3 * (1 + sum(_words(row) for row in entries.tolist()))
+
+
+def _sum(items: Any, **_: Any) -> float:
+    return RANGE_ITEM * min(abs((items.stop - items.start) // items.step), MOST) if type(items) is range else 0
+
+
+def _factorial(n: Any, **_: Any) -> float:
+    return _written_out(n * n.bit_length()) if type(n) is int else 0
+
+
+_PRICES: list[tuple[Callable[..., Any], Callable[..., float]]] = [
+    (operators.mul, _arithmetic),  # all the operators share its code
+    (operators._power, lambda base, exponent, **_: _written_out(max((_bits(base) - 1) * exponent, 0))),
+    (builtin._power, _modular_power),
+    (builtin.total, _sum),
+    (integers._is_prime, lambda n, **_: PRIMALITY_POWERS * _modular_power(n, n) * (_bits(n) > WORD)),
+    (counting.factorial, _factorial),
+    (counting.comb, lambda n, k, **_: _written_out(min(n, k * _bits(n))) if type(n) is int is type(k) and k > 0 else 0),
+    (eigenvalues._spectrum, _spectrum),
+    (matrices._in_flint, _elimination),
+]
+PRICES: dict[CodeType, Callable[..., float]] = {function.__code__: price for function, price in _PRICES}
+
+
+def price(frame: FrameType) -> float:
+    """Of a call that is about to start."""
+    rule = PRICES.get(frame.f_code)
+    return rule(**frame.f_locals) if rule else 0.0
