@@ -9,12 +9,15 @@ brute force tries on a grid. An instance that the brute force cannot decide neve
 
 import itertools
 import random
+import re
 import sys
 import tempfile
 from collections import Counter
 from fractions import Fraction
 from pathlib import Path
 from unittest import mock
+
+import mpmath
 
 import verify
 from tests import oracle
@@ -24,7 +27,19 @@ from verify.plan import budget
 ENGINES = ["enumerate,sample,search,prove", "enumerate", "sample", "search", "prove"]
 BATCH = 100
 REAL_SHARE, WIDE_SHARE, IRRATIONAL_SHARE = 0.2, 0.15, 0.5
+FORMULA_DIGITS = 30
 WIDE_RANGE = 400  # integers; enough that enumeration goes to the tape, and few enough for the brute force
+
+
+def stored(text):
+    """A value of a witness: a fraction, or a narrow interval around what its formula gives."""
+    if not re.search("[(a-z]", str(text)):
+        return Fraction(text)
+    with mpmath.workdps(4 * FORMULA_DIGITS):
+        code = re.sub("[0-9]+", r"mpf(\g<0>)", text).replace("root(", "root(lambda t: ")
+        own = {"root": lambda f, *ends: mpmath.findroot(f, ends, "anderson"), "xlogy": lambda x, y: x * mpmath.log(y)}
+        centre = Fraction(*map(int, mpmath.libmp.to_rational((+eval(code, vars(mpmath) | own))._mpf_)))
+    return centre + oracle.Inexact(oracle.iv.mpf([-1, 1]) / 10**FORMULA_DIGITS)
 
 
 def wide_variable(source):
@@ -36,7 +51,7 @@ def wide_variable(source):
 def variable(source, name, real):
     """Its domain's text, its values given the earlier ones, and its entries."""
     lo = source.randint(-3, 2)
-    hi, scalar = lo + source.randint(0, 6), [(name, lambda point: Fraction(point[name]))]
+    hi, scalar = lo + source.randint(0, 6), [(name, lambda point: Fraction(1) * point[name])]
     pair = [(f"{name}[{i}]", lambda point, i=i: Fraction(point[name][i])) for i in range(2)]
     if real:
         grid = sorted({lo + Fraction(p, q) for q in (1, 2, 3, 4, 7) for p in range(2 * q + 1)})
@@ -126,7 +141,7 @@ class RandomClaim:
         """What is wrong with this result, or ""."""
         if result.verdict in ("refuted", "undefined"):
             point = {
-                n: tuple(map(Fraction, v)) if isinstance(v, list) else Fraction(v) for n, v in result.witness.items()
+                n: tuple(map(Fraction, v)) if isinstance(v, list) else stored(v) for n, v in result.witness.items()
             }
             if self.outcome(point) not in (result.verdict, "unsure") or not (self.real or point in self.points()):
                 return f"its witness {result.witness} is not one"
