@@ -6,6 +6,7 @@ from itertools import combinations
 import numpy as np
 
 from verify import (
+    Array,
     Flaw,
     Integers,
     Reals,
@@ -91,6 +92,25 @@ def prop_1(n, m, f, p, r, s):
     assume(delta > 0, "p and q differ")
     assume(delta <= 1 / (2 * m))
     return norm(h(f, p) - h(f, q)) < K_2(n, m, spread(f)) * delta
+
+
+def one_or_two(n, m):
+    return Array(Integers(1, 2), (m,) * n)
+
+
+def K_2_at_R_2(n, m):
+    return K_2(n, m, 2)
+
+
+@claim("Proposition 1 (fitness 1 or 2)", source=STATEMENT, best="K")
+@forall(n=VARIABLES, m=LETTERS, f=one_or_two, c=any_state, a=any_state, b=any_state, s=Reals(gt=0, le=1))
+def prop_1_best(n, m, f, c, a, b, s, K=K_2_at_R_2):
+    r"""Proposition 1 for a fitness with the values 1 and 2: if $0 < \delta = \|p - q\| \le 1/(2m)$, then
+    $\|h(p) - h(q)\| < K \delta$. The paper's Lipschitz constant $K$ is $K_2$ at $R = 2$.
+    Here $p = (1 - s) c + s a$ and $q = (1 - s) c + s b$."""
+    p, q = (1 - s) * c + s * a, (1 - s) * c + s * b
+    note(p=p, q=q)
+    return norm(h(f, p) - h(f, q)) < K(n, m) * separation(m, p, q)
 
 
 @claim(

@@ -28,6 +28,7 @@ def explore(
         list[str] | None,
         Option(metavar="NAME[=LO..HI[:log]]", help="Move a variable or an entry; give it twice for a region."),
     ] = None,
+    best: Annotated[str | None, Option(metavar="NAME", help="Bracket the best value of a constant.")] = None,
     steps: Annotated[int | None, Option(metavar="N", help="Grid points along each axis of the sweep.")] = None,
     plot: Annotated[Path | None, Option(metavar="FILE", help="Draw the sweep to this .png or .svg.")] = None,
     script: Annotated[Path | None, Option(metavar="FILE", help="Write a standalone script.")] = None,

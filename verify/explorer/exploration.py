@@ -12,6 +12,7 @@ from rich.console import Console
 from verify.api import CheckedClaim
 from verify.errors import UsageError
 from verify.explorer import walk
+from verify.explorer.best import Best, find_best
 from verify.explorer.catalogue import Catalogue
 from verify.explorer.deadline import within
 from verify.explorer.origin import Origin, Position
@@ -24,7 +25,7 @@ from verify.loading.collect import nearest
 from verify.names import as_python_reads
 from verify.plan.settings import check_resources, make_settings
 from verify.pool import worker
-from verify.report import scope
+from verify.report import constants, scope
 from verify.report.printer import row, say
 from verify.report.terminal import STYLES, show_example
 from verify.results import ClaimResult, Example, Results, read_results
@@ -130,6 +131,11 @@ class Exploration(View):
         return Counterexamples(self.id, found, count)
 
     @_timed
+    def best(self, constant: str) -> Best:
+        """Brackets the best value of a constant at each size, between a witness and a verdict."""
+        return find_best(self._loaded, constant, self._origin.jobs, self._origin.timeout)
+
+    @_timed
     def sweep(self, *axes: str, steps: int | None = None) -> Sweep:
         """Moves one or two numbers, each written as `x`, `p[0, 1]`, `x=0..2` or `x=1/100..100:log`."""
         return Sweep(sweep(self._loaded, self.example.values, axes, steps))
@@ -164,6 +170,8 @@ class Exploration(View):
         say(console, (self.id, "bold"), self.declared.label and f"  {self.declared.label}")
         if self.declared.statement:
             row(console, "statement", self.declared.statement)
+        if self.declared.constants:
+            row(console, "constants", constants.declared_text(self.declared))
         for label, text in self.summary():
             row(console, label, text)
         say(console, (position.title, STYLES["refuted"] if _fails(position.example) else "bold"))

@@ -19,7 +19,7 @@ from verify.usercode.sources import is_user_file
 @exiting_if_stuck()
 def run(
     identity: str, paths: list[str] | None, at: list[str] | None, walk: bool, counterexamples: int | None,
-    sweep: list[str] | None, steps: int | None, plot: Path | None,
+    sweep: list[str] | None, steps: int | None, plot: Path | None, best: str | None,
     script: Path | None, script_form: str | None, latex: Path | None, **options: Any,
 ) -> int:  # fmt: skip
     """The exit status is 0 whatever the claim does at the point."""
@@ -35,7 +35,11 @@ def run(
         _check_outputs([path for path in (plot, script, latex) if path], options.get("results"))
         others = {name: given.pop(name) for name in (view.step_variables() if walk else ()) if name in given}
         view = view.at(given) if given else view
-        view.show(console)
+        wants_point = given or walk or counterexamples or sweep or script or latex or options.get("part")
+        if best is None or wants_point:  # finding the point takes a check of its own
+            view.show(console)
+        if best is not None:
+            view.best(best).show(console)
         if walk:
             view.walk(**others).show(console)
         if counterexamples:

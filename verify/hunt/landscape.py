@@ -43,6 +43,7 @@ def margin(run: Run, part: str, softness: float = 0.0) -> float:
         value = entry.value
         size = value.margin(softness) if isinstance(value, Comparison) else 1.0 if value else -1.0
         if entry.kind == "state" and entry.name == part:
+            size = 1.0 if isinstance(value, Comparison) and value.vanishes else size  # as on a tape
             best = min(best, max(size, 0.0) if getattr(value, "relation", "") != "==" else 1.0)
         elif entry.kind == "assume" and not holds(value):
             best = min(best, BROKEN_HYPOTHESIS + abs(size))
@@ -55,7 +56,7 @@ def slack(run: Run, part: str, size: dict[str, int]) -> Slack | None:
     bounds = [value for value in values if isinstance(value, Comparison) and value.relation != "=="]
     if not bounds:
         return None
-    tightest = min(bounds, key=Comparison.margin)
+    tightest = min(bounds, key=lambda bound: (bound.vanishes, bound.margin()))
     with precision(run.bits):
         sides = sorted((enclosure(tightest.left).mid(), enclosure(tightest.right).mid()))
         gap = tightest.gap()

@@ -93,7 +93,7 @@ def _explain(run: Run, build: Callable[[], Point]) -> Run:
 
 def _rank(entry: Entry) -> tuple[int, bool, float]:
     if isinstance(entry.value, Comparison):
-        return entry.value.rank()[0], bool(entry.value.loosely), entry.value.margin()
+        return entry.value.rank()[0], bool(entry.value.loosely), 1.0 if entry.value.vanishes else entry.value.margin()
     return 2 * entry.value, entry.value, 1.0
 
 

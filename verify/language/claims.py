@@ -8,6 +8,7 @@ from typing import Any, get_args
 from verify import results
 from verify.domains.base import Domain
 from verify.errors import UsageError
+from verify.names import as_python_reads
 from verify.numbers.state import misuse, state
 from verify.usercode.sources import RUNTIME, loading_frame
 
@@ -96,6 +97,7 @@ class Claim:
         role: results.Role = "result",
         argued: str = "",
         induct: str = "",
+        best: str = "",
     ) -> None:
         self.domains: dict[str, Any] = {}
         self.choices: dict[Any, Any] = {}  # kept by `space.resolve`
@@ -112,7 +114,9 @@ class Claim:
             raise UsageError(f"induct takes the name of a variable of {target.__name__}, not {induct!r}.")
         if isinstance(domain := self.domains.get(induct), Domain) and not domain.integer:
             raise UsageError(f"{target.__name__} cannot induct on {induct}, which is not from Sizes or Integers.")
-        self.induct = induct
+        if not isinstance(best, str):
+            raise UsageError(f'best takes the name of a constant of {target.__name__}, as in best="C".')
+        self.induct, self.best = induct, as_python_reads(best)
         self.function = self.__wrapped__ = target
         self.name = target.__name__
         self.label, self.source, self.role, self.argued = label, source, role, argued
@@ -122,6 +126,8 @@ class Claim:
         self.rewritten = RUNTIME in inspect.unwrap(target).__globals__
         self.asserts = "asserting" in self.code.co_names
         self.parameters = self._parameters()
+        others = list(inspect.signature(target).parameters.values())[len(self.parameters) :]
+        self.defaults = {parameter.name: parameter.default for parameter in others}  # its constants are among them
         self.__doc__ = self.statement = inspect.cleandoc(target.__doc__ or "")
         self.namespace = _declare(target, self)
         # Its module and its place among the declarations there, unless it was made after the file had loaded.
@@ -133,6 +139,10 @@ class Claim:
         for name, parameter in inspect.signature(self.function).parameters.items():
             if parameter.kind not in (parameter.POSITIONAL_OR_KEYWORD, parameter.POSITIONAL_ONLY):
                 raise UsageError(f"{self.name} must take its variables as plain parameters, unlike {parameter}.")
+            if name in self.domains and parameter.default is not parameter.empty:
+                raise UsageError(
+                    f"In {self.name}, {name} is both a variable and a constant. Remove its default, or its domain."
+                )
             if name in self.domains and len(names) == list(inspect.signature(self.function).parameters).index(name):
                 names.append(name)
             elif name in self.domains or parameter.default is parameter.empty:

@@ -7,12 +7,14 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from fractions import Fraction
 from types import FrameType, GeneratorType
 from typing import Any
 
 import numpy as np
 
 from verify.language.claims import Claim
+from verify.language.constants import defaults_with
 from verify.language.hints import STEP, Hints
 from verify.language.limits import Limit
 from verify.language.statements import (
@@ -44,6 +46,7 @@ class Variant:
     ends: frozenset[str] = frozenset()  # parts to add, each of which is what a chain adds up to
     unguarded: bool = False  # go on past a hypothesis that fails, to compare a trace with the rest
     hintless: bool = False  # test no step and no obligation
+    constant: tuple[str, Fraction] | None = None  # another value for the constant of this name
 
 
 UNCHANGED = Variant()
@@ -83,7 +86,10 @@ class Recorder:
         state.recorder, state.signal, state.guarded = self, None, True
         try:
             lend(claim.name, claim.function)
-            result = claim.function(*[values[name] for name in claim.parameters])
+            arguments = [values[name] for name in claim.parameters]
+            if self.variant.constant:
+                arguments += defaults_with(claim, *self.variant.constant)
+            result = claim.function(*arguments)
             if type(result) is bool and state.signal is None and self.variant is UNCHANGED:
                 self.entries.append(Entry("state", "", result, self.line))
             else:

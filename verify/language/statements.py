@@ -64,6 +64,12 @@ class Comparison(Real):
         scale = abs(enclosure(self.left)) + abs(enclosure(self.right)) + softness
         return float((self.gap().mid() / scale.mid()).mid()) if scale > 0 else 0.0
 
+    @property
+    def vanishes(self) -> bool:
+        """It holds as 0 <= 0 does, which says nothing of how tight a bound is."""
+        bound = self.relation in ("<=", ">=") and self.holds is not False
+        return bound and enclosure(self.left).contains(0) and enclosure(self.right).contains(0)
+
     def rank(self) -> tuple[int, float]:
         return {False: 0, None: 1, True: 2}[self.holds], self.margin()
 

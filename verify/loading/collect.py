@@ -17,6 +17,7 @@ from verify.domains.integers import Sizes
 from verify.domains.strategies import as_domain
 from verify.errors import UsageError
 from verify.instances.space import needs
+from verify.language import constants
 from verify.language.claims import DECLARED, Claim, Paper, Plot, Quantified
 from verify.language.orbits import Orbit
 from verify.loading.addresses import Address, loading
@@ -189,6 +190,7 @@ def describe(claim: Claim) -> results.ClaimResult:
         label=claim.label, statement=claim.statement, source=claim.source, role=claim.role, argued=claim.argued,
         place=where,
         domains={name: _domain_text(claim, name) for name in claim.domains},
+        constants=constants.described(claim),
         uses=[reference(other) for other in claim.uses],
         repairs=[reference(other) for other in claim.repairs],
         flaw=claim.flaw.record() if claim.flaw else None,

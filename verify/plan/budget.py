@@ -104,6 +104,20 @@ PART_BUDGET, HYPOTHESIS_BUDGET = 0.4, 0.25
 PART_SHRINKING = 1 / 2  # of that budget's `shrink`
 PART_PROVING = 2 / 15  # of its `any_prover`, since a part need not be proved at all costs
 
+# The best value of a constant. A probe is a short search at one value; a verdict is a full check there.
+PROBE_SEARCH, PROBE_SHRINKING = 1 / 2, 1 / 16  # of `search`, for each probe; of `shrink`, for the last witness
+PROBED_CASES, MAX_PROBES = 3, 40  # the cases of one probe; the probes between two verdicts
+FAR_PROBES = 3  # on each side of the declared value, to see whether the claim can fail there at all
+FIRST_STEP = 4000  # places of the scale. A search that no witness cuts short goes on to the tightest instance.
+GALLOP = 8  # a step that finds a witness makes the next one so many times as long
+CLOSE_VERDICTS, MAX_VERDICTS = 5, 12  # after the first so many are refuted, it settles for a wider bracket
+MAX_MENDED = 3  # constants of a refuted claim
+ALL_SIZES_BUDGET, LEAST_SIZE_BUDGET = 2, 0.1  # in a check, the sizes share so many budgets, but each gets this part
+
+
+def share_of_each_size(sizes: int) -> float:
+    return min(max(ALL_SIZES_BUDGET / sizes, LEAST_SIZE_BUDGET), 1)
+
 
 def unit_length(case: CaseRecord, listed: bool = False) -> int:
     """How many instances go into one unit. Each worker may have to make the tape again."""

@@ -10,6 +10,7 @@ from verify.language.recorder import Variant
 from verify.loading.addresses import Address
 from verify.plan.budget import SCALES, Budget
 from verify.plan.case_record import CaseRecord
+from verify.plan.constant_diagnosis import best_asked_for, mending_values
 from verify.plan.coverage import reach, unmet_choices
 from verify.plan.diagnosis import failing_parts, holding_parts, needed_hypotheses, tightest_instances, unsure_parts
 from verify.plan.examination import Examination
@@ -25,6 +26,7 @@ from verify.plan.whole_claim import prove_whole
 from verify.pool.units import Lost, Plan, result_of
 from verify.results import (
     HOLDING,
+    BestConstant,
     ClaimResult,
     HypothesisResult,
     PartResult,
@@ -52,6 +54,7 @@ class ClaimRecord:
         self.problem: Problem | None = None
         self.parts: dict[str, PartResult] = {}
         self.hypotheses: list[HypothesisResult] = []
+        self.best: list[BestConstant] = []
 
     def plan(self) -> Plan[None]:
         """Raises Lost, which is for `cut_off`."""
@@ -87,12 +90,16 @@ class ClaimRecord:
 
     def _diagnose(self) -> Plan[None]:
         main = self.main
+        if self.declared.constants:
+            yield from best_asked_for(main, self.best)  # which may change the verdict
         if main.judgement().verdict in HOLDING:
             self.parts = {part.name: part for part in holding_parts(main)}
         yield from unsure_parts(main, self.parts)  # which may change the verdict
         verdict = main.judgement().verdict
         if verdict == "refuted":
             yield from failing_parts(main, self.parts)
+            if self.declared.constants:
+                yield from mending_values(main, list(self.declared.constants), self.best)
         elif verdict in HOLDING:
             yield from tightest_instances(main, self.parts)
             yield from needed_hypotheses(main, self.hypotheses)
@@ -145,6 +152,7 @@ class ClaimRecord:
             for covered in result.sizes:
                 covered.proved_by = covered.proved_by or result.trusts
         result.parts, result.hypotheses = list(self.parts.values()), self.hypotheses
+        result.best = self.best
         result.open_sizes = list(main.target.open_sizes)
         result.every_size = result.verdict == "proved" and bool(result.open_sizes)
         if result.verdict in ("tested", "undecided"):

@@ -12,7 +12,7 @@ from verify.plan.examination import Examination
 from verify.plan.single_instances import describe, locate
 from verify.plan.stages.order import run_stages
 from verify.plan.stages.shrinking import shrink
-from verify.pool.units import Lost, Plan, Unit, outcomes_of, result_of
+from verify.pool.units import Lost, Plan, T, Unit, outcomes_of, result_of
 from verify.results import HOLDING, Example, HypothesisResult, PartResult
 
 MAX_ROUNDS = 10
@@ -169,19 +169,19 @@ def needed_hypotheses(main: Examination, found: list[HypothesisResult]) -> Plan[
             main, Variant(dropped=name), HYPOTHESIS_BUDGET, tuple(e for e in main.engines if e != "prove")
         )
         try:
-            yield from _guarded(run_stages(examination))
-            yield from _guarded(shrink(examination, examination.budget.shrink))
+            yield from guarded(run_stages(examination))
+            yield from guarded(shrink(examination, examination.budget.shrink))
         except Lost:
             pass
         found.append(HypothesisResult(name, examination.judgement().witness))
 
 
-def _guarded(plan: Plan[None]) -> Plan[None]:
+def guarded(plan: Plan[T]) -> Plan[T]:
     try:
         request = next(plan)
         while True:
             if isinstance(request, list):
                 request = [unit.guarded(GUARD) for unit in request]
             request = plan.send((yield request))
-    except StopIteration:
-        return
+    except StopIteration as stop:
+        return stop.value

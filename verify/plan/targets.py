@@ -39,6 +39,7 @@ class Target:
     open_sizes: tuple[str, ...] = ()  # the `Sizes` with no upper end, of which its cases are only the first
     further: tuple[tuple[tuple[str, int], ...], ...] = ()  # values of those, whose cases come after the first
     lemmas: tuple[Theorem, ...] = ()  # of the proved claims that it cites
+    only_size: tuple[tuple[str, int], ...] | None = None  # leaves out the cases of every other size
 
 
 def claim_of(target: Target) -> Claim:
@@ -59,7 +60,8 @@ def _cases_at(claim: Claim, sizes: tuple[Any, ...], promoted: tuple[str, ...], s
 def cases_of(target: Target) -> Cases:
     listing = claim_of(target), tuple(target.settings.sizes.items()), target.promoted
     further = [case for size in target.further for case in _cases_at(*listing, size)]
-    return _cases(*listing) + further if further else _cases(*listing)
+    found = _cases(*listing) + further if further else _cases(*listing)
+    return found if target.only_size is None else [case for case in found if case[1] == dict(target.only_size)]
 
 
 def _weight(prepared: PreparedCase) -> int:
@@ -70,7 +72,8 @@ def prepare(target: Target, case: int) -> PreparedCase:
     """Raises EmptyDomain and TooLarge."""
     global _cached_weight
     claim, sizes = claim_of(target), target.settings.sizes
-    key = (claim, tuple(sizes.items()), target.settings.seed, target.promoted, target.variant, case, target.further)
+    listing = target.promoted, target.further, target.only_size
+    key = (claim, tuple(sizes.items()), target.settings.seed, listing, target.variant, case)
     if key not in _prepared:
         while _cached_weight > CACHE_LIMIT:
             _cached_weight -= _weight(_prepared.popitem(last=False)[1])

@@ -9,7 +9,7 @@ from typing import Any
 import jinja2
 from markupsafe import Markup
 
-from verify.report import findings, formulas, inferences, markup, scope, tables, values
+from verify.report import constants, findings, formulas, inferences, markup, scope, tables, values
 from verify.report.findings import Review, anchor
 from verify.results import HOLDING, ClaimResult, Place, Plot, Results
 
@@ -72,6 +72,7 @@ def _environment(review: Review) -> jinja2.Environment:
     )
     environment.globals.update(
         review=review,
+        constants=constants,
         findings=findings,
         inferences=inferences,
         scope=scope,

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from verify.report import formulas, inferences, scope, tables, values
+from verify.report import constants, formulas, inferences, scope, tables, values
 from verify.report.findings import PROOF_STATES, Review, anchor, flaw_text
 from verify.report.tables import Table
 from verify.results import HOLDING, ClaimResult, Evidence, Place, Problem, Results, Values
@@ -17,7 +17,7 @@ LIST_NUMBER = re.compile(r"^([0-9]+)([.)])(?=\s|$)")
 
 def render_markdown(results: Results) -> str:
     review = Review(results)
-    sections = (_opening, _violations, _numbered_results, _counterexamples, _every_claim, _limits)
+    sections = (_opening, _violations, _numbered_results, _best_constants, _counterexamples, _every_claim, _limits)
     return "\n\n".join(block for section in sections for block in section(review) if block) + "\n"
 
 
@@ -123,6 +123,16 @@ def _numbered_results(review: Review) -> Blocks:
             )
 
 
+def _best_constants(review: Review) -> Blocks:
+    found = [(claim, best) for claim in review.results.claims for best in constants.by_size(claim)]
+    if found:
+        yield "## Best constants"
+    for claim, best in found:
+        yield f"### {_text(best.name)} in {_prose(review.name(claim.id))}"
+        yield claim.statement and f"> {_prose(claim.statement)}"
+        yield from _table(constants.table(best))
+
+
 def _counterexamples(review: Review) -> Blocks:
     if review.findings():
         yield "## Evidence for each finding"
@@ -139,6 +149,8 @@ def _finding(review: Review, claim: ClaimResult) -> Blocks:
         [
             f"**{claim.verdict}**: {_text(scope.scope(claim))}",
             claim.mismatch and f"**Unexpected**: {_text(claim.mismatch)}",
+            _text(_constants(claim)),
+            *(f"Another value: {_text(sentence)}" for sentence in constants.mending_sentences(claim)),
             claim.flaw and f"Flaw, {_prose(flaw_text(claim))}" or "",
             scope.EQUALITY_NOTE if claim.fails_only_by_equality else "",
             _text(review.repair_text(claim)),
@@ -154,6 +166,10 @@ def _finding(review: Review, claim: ClaimResult) -> Blocks:
         if part.witness:
             yield f"**The witness for {_text(scope.part_name(part))}.** {scope.PART_WITNESS_NOTE}"
             yield from _point(part.witness.values, part.witness.evidence)
+
+
+def _constants(claim: ClaimResult) -> str:
+    return f"Constants: {constants.declared_text(claim)}." if claim.constants else ""
 
 
 def _point(point: Values, evidence: Evidence | None) -> Blocks:
@@ -186,7 +202,7 @@ def _every_claim(review: Review) -> Blocks:
         rows = [
             [
                 _link(review, claim) + (" (addition)" if claim.role == "addition" else ""),
-                _prose(claim.statement or claim.label),
+                f"{_prose(claim.statement or claim.label)} {_text(_constants(claim))}".strip(),
                 claim.verdict if claim.verdict in HOLDING else f"**{claim.verdict}**",
                 _text(scope.scope(claim)),
                 _proof_cell(review, claim),

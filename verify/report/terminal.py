@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from rich.console import Console
 from rich.text import Text
 
-from verify.report import inferences, scope, values
+from verify.report import constants, inferences, scope, values
 from verify.report.findings import Review, flaw_text
 from verify.report.printer import labelled, line, write
 from verify.results import (
@@ -93,11 +93,16 @@ def _claim(review: Review, claim: ClaimResult, width: int, verbose: bool) -> Lin
     if verbose:
         yield from _rows("statement", filter(None, [claim.label, claim.statement]))
         yield from _rows("domain", (f"{name} in {domain}" for name, domain in claim.domains.items()))
+    if claim.constants:
+        yield labelled("constants", constants.declared_text(claim), "dim")
     if claim.witness is not None:
         yield from _point("witness", claim.witness, claim.evidence, every_side=verbose)
     if claim.problem and not (claim.evidence and claim.evidence.problem == claim.problem):
         yield from _frames(claim.problem)
     yield from _parts(claim, verbose)
+    yield from _rows("other value", constants.mending_sentences(claim))
+    for best in constants.by_size(claim):
+        yield from _rows(f"best {best.name}", constants.size_lines(best), "dim")
     if claim.flaw:
         yield labelled("flaw", flaw_text(claim))
     if repair := review.repair_text(claim):

@@ -187,6 +187,37 @@ class Reach(Record):
     smallest: str = ""  # the least size other than zero, if it is tiny
 
 
+class Trial(Record):
+    """The verdict on a claim with another value for one constant."""
+
+    value: str  # exactly, in decimals: "0.125" or "1e12"
+    verdict: Verdict
+    trusts: list[Trust] = []
+    witness: Example | None = None
+    instances: Count = 0
+    sizes: list[dict[str, int]] = []  # those that had an instance, where the trial is not of one size
+    trusted: list[str] = []
+    reason: str = ""  # why it is vacuous, undecided or an error
+
+
+class Bracket(Record):
+    """Where a claim stops failing as one constant moves. Nothing is known of the values that were not tried."""
+
+    state: Literal["bracketed", "never holds", "never fails", "no effect", "unsettled"]
+    size: dict[str, int] = {}
+    declared: Number | None = None
+    fails: Trial | None = None
+    holds: Trial | None = None  # if the state is "unsettled", its verdict is neither proved nor tested
+    ends: list[Trial] = []  # the least and the greatest value tried, if it never holds or never fails
+    reason: str = ""  # what stopped the work
+
+
+class BestConstant(Record):
+    name: str
+    brackets: list[Bracket] = []
+    mends: bool = False  # the claim is refuted, and this is one bracket for all its sizes together
+
+
 class ClaimResult(Record):
     id: str
     verdict: Verdict
@@ -229,6 +260,8 @@ class ClaimResult(Record):
     cites: list[str] = []  # the claims that it names in `use`
     follows_from: list[str] = []  # those of them from which the kernel checked the inference
     calls: list[str] = []  # the claims whose functions it runs
+    constants: dict[str, str] = {}  # as declared: "1/8", "~0.39774756" or "K(n, m)"
+    best: list[BestConstant] = []
 
     @property
     def ok(self) -> bool:

@@ -1,12 +1,15 @@
 """`verify replay`: confirms stored witnesses and certificates, with no search and no solver."""
 
+import re
 from dataclasses import replace
+from fractions import Fraction
 from pathlib import Path
 from typing import NamedTuple
 
 import msgspec
 
 from verify.errors import UsageError
+from verify.hunt.thresholds import with_constant
 from verify.kernel.verdict import FAILURES
 from verify.language.recorder import UNCHANGED, Variant
 from verify.loading.collect import Collection, nearest
@@ -21,6 +24,8 @@ from verify.results import ClaimResult, Evidence, Example, Results, Values, read
 from verify.store.baseline import was_edited
 from verify.store.certified import Certificates, Certified
 from verify.store.measuring import compare_with_stored
+
+SHORT_DECIMAL = re.compile(r"-?[0-9]{1,20}(\.[0-9]{1,20})?(e-?[0-9]{1,4})?")
 
 
 class Replayed(NamedTuple):
@@ -98,6 +103,14 @@ def _replay(target: Target, claim: ClaimResult, certified: Certified | None) -> 
         if (witness := hypothesis.witness) and witness.values:
             what, variant = f"witness without {hypothesis.name}", Variant(dropped=hypothesis.name)
             yield from confirm(what, witness.values, witness.evidence.outcome, witness.evidence, variant)
+    for best in claim.best:
+        for trial in (trial for bracket in best.brackets for trial in (bracket.fails, *bracket.ends) if trial):
+            what = f"witness at {best.name} = {trial.value}"
+            if not SHORT_DECIMAL.fullmatch(trial.value):
+                lines.append(Replayed(claim.id, what, "that is no value of a constant"))
+            elif witness := trial.witness:
+                variant = with_constant(best.name, Fraction(trial.value))
+                yield from confirm(what, witness.values, trial.verdict, witness.evidence, variant)
     if any("certificate" in size.proved_by for size in claim.sizes):
         if certified is None:
             lines.append(Replayed(claim.id, "certificates", "none are stored beside the results", skipped=True))
