@@ -8,7 +8,7 @@ from verify import Q, Series, plot
 
 from .additions import sharp_constant, sharp_factor, sharp_lipschitz
 from .lipschitz import K_2, prop_1
-from .model import coordinates, distance, h, norm, orbit, sampled_generation
+from .model import coordinates, distance, orbit, sampled_generation
 from .transient import overall_constants, theorem_2
 
 
@@ -34,35 +34,17 @@ def orbit_and_rates():
         yield Series(f"m-GA, N = {N}", range(len(distances)), distances, style="faint")
 
 
-def climb(n, R, source):
-    """A steep slope of h on two letters: f takes two values, p is on a grid, and q is a small step away."""
-    grid, step = 16, Q(1, 1024)
-
-    def slope(bits, cells):
-        f = np.array([R if bit else 1 for bit in bits], dtype=object).reshape((2,) * n)
-        p = np.array([[Q(cell, grid), 1 - Q(cell, grid)] for cell in cells])
-        q = p + np.array([step, -step])
-        return norm(h(f, p) - h(f, q)) / step
-
-    bits, cells, best = [0] * 2**n, [grid // 2] * n, 0
-    for _ in range(120):
-        new_bits, new_cells = bits.copy(), cells.copy()
-        new_bits[source.randrange(2**n)] = source.randrange(2)
-        new_cells[source.randrange(n)] = source.choice([0, grid - 1, source.randrange(grid)])
-        if (found := slope(new_bits, new_cells)) >= best:
-            bits, cells, best = new_bits, new_cells, found
-    return best
-
-
 @plot(prop_1, "Lipschitz constants by size", x_label="variables n", y_label="slope of h", log_y=True)
-def constants_and_slopes():
-    """Two letters, and a fitness whose greatest value is twice its least. Each point is the slope between two
-    states that a short seeded climb found, so the best constant lies between it and the sharp bound."""
-    sizes, R, source = range(1, 6), 2, random.Random(0)
+def constants_and_slopes(results):
+    """Two letters, and a fitness whose greatest value is twice its least. Each point is a constant that the
+    search refuted with a witness, so the best constant lies between it and the sharp bound."""
+    sizes, R = range(1, 5), 2
     yield Series("the paper's $K_2$", sizes, [K_2(n, 2, R) for n in sizes])
     yield Series("the sharp constant", sizes, [sharp_constant(n, 2, R) for n in sizes], style="dashed")
-    slopes = [max(climb(n, R, source) for _ in range(5)) for n in sizes]
-    yield Series("largest slope found", sizes, slopes, style="points")
+    found = results["park.prop_1_best"].best if "park.prop_1_best" in results else []
+    slopes = {b.size["n"]: Q(b.fails.value) for best in found for b in best.brackets if b.fails and b.size["m"] == 2}
+    if slopes:
+        yield Series("largest slope found", slopes.keys(), slopes.values(), style="points")
 
 
 @plot(

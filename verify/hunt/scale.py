@@ -55,7 +55,7 @@ class Scale:
         here = self.value(start)
         factors = [Fraction(11, 10), Fraction(2), *(Fraction(10) ** rung for rung in RUNGS)]
         sizes = [(abs(here) or 1) * factor**power for factor in factors for power in (1, -1)]
-        values = [sign * size for size in (0, 1, self.largest, *sizes) for sign in (1, -1)]
-        places = {start + direction, *(self.place(Fraction(value)) for value in values)}
+        values = [sign * size for size in (Fraction(0), Fraction(1), self.largest, *sizes) for sign in (1, -1)]
+        places = {start + direction, *(self.place(value) for value in values)}
         beyond = [place for place in places if (place - start) * direction > 0 and abs(place) <= self.end]
         return sorted(beyond, reverse=direction < 0)
