@@ -15,8 +15,14 @@ from verify.numbers.values import approximate, is_truth
 
 MASKS = [np.array([True, False, True]), np.array([[True, True, False], [False, True, False], [True, True, True]])]
 INTEGERS = [np.array([2, 1, 1]), np.array([[2, 1, 0], [1, 3, 1], [0, 1, 2]])]
+_source = np.random.default_rng(0)
+# Empty, of one entry, and with negative entries.
+SHAPES = [(0,), (1,), (1,), (2,), (3,), (4,), (1, 1), (0, 2), (2, 2), (2, 3), (2, 2, 2)]
+SIGNED = [np.array([-3]), np.array([True]), np.array([False]), *(_source.integers(-3, 4, shape) for shape in SHAPES)]
 OPERANDS = [*MASKS, *INTEGERS, True, 1]
 CALLS = [
+    *((a,) for a in SIGNED),
+    *((a, b) for a in SIGNED for b in (a, np.flip(a), -1, 0, 2)),
     *((a,) for a in (*MASKS, *INTEGERS)),
     *itertools.product((*MASKS, *INTEGERS), OPERANDS),
     *itertools.product((MASKS[0], INTEGERS[0]), (MASKS[0], INTEGERS[0], 0), (MASKS[0], INTEGERS[0], 1)),

@@ -4,7 +4,10 @@ from typing import Any
 
 from verify.language.equality import SYMBOLIC
 
-GENERAL = "Write it yourself in the claim file, or pass it through verify's trusted(...), which the verdict then names."
+GENERAL = (
+    "Write it yourself in the claim file. If it gives integers or fractions, and never floats, you may instead pass it "
+    "through verify's trusted(...), which the verdict then names."
+)
 BY_NAME = {
     "isclose allclose approx assert_allclose": "A claim has no tolerance: compare with == or <=, which are exact.",
     "eigvals eigh eig": "For a symmetric matrix, import eigenvalues from verify.",
@@ -15,6 +18,10 @@ BY_NAME = {
     "Matrix MutableDenseMatrix": "Use np.array, with @ and np.linalg; or flint.fmpq_mat.",
     "Permutation PermutationGroup": "Use it inside a function marked @trusted that returns numbers or lists.",
     "minimum_weight_full_matching": "It rounds the weights. Use nx.min_weight_matching.",
+    "polyfit lstsq pinv": "It rounds. Solve the normal equations with np.linalg.solve and np.vander.",
+    "poly1d Polynomial": "Use a list of coefficients with np.polyval, np.polymul and their kin; or flint.fmpq_poly.",
+    "histogram digitize": "Use np.searchsorted and np.bincount.",
+    "singledispatchmethod": "Use functools.singledispatch, or isinstance.",
     "tobytes": "For a key, write tuple(a.flat).",
     "eval exec compile": "Text is not rewritten to be exact. Write it as a function.",
 }

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from verify.exact.calls import Function, callee, rest_on, trusted_so_far
 from verify.exact.memory import freeze, give_up
 from verify.numbers.state import state
-from verify.numbers.values import Q
+from verify.numbers.values import Ball, Q
 from verify.usercode.lending import lend
 
 SETTLED = frozenset((int, bool, Q))  # no other precision, and no other kind of run, would give another value
@@ -38,9 +38,19 @@ def cached(function: Function, maxsize: int | None = 128, typed: bool = True) ->
     def entries_for(*arguments: Any, **keywords: Any) -> dict[Any, _Entry]:
         return {}
 
+    in_run: dict[Any, Any] = {}
+
+    def entries_in_run(*arguments: Any, **keywords: Any) -> dict[Any, _Entry]:
+        """An irrational argument is known again only as the same object, which is kept until another run calls."""
+        if in_run.get("run") is not _run():
+            in_run.clear()
+            in_run["run"] = _run()
+        key = tuple((type(x), id(x) if type(x) is Ball else x) for x in (*arguments, *keywords, *keywords.values()))
+        return in_run.setdefault((len(arguments), key), ({}, arguments, keywords))[0]
+
     @functools.wraps(function)
     def call(*arguments: Any, **keywords: Any) -> Any:
-        entries = entries_for(*arguments, **keywords)
+        entries = (entries_in_run if Ball in map(type, arguments) else entries_for)(*arguments, **keywords)
         entry = entries.get(EVERY_MODE) or entries.get(_mode())
         if entry is None or (entry.run is not None and entry.run is not _run()):
             so_far, marks = trusted_so_far(), state.marks

@@ -7,6 +7,7 @@ else is refused, unless the file has marked it as `trusted`.
 import sys
 from collections import Counter, OrderedDict, defaultdict, deque
 from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 from importlib import import_module
 from types import (
     BuiltinMethodType,
@@ -24,6 +25,7 @@ import numpy as np
 
 from verify.exact.admission import admit, package_of
 from verify.exact.advice import advice
+from verify.exact.lookups import count
 from verify.numbers.floats import is_infinite, is_rounded
 from verify.numbers.state import Untraceable, guarding, interrupt, misuse, state
 from verify.numbers.values import Q, is_symbolic
@@ -48,7 +50,8 @@ def callee(function: Any) -> Any:
     if kind is FunctionType and RUNTIME in function.__globals__:
         return function
     if kind is BuiltinMethodType and type(function.__self__) in CONTAINERS and function.__name__ != "sort":
-        return function
+        is_count = function.__name__ == "count" and type(function.__self__) in (list, tuple, deque)
+        return partial(count, function.__self__) if is_count else function
     if is_users(function) or not callable(function):
         return function
     if kind in (

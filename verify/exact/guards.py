@@ -8,13 +8,14 @@ from typing import Any
 import numpy as np
 
 from verify.exact.operators import is_mask
-from verify.language.equality import PLAIN, require_unequal
-from verify.language.statements import Comparison, Compound, compare, is_named, is_statement, is_truth
+from verify.language.absences import NO_ANSWER, NoAnswer, stopped
+from verify.language.statements import SEQUENCES, Comparison, Compound, is_named, is_statement, is_truth
 from verify.numbers.state import Undefined, Untraceable, interrupt, misuse, state
 from verify.numbers.values import Ball, Q, Real, is_symbolic
 from verify.usercode.sources import is_users
 
 SIMPLE = frozenset((bool, int, Q, str, type(None)))
+CONTAINERS = SEQUENCES | dict
 PROCEDURES = "__verify_procedures__"  # in a rewritten module: what `syntax.procedures` found
 # Library functions that are called for their effect, and also return what they took out.
 REMOVERS = frozenset(("next", "send", "pop", "popleft", "popitem", "setdefault", "heappop", "heapreplace"))
@@ -29,19 +30,6 @@ def plain(x: Any) -> Any:
     if isinstance(x, Ball):
         x.refuse_if_shortened()
     return bool(x) if isinstance(x, Comparison | Compound | np.bool_) else x
-
-
-def member(x: Any, container: Any) -> bool:
-    """`x in container`. numpy would ask only whether some entry of x matches."""
-    if isinstance(container, np.ndarray) and isinstance(x, np.ndarray | list | tuple) and container.ndim > 1:
-        return any(np.shape(row) == np.shape(x) and all(compare("==", row, x).flat) for row in container)
-    if type(x) in PLAIN or not isinstance(container, list | tuple):
-        return x in container
-    if x in container:
-        return True
-    for item in container:
-        require_unequal(x, item)
-    return False
 
 
 def method(owner: Any, name: str) -> Any:
@@ -77,6 +65,41 @@ def tested(x: Any) -> Any:
     return x
 
 
+def conjunct(x: Any) -> Any:
+    """An operand of an `and` whose value is used. If it is false, it becomes that value."""
+    if type(x) in SIMPLE:
+        return x
+    return stopped(x) if isinstance(tested(x), CONTAINERS) and not x else x
+
+
+def last_operand(x: Any) -> Any:
+    """Of an `and` or an `or` that is stated or assumed."""
+    if type(x) not in SIMPLE and isinstance(x, CONTAINERS) and not x:
+        misuse(
+            "After `and` or `or`, an empty container could be false, or hold because nothing in it is false. "
+            "Write len(x) > 0, or all(x)."
+        )
+    return x
+
+
+def inverse_beside(inverse: Any, other: Any) -> Any:
+    """The value of `~x`, where it meets `other` in `&`, `|` or `^`."""
+    if is_truth(inverse) and isinstance(other, int | Real) and not is_truth(other):
+        misuse("Beside an integer, ~ of a bool could negate it or flip all its bits. Write `not b`, or ~int(b).")
+    return inverse
+
+
+def with_inverse(operation: Callable[[Any, Any], Any], a: Any, b: Any, is_first: bool) -> Any:
+    return operation(inverse_beside(a, b), b) if is_first else operation(a, inverse_beside(b, a))
+
+
+def answer(value: Any) -> Any:
+    """What a function with an `assert` returns. If it is a claim, None would pass for nothing more to state."""
+    if value is None and state.recorder is not None and sys._getframe(1).f_code is state.recorder.code:
+        misuse(NO_ANSWER)
+    return value
+
+
 def dropped(value: Any, function: Any = None) -> None:
     """The value of an expression alone on its line, which came from calling `function`."""
     if state.recorder is None or not is_statement(value):
@@ -101,11 +124,13 @@ def returned(value: Any) -> Any:
     """What a generator returns. A loop over it, or `all`, never sees this."""
     if state.recorder is not None and is_statement(value):
         state.recorder.returned.append(value)
-    return value
+    return NoAnswer if value is None else value
 
 
 def received(value: Any) -> Any:
     """The value of a `yield from`."""
+    if value is NoAnswer:
+        return None
     return value if state.recorder is None else state.recorder.take(value)
 
 

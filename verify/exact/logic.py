@@ -108,6 +108,7 @@ def fold(conjunction: bool, items: Iterable[Any]) -> Any:
     if isinstance(items, dict) and is_statement(items):
         misuse("all and any look at the keys of a dict. Give them its .values().")
     result: Any = conjunction
+    items = items.ravel() if type(items) is np.ndarray and items.ndim > 1 else items
     rest = iter(items)
     for item in rest:
         if item is conjunction:

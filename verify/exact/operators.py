@@ -8,14 +8,15 @@ from typing import Any
 import numpy as np
 from flint import fmpz
 
-from verify.exact.admission import admit
+from verify.exact import stores
+from verify.exact.admission import Inexact, admit
 from verify.language.equality import by_own, has_own, refuse_symbolic
 from verify.language.statements import Compound, ambiguous, is_ambiguous, truth
 from verify.numbers.floats import is_infinite, is_rounded
 from verify.numbers.foreign import FLINT_STRUCTURES, FLINT_TYPES
 from verify.numbers.functions import as_array, elementwise
 from verify.numbers.state import STRETCH, Undefined, interrupt, misuse, state
-from verify.numbers.values import Q, Real, apply, exact, is_truth, number, with_flint
+from verify.numbers.values import Q, Real, apply, approximate, exact, is_symbolic, is_truth, number, with_flint
 
 Binary = Callable[[Any, Any], Any]
 NUMPY_TYPES = (np.ndarray, np.bool_)
@@ -90,8 +91,20 @@ def _for_template(template: Any, values: Any) -> Any:
     """`"%.2f" % x` would round x to a float first."""
     is_ours = any(isinstance(x, Real) for x in (values if isinstance(values, tuple) else [values]))
     if is_ours and state.guarded and re.search(FLOAT_FIELD, str(template).replace("%%", "")):
+        if state.showing:
+            return tuple(map(_for_display, values)) if isinstance(values, tuple) else _for_display(values)
         misuse('% rounds a number before it formats it. Write f"{x:.2f}", which has every digit right.')
     return values
+
+
+def _for_display(x: Any) -> Any:
+    if not isinstance(x, Real) or is_truth(x):
+        return x
+    if isinstance(x, Inexact):
+        return x.value
+    if is_symbolic(x):
+        x.abandon("it is formatted")
+    return x.numerator if type(x) is Q and x.is_integer() else approximate(x)
 
 
 def _extended(native: Binary, a: Any, b: Any) -> Any:
@@ -179,7 +192,7 @@ def in_place(operation: Binary, native: Binary, target: Any, operand: Any) -> An
         result = operation(target, operand)
         if target.dtype == bool and not is_mask(result):
             misuse("The result does not fit in an array of bools. Multiply the array by 1 first.")
-        target[...] = result
+        stores.target(target)[...] = result
         return target
     if type(target) in FLINT_TYPES or not hasattr(type(target), f"__{native.__name__}__"):
         return operation(target, operand)

@@ -18,6 +18,7 @@ from verify.exact.predication import add_traced_bodies
 from verify.exact.showing import mark_shown_text
 from verify.exact.skipping import GUARDING
 from verify.exact.syntax import can_defer, integer_checks, is_harmless
+from verify.exact.value_guards import ValueGuards, guard_answers, guard_stores
 from verify.usercode.sources import RUNTIME
 
 MAX_EXPONENT = 100_000  # of a literal such as 1e-300
@@ -53,7 +54,10 @@ def compile_exact(source: str, filename: str) -> tuple[CodeType, dict[str, Any]]
     procedures = syntax.procedures(tree)
     mark_shown_text(tree)
     add_guards(tree)
+    guard_answers(tree)
+    tree = ValueGuards().visit(tree)
     tree = _Rewriter(source, syntax.imported_names(tree)).visit(tree)
+    guard_stores(tree)
     add_traced_bodies(tree)
     # optimize=0 keeps docstrings, which are the statements, under `python -OO`.
     code = compile(ast.fix_missing_locations(tree), filename, "exec", dont_inherit=True, optimize=0)
@@ -247,7 +251,7 @@ class _Rewriter(ast.NodeTransformer):
         if relations[0]:
             return call("compare", node, relations[0], left, right, self.concluding)
         if isinstance(node.ops[0], ast.In | ast.NotIn):
-            test = call("guards.member", node, left, right)
+            test = call("lookups.member", node, left, right)
             return test if isinstance(node.ops[0], ast.In) else ast.UnaryOp(ast.Not(), test)
         if not (isinstance(right, ast.Constant) and right.value is None):
             node.left, node.comparators = call("guards.plain", node, left), [call("guards.plain", node, right)]

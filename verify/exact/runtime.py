@@ -6,7 +6,7 @@ from types import ModuleType
 from typing import Any
 
 from verify.errors import ClaimError
-from verify.exact import filters, flow, guards, logic, operators, skipping
+from verify.exact import filters, flow, guards, kinds, logic, lookups, operators, skipping, stores
 from verify.exact.admission import Inexact, admit, constant
 from verify.exact.calls import callee
 from verify.language.statements import compare, invert, negate
@@ -15,11 +15,12 @@ from verify.numbers.values import Q, is_symbolic
 from verify.usercode.reach import is_user_module
 
 __all__ = ["Q", "admit", "callee", "compare", "invert", "negate", "state"]
-__all__ += ["filters", "flow", "guards", "logic", "operators", "skipping"]
+__all__ += ["filters", "flow", "guards", "kinds", "logic", "lookups", "operators", "skipping", "stores"]
 
 # Under names that a claim file cannot shadow.
 native = operator
 integer, kind, total = int, type, sum
+converting = stores.CONVERTING
 
 
 def asserting(condition: Any, message: logic.Thunk | None = None) -> None:

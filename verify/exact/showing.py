@@ -6,7 +6,7 @@ Anywhere else a claim might compute with the text, and a fraction refuses to bec
 import ast
 
 from verify.exact.nodes import call, thunk
-from verify.exact.syntax import can_defer, last_name, own_nodes
+from verify.exact.syntax import can_defer, is_claim, last_name, own_nodes
 
 SHOWING = frozenset(("note", "print"))
 STATING = frozenset(("chain", "implies", "all", "any"))
@@ -15,30 +15,36 @@ STATING = frozenset(("chain", "implies", "all", "any"))
 def mark_shown_text(tree: ast.AST) -> None:
     for function in [node for node in ast.walk(tree) if isinstance(node, ast.FunctionDef)]:
         nodes = list(own_nodes(function))
-        is_claim = any(last_name(getattr(d, "func", d)) == "claim" for d in function.decorator_list)
-        shown = [text for node in nodes for text in _shown_by(node, is_claim)]
+        shown = [text for node in nodes for text in _shown_by(node, is_claim(function))]
         shown += _held_in_variables(function, nodes, shown)
         _Marker({text for text in shown if _may_make_text(text) and can_defer(text)}).visit(function)
 
 
-def _shown_by(node: ast.AST, is_claim: bool) -> list[ast.expr]:
+def _shown_by(node: ast.AST, in_claim: bool) -> list[ast.expr]:
     match node:
         case ast.Expr(ast.Call(function, arguments, keywords) as whole) if last_name(function) in SHOWING:
             is_note = last_name(function) == "note"  # which makes no text itself
             return [*arguments, *(keyword.value for keyword in keywords)] if is_note else [whole]
         case ast.Call(function, [_, name]) if last_name(function) == "assume":
-            return [name] if isinstance(name, ast.JoinedStr | ast.Name) else []
+            return [name] if isinstance(name, ast.Name) or _is_template(name) else []
         case ast.Raise(ast.expr() as message) | ast.Assert(_, ast.expr() as message):
             return [message]
-        case ast.Yield(ast.Tuple([name, _])) | ast.Return(ast.Tuple([ast.JoinedStr() as name, _])) if is_claim:
+        case ast.Yield(ast.Tuple([name, _])) | ast.Return(ast.Tuple([ast.JoinedStr() as name, _])) if in_claim:
             return [name]
-        case ast.Tuple([ast.JoinedStr() as name, statement]) if _is_statement(statement):
+        case ast.Tuple([name, statement]) if _is_template(name) and _is_statement(statement):
             return [name]
         case ast.DictComp(ast.JoinedStr() as name, statement) if _is_statement(statement):
             return [name]
         case ast.Dict(names, statements) if all(map(_is_statement, statements)):
             return [name for name in names if isinstance(name, ast.JoinedStr)]
     return []
+
+
+def _is_template(node: ast.expr) -> bool:
+    match node:
+        case ast.JoinedStr() | ast.BinOp(ast.Constant(str()), ast.Mod()):
+            return True
+    return False
 
 
 def _is_statement(node: ast.expr) -> bool:
@@ -51,7 +57,7 @@ def _held_in_variables(function: ast.FunctionDef, nodes: list[ast.AST], shown: l
     names = [node for node in ast.walk(function) if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Load)]
     used = {node.id for node in names if node not in within}
     used.update(name for node in nodes if isinstance(node, ast.Global | ast.Nonlocal) for name in node.names)
-    texts = [node for node in nodes if isinstance(node, ast.Assign) and isinstance(node.value, ast.JoinedStr)]
+    texts = [node for node in nodes if isinstance(node, ast.Assign) and _is_template(node.value)]
     return [n.value for n in texts if all(isinstance(t, ast.Name) and t.id not in used for t in n.targets)]
 
 

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 HARMLESS = {"abs", "all", "any", "enumerate", "len", "max", "min", "range", "sum", "zip", "combinations", "product"}
 HARMLESS |= {"Q", "ceil", "floor", "implies", "maximum", "minimum", "where", "sqrt", "exp", "log", "log2"}
 HARMLESS |= {"sin", "cos", "tan", "sinh", "cosh", "tanh", "tested"}
+HARMLESS |= {"conjunct", "last_operand", "distinct", "with_inverse"}
 MUTATORS = frozenset(("add", "append", "appendleft", "discard", "extend", "insert", "pop", "remove", "update"))
 SCOPES = (ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda, ast.ClassDef)
 
@@ -59,6 +60,10 @@ def own_nodes(function: ast.AST) -> Iterator[ast.AST]:
 
 def is_generator(function: ast.FunctionDef) -> bool:
     return any(isinstance(node, ast.Yield | ast.YieldFrom) for node in own_nodes(function))
+
+
+def is_claim(function: ast.FunctionDef) -> bool:
+    return any(last_name(getattr(d, "func", d)) == "claim" for d in function.decorator_list)
 
 
 def dotted(node: ast.expr) -> list[str] | None:

@@ -249,15 +249,16 @@ class _Check:
                 suspects += self.compare(first, islice(others, min(more, 2 * sum(first.graphs.orders))))
         return self.difference(suspects)
 
-    def reading_of_labels(self, listed: list[_Graphs]) -> str:
+    def reading_of_labels(self, listed: list[_Graphs]) -> ClaimError | str:
         """A rare labelling may matter though no values differ. Further variables may name vertices, and are pooled."""
         if self.with_choices or any(domain.shape for graphs in listed[:1] for domain in graphs.domains.values()):
             return ""
         for graphs in listed:
             values = _made(graphs.makers())
             opaque = values | {name: with_opaque_labels(values[name]) for name in self.holders}
-            if str(evaluate(self.claim, opaque.copy, self.prepared.variant).ending) == READS_LABELS:
-                return READS_LABELS
+            ending = evaluate(self.claim, opaque.copy, self.prepared.variant).ending
+            if isinstance(ending, ClaimError) and str(ending) == READS_LABELS:
+                return ending
         return ""
 
     def hunt(self, listed: list[_Graphs]) -> None:
@@ -267,10 +268,9 @@ class _Check:
                 return
             left -= max(1, self.pool(graphs, detailed=False).outcomes.total())
 
-    def refuse(self, message: str) -> None:
-        self.findings.failures[LABELS] = Example(
-            {}, Evidence("error", problem=problem(ClaimError(message), self.claim))
-        )
+    def refuse(self, reason: ClaimError | str) -> None:
+        error = ClaimError(reason) if isinstance(reason, str) else reason  # which knows its line
+        self.findings.failures[LABELS] = Example({}, Evidence("error", problem=problem(error, self.claim)))
 
 
 def check_labellings(prepared: PreparedCase, seed: int) -> Findings:

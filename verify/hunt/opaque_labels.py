@@ -6,7 +6,8 @@ from verify.numbers.state import misuse
 
 READS_LABELS = (
     "The claim uses the vertices as numbers, so it may depend on their labels, but its graphs are listed only up to "
-    "isomorphism. Declare them with labelled=True, or take the vertices from the graph, as in `for v in G`."
+    "isomorphism. Take the vertices from the graph, as in `for v in G`, and keep their data in a dict, such as "
+    "dict.fromkeys(G, 0), and not in a list. Or declare the graphs with labelled=True, which makes many more."
 )
 
 

@@ -3,6 +3,7 @@
 from collections import deque
 from collections.abc import Collection, Mapping
 from enum import Enum
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -60,8 +61,8 @@ def require_unequal(a: Any, b: Any, depth: int = 0) -> None:
         return
     if any(x is None or isinstance(x, str | Enum) for x in (a, b)):
         return
-    _require_value(a)
-    _require_value(b)
+    _require_equality(a)
+    _require_equality(b)
     if not (isinstance(a, Collection) and isinstance(b, Collection)) or len(a) != len(b):
         return
     if type(a) is not type(b) and a.__eq__(b) is NotImplemented and b.__eq__(a) is NotImplemented:
@@ -71,15 +72,34 @@ def require_unequal(a: Any, b: Any, depth: int = 0) -> None:
     elif isinstance(a, Mapping) and isinstance(b, Mapping):
         for key in a.keys() & b.keys():
             require_unequal(a[key], b[key], depth + 1)
-    elif isinstance(a, NESTING) and isinstance(b, NESTING) and not PLAIN.issuperset(map(type, a)):
+    elif isinstance(a, NESTING) and isinstance(b, NESTING) and not PLAIN.issuperset(map(type, chain(a, b))):
         for x, y in zip(a, b):
             if isinstance(a, set | frozenset):  # whose entries do not pair off
-                _require_value(x)
+                require_value(x)
+                _require_same_hashes(x, y)
             else:
                 require_unequal(x, y, depth + 1)
 
 
-def _require_value(x: Any) -> None:
+def _require_same_hashes(x: Any, y: Any) -> None:
+    """For a member of each of two sets that are compared."""
+    if type(x) is not type(y) and (type(x) in FLINT_STRUCTURES or type(y) in FLINT_STRUCTURES):
+        misuse("A set tells flint's residues from the integers that they equal. Convert them with int(x).")
+    if type(x) is not type(y) and isinstance(x, NESTING) and isinstance(y, NESTING):
+        require_unequal(x, frozenset(x) if isinstance(y, frozenset) else tuple(x))
+
+
+def require_value(x: Any) -> None:
+    """For a member of a set, or a key."""
+    if isinstance(x, tuple | frozenset):
+        if not PLAIN.issuperset(map(type, x)):
+            for entry in x:
+                require_value(entry)
+    elif state.guarded and type(x) not in PLAIN and not isinstance(x, Enum):
+        _require_equality(x)
+
+
+def _require_equality(x: Any) -> None:
     kind: Any = type(x)
     is_named = callable(x) and "<" not in getattr(x, "__qualname__", getattr(x, "__name__", "<"))  # as in <lambda>
     if kind.__eq__ is not object.__eq__ or kind is object or x is None or is_named:
@@ -90,4 +110,7 @@ def _require_value(x: Any) -> None:
         remedy = "Compare list(...) of it"
     else:
         remedy = "Compare its values" if callable(x) else "Give its class an __eq__, or make it a dataclass"
-    misuse(f"On a {kind.__name__}, == asks only whether two are the same object. {remedy}; or write `is`.")
+    misuse(
+        f"On a {kind.__name__}, == asks only whether two are the same object, and so do `in` and sets. "
+        f"{remedy}; or write `is`, or use id(x) as the key."
+    )

@@ -13,6 +13,7 @@ from typing import Any
 
 import numpy as np
 
+from verify.language.absences import NO_ANSWER, NoAnswer, is_stopped
 from verify.language.claims import Claim
 from verify.language.constants import defaults_with
 from verify.language.hints import STEP, Hints
@@ -161,6 +162,10 @@ class Recorder:
             raise state.signal
         if is_truth(statement) or isinstance(statement, Limit):
             self._add_statement(statement, name, link=link)
+        elif is_stopped(statement):
+            self._add_statement(False, name, link=link)
+        elif statement is NoAnswer:
+            misuse(NO_ANSWER)
         elif is_named(statement):
             self.state(statement[1], _within(name, statement[0]))
         elif isinstance(statement, Chain):
@@ -177,9 +182,9 @@ class Recorder:
         elif isinstance(statement, Iterator):
             self.drain(statement, name)
         elif isinstance(statement, dict):
-            if not all(map(is_named, statement.items())):
-                misuse("The keys of a dict of statements are their names, and must be text. Or state its .values().")
-            self.state(list(statement.items()), name)
+            if any(map(is_truth, statement)):
+                misuse("The keys of a dict of statements are not stated, and must not be bools. State a list.")
+            self.state([item if is_named(item) else item[1] for item in statement.items()], name)
         elif type(statement) is tuple and statement and isinstance(statement[0], str):
             misuse('A name goes before one statement. For several, write yield "name", [first, second].')
         elif isinstance(statement, np.ndarray | SEQUENCES):
@@ -209,8 +214,8 @@ class Recorder:
 
     def assertion(self, statement: Any, frame: FrameType) -> None:
         self.line = (frame.f_code.co_filename, frame.f_lineno)
-        if isinstance(statement, list) and not statement:
-            misuse("Python fails an assert of an empty list, though nothing in it is false. Use all(...) or any(...).")
+        if isinstance(statement, SEQUENCES | dict) and not statement and not is_stopped(statement):
+            misuse("Python fails an assert of an empty list or set, though nothing in it is false. Use all or any.")
         if isinstance(statement, Iterator):  # it is read twice
             statement = list(statement)
         first = len(self.entries)
@@ -297,6 +302,8 @@ def _within(outer: str, inner: str) -> str:
 def _conditions(condition: Any) -> list[Any]:
     if is_truth(condition) or isinstance(condition, Compound):
         return [truth(condition)]
+    if is_stopped(condition):
+        return [False]
     if is_named(condition):
         return _conditions(condition[1])
     if isinstance(condition, dict):

@@ -176,7 +176,13 @@ def _compare_arrays(relation: str, a: Any, b: Any, concluding: bool) -> Any:
     # A plain array of bools can serve as a mask.
     kept = any(isinstance(x, Real) and (concluding or x.symbolic) for x in result.flat)
     result = result if kept else result.astype(bool)
-    return ambiguous(result) if relation == "!=" else result
+    negates = relation == "!=" or (relation == "==" and _keeps_two_readings(a, b) | _keeps_two_readings(b, a))
+    return ambiguous(result) if negates else result
+
+
+def _keeps_two_readings(array: Any, other: Any) -> bool:
+    """`(a == b) == False` and `(a != b) == True` are `a != b` again."""
+    return is_truth(other) and not is_symbolic(other) and (not other or is_ambiguous(array))
 
 
 _ambiguous: WeakValueDictionary[int, np.ndarray] = WeakValueDictionary()

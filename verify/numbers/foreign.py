@@ -47,6 +47,9 @@ def flint_operation(operation: Callable[[Any, Any], Any], a: Any, b: Any) -> Any
         a, b = (OVER_RATIONALS[type(x)](x) if type(x) in OVER_RATIONALS else x for x in (a, b))
     try:
         if operation in (operator.eq, operator.ne) and type(a) is not type(b):
+            if hasattr(a, "nrows") != hasattr(b, "nrows") and any(type(x) is int and x == 0 for x in (a, b)):
+                matrix = a if hasattr(a, "nrows") else b
+                return operation(matrix, matrix * 0)
             # flint calls unequal whatever it cannot convert, but it refuses to subtract it.
             difference = a - b
             return operation(difference, difference * 0)

@@ -8,7 +8,6 @@ import numbers
 import operator
 import sys
 from collections.abc import Callable
-from decimal import ROUND_05UP, Context
 from fractions import Fraction
 from typing import Any
 
@@ -17,6 +16,7 @@ from flint import arb, fmpq, fmpz
 
 from verify.numbers.floats import float_remedy, is_infinite, is_rounded
 from verify.numbers.foreign import FLINT_STRUCTURES, flint_operation, own_operators
+from verify.numbers.formats import formatted, is_numeric, require_shown
 from verify.numbers.state import PRECISIONS, Tie, Undefined, Untraceable, interrupt, misuse, precision, state
 from verify.terms.operations import OPERATIONS
 
@@ -28,7 +28,6 @@ RELATIONS: dict[str, Callable[[Any, Any], Any]] = {
     ">=": operator.ge,
     ">": operator.gt,
 }
-SAFE_DIGITS, FLOAT_BITS = 12, 1000  # a float shows this many digits of a fraction of this length
 TRUTH_TYPES = (bool, np.bool_)
 NOT_WHOLE = "An integer is needed here, and this number is not whole. Use floor, ceil or //."
 # A ball may also stand for a rational that is too long to write out, or for an eigenvalue.
@@ -190,14 +189,6 @@ def _on_whole(method: str) -> Any:
     return lambda self, *others: getattr(operator.index(self), method)(*map(operator.index, others))
 
 
-def _require_shown() -> None:
-    if state.recorder is not None and state.guarded and not state.showing:
-        misuse(
-            "The text of a number that is not whole has two readings, as 1/2 and 0.5. Give the digits, as in "
-            'f"{x:.3f}", or use x.numerator and x.denominator. To show it, make the text inside note or print.'
-        )
-
-
 class Q(Real):
     """An exact rational.
 
@@ -260,7 +251,7 @@ class Q(Real):
     __rshift__, __rrshift__ = _on_whole("__rshift__"), _on_whole("__rrshift__")
 
     def __format__(self, spec: str) -> str:
-        return _formatted(self.value, spec) if _is_numeric(spec) else format(str(self), spec)
+        return formatted(self.value, spec) if is_numeric(spec) else format(str(self), spec)
 
     def _sympy_(self) -> Any:
         """How sympy reads one, inside a trusted function."""
@@ -274,27 +265,13 @@ class Q(Real):
 
     def __str__(self) -> str:
         if not self.is_integer():
-            _require_shown()
+            require_shown()
         return str(self.value)
 
     def __repr__(self) -> str:
+        if state.recorder is not None and state.guarded:
+            return str(self)  # as in the text of a list
         return f"Q({str(self).replace('/', ', ')})"
-
-
-def _is_numeric(spec: str) -> bool:
-    return spec[-1:] in tuple("efgEFG%") or "." in spec
-
-
-def _formatted(value: fmpq, spec: str) -> str:
-    """As a float would be, but with every digit right."""
-    layout, kind = (spec, "g") if spec[-1].isdigit() else (spec[:-1], spec[-1])
-    layout += "" if "." in layout else ".6"
-    places = int(layout.partition(".")[2])
-    if kind not in "fF%" and places <= SAFE_DIGITS and value.height_bits() < FLOAT_BITS:
-        return format(int(value.p) / int(value.q), spec)
-    # Rounding to 05 first, with digits to spare, leaves the final rounding correct.
-    context = Context(prec=value.height_bits() + places + 5, rounding=ROUND_05UP)
-    return format(context.divide(int(value.p), int(value.q)), layout + kind)
 
 
 _new = object.__new__
@@ -366,19 +343,19 @@ class Ball(Real):
     def __hash__(self) -> int:
         self.refuse_if_shortened()
         misuse(
-            "An irrational number cannot go into a set, a dict or a cache, since its digits cannot show it equal "
+            "An irrational number cannot go into a set or a dict, since its digits cannot show it equal "
             "to another. Use a rational key, such as the square of a distance."
         )
 
     def __format__(self, spec: str) -> str:
-        if not _is_numeric(spec):
+        if not is_numeric(spec):
             return format(str(self), spec)
 
         def digits() -> str | None:
             value = enclosure(self)
             if not value.is_finite() or not abs(value) < arb(2) ** state.length:
                 return None
-            low, high = (_formatted(end.fmpq(), spec) for end in (value.lower(), value.upper()))
+            low, high = (formatted(end.fmpq(), spec) for end in (value.lower(), value.upper()))
             return low if low == high else None
 
         return _settle(digits) or interrupt(Tie())
@@ -392,7 +369,7 @@ class Ball(Real):
         return repr(self)
 
     def __repr__(self) -> str:
-        _require_shown()
+        require_shown()
         return self.value.str(15, radius=False)
 
 
@@ -438,10 +415,10 @@ def number(x: Any) -> Any:
 
 def with_flint(operation: Callable[[Any, Any], Any], a: Any, b: Any) -> Any:
     """An operator of flint's, which does not know our numbers."""
-    return flint_operation(operation, _for_flint(a), _for_flint(b))
+    return flint_operation(operation, for_flint(a), for_flint(b))
 
 
-def _for_flint(x: Any) -> Any:
+def for_flint(x: Any) -> Any:
     value = exact(x)
     if is_symbolic(value):
         value.abandon("it goes to flint")

@@ -84,6 +84,7 @@ MATH: dict[str, Any] = REAL | {
     "fsum": total,
     "sumprod": lambda p, q: total(mul(a, b) for a, b in zip(p, q, strict=True)),
     "dist": lambda p, q: REAL["hypot"](*(sub(a, b) for a, b in zip(p, q, strict=True))),
+    "modf": lambda x: (x - math.trunc(number(x)), math.trunc(number(x))),
     "gamma": _gamma,
     "lgamma": lambda x: log(abs(_gamma(x))),
 }
@@ -97,6 +98,8 @@ def mean(data: Any, weights: Any = None) -> Any:
 
 def median(data: Any) -> Any:
     entries = in_order(list(data))
+    if len(entries) % 2:
+        return total([entries[len(entries) // 2]])
     return div(total([entries[len(entries) // 2], entries[(len(entries) - 1) // 2]]), 2)
 
 
@@ -159,6 +162,15 @@ def _regression(x: Any, y: Any, *, proportional: bool = False) -> LinearRegressi
     return LinearRegression(slope, 0 if proportional else mean(y) - slope * mean(x))
 
 
+def _mean_ranks(data: Any) -> list[Any]:
+    return [div(sum(bool(y < x) for y in data) + sum(bool(y <= x) for y in data) + 1, 2) for x in data]
+
+
+def _correlation(x: Any, y: Any, *, method: str = "linear") -> Any:
+    x, y = map({"linear": list, "ranked": _mean_ranks}[method], (x, y))  # type: ignore[arg-type]
+    return div(covariance(x, y), sqrt(variance(1, x) * variance(1, y)))
+
+
 STATISTICS: dict[str, Any] = {
     "mean": mean,
     "fmean": mean,
@@ -172,5 +184,5 @@ STATISTICS: dict[str, Any] = {
     "stdev": lambda data, xbar=None: sqrt(variance(1, data, xbar)),
     "pstdev": lambda data, mu=None: sqrt(variance(0, data, mu)),
     "covariance": lambda x, y: covariance(x, y),
-    "correlation": lambda x, y: div(covariance(x, y), sqrt(variance(1, x) * variance(1, y))),
+    "correlation": _correlation,
 }

@@ -2,6 +2,7 @@
 
 import math
 from functools import partial, reduce
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -23,6 +24,17 @@ from verify.numbers.values import Real, number
 
 def _array(object: Any, dtype: Any = None, *, copy: Any = True, ndmin: int = 0) -> Any:
     return cast(np.array(data(object), copy=copy or None, ndmin=ndmin), dtype)
+
+
+def _as_array(a: Any, dtype: Any = None) -> Any:
+    result = _array(a, dtype, copy=None)
+    # numpy gives the array itself if it has that dtype already, and ours do not say which they have.
+    if isinstance(a, np.ndarray) and result is not a:
+        if a.dtype == bool == result.dtype:
+            return a
+        if a.dtype == object and all(new is old for new, old in zip(result.flat, a.flat)):
+            result.setflags(write=False)
+    return result
 
 
 def _full(shape: Any, fill_value: Any, dtype: Any = None) -> Any:
@@ -56,6 +68,8 @@ def _pattern(function: Any) -> Any:
 def _arange(start: Any, stop: Any = None, step: Any = 1, dtype: Any = None) -> Any:
     start, stop = (0, start) if stop is None else (start, stop)
     count = max(math.ceil(div(stop - start, step)), 0)
+    if dtype is not None and np.dtype(dtype).kind in "iu" and (start % 1 != 0 or step % 1 != 0):
+        misuse("With an integer dtype, np.arange rounds its step. Leave out the dtype, and use floor.")
     steps = np.arange(count.__index__()).astype(object)
     return cast(steps * step + start, None if type(start) is int is type(step) else dtype)
 
@@ -91,13 +105,19 @@ def _reduction(function: Any) -> Any:
 
 
 def _extreme(function: Any) -> Any:
-    def call(a: Any, axis: Any = None, *, keepdims: bool = False, initial: Any = None) -> Any:
+    def call(a: Any, axis: Any = None, *, keepdims: bool = False, initial: Any = None, where: Any = True) -> Any:
+        if where is not True:
+            if initial is None:
+                misuse("With where=, a least or greatest entry needs initial= too.")
+            a = _where(data(where), data(a), initial)
         return _along(lambda line: function([*line, *[initial] * (initial is not None)]), a, axis, keepdims)
 
     return call
 
 
 def _mean(a: Any, axis: Any = None, dtype: Any = None, *, keepdims: bool = False) -> Any:
+    if dtype is not None and np.dtype(dtype).kind not in "fO":
+        misuse("np.mean takes no integer dtype here. Leave it out, and use floor.")
     return _along(analysis.mean, a, axis, keepdims)
 
 
@@ -213,8 +233,22 @@ def _svd(a: Any, full_matrices: bool = True, compute_uv: bool = True) -> np.ndar
     return _singular_values(a)
 
 
+def _determinant(a: Any) -> Any:
+    """Of a matrix, or of each in a stack."""
+    return as_array([_determinant(matrix) for matrix in a]) if np.ndim(a) > 2 else matrices.determinant(a)
+
+
+def _interpolate(x: Any, xp: Any, fp: Any) -> Any:
+    places, values = as_numbers(xp), as_numbers(fp)
+    if places.shape != values.shape or not all(a < b for a, b in pairwise(places)):
+        misuse("np.interp needs increasing points, and one value for each.")
+    slopes = div(np.diff(values), np.diff(places))
+    return elementwise(lambda t: values[0] + sum(slopes * (_clip(t, places[:-1], places[1:]) - places[:-1])), x)
+
+
 def _vectorize(pyfunc: Any, otypes: Any = None) -> Any:
-    return lambda *arguments: elementwise(passed(pyfunc), *arguments)
+    dtype = otypes[0] if otypes else None
+    return lambda *arguments: cast(elementwise(passed(pyfunc), *arguments), dtype)
 
 
 def _apply_along_axis(func1d: Any, axis: int, arr: Any, *arguments: Any) -> Any:
@@ -230,7 +264,7 @@ def _loadtxt(fname: Any, dtype: Any = float, **options: Any) -> Any:
 
 FORMS: dict[Any, Any] = {
     np.array: _array,
-    **dict.fromkeys((np.asarray, np.asanyarray), lambda a, dtype=None: _array(a, dtype, copy=None)),
+    **dict.fromkeys((np.asarray, np.asanyarray), _as_array),
     np.astype: lambda x, dtype, copy=True: cast(x.copy(), dtype),
     np.fromiter: lambda iter, dtype=None, count=-1: _array(list(iter)[: None if count < 0 else count], dtype),
     np.fromfunction: lambda function, shape, dtype=None: passed(function)(*np.indices(shape).astype(object)),
@@ -271,7 +305,8 @@ FORMS: dict[Any, Any] = {
     np.isscalar: lambda element: isinstance(element, Real) or np.isscalar(element),
     np.vectorize: _vectorize,
     np.apply_along_axis: _apply_along_axis,
-    np.linalg.det: matrices.determinant,
+    np.interp: _interpolate,
+    np.linalg.det: _determinant,
     np.linalg.inv: matrices.inverse,
     np.linalg.solve: matrices.solve,
     np.linalg.norm: matrices.norm,

@@ -2,7 +2,7 @@
 
 import math
 import operator
-from functools import partial, reduce
+from functools import partial, reduce, wraps
 from typing import Any
 
 import numpy as np
@@ -13,6 +13,7 @@ from verify.exact.calls import checked, home_of, name_of, owner_of, passed
 from verify.exact.guards import subscript
 from verify.exact.libraries import analysis, array_forms, builtin, by_identity, draws, named, polynomials
 from verify.exact.libraries.array_data import cast, counts, data
+from verify.exact.stores import storing
 from verify.language.statements import ambiguous, compare, invert, is_ambiguous, negate
 from verify.numbers.functions import elementwise, maximum, minimum
 from verify.numbers.state import misuse
@@ -27,10 +28,10 @@ MOVING = {
     1: "reshape ravel transpose moveaxis swapaxes rollaxis squeeze expand_dims flip fliplr flipud rot90 roll repeat "
     "tile take take_along_axis delete diag diagflat diagonal tril triu split array_split hsplit vsplit broadcast_to "
     "resize copy shape size ndim nonzero flatnonzero argwhere count_nonzero argmax argmin argsort partition "
-    "argpartition trim_zeros ndenumerate pad triu_indices_from tril_indices_from diag_indices_from "
+    "argpartition trim_zeros ndenumerate triu_indices_from tril_indices_from diag_indices_from "
     "matrix_transpose permute_dims real array2string",
-    2: "fill_diagonal searchsorted isin setdiff1d extract compress copyto",
-    ALL: "meshgrid atleast_1d atleast_2d atleast_3d broadcast_arrays putmask place",
+    2: "searchsorted isin setdiff1d extract compress",
+    ALL: "meshgrid atleast_1d atleast_2d atleast_3d broadcast_arrays",
 }
 # Likewise, but they add and multiply, so truth values count as 0 or 1.
 COUNTING = "sum prod cumsum cumprod cumulative_sum cumulative_prod trace vander polyder"
@@ -43,11 +44,15 @@ SUMMING_PRODUCTS = {
 MERGING = "append intersect1d union1d setxor1d"  # of two arrays
 JOINING = "concatenate concat stack hstack vstack dstack column_stack"
 DATA_OPTIONS = frozenset(
-    ("a", "b", "x", "y", "v", "m", "arr", "values", "val", "prepend", "append", "initial", "constant_values", "out")
+    ("a", "b", "x", "y", "v", "m", "arr", "values", "val", "prepend", "append", "initial", "constant_values")
 )
+OUT = "numpy's out= would store the result unconverted. Assign it instead, as in a[:] = a + b."
+EMPTY_VALUES = {np.sum: 0, np.prod: 1}  # on objects, numpy must be told what to start from
+STORING = {2: "fill_diagonal copyto", ALL: "putmask place"}
+COPYING_PADS = ("constant", "edge", "wrap", "reflect", "symmetric")
 # Methods with no function of the same name and meaning, by their number of data arguments.
 METHODS = dict.fromkeys(("reshape", "transpose", "flatten", "copy", "tolist", "item", "sort", "partition"), 0)
-METHODS |= {"fill": 0, "setflags": 0, "__len__": 0, "__iter__": 0}
+METHODS |= {"setflags": 0, "__len__": 0, "__iter__": 0}
 
 
 def _exactly(function: Any, count: int, prepare: Any = data) -> Any:
@@ -55,7 +60,13 @@ def _exactly(function: Any, count: int, prepare: Any = data) -> Any:
 
     def call(*arguments: Any, **options: Any) -> Any:
         dtype = options.pop("dtype", None) if count else None
+        if options.get("out") is not None:
+            misuse(OUT)
         given = [prepare(x) if index < count else subscript(x) for index, x in enumerate(arguments)]
+        if dtype is not None and np.dtype(dtype).kind in "iu":  # numpy converts each entry before it computes
+            given[:count] = [cast(x, dtype) for x in given[:count]]
+        if "where" in options and function in EMPTY_VALUES:
+            options.setdefault("initial", EMPTY_VALUES[function])
         options = {key: prepare(x) if key in DATA_OPTIONS else subscript(x) for key, x in options.items()}
         result = admit(function(*given, **options), name)
         return result if dtype is None else cast(result, dtype)
@@ -133,11 +144,27 @@ def _block(arrays: Any) -> Any:
 
 
 def _unique(ar: Any, *rest: Any, **options: Any) -> Any:
-    """numpy compares rows only if they are its own integers. It does no arithmetic on them."""
+    """numpy compares rows only if they are its own integers, so it is given the ranks of the entries."""
     entries = data(ar)
-    if options.get("axis") is not None and all(type(x) is int for x in entries.flat):
-        entries = entries.astype(np.int64)
-    return admit(np.unique(entries, *rest, **options), "numpy's unique")
+    if options.get("axis") is None:
+        return admit(np.unique(entries, *rest, **options), "numpy's unique")
+    values, ranks = np.unique(entries, return_inverse=True)
+    found = np.unique(ranks.reshape(entries.shape), *rest, **options)
+    return admit((values[found[0]], *found[1:]) if isinstance(found, tuple) else values[found], "numpy's unique")
+
+
+def _pad(array: Any, pad_width: Any, mode: Any = "constant", **options: Any) -> Any:
+    if mode not in COPYING_PADS:
+        misuse(f"np.pad is exact in the modes {', '.join(COPYING_PADS)}. Compute the value, and give constant_values=.")
+    if mode == "constant":  # numpy would pad with its own 0, whatever the array holds
+        value = options.get("constant_values", 0)
+        options["constant_values"] = cast(data(value), bool) if _are_masks([array]) else counts(value)
+    return _moving(np.pad, 1)(array, pad_width, mode, **options)
+
+
+def _keeping_readings(form: Any) -> Any:
+    """A copy of `a != b` still has its two readings."""
+    return wraps(form)(lambda x, *rest, **options: _inheriting(form(x, *rest, **options), any, [x]))
 
 
 def _lexsort(keys: Any) -> Any:
@@ -182,6 +209,7 @@ SCALARS: dict[Any, Any] = {
 }
 UFUNC_METHODS = {"reduce": 1, "accumulate": 1, "outer": 2}
 COUNTED = (np.add, np.multiply)
+FROM_ZERO = (np.gcd, np.hypot)  # a reduction of one entry must still drop its sign
 LOGICAL = (np.logical_and, np.logical_or, np.logical_xor)
 NEGATING = (np.not_equal, np.logical_not, np.invert)
 DISJUNCTIONS = (np.logical_or, np.bitwise_or, np.maximum)  # beside a plain mask, they are meant entry by entry
@@ -191,7 +219,7 @@ def _ufunc(function: np.ufunc, method: str = "__call__") -> Any:
     identity = {} if function.identity is None else {"identity": admit(function.identity, function.__name__)}
     entrywise = np.frompyfunc(SCALARS[function], function.nin, 1, **identity)
     if method == "at":
-        return lambda a, indices, *b: entrywise.at(a, subscript(indices), *map(data, b))
+        return storing(lambda a, indices, *b: entrywise.at(a, subscript(indices), *map(data, b)))
     if method != "__call__" and (method not in UFUNC_METHODS or function is np.arctan2):
         return None
     exact = _exactly(getattr(entrywise, method), UFUNC_METHODS.get(method, ALL))
@@ -203,6 +231,10 @@ def _ufunc(function: np.ufunc, method: str = "__call__") -> Any:
     def call(*arguments: Any, **options: Any) -> Any:
         if "where" in options:
             misuse("numpy's where= leaves entries unset. Use verify's where(condition, a, b).")
+        if not is_reduction and len(arguments) > function.nin:
+            misuse(OUT)
+        if method == "reduce" and function in FROM_ZERO:
+            options.setdefault("initial", 0)
         operands = [data(x) for x in arguments[: 1 if is_reduction else function.nin]]
         on_masks = keeps_masks and options.get("dtype") is None and _are_masks(operands)
         if on_masks and function is np.add:
@@ -232,6 +264,9 @@ FORMS = by_identity(
         **dict.fromkeys(named(np, "int8 int16 int32 int64 uint8 uint16 uint32 uint64 intp int_"), builtin.integer),
         **array_forms.FORMS,
         **polynomials.FORMS,
+        **{f: _keeping_readings(array_forms.FORMS[f]) for f in (np.array, np.astype, np.sort)},
+        **{f: storing(_moving(f, count)) for count, names in STORING.items() for f in named(np, names)},
+        np.pad: _pad,
         np.diff: _diff,
         np.ediff1d: _exactly(np.ediff1d, ALL, counts),
         np.float64: builtin.real,
@@ -239,7 +274,7 @@ FORMS = by_identity(
         np.unique: _unique,
         np.lexsort: _lexsort,
         np.insert: _insert,
-        np.put: lambda a, ind, v: np.put(a, subscript(ind), data(v)),
+        np.put: storing(lambda a, ind, v: np.put(a, subscript(ind), data(v))),
         np.block: _block,
         np.divmod: lambda a, b: (operators.floordiv(data(a), data(b)), operators.mod(data(a), data(b))),
         np.matmul: lambda a, b: operators.matmul(data(a), data(b)),
@@ -251,6 +286,8 @@ FORMS = by_identity(
 
 
 def _method(owner: np.ndarray, name: str) -> Any:
+    if name == "fill":
+        return partial(storing(np.ndarray.fill), owner)
     if name in METHODS:
         return _moving(getattr(owner, name), METHODS[name])
     form = FORMS.get(id(getattr(np, name, None))) if name not in ("resize", "compress") else None

@@ -14,15 +14,17 @@ from verify.exact import operators
 from verify.exact.admission import admit, rounded
 from verify.exact.calls import checked, passed
 from verify.exact.guards import plain, tested
+from verify.exact.kinds import is_instance, type_of
 from verify.exact.libraries import named
 from verify.exact.logic import fold
+from verify.exact.lookups import distinct
 from verify.language.equality import by_own, has_own
 from verify.language.statements import is_truth, truth
 from verify.numbers.floats import is_infinite
 from verify.numbers.foreign import FLINT_STRUCTURES
 from verify.numbers.functions import in_order, maximum, minimum
 from verify.numbers.state import misuse, state
-from verify.numbers.values import Ball, Q, Real, is_symbolic, number, rational, require
+from verify.numbers.values import Ball, Q, Real, approximate, is_symbolic, number, rational, require
 
 LONG_MODULUS = 2**64  # past it, flint is much the faster
 SHORT_SUM = 100  # terms; the length of so short a sum is measured once, at the end
@@ -103,38 +105,23 @@ def _divmod(a: Any, b: Any) -> Any:
     return by_own(divmod, a, b) if has_own("__divmod__", a, b) else (operators.floordiv(a, b), operators.mod(a, b))
 
 
-def _isinstance(x: Any, kinds: Any) -> bool:
-    """A Q stands in for a Fraction, and it and a ball for the float that Python would have made."""
-    if type(x) is not Q and not isinstance(x, Ball):
-        return isinstance(plain(x), kinds)
-    if issubclass(float, kinds) or issubclass(Ball, kinds):
-        return True
-    exact_kind, whole_kind = issubclass(Q, kinds) or issubclass(Fraction, kinds), issubclass(int, kinds)
-    if isinstance(x, Ball):
-        if exact_kind or whole_kind:
-            x.require_irrational()
-        return False
-    if whole_kind and not exact_kind and x.is_integer():
-        misuse(f"{x} is a whole number, but not of the type int. To ask whether x is whole, write x == floor(x).")
-    return exact_kind
-
-
-def _type(x: Any, *rest: Any) -> Any:
-    if isinstance(x, Ball):
-        x.require_irrational()
-    return type(plain(x), *rest)
-
-
 def _fraction(numerator: Any = 0, denominator: Any = 1) -> Any:
     return Q(numerator if isinstance(numerator, str) else number(numerator), denominator)
+
+
+def from_float(x: Any) -> Any:
+    value = _fraction(x)
+    if type(value) is not Q or Fraction(*value.as_integer_ratio()) != approximate(value):
+        misuse("Fraction.from_float could mean this number or the float nearest to it. Write Fraction(x).")
+    return value
 
 
 # These only move values about, or look at the frame that calls them.
 UNCHANGED = named(
     builtins,
-    "abs ascii bin bytearray bytes callable chr classmethod delattr dict dir enumerate format frozenset "
+    "abs ascii bin bytearray bytes callable chr classmethod delattr dict dir enumerate format "
     "globals hasattr hash hex id issubclass len list locals next object oct open ord print property range repr "
-    "reversed round set setattr slice staticmethod str super tuple vars zip __import__",
+    "reversed round setattr slice staticmethod str super tuple vars zip __import__",
 )
 FORMS: dict[Any, Any] = {
     **{function: function for function in UNCHANGED},
@@ -151,7 +138,9 @@ FORMS: dict[Any, Any] = {
     bool: boolean,
     pow: _power,
     divmod: _divmod,
-    isinstance: _isinstance,
-    type: _type,
+    isinstance: is_instance,
+    type: type_of,
+    set: lambda items=(), /: distinct(set(items)),
+    frozenset: lambda items=(), /: distinct(frozenset(items)),
     Fraction: _fraction,
 }

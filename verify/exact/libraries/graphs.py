@@ -10,6 +10,7 @@ from typing import Any
 import networkx as nx
 import numpy as np
 
+from verify.exact.admission import admit
 from verify.exact.calls import checked, home_of
 from verify.exact.libraries import by_identity, draws, named
 from verify.exact.libraries.array_data import cast
@@ -75,10 +76,23 @@ class SparseMatrix:
     __matmul__ = __add__ = __sub__ = __mul__ = __pow__ = __getitem__ = __array__ = __eq__ = _refuse  # type: ignore[assignment]
 
 
-def _from_array(A: Any, create_using: Any = None) -> Any:
+def _from_array(A: Any, parallel_edges: bool = False, create_using: Any = None) -> Any:
+    if np.ndim(A) != 2 or len(A) != len(A[0]):
+        raise nx.NetworkXError(f"An adjacency matrix must be square, not of shape {np.shape(A)}.")
     graph = nx.empty_graph(len(A), create_using)
-    graph.add_weighted_edges_from((i, j, weight) for (i, j), weight in np.ndenumerate(A) if weight != 0)
+    edges = [(i, j, weight) for (i, j), weight in np.ndenumerate(A) if weight != 0]
+    if graph.is_multigraph() and parallel_edges:
+        edges = [(i, j, 1) for i, j, weight in edges for _ in range(weight)]
+    if graph.is_multigraph() and not graph.is_directed():  # each edge is in the matrix twice
+        edges = [(i, j, weight) for i, j, weight in edges if i <= j]
+    graph.add_weighted_edges_from((i, j, admit(weight, "")) for i, j, weight in edges)
     return graph
+
+
+def _graph(kind: Any, incoming_graph_data: Any = None, **attributes: Any) -> Any:
+    if isinstance(incoming_graph_data, np.ndarray):
+        incoming_graph_data = _from_array(incoming_graph_data, create_using=kind)
+    return kind(incoming_graph_data, **attributes)
 
 
 def _wiener_index(G: Any, weight: Any = None) -> Any:
@@ -162,6 +176,15 @@ def _spanning_tree(function: Any, G: Any, weight: Any = "weight", algorithm: str
     return tree
 
 
+def _spanning_edges(
+    function: Any, G: Any, algorithm: str = "kruskal", weight: Any = "weight", keys: bool = True, data: bool = True
+) -> Any:
+    edges = list(function(_reweighted(G, weight, _ranks), algorithm, STAND_IN, keys, data))
+    for *_, attributes in edges if data else ():
+        del attributes[STAND_IN]
+    return iter(edges)
+
+
 def _heaviest_matching(G: Any, maxcardinality: bool = False, weight: Any = "weight") -> Any:
     return nx.max_weight_matching(_reweighted(G, weight, _scaled), maxcardinality, STAND_IN)
 
@@ -178,6 +201,32 @@ def _floyd_warshall(G: Any, weight: Any = "weight") -> Any:
 def _conductance(G: Any, S: Any, T: Any = None, weight: Any = None) -> Any:
     T = set(G) - set(S) if T is None else T
     return div(nx.cut_size(G, S, T, weight), min(nx.volume(G, S, weight), nx.volume(G, T, weight)))
+
+
+def _edge_expansion(G: Any, S: Any, T: Any = None, weight: Any = None) -> Any:
+    T = set(G) - set(S) if T is None else T
+    return div(nx.cut_size(G, S, T, weight), min(len(S), len(T)))
+
+
+def _resistance(G: Any, nodeA: Any, nodeB: Any) -> Any:
+    """With a unit resistor for each edge, by Kirchhoff's theorem."""
+    if not nx.is_connected(G):
+        raise nx.NetworkXError("Graph is not connected.")
+    laplacian, ends = _laplacian(G, weight=None), [list(G).index(vertex) for vertex in (nodeA, nodeB)]
+    forests = determinant(np.delete(np.delete(laplacian, ends, 0), ends, 1))
+    return 0 if nodeA == nodeB else div(forests, _spanning_trees(G))
+
+
+def _betweenness(G: Any, *, normalized: bool = True) -> dict[Any, Any]:
+    shares: dict[Any, Any] = dict.fromkeys(G, 0)
+    for source in G:
+        for end in nx.descendants(G, source):
+            paths = list(nx.all_shortest_paths(G, source, end))
+            for vertex in (vertex for path in paths for vertex in path[1:-1]):
+                shares[vertex] += div(1, len(paths))
+    ordered_pairs = max((len(G) - 1) * (len(G) - 2), 1)
+    scale = ordered_pairs if normalized else 1 if G.is_directed() else 2
+    return {vertex: div(share, scale) for vertex, share in shares.items()}
 
 
 def _degree_centrality(G: Any) -> dict[Any, Any]:
@@ -207,6 +256,12 @@ FORMS = by_identity(
         nx.max_weight_matching: _heaviest_matching,
         nx.min_weight_matching: _lightest_matching,
         nx.floyd_warshall: _floyd_warshall,
+        nx.minimum_spanning_edges: partial(_spanning_edges, nx.minimum_spanning_edges),
+        nx.maximum_spanning_edges: partial(_spanning_edges, nx.maximum_spanning_edges),
+        **{kind: partial(_graph, kind) for kind in (nx.Graph, nx.DiGraph, nx.MultiGraph, nx.MultiDiGraph)},
+        nx.edge_expansion: _edge_expansion,
+        nx.resistance_distance: _resistance,
+        nx.betweenness_centrality: _betweenness,
         nx.conductance: _conductance,
         nx.degree_centrality: _degree_centrality,
         **{f: f for f in named(nx.utils, "graphs_equal nodes_equal edges_equal")},

@@ -8,6 +8,8 @@ from typing import Any
 import flint
 
 from verify.exact.calls import checked, home_of, owner_of
+from verify.exact.libraries import analysis, builtin
+from verify.exact.lookups import expect_flint
 from verify.numbers.foreign import FLINT_TYPES
 from verify.numbers.state import misuse
 from verify.numbers.values import Ball, Q, is_symbolic
@@ -25,6 +27,12 @@ SYMPY_NAMES = frozenset(
 )
 # These take real bounds, and only the integers within them matter.
 ROUNDED_BOUNDS = {"primerange": math.ceil, "prevprime": math.ceil, "primepi": math.floor, "nextprime": math.floor}
+SAME_AS_OURS = {
+    "prod": analysis.product,
+    "floor": analysis.REAL["floor"],
+    "ceiling": analysis.REAL["ceil"],
+    "mod_inverse": lambda a, m: builtin.FORMS[pow](a, -1, m),
+}
 CERTAIN_BELOW = 2**64  # sympy's test for primes is a proof only this far
 
 
@@ -71,10 +79,14 @@ def _within_bounds(function: Any, rounding: Any) -> Any:
 def form_of(function: Any) -> Any:
     home = home_of(function)
     if home.startswith("flint"):
+        expect_flint()
         return _flint_form(function)
     sympy = sys.modules["sympy"]
     if function is sympy.isprime:
         return _is_prime
+    for name, form in SAME_AS_OURS.items():
+        if function is getattr(sympy, name):
+            return form
     if rounding := ROUNDED_BOUNDS.get(getattr(function, "__name__", "")):
         return _within_bounds(function, rounding)
     known = home.startswith(SYMPY_MODULES) or getattr(function, "__name__", "") in SYMPY_NAMES

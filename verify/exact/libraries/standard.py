@@ -9,14 +9,17 @@ import operator
 import statistics
 import time
 import tomllib
+from fractions import Fraction
 from functools import partial
 from typing import Any
 
-from verify.exact import operators
+from verify.exact import operators, stores
 from verify.exact.caches import cached
 from verify.exact.calls import checked, home_of, owner_of, passed
-from verify.exact.guards import member, plain, subscript
+from verify.exact.guards import plain, subscript
+from verify.exact.kinds import single_dispatch
 from verify.exact.libraries import analysis, builtin, by_identity, draws, named
+from verify.exact.lookups import count, distinct, member
 from verify.language.statements import compare, invert, negate
 from verify.numbers.values import RELATIONS
 
@@ -57,8 +60,8 @@ _ARITHMETIC = {
 _MOVERS = [
     *named(itertools, "chain combinations combinations_with_replacement compress count cycle islice pairwise"),
     *named(itertools, "permutations product repeat tee zip_longest batched"),
-    *named(collections, "Counter OrderedDict ChainMap deque namedtuple"),
-    *named(functools, "wraps update_wrapper total_ordering cached_property singledispatch"),
+    *named(collections, "OrderedDict ChainMap deque namedtuple"),
+    *named(functools, "wraps update_wrapper total_ordering cached_property"),
     time.sleep,
     *named(math, "gcd lcm"),
     *named(statistics, "median_low median_high mode multimode"),
@@ -87,6 +90,11 @@ FORMS = by_identity(
         operator.is_not: lambda a, b: plain(a) is not plain(b),
         operator.contains: lambda container, x: member(x, container),
         operator.getitem: lambda container, index: container[subscript(index)],
+        operator.setitem: lambda owner, index, value: operator.setitem(stores.target(owner), subscript(index), value),
+        operator.countOf: lambda items, x: count(list(items), x),
+        collections.Counter: lambda items=None, /, **counts: distinct(collections.Counter(items, **counts)),
+        functools.singledispatch: single_dispatch,
+        functools.singledispatchmethod: None,
         operator.methodcaller: _method_caller,
         itertools.accumulate: _accumulate,
         collections.defaultdict: _defaultdict,
@@ -99,6 +107,8 @@ FORMS = by_identity(
 def form_of(function: Any) -> Any:
     if id(function) in FORMS:
         return FORMS[id(function)]
+    if owner_of(function) is Fraction and function.__name__ == "from_float":
+        return builtin.from_float
     home = home_of(function)
     package = home.partition(".")[0].lstrip("_")
     if package in UNCHANGED or home.startswith("_pytest.mark") or _is_exception(function):

@@ -1,0 +1,74 @@
+"""Questions about the type of a number. A Q stands for a Fraction, and for the float that Python would have made."""
+
+import functools
+from fractions import Fraction
+from typing import Any
+
+from verify.exact.calls import Function, callee
+from verify.exact.guards import plain
+from verify.numbers.state import misuse, state
+from verify.numbers.values import Ball, Q
+
+NUMBER_TYPES = (Q, Fraction, int, float)  # in the order in which a rational prefers them
+REMEDY = "Write isinstance(x, Fraction) to ask whether x is rational, or x == floor(x) to ask whether it is whole."
+
+
+def is_instance(x: Any, kinds: Any) -> bool:
+    if type(x) is not Q and not isinstance(x, Ball):
+        return isinstance(plain(x), kinds)
+    exact_kind, whole_kind = issubclass(Q, kinds) or issubclass(Fraction, kinds), issubclass(int, kinds)
+    if issubclass(Ball, kinds):
+        return True
+    if issubclass(float, kinds):
+        if exact_kind or whole_kind:  # it asks whether x is a number
+            return True
+        if type(x) is Q:
+            misuse(f"A rational may stand for a float or for a Fraction, and a claim has no floats. {REMEDY}")
+        x.refuse_if_shortened()
+        return True
+    if isinstance(x, Ball):
+        if exact_kind or whole_kind:
+            x.require_irrational()
+        return False
+    if whole_kind and not exact_kind and x.is_integer():
+        misuse(f"{x} is a whole number, but not of the type int. To ask whether x is whole, write x == floor(x).")
+    return exact_kind
+
+
+def type_of(x: Any, *rest: Any) -> Any:
+    if (type(x) is Q or isinstance(x, Ball)) and state.guarded and not state.showing:
+        plain(x)
+        misuse(f"The type of this number could be float, Fraction or Q. {REMEDY}")
+    return type(plain(x), *rest)
+
+
+class _Pattern(type):
+    kind: type
+
+    def __instancecheck__(cls, x: Any) -> bool:
+        return is_instance(x, cls.kind)
+
+
+def in_pattern(kind: Any) -> Any:
+    """The class to match in `case kind():`, which would otherwise go round `is_instance`."""
+    return _pattern(kind) if kind in (*NUMBER_TYPES, bool) else kind
+
+
+@functools.cache
+def _pattern(kind: type) -> type:
+    bases = (int,) if kind in (int, float, bool) else ()  # so that `case int(n)` binds the number itself
+    return _Pattern(kind.__name__, bases, {"kind": kind})
+
+
+def single_dispatch(function: Function) -> Function:
+    dispatcher = functools.singledispatch(function)
+
+    @functools.wraps(dispatcher)
+    def call(x: Any, *arguments: Any, **options: Any) -> Any:
+        kind = type(plain(x))
+        if kind is Q or isinstance(x, Ball):
+            kind = next((k for k in NUMBER_TYPES if k in dispatcher.registry and is_instance(x, k)), kind)
+        return callee(dispatcher.dispatch(kind))(x, *arguments, **options)
+
+    vars(call)["register"] = lambda *arguments, **options: dispatcher.register(*arguments, **options)
+    return call

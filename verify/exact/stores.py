@@ -1,0 +1,85 @@
+"""Assignment into an array. A claim's arrays hold objects, so numpy no longer converts what is stored in them."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from verify.language.statements import truth
+from verify.numbers.foreign import FLINT_STRUCTURES
+from verify.numbers.functions import elementwise
+from verify.numbers.state import misuse
+from verify.numbers.values import Q, Real, exact, for_flint, is_truth
+
+CONVERTING = FLINT_STRUCTURES | {np.ndarray, np.flatiter}
+Conversion = Callable[[Any], Any]
+
+
+def _as_number(x: Any) -> Any:
+    return exact(x) if is_truth(x) else x
+
+
+def _conversion(array: np.ndarray) -> Conversion | None:
+    """An array of numbers stays one, and so does a mask. Any other array takes what it is given."""
+    if array.dtype != object or not array.size:
+        return None
+    first = array.item(0)
+    if is_truth(first):
+        return truth if all(map(is_truth, array.flat)) else None
+    return _as_number if isinstance(first, int | Real | float) else None
+
+
+def require_writable(array: np.ndarray) -> None:
+    if not array.flags.writeable:
+        misuse(
+            "This array cannot be changed. If it comes from np.asarray with a dtype, it may be a copy or the array "
+            "itself: write np.array(...) for a copy, or leave out the dtype."
+        )
+
+
+class _Converting:
+    __slots__ = ("owner",)
+
+    def __init__(self, owner: Any) -> None:
+        self.owner = owner
+
+    def __getitem__(self, index: Any) -> Any:
+        return self.owner[index]
+
+    def __setitem__(self, index: Any, value: Any) -> None:
+        owner = self.owner
+        array = owner.base if type(owner) is np.flatiter else owner
+        if type(array) is not np.ndarray:
+            owner[index] = for_flint(value)
+            return
+        require_writable(array)
+        is_number = type(value) is int or type(value) is Q
+        if not (is_number and array.size and type(array.item(0)) in (int, Q)):  # the common case must stay cheap
+            value = _converted(_conversion(array), value)
+        owner[index] = value
+
+
+def _converted(convert: Conversion | None, value: Any) -> Any:
+    if convert is None:
+        return value
+    if convert is _as_number and not any(map(is_truth, np.asarray(value, dtype=object).flat)):
+        return value  # it may be a list that is to be one entry
+    return elementwise(convert, value)
+
+
+def target(owner: Any) -> Any:
+    """The `a` of `a[i] = value`."""
+    return _Converting(owner) if type(owner) in CONVERTING else owner
+
+
+def storing(function: Callable[..., Any]) -> Callable[..., Any]:
+    """For a function that writes into its first argument, such as `np.put`."""
+
+    def call(array: Any, /, *arguments: Any, **options: Any) -> None:
+        require_writable(array)
+        convert = _conversion(array)
+        function(array, *arguments, **options)
+        if convert:
+            array[...] = elementwise(convert, array)
+
+    return call

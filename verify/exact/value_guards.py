@@ -1,0 +1,79 @@
+"""The passes of the rewrite that guard values: what is returned, stored, put in a set, matched or inverted."""
+
+import ast
+
+from verify.exact.nodes import assign, call, lookup
+from verify.exact.syntax import is_generator, own_nodes
+
+BITWISE: dict[type, str] = {ast.BitAnd: "operators.both", ast.BitOr: "operators.either", ast.BitXor: "native.xor"}
+
+
+def guard_answers(tree: ast.AST) -> None:
+    """A function that asserts or yields needs no `return`. If it has one with a value, then None is a lost answer."""
+    for function in [node for node in ast.walk(tree) if isinstance(node, ast.FunctionDef)]:
+        nodes = list(own_nodes(function))
+        returns = [node for node in nodes if isinstance(node, ast.Return) and node.value]
+        yields = is_generator(function)
+        if all(isinstance(node.value, ast.Constant) and node.value.value is None for node in returns):
+            for node in returns:
+                node.value = None
+        elif yields or any(isinstance(node, ast.Assert) for node in nodes):
+            if not isinstance(function.body[-1], ast.Return):
+                returns.append(ast.copy_location(ast.Return(ast.Constant(None)), function.body[-1]))
+                function.body.append(ast.fix_missing_locations(returns[-1]))
+            for node in [] if yields else returns:  # `guards.returned` sees those of a generator
+                node.value = call("guards.answer", node, node.value)
+
+
+def _is_inverse(node: ast.expr) -> bool:
+    """Whether it is `~x`, where x may be a bool. The usual `~(1 << k)` stays cheap."""
+    match node:
+        case ast.UnaryOp(ast.Invert(), operand):
+            return not (isinstance(operand, ast.BinOp) and type(operand.op) not in BITWISE)
+    return False
+
+
+class ValueGuards(ast.NodeTransformer):
+    """It runs before the main rewrite."""
+
+    def visit_Set(self, node: ast.Set | ast.SetComp) -> ast.AST:
+        members = node.elts if isinstance(node, ast.Set) else [node.elt]
+        self.generic_visit(node)
+        is_plain = all(isinstance(member, ast.Constant) for member in members)
+        return node if is_plain else call("lookups.distinct", node, node)
+
+    visit_SetComp = visit_Set
+
+    def visit_BinOp(self, node: ast.BinOp) -> ast.AST:
+        inverted = _is_inverse(node.left), _is_inverse(node.right)
+        self.generic_visit(node)
+        if type(node.op) not in BITWISE or not any(inverted):
+            return node
+        return call("guards.with_inverse", node, lookup(BITWISE[type(node.op)]), node.left, node.right, inverted[0])
+
+    def visit_AugAssign(self, node: ast.AugAssign) -> ast.AST:
+        self.generic_visit(node)
+        if type(node.op) in BITWISE and _is_inverse(node.value) and isinstance(node.target, ast.Name):
+            node.value = call("guards.inverse_beside", node, node.value, ast.Name(node.target.id, ast.Load()))
+        return node
+
+    def visit_Match(self, node: ast.Match) -> list[ast.stmt]:
+        """A pattern cannot hold a call, so each of its classes goes into a temporary."""
+        self.generic_visit(node)
+        patterns = [part for case in node.cases for part in ast.walk(case.pattern) if isinstance(part, ast.MatchClass)]
+        before = []
+        for number, pattern in enumerate(patterns):
+            name = f"__verify_class_{number}__"
+            before.append(assign(name, call("kinds.in_pattern", pattern, pattern.cls)))
+            pattern.cls = ast.copy_location(ast.Name(name, ast.Load()), pattern)
+        return [*before, node]
+
+
+def guard_stores(tree: ast.AST) -> None:
+    """It runs after the main rewrite, which must not slow its test down."""
+    for node in {n for n in ast.walk(tree) if isinstance(n, ast.Subscript) and isinstance(n.ctx, ast.Store)}:
+        owner, guarded = node.value, call("stores.target", node, node.value)
+        if isinstance(owner, ast.Name):  # the common case must stay cheap
+            converts = ast.Compare(call("kind", node, owner), [ast.In()], [lookup("converting")])
+            guarded = ast.copy_location(ast.IfExp(converts, guarded, owner), node)
+        node.value = guarded
