@@ -72,7 +72,7 @@ REFUSED = {
     "return len(list(map(scipy.special.gamma, [1]))) == 1": "not known to be exact",
     "return nx.is_regular_expander(nx.cycle_graph(4))": "not known to be exact",
     "return nx.pagerank(nx.path_graph(2))[0] > 0": "not known to be exact",
-    "return nx.edge_expansion(nx.path_graph(4), {0, 1}) > 0": "gives the float",
+    "return nx.node_expansion(nx.path_graph(4), {0, 1}) > 0": "gives the float",
     "return sympy.sqrt(2) + sympy.sqrt(3) != sympy.sqrt(5 + 2 * sympy.sqrt(6))": "written alike",
     "return sympy.pi > 3": "written alike",
     "return sys.float_info.epsilon > 0": "float",

@@ -24,7 +24,7 @@ REFUSED = {
     "return nx.path_graph(2) != nx.path_graph(2)": "graphs_equal",
     "class V:\n    pass\nreturn [V()] != [V()]": "__eq__",
     "return (0, 1) != [0, 1]": "same entries",
-    "return flint.fmpz_mat([[0]]) != 0": "no such operation",
+    "return flint.fmpz_mat([[1]]) != 1": "no such operation",
     "return flint.fmpq_series([0, 1])[1] == 1": "cut off",
     "return sympy.Symbol('x') != 1": "written alike",
     "return str(1/2) != '0.5'": "two readings",

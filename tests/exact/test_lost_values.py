@@ -43,6 +43,7 @@ AS_IN_PYTHON = [
     "@functools.singledispatch\ndef f(x):\n    return 0\n@f.register(Fraction)\ndef _(x):\n    return 1\n"
     "@f.register\ndef _(x: list):\n    return 2\nreturn [f(3), f(Fraction(1, 2)), f([])] == [0, 1, 2]",
     "return Fraction.from_float(0.5) == Fraction(1, 2)",
+    "return np.gcd.reduce([-3]) == 3 == np.hypot.reduce([-3]) and np.gcd.reduce([4, -6]) == 2",
     "return np.sum(np.array([1, 3]) / 2, dtype=int) == 1",
     "x = np.array([-1, 2])\nreturn np.sum(x, where=x > 0) == 2 and np.max(x, where=x < 0, initial=-5) == -1",
     "return len(np.unique(np.array([[1, 2], [1, 2], [2, 1]]) / 2, axis=0)) == 2",

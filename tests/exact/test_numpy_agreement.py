@@ -57,6 +57,8 @@ def _described(x):
     if isinstance(x, tuple | list):
         return [fact for item in x for fact in _described(item)]
     x = np.asarray(x, dtype=object)
+    if any(v is None for v in x.flat):  # what a function that only stores returns
+        return [*x.shape, np.inf]
     entries = [(is_truth(v), float(v) if isinstance(v, float) else approximate(v)) for v in x.flat]
     return [*x.shape, *(float(fact) for entry in entries for fact in entry)]
 
@@ -81,8 +83,9 @@ def _disagreements(name, bind, ours):
                 result = ours(function)(*arguments)
         except (ClaimError, Undefined, TypeError, ValueError, IndexError):
             continue  # a refusal is never wrong
-        if _described(result) != pytest.approx(expected, rel=2e-3, abs=1e-9):  # numpy takes bools to half precision
-            yield f"{name}({', '.join(f'{np.asarray(x).dtype}{np.shape(x)}' for x in operands)})"
+        # numpy takes bools to half precision.
+        if _described(result) != pytest.approx(expected, rel=2e-3, abs=1e-9):
+            yield f"{name}({', '.join(str(np.asarray(x).tolist()) for x in operands)})"
 
 
 def test_each_listed_function_agrees_with_numpy():

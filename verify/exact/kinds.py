@@ -22,7 +22,7 @@ def is_instance(x: Any, kinds: Any) -> bool:
     if issubclass(float, kinds):
         if exact_kind or whole_kind:  # it asks whether x is a number
             return True
-        if type(x) is Q:
+        if not isinstance(x, Ball):
             misuse(f"A rational may stand for a float or for a Fraction, and a claim has no floats. {REMEDY}")
         x.refuse_if_shortened()
         return True

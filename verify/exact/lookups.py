@@ -25,7 +25,11 @@ def member(x: Any, container: Any) -> bool:
     if type(x) in PLAIN and not _flint_is_used:
         return x in container
     if isinstance(container, HASHED):
-        return x in container or _is_under_another_hash(x, container)
+        if x in container:
+            return True
+        if type(x) is tuple is type(next(iter(container), x)) and PLAIN.issuperset(map(type, x)):
+            return False  # the common case must stay cheap
+        return _is_under_another_hash(x, container)
     if isinstance(container, np.ndarray) and isinstance(x, np.ndarray | list | tuple) and container.ndim > 1:
         # numpy would ask only whether some entry of x matches.
         return any(np.shape(row) == np.shape(x) and all(compare("==", row, x).flat) for row in container)

@@ -98,12 +98,12 @@ def _for_template(template: Any, values: Any) -> Any:
 
 
 def _for_display(x: Any) -> Any:
-    if not isinstance(x, Real) or is_truth(x):
-        return x
-    if isinstance(x, Inexact):
-        return x.value
     if is_symbolic(x):
         x.abandon("it is formatted")
+    if isinstance(x, Inexact):
+        return x.value
+    if not isinstance(x, Real) or is_truth(x):
+        return x
     return x.numerator if type(x) is Q and x.is_integer() else approximate(x)
 
 

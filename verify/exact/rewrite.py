@@ -18,7 +18,7 @@ from verify.exact.predication import add_traced_bodies
 from verify.exact.showing import mark_shown_text
 from verify.exact.skipping import GUARDING
 from verify.exact.syntax import can_defer, integer_checks, is_harmless
-from verify.exact.value_guards import ValueGuards, guard_answers, guard_stores
+from verify.exact.value_guards import StoreGuards, ValueGuards, guard_answers
 from verify.usercode.sources import RUNTIME
 
 MAX_EXPONENT = 100_000  # of a literal such as 1e-300
@@ -57,7 +57,7 @@ def compile_exact(source: str, filename: str) -> tuple[CodeType, dict[str, Any]]
     guard_answers(tree)
     tree = ValueGuards().visit(tree)
     tree = _Rewriter(source, syntax.imported_names(tree)).visit(tree)
-    guard_stores(tree)
+    tree = StoreGuards().visit(tree)
     add_traced_bodies(tree)
     # optimize=0 keeps docstrings, which are the statements, under `python -OO`.
     code = compile(ast.fix_missing_locations(tree), filename, "exec", dont_inherit=True, optimize=0)

@@ -8,10 +8,11 @@ import numpy as np
 from verify.language.statements import truth
 from verify.numbers.foreign import FLINT_STRUCTURES
 from verify.numbers.functions import elementwise
-from verify.numbers.state import misuse
+from verify.numbers.state import misuse, state
 from verify.numbers.values import Q, Real, exact, for_flint, is_truth
 
 CONVERTING = FLINT_STRUCTURES | {np.ndarray, np.flatiter}
+RATIONAL = frozenset((int, Q))
 Conversion = Callable[[Any], Any]
 
 
@@ -30,7 +31,7 @@ def _conversion(array: np.ndarray) -> Conversion | None:
 
 
 def require_writable(array: np.ndarray) -> None:
-    if not array.flags.writeable:
+    if not (array.flags.writeable or state.tracing):  # a trace locks arrays of its own, and waits for numpy's error
         misuse(
             "This array cannot be changed. If it comes from np.asarray with a dtype, it may be a copy or the array "
             "itself: write np.array(...) for a copy, or leave out the dtype."
@@ -47,16 +48,23 @@ class _Converting:
         return self.owner[index]
 
     def __setitem__(self, index: Any, value: Any) -> None:
-        owner = self.owner
+        put(value, self.owner, index)
+
+
+def put(value: Any, owner: Any, index: Any) -> None:
+    """`owner[index] = value`, with the operands in the order in which Python evaluates them."""
+    if type(value) in RATIONAL and type(owner) is np.ndarray and owner.size and type(owner.item(0)) in RATIONAL:
+        try:
+            owner[index] = value  # the common case must stay cheap
+        except ValueError:
+            require_writable(owner)
+            raise
+    elif type(owner) in FLINT_STRUCTURES:
+        owner[index] = for_flint(value)
+    else:
         array = owner.base if type(owner) is np.flatiter else owner
-        if type(array) is not np.ndarray:
-            owner[index] = for_flint(value)
-            return
         require_writable(array)
-        is_number = type(value) is int or type(value) is Q
-        if not (is_number and array.size and type(array.item(0)) in (int, Q)):  # the common case must stay cheap
-            value = _converted(_conversion(array), value)
-        owner[index] = value
+        owner[index] = _converted(_conversion(array), value)
 
 
 def _converted(convert: Conversion | None, value: Any) -> Any:

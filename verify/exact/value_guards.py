@@ -5,6 +5,7 @@ import ast
 from verify.exact.nodes import assign, call, lookup
 from verify.exact.syntax import is_generator, own_nodes
 
+STORE_PARTS = ("stored", "owner", "index", "kind")  # the temporaries of `a[i] = value`
 BITWISE: dict[type, str] = {ast.BitAnd: "operators.both", ast.BitOr: "operators.either", ast.BitXor: "native.xor"}
 
 
@@ -69,11 +70,28 @@ class ValueGuards(ast.NodeTransformer):
         return [*before, node]
 
 
-def guard_stores(tree: ast.AST) -> None:
-    """It runs after the main rewrite, which must not slow its test down."""
-    for node in {n for n in ast.walk(tree) if isinstance(n, ast.Subscript) and isinstance(n.ctx, ast.Store)}:
-        owner, guarded = node.value, call("stores.target", node, node.value)
-        if isinstance(owner, ast.Name):  # the common case must stay cheap
-            converts = ast.Compare(call("kind", node, owner), [ast.In()], [lookup("converting")])
-            guarded = ast.copy_location(ast.IfExp(converts, guarded, owner), node)
-        node.value = guarded
+class StoreGuards(ast.NodeTransformer):
+    """It runs after the main rewrite, which must not slow its tests down."""
+
+    def visit_Subscript(self, node: ast.Subscript) -> ast.AST:
+        self.generic_visit(node)
+        if isinstance(node.ctx, ast.Store):
+            return ast.copy_location(ast.Subscript(call("stores.target", node, node.value), node.slice, node.ctx), node)
+        return node
+
+    def visit_Assign(self, node: ast.Assign) -> ast.AST | list[ast.stmt]:
+        """The usual `a[i] = value` costs a list or a dict no call."""
+        target, *others = node.targets
+        if others or not isinstance(target, ast.Subscript):
+            return self.generic_visit(node)
+        value, owner, index, kind = (ast.Name(f"__verify_{part}__", ast.Load()) for part in STORE_PARTS)
+        if any(isinstance(part, ast.Slice | ast.Starred) for part in getattr(target.slice, "elts", [target.slice])):
+            return self.generic_visit(node)
+        parts = [(value, node.value), (owner, target.value), (index, target.slice), (kind, call("kind", node, owner))]
+        steps = [assign(name.id, self.visit(part)) for name, part in parts]
+        converts = ast.Compare(kind, [ast.In()], [lookup("converting")])
+        plain = ast.Assign([ast.Subscript(owner, index, ast.Store())], value)
+        steps.append(ast.If(converts, [ast.Expr(call("stores.put", node, value, owner, index))], [plain]))
+        # A temporary must not keep anything alive, or outlast a run as a global variable.
+        steps.append(ast.Delete([ast.Name(name.id, ast.Del()) for name, _ in parts]))
+        return [ast.copy_location(step, node) for step in steps]

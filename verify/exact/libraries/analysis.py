@@ -167,7 +167,10 @@ def _mean_ranks(data: Any) -> list[Any]:
 
 
 def _correlation(x: Any, y: Any, *, method: str = "linear") -> Any:
-    x, y = map({"linear": list, "ranked": _mean_ranks}[method], (x, y))  # type: ignore[arg-type]
+    if method == "ranked":
+        x, y = _mean_ranks(x), _mean_ranks(y)
+    elif method != "linear":
+        misuse('The method of a correlation is "linear" or "ranked".')
     return div(covariance(x, y), sqrt(variance(1, x) * variance(1, y)))
 
 

@@ -212,6 +212,8 @@ def _array_equal(a1: Any, a2: Any) -> Any:
 def _matrix_power(a: Any, n: Any) -> np.ndarray:
     if is_mask(data(a)):
         refuse_masks("a matrix product")
+    if np.ndim(a) != 2:
+        misuse("np.linalg.matrix_power takes one square matrix.")
     return np.linalg.matrix_power(matrices.inverse(a) if n < 0 else as_numbers(a), abs(n))
 
 

@@ -68,6 +68,8 @@ def _exactly(function: Any, count: int, prepare: Any = data) -> Any:
         if "where" in options and function in EMPTY_VALUES:
             options.setdefault("initial", EMPTY_VALUES[function])
         options = {key: prepare(x) if key in DATA_OPTIONS else subscript(x) for key, x in options.items()}
+        if isinstance(options.get("initial"), np.ndarray):  # numpy would take it for one entry
+            options["initial"] = options["initial"].item()
         result = admit(function(*given, **options), name)
         return result if dtype is None else cast(result, dtype)
 
