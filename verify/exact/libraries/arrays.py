@@ -34,11 +34,11 @@ MOVING = {
     ALL: "meshgrid atleast_1d atleast_2d atleast_3d broadcast_arrays",
 }
 # Likewise, but they add and multiply, so truth values count as 0 or 1.
-COUNTING = "sum prod cumsum cumprod cumulative_sum cumulative_prod trace vander polyder"
+COUNTING = "sum prod cumsum cumprod cumulative_sum cumulative_prod trace vander"
 MULTIPLYING = "outer kron"  # of masks, they give a mask
 # On masks alone, numpy would read their sums as `or`.
 SUMMING_PRODUCTS = {
-    2: "dot inner vdot cross convolve correlate tensordot polyval polyadd polysub polymul",
+    2: "dot inner cross convolve correlate tensordot polyval polyadd polysub polymul",
     ALL: "einsum",
 }
 MERGING = "append intersect1d union1d setxor1d"  # of two arrays
@@ -269,6 +269,8 @@ FORMS = by_identity(
         **{f: _keeping_readings(array_forms.FORMS[f]) for f in (np.array, np.astype, np.sort)},
         **{f: storing(_moving(f, count)) for count, names in STORING.items() for f in named(np, names)},
         np.pad: _pad,
+        np.vdot: lambda a, b: FORMS[id(np.dot)](np.ravel(data(a)), np.ravel(data(b))),  # numpy's fails on no entries
+        np.polyder: lambda p, m=1: _exactly(np.polyder, 1, counts)(p, m) if m else data(p),
         np.diff: _diff,
         np.ediff1d: _exactly(np.ediff1d, ALL, counts),
         np.float64: builtin.real,

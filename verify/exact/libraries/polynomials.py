@@ -27,9 +27,11 @@ def _division(u: Any, v: Any) -> tuple[np.ndarray, np.ndarray]:
     return as_array(quotient or [0]), rest
 
 
-def _monic(seq_of_zeros: Any) -> np.ndarray:
+def _monic(seq_of_zeros: Any) -> Any:
     """With these roots; or of a matrix, its characteristic polynomial, by Faddeev and LeVerrier."""
     a = as_numbers(seq_of_zeros)
+    if not a.size:
+        return 1  # as in numpy
     if a.ndim == 1:
         return reduce(np.convolve, (as_array([1, -root]) for root in a), as_array([1]))
     identity = np.identity(len(a), dtype=object)
