@@ -140,6 +140,11 @@ def test_a_near_miss_is_no_witness(load_claims):
         confirm(claim, {"s": "-sqrt(3)"}, {})
 
 
+def test_an_equation_may_be_undefined_at_its_own_solution(check_claim):
+    # At b = 1 the solution a = 4 (b - 1) makes the quotient 0/0.
+    assert check_claim(source("ab", ["b != 1"], "a / (b - 1) != 4", "Reals()")).verdict == "refuted"
+
+
 def test_an_equation_may_cancel_many_digits(load_claims):
     claim = load_claims(source("ab", ["a * a - b == 0"], "a < 0")).c
     evidence = confirm(claim, {"a": f"sqrt({10**200 + 7})", "b": str(10**200 + 7)}, {})

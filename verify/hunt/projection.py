@@ -200,7 +200,7 @@ def _is_nonlinear(term: Term) -> bool:
 
 
 def _lands(trial: ProjectedSpace, values: Point) -> bool:
-    with suppress(Tie):
+    with suppress(Tie, Undefined):  # the equation itself may have no value there
         if moved := trial.moved(values):
             return all(map(Interpreter(numbers_of(trial.traced, moved)).value, trial.projection.met))
     return False
