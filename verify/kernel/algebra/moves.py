@@ -136,6 +136,7 @@ def eliminate(system: System, data: Any) -> Iterator[System]:
     facts = [fact_of([(bottom, 1)], system.signs(bottom) & NONZERO, work)]
     for fact in system.facts:
         if count := sum(k * int(factor.degrees()[unknown]) for factor, k in fact.factors):
+            # Clearing multiplies the product by bottom**count. Doing so twice keeps its sign.
             factors = [(cleared(factor), k) for factor, k in fact.factors] + [(bottom, count)]
             fact = fact_of(factors, fact.signs, work, fact.failing)
         facts.append(fact)

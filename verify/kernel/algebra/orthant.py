@@ -58,7 +58,10 @@ def negative_somewhere(polynomial: Polynomial, work: Work) -> System:
 
 
 def substituted(radicals: Sum, values: Sequence[Polynomial], work: Work) -> Sum:
-    """The values must be independent linear forms with positive coefficients, so that a base stays one."""
+    """The values must be independent linear forms with positive coefficients, so that each base stays positive.
+
+    A positive factor is dropped from the result.
+    """
     images: dict[Base, Powers] = {}
     for base in sorted({base for radical in radicals for base in radical.powers}):
         image = composed(base.polynomial, values, work)
@@ -128,7 +131,10 @@ def divide(radicals: Sum, ring: Ring, data: Any, work: Work) -> Iterator[Sum]:
 
 
 def compare_powers(radicals: Sum, ring: Ring, data: Any, work: Work) -> Iterator[Sum]:
-    """[k, positions]: the sum is A − B, where A has the terms at these positions. That leaves A, and Aᵏ − Bᵏ."""
+    """[k, positions]: the sum is A − B, where A has the terms at these positions. That leaves A, and Aᵏ − Bᵏ.
+
+    B may have either sign: for an even k, these give A ≥ |B|.
+    """
     exponent, positions = as_list(data, 2)
     if as_index(exponent, MAX_DEGREE) == 0:
         raise Rejected("an exponent is zero")

@@ -51,6 +51,7 @@ def times(a: Polynomial, b: Polynomial, work: Work) -> Polynomial:
 
 
 def power(base: Polynomial, exponent: int, work: Work) -> Polynomial:
+    assert exponent >= 0  # or the loop would silently give 1
     if exponent > MAX_DEGREE:
         raise Rejected("the degree is too high")
     result = base.context().constant(1)

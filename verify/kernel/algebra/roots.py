@@ -13,12 +13,7 @@ from verify.kernel.algebra.polynomials import (
     unknowns_of,
 )
 from verify.kernel.algebra.radicals import Powers, Radical, Sum, absolute, collected, joined
-from verify.kernel.algebra.system import (
-    NEGATIVE,
-    POSITIVE,
-    ZERO,
-    System,
-)
+from verify.kernel.algebra.system import NEGATIVE, POSITIVE, ZERO, System
 from verify.kernel.proofs import Rejected, as_index, as_list
 
 
@@ -30,7 +25,8 @@ def solved(system: System, position: Any, unknown: Any) -> tuple[int, Polynomial
     if fact.signs != ZERO or len(parts) != 1:
         raise Rejected("a fact is not an equation for a power of the unknown")
     ((exponent, bottom),) = parts.items()
-    if system.signs(bottom) & system.signs(top) & ZERO:  # if D is zero then so is N
+    # By the equation, where D is zero so is N. So it is enough that either is known not to be.
+    if system.signs(bottom) & system.signs(top) & ZERO:
         raise Rejected("a denominator may be zero")
     return exponent, top, bottom
 
@@ -65,11 +61,13 @@ def on_orthant(system: System, data: Any) -> tuple[Ring, list[Sum]]:
             if len(terms) != 1:
                 raise Rejected("a root is of a sum of roots")
             sides.append(joined(joined(shared, terms[0].powers), absolute(terms[0].coefficient, known, work)))
+        # The unknown is nonnegative, so it is |N/D|^(1/q). That is continuous at a solution, even where N changes sign.
         values[unknown] = joined({}, joined(sides[0], sides[1], -1), Fraction(1, exponent))
     return ring, [_evaluated(target, free, values, system)[0], *([Radical(each, {})] for each in known)]
 
 
 def _evaluated(polynomial: Polynomial, free: list[int], roots: dict[int, Powers], system: System) -> tuple[Sum, Powers]:
+    """Its value as a sum times some powers, with u/t for each free unknown u, where t is the last of the new ring."""
     if not set(unknowns_of(polynomial)) <= {*free, *roots}:
         raise Rejected("a root is used before it is defined")
     ring, work, highest = ring_of(len(free) + 1), system.work, degree(polynomial)

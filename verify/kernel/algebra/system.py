@@ -100,6 +100,7 @@ class System:
         return negated(signs) if negative else signs
 
     def _add(self, fact: Fact) -> None:
+        """Records what it says beyond the signs that are evident already."""
         if not fact.signs & ZERO and not is_simple(fact):
             for factor, _ in fact.factors:
                 self._add(Fact([(factor, 1)], NONZERO, fact.failing and fact.signs == NONZERO))
@@ -132,7 +133,9 @@ class System:
         return None
 
     def _stripped(self, factors: Factors) -> tuple[Factors, bool, int]:
-        """The factors whose signs are in doubt; whether the product of the others is negative; and its own signs."""
+        """The factors whose signs are in doubt; whether the product of the others is negative; and the signs of
+        the product of those in doubt. Their exponents become 1 or 2, which keeps those signs.
+        """
         rest, negative, signs = [], False, POSITIVE
         for factor, exponent in factors:
             own = raised(self._signs_of_factor(factor), exponent)

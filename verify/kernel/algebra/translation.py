@@ -1,7 +1,8 @@
 """From a goal to a system that has a solution wherever the goal fails, with disjunctions still to be split.
 
-Integers are relaxed to reals. Nothing relies on an operation being defined: where it may not be, its value is an
-unknown of which nothing is known.
+Integers are relaxed to reals. Nothing relies on an operation being defined. Where one is not, the truth of a goal's
+step does not depend on its value, so we choose that: any integer for a // b, the p-th power of x^(1/q) for x^(p/q),
+and otherwise any real.
 """
 
 from collections.abc import Callable, Iterable
@@ -40,12 +41,12 @@ class Case(NamedTuple):
         choices: list[Either] = []
         pending = [*self.choices, *(part for part in conjunction if isinstance(part, Either))]
         for position, choice in enumerate(pending):
-            left = [parts for parts in choice.alternatives if not _evidently(system, parts, False)]
+            left = [parts for parts in choice.alternatives if not _evidently_fails(system, parts)]
             if not left:
                 return Case(system.extended(Fact([], 0)), [])
             if len(left) == 1:
                 return Case(system, [*choices, *pending[position + 1 :]]).assuming(left[0])
-            if not any(_evidently(system, parts, True) for parts in left):
+            if not any(_evidently_holds(system, parts) for parts in left):
                 choices.append(Either(left))
         return Case(system, choices)
 
@@ -54,10 +55,13 @@ class Case(NamedTuple):
         return map(rest.assuming, self.choices[position].alternatives)
 
 
-def _evidently(system: System, conjunction: Conjunction, truth: bool) -> bool:
+def _evidently_holds(system: System, conjunction: Conjunction) -> bool:
     facts = [part for part in conjunction if isinstance(part, Fact)]
-    if truth:
-        return len(facts) == len(conjunction) and not any(system.signs_of_product(f.factors) & ~f.signs for f in facts)
+    return len(facts) == len(conjunction) and not any(system.signs_of_product(f.factors) & ~f.signs for f in facts)
+
+
+def _evidently_fails(system: System, conjunction: Conjunction) -> bool:
+    facts = [part for part in conjunction if isinstance(part, Fact)]
     return any(not system.signs_of_product(fact.factors) & fact.signs for fact in facts)
 
 
@@ -112,7 +116,7 @@ class Translation:
         signs = COMPARISONS[term.operation] if truth else ANY & ~COMPARISONS[term.operation]
         if left.integer and right.integer and signs in (NEGATIVE, POSITIVE):  # they differ by 1 or more
             return self._condition(left + 1 <= right if signs == NEGATIVE else right + 1 <= left, True)
-        difference = self._value(left - right)
+        difference = self._value(left - right)  # N/D has the sign of ND
         return [fact_of([(difference.top, 1), (difference.bottom, 1)], signs, self.work)]
 
     def _value(self, root: Term) -> Ratio:
@@ -193,12 +197,13 @@ def _known_of(y: Term, is_positive: Callable[[Term], bool]) -> list[Term]:
             p, q = exponent.value
             if q > 1:  # then p is 1
                 return [(x < 0) | (y >= 0) & equal(y**q, x), *([y > 0] if is_positive(x) else [])]
-            return [equal(x, 0) | equal(y * x**-p, 1)]
+            return [equal(x, 0) | equal(y * x**-p, 1)]  # p is negative, or y would need no unknown
     if row.bounds is None:
         return []
     bounds = [as_term(bound) for bound in row.bounds(y, *y.arguments)]
     if row.defined is None or y.operation == "pow":  # the bound on a power has its own condition
         return bounds
+    # Only with one argument is `defined` sure to take terms. Bounds that are left out only weaken the system.
     defined = row.defined(*y.arguments) if row.arity == 1 else None
     return [~defined | bound for bound in bounds] if isinstance(defined, Term) else []
 
