@@ -40,7 +40,9 @@ class Step:
 @dataclass(frozen=True)
 class Goal:
     """It holds if, on the whole domain, each "defined" and "state" step is true wherever the "assume" steps before
-    it are. A partial operation has its "defined" step before any step that uses its value.
+    it are. A partial operation has its "defined" step before any step that uses its value. That must cover
+    even a branch that is not taken, since the rules of analysis take every term for defined. So a trace writes a
+    guarded root as sqrt(where(x >= 0, x, 1)).
 
     The "have" and "cite" steps are *hints*, and no part of what it says. `kernel/hints.py` puts them to use.
     """
