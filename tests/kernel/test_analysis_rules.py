@@ -16,6 +16,7 @@ from verify.kernel.theorem import check
 from verify.provers.analysis.samples import Samples
 from verify.terms.goal import Goal, Step
 from verify.terms.term import PI, as_term, constant, encode, equal, make, variable
+from verify.trace.tracer import trace_claim
 
 x, y, n = variable(0), variable(1), variable(2, integer=True)
 HALF, ZERO, ONE = Fraction(1, 2), constant(0), constant(1)
@@ -244,3 +245,18 @@ def test_a_premise_cannot_be_left_without_a_proof():
 def test_an_earlier_statement_is_not_taken_for_a_hypothesis():
     with pytest.raises(Rejected, match="last step alone"):
         check(Goal(steps=(Step("state", x > 1), Step("state", x > 0))), EVIDENT)
+
+
+def test_an_end_may_have_a_condition_in_it():
+    end = where((ZERO < ONE) & (ZERO <= ONE), 0, 0)
+    assert left_by([x > end, x < 1], sin(x) > 0, "vanishing", end, 1) == []
+    assert sum(map(fails, left_by([x > end, x < 1], sin(x) - HALF > 0, "vanishing", end, 1))) == 1
+
+
+def test_a_value_on_one_side_of_a_branch_is_not_taken_for_defined_on_the_other(load_claims):
+    # The rules believe that every term of a problem is defined. Were log(x) among them, x = exp(log(x)) > 0.
+    body = "assume((log(x) if x > 0 else 1) > 0)\n    return x > 0"
+    goal = trace_claim(load_claims(f"@claim\n@forall(x=Reals())\ndef it(x):\n    {body}").it, {})
+    forged = {"by": "analysis", "rule": "summands", "terms": encode([exp(log(x)), ZERO]), "proofs": []}
+    with pytest.raises(Rejected, match="wrong length"):
+        check(list(goal.obligations())[-1], forged)

@@ -77,8 +77,9 @@ def _folded(number: Term) -> Term:
     for term in subterms([number]):
         arguments = [folded[argument] for argument in term.arguments]
         folded[term] = build(term.operation, *arguments) if arguments else term
-        if arguments and all(argument.operation == "const" for argument in arguments):
-            value = OPERATIONS[term.operation].exact(*[fmpq(*argument.value) for argument in arguments])
+        row = OPERATIONS[term.operation]
+        if arguments and not row.condition and all(argument.operation == "const" for argument in arguments):
+            value = row.exact(*[fmpq(*argument.value) for argument in arguments])
             if value is not None:
                 folded[term] = constant(value)
     return folded[number]
