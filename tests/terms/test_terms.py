@@ -12,8 +12,9 @@ from verify import Q
 from verify.instances.second_opinion import concur
 from verify.numbers.state import Tie, Undefined, precision
 from verify.numbers.values import Ball, enclosure
+from verify.terms.binders import bind, instantiate
 from verify.terms.operations import OPERATIONS
-from verify.terms.term import bind, constant, decode, encode, equal, instantiate, make, substitute, variable
+from verify.terms.term import constant, decode, encode, equal, make, substitute, variable
 from verify.trace.interpret import Interpreter
 from verify.trace.tracer import trace_claim
 

@@ -4,6 +4,7 @@ from verify.kernel import solver
 from verify.kernel.algebra.moves import check_algebra
 from verify.kernel.analysis.checker import check_analysis
 from verify.kernel.hints import check_hints
+from verify.kernel.every_size.checker import check_by_facts, check_by_induction
 from verify.kernel.proofs import Checking, Proof, Rule, as_list
 from verify.kernel.signs.checker import check_signs
 from verify.terms.goal import Goal
@@ -29,4 +30,6 @@ RULES = {
     "algebra": Rule(check_algebra, "certificate"),
     "analysis": Rule(check_analysis, "certificate"),
     "solver": Rule(solver.check_by_solver, "solver"),
+    "facts": Rule(check_by_facts, "certificate"),
+    "induction": Rule(check_by_induction, "certificate"),
 }

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from hashlib import blake2b
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from verify.terms.operations import OPERATIONS
-from verify.terms.term import FALSE, TRUE, Term, subterms
+from verify.terms.term import FALSE, TRUE, Term, decode, encode, subterms
 
 DIGEST_BYTES = 16
 HINTS = ("have", "cite")
@@ -114,3 +114,27 @@ def _hash(content: bytes) -> bytes:
 def digest_of(description: str) -> str:
     """For a case that has no goal, because it could not be traced."""
     return _hash(description.encode(errors="backslashreplace")).hex()
+
+
+def encode_goal(goal: Goal) -> dict[str, Any]:
+    """As JSON: all that its digest depends on."""
+    roots = [*(variable.term for variable in goal.variables), *goal.domain, *(step.condition for step in goal.steps)]
+    kinds = ["variable"] * len(goal.variables) + ["domain"] * len(goal.domain) + [step.kind for step in goal.steps]
+    return {"terms": encode(roots), "kinds": kinds}
+
+
+def decode_goal(data: Any) -> Goal:
+    """Raises ValueError."""
+    if type(data) is not dict or type(data.get("kinds")) is not list:
+        raise ValueError("it spells no goal")
+    variables, domain, steps = [], [], []
+    for kind, term in zip(data["kinds"], decode(data.get("terms")), strict=True):
+        if kind == "variable" and term.operation in ("var", "array"):
+            variables.append(Variable("", term))
+        elif kind == "domain" and OPERATIONS[term.operation].condition:
+            domain.append(term)
+        elif kind in ("assume", "defined", "state") and OPERATIONS[term.operation].condition:
+            steps.append(Step(kind, term))
+        else:
+            raise ValueError("a part of a goal is of the wrong kind")
+    return Goal(tuple(variables), tuple(domain), tuple(steps))

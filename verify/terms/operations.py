@@ -11,7 +11,7 @@ from typing import Any, Literal
 from flint import arb, arb_series, fmpq, fmpz
 
 MAX_POWER_BITS = 2**24  # a longer power is not written out
-Kind = Literal["leaf", "number", "comparison", "connective", "binder"]
+Kind = Literal["leaf", "number", "comparison", "connective", "binder", "indexing"]
 
 
 @dataclass(frozen=True)
@@ -44,14 +44,19 @@ class Operation:
             return arguments[-1].integer and arguments[-2 if self.arity > 1 else 0].integer
         if self.arity:
             return self.integral == "always"
-        return value[1] == 1 if self.name in ("const", "var") else self.name == "bound"
+        return value[1] == 1 if self.name in ("const", "var", "array") else self.name == "bound"
 
     def accepts(self, arguments: Sequence[Any], value: Any) -> bool:
         """Whether these make a term, with conditions and numbers each in their places."""
         if self.kind == "leaf":
             return not arguments and LEAF_VALUES[self.name](value)
+        arrays = [argument.operation in ("array", "entry") for argument in arguments]
+        if self.name == "entry" and arrays[:1] != [True]:
+            return False
+        if any(argument.operation == "array" for argument in arguments[self.name == "entry" :]):
+            return False
         if self.kind == "binder":
-            wanted = [False, self.condition]
+            wanted = [False, self.condition or self.name == "exception"]
         else:
             wanted = [True, False, False] if self.name == "where" else [self.kind == "connective"] * self.arity
         return value is None and [OPERATIONS[argument.operation].condition for argument in arguments] == wanted
@@ -63,10 +68,12 @@ def _is_pair(value: Any, second: type) -> bool:
 
 LEAF_VALUES: dict[str, Callable[[Any], bool]] = {
     "var": lambda value: _is_pair(value, bool),  # its number, and whether it is an integer
+    "array": lambda value: _is_pair(value, bool),  # likewise, of its entries
     "const": lambda value: _is_pair(value, int) and value[1] > 0 and math.gcd(*value) == 1,
     "bound": lambda value: type(value) is int and value >= 0,
     "bool": lambda value: type(value) is bool,
     "pi": lambda value: value is None,
+    "endless": lambda value: value is None,
 }
 
 
@@ -138,12 +145,35 @@ def _between(low: Any, high: Any) -> Any:
     return lambda y, *arguments: [y >= low, y <= high]
 
 
+def _first_exception(held: list[bool]) -> int:
+    return next((index for index, holds in enumerate(held) if not holds), 0)
+
+
+def _words(letters: int, length: int) -> int:
+    return max(letters, 1) ** max(length, 0)
+
+
+def _letter(letters: int, length: int, word: int, position: int) -> int:
+    return word // _words(letters, length - 1 - position) % max(letters, 1)
+
+
+def _inserted(letters: int, length: int, word: int, position: int, letter: int) -> int:
+    stride = _words(letters, length - position)
+    before, after = divmod(word, stride)
+    return ((before * letters + letter) * stride + after) % _words(letters, length + 1)
+
+
+def _on_integers(name: str, arity: int, function: Any) -> Operation:
+    return Operation(name, arity, "indexing", rational=True, integral="always", exact=function)
+
+
 _DIVISION: dict[str, Any] = {"defined": lambda a, b: b != 0, "undefined": "division by zero"}
 _LOGARITHM = "log of a number that is not positive"
 PI_BELOW, PI_ABOVE = Fraction(333, 106), Fraction(355, 113)
 
 _TABLE = [
-    *(Operation(name, 0, "leaf", rational=True) for name in ("var", "const", "bound")),
+    *(Operation(name, 0, "leaf", rational=True) for name in ("var", "array", "const", "bound")),
+    Operation("endless", 0, "leaf", rational=True),  # the count of an `every` over all the natural numbers
     Operation("bool", 0, "leaf", condition=True, rational=True),
     Operation("pi", 0, "leaf", ball=arb.pi, bounds=lambda y: [y > PI_BELOW, y < PI_ABOVE]),
     _arithmetic("add", 2, operator.add, commutative=True),
@@ -203,9 +233,19 @@ _TABLE = [
     Operation("and", 2, "connective", True, commutative=True, rational=True, exact=operator.and_),
     Operation("or", 2, "connective", True, commutative=True, rational=True, exact=operator.or_),
     # A count n, and a body whose bound index runs from 0 to n - 1. `exact` takes the list of its values.
+    # A sum runs backwards if n is negative, as an integral does: it is minus the sum from n to -1.
     Operation("sum", 2, "binder", rational=True, integral="on integers", exact=sum),
     Operation("product", 2, "binder", rational=True, integral="on integers", exact=math.prod),
     Operation("every", 2, "binder", condition=True, rational=True, exact=all),
+    Operation("greatest", 2, "binder", rational=True, integral="on integers", exact=max),  # its index 0 always counts
+    # The first index at which a condition fails, or 0 if there is none. Only proofs use it.
+    Operation("exception", 2, "binder", rational=True, integral="always", exact=_first_exception),
+    # An array and an index. With two indices it is entry(entry(a, i), j).
+    Operation("entry", 2, "indexing", rational=True, integral="on integers", exact=operator.getitem),
+    # The words of some length over the letters 0, 1, ... are numbered in dictionary order.
+    _on_integers("words", 2, _words),  # how many there are
+    _on_integers("letter", 4, _letter),  # the letter of a word at a position
+    _on_integers("inserted", 5, _inserted),  # the longer word that has one more letter, at this position
 ]
 OPERATIONS = {row.name: row for row in _TABLE}
 

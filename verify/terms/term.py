@@ -120,6 +120,7 @@ def variable(index: int, integer: bool = False) -> Term:
 
 
 TRUE, FALSE, PI = make("bool", value=True), make("bool", value=False), make("pi")
+ENDLESS = make("endless")
 
 
 def as_term(x: Term | bool | Rational | int) -> Term:
@@ -155,32 +156,6 @@ def substitute(roots: Iterable[Term], replacements: Mapping[Term, Term]) -> list
     for term in subterms(roots, replacements):
         changed[term] = make(term.operation, *[changed[a] for a in term.arguments], value=term.value)
     return [changed[root] for root in roots]
-
-
-def bind(binder: str, count: Any, index: Term, body: Term) -> Term:
-    """`binder`, such as a sum, of `body` as the integer variable `index` runs from 0 to `count` - 1."""
-    return make(binder, as_term(count), _at_depth(body, lambda depth: (index, make("bound", value=depth))))
-
-
-def instantiate(binder: Term, index: Any) -> Term:
-    """The body of a binder at one index."""
-    return _at_depth(binder.arguments[1], lambda depth: (make("bound", value=depth), as_term(index)))
-
-
-def _at_depth(body: Term, exchange: Any, depth: int = 0) -> Term:
-    """Makes one exchange throughout. `exchange` gives the old and the new term beneath so many binders."""
-    old, new = exchange(depth)
-    changed, pending = {old: new}, [body]
-    while pending:
-        term = pending[-1]
-        binds = OPERATIONS[term.operation].kind == "binder"
-        if missing := [a for a in term.arguments[: 1 if binds else None] if a not in changed and term not in changed]:
-            pending += missing
-        elif pending.pop() not in changed:
-            inner = [_at_depth(term.arguments[1], exchange, depth + 1)] if binds else []
-            outer = [changed[a] for a in term.arguments[: 1 if binds else None]]
-            changed[term] = make(term.operation, *outer, *inner, value=term.value)
-    return changed[body]
 
 
 def encode(roots: Iterable[Term]) -> list[Any]:
