@@ -38,6 +38,11 @@ def entry(of: Term, *indices: Any) -> Term:
     return reduce(lambda row, index: make("entry", row, as_term(index)), indices, of)
 
 
+def parts(term: Term) -> list[Any]:
+    """Its operation and its arguments, for `match`."""
+    return [term.operation, *term.arguments]
+
+
 def indexed(term: Term) -> tuple[Term, list[Term]]:
     """The array and the indices of an entry. Any other term has no indices."""
     indices: list[Term] = []

@@ -7,7 +7,7 @@ from collections.abc import Callable
 
 from verify.kernel.every_size.polynomials import ONE
 from verify.kernel.proofs import Rejected
-from verify.terms.binders import in_range, instantiate, loose
+from verify.terms.binders import in_range, instantiate, loose, parts
 from verify.terms.operations import OPERATIONS
 from verify.terms.term import TRUE, Term, equal, make
 
@@ -16,7 +16,7 @@ NEAREST = make("bound", value=0)
 
 def where_defined(term: Term) -> Term:
     """A condition under which the outermost operation is defined."""
-    match term.operation, *term.arguments:
+    match parts(term):
         case "div" | "floordiv", _, divisor:
             return ~equal(divisor, 0)
         case "log", x:
@@ -37,9 +37,9 @@ def _bounds(term: Term) -> list[Term]:
 
 
 def _definition(term: Term) -> list[Term]:
-    match term.operation, *term.arguments:
+    match parts(term):
         case "div", a, b:
-            return [equal(b, 0) | equal(term * b, a)]
+            return [equal(b, 0) | equal(term * b, a), ~equal(b, 0) | equal(term, 0)]
         case "pow", base, exponent:
             return _power(term, base, exponent)
         case "sum", count, body:

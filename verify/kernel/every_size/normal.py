@@ -28,7 +28,7 @@ from verify.kernel.every_size.polynomials import (
     total,
 )
 from verify.kernel.proofs import Rejected, Work
-from verify.terms.binders import filled, indexed, loose, shifted
+from verify.terms.binders import filled, indexed, loose, parts, shifted
 from verify.terms.operations import OPERATIONS
 from verify.terms.term import ENDLESS, FALSE, TRUE, Term, as_term, constant, make
 
@@ -79,7 +79,7 @@ class Normal:
 
     def _polynomial(self, term: Term) -> Polynomial:
         of = self.polynomial
-        match term.operation, *term.arguments:
+        match parts(term):
             case ("const",):
                 return of_number(term.value[0] if term.integer else Fraction(*term.value))
             case ("var" | "bound" | "pi" | "exception", *_):
@@ -189,8 +189,8 @@ class Normal:
             return of_number(int(binder == "product"))
         if (number is not None and 0 < number <= MAX_WRITTEN_OUT) or self._sheds(count, signed=binder == "sum"):
             fewer = total([count, of_number(-1)])
-            parts = [self._fold(binder, fewer, body), self.polynomial(filled(body, (self.term(fewer),)))]
-            return total(parts) if binder == "sum" else self.product(parts)
+            pieces = [self._fold(binder, fewer, body), self.polynomial(filled(body, (self.term(fewer),)))]
+            return total(pieces) if binder == "sum" else self.product(pieces)
         if binder == "product":
             return of_number(1) if body is ONE else of_atom(make(binder, self.term(count), body))
         return self._sum(count, self.polynomial(body))
@@ -215,7 +215,7 @@ class Normal:
         return self._conditions[term, truth]
 
     def _condition(self, term: Term, truth: bool) -> Term:
-        match term.operation, *term.arguments:
+        match parts(term):
             case ("bool",):
                 return as_term(term.value == truth)
             case "not", inner:
@@ -231,8 +231,8 @@ class Normal:
             case "every", count, body:
                 count = count if count is ENDLESS else self._integer(count)
                 empty = count.rational is not None and count.rational <= 0
-                parts = [] if empty else [make("every", count, part) for part in members("and", self.condition(body))]
-                return junction("and", parts) if truth else junction("or", [~part for part in parts])
+                each = [] if empty else [make("every", count, part) for part in members("and", self.condition(body))]
+                return junction("and", each) if truth else junction("or", [~part for part in each])
         raise Rejected(f"{term.operation} is not a condition")
 
     def _sign(self, polynomial: Polynomial, strict: bool) -> Term:

@@ -1,0 +1,102 @@
+"""Tries to prove a goal directly, and then by induction on each integer in turn."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
+from typing import Any
+
+from verify.kernel.every_size.normal import Normal
+from verify.kernel.proofs import Proof, Work
+from verify.provers.every_size.library import LIBRARY
+from verify.provers.every_size.reasoner import Reasoner
+from verify.provers.every_size.search import Search
+from verify.provers.every_size.steps import Stuck, Walk, outline_at
+from verify.provers.every_size.writing import Writer
+from verify.terms.goal import Goal, encode_goal
+from verify.terms.outline import Outline
+from verify.terms.term import Term, constant
+
+LIBRARY_WORK = 50_000_000  # for one of its lemmas. It is not counted against any claim
+_NAMES = {outline: name for name, outline in LIBRARY.items()}
+
+
+@dataclass
+class Outcome:
+    proof: Proof | None = None  # for the kernel to check
+    spent: int = 0
+    # Without a proof: the step that is open in the attempt that came furthest.
+    position: int = -1
+    induction: Term | None = None
+    base: int | None = None  # the value of that variable, if it is the first case that is open
+    exhausted: bool = False  # the work ran out there
+
+
+def prove(outline: Outline, work: int, induct: Term | None = None, library: Sequence[str] = tuple(LIBRARY)) -> Outcome:
+    """Each attempt may spend `work`. All the lemmas that the outline uses must be theorems."""
+    starts = _starts(outline.goal)
+    ways = [induct] if induct in starts else [None, *reversed(starts)]
+    failures, spent = [], 0
+    for variable in ways:
+        outcome = _Attempt(outline, Work(work), library).make(variable, starts.get(variable, 0))
+        spent = outcome.spent = spent + outcome.spent
+        if outcome.proof is not None:
+            return outcome
+        failures.append(outcome)
+    furthest = max(failures, key=lambda failure: (failure.base is None, failure.position))
+    furthest.spent = spent
+    return furthest
+
+
+def _starts(goal: Goal) -> dict[Any, int]:
+    """The least value of each integer that has one and no greatest."""
+    bounds = [condition.arguments for condition in goal.domain if condition.operation == "le"]
+    capped = {low for low, high in bounds if high.operation == "const"}
+    return {
+        high: low.value[0]
+        for low, high in bounds
+        if low.operation == "const" and low.integer and high.operation == "var" and high.integer and high not in capped
+    }
+
+
+class _Attempt:
+    def __init__(self, outline: Outline, work: Work, library: Sequence[str]) -> None:
+        self.outline, self.work, self.library, self.writer = outline, work, library, Writer(work)
+        self.outcome = Outcome()
+
+    def make(self, variable: Term | None, least: int) -> Outcome:
+        self.outcome.induction = variable
+        try:
+            proof = self._direct() if variable is None else self._induction(variable, least)
+            lemmas = [[encode_goal(lemma.goal), _proof_of(lemma)] for lemma in self.writer.lemmas]
+            self.outcome.proof = proof | {"terms": self.writer.table(), "lemmas": lemmas}
+        except Stuck as stuck:
+            self.outcome.position, self.outcome.exhausted = stuck.position, stuck.exhausted
+        self.outcome.spent = self.work.spent
+        return self.outcome
+
+    def _case(self, outline: Outline, rising: tuple[Term, int] | None = None) -> list[Any]:
+        reasoner = Reasoner(Normal(self.work, rising), self.library)
+        hypothesis = (self.outline, rising[0] >= rising[1]) if rising else ()
+        return self.writer.steps(reasoner, outline.goal, Walk(Search(reasoner), outline, *hypothesis).prove())
+
+    def _direct(self) -> Proof:
+        return {"by": "facts", "steps": self._case(self.outline)}
+
+    def _induction(self, n: Term, least: int) -> Proof:
+        self.outcome.base = least
+        base = self._case(outline_at(self.outline, n, constant(least)))
+        self.outcome.base = None
+        step = self._case(outline_at(self.outline, n, n + 1), rising=(n, least))
+        return {"by": "induction", "on": self.writer.stored(n), "from": least, "base": base, "step": step}
+
+
+def _proof_of(lemma: Outline) -> Proof:
+    return library_proof(_NAMES[lemma]) if lemma in _NAMES else {"by": "lemma"}
+
+
+@cache
+def library_proof(name: str) -> Proof:
+    lemma, names = LIBRARY[name], list(LIBRARY)
+    outcome = prove(lemma, LIBRARY_WORK, lemma.goal.variables[0].term, names[: names.index(name)])
+    assert outcome.proof is not None, f"the library's lemma {name!r} is open at step {outcome.position}"
+    return outcome.proof

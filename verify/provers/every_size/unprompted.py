@@ -1,0 +1,67 @@
+"""What the search knows of an atom as soon as it meets one."""
+
+from verify.kernel.every_size.polynomials import atoms
+from verify.provers.every_size.facts import Fact
+from verify.provers.every_size.reasoner import Reasoner
+from verify.provers.every_size.library import using
+from verify.terms.binders import instantiate, variables
+from verify.terms.term import Term
+
+About = tuple[list[Fact], list[Fact]]  # facts to use at once, and facts to use if they bear on the rest
+
+
+def about_atom(reasoner: Reasoner, atom: Term) -> About:
+    if (key := ("about", atom)) not in reasoner.remembered:
+        reasoner.remembered[key] = _about(reasoner, atom)
+    return reasoner.remembered[key]
+
+
+def _about(reasoner: Reasoner, atom: Term) -> About:
+    match atom.operation:
+        case "greatest":
+            return [], reasoner.meaning("definition", atom)
+        case "sum":
+            return _single_term(reasoner, atom), _recurrence(reasoner, atom)
+        case "product":
+            index = reasoner.index()
+            factors = index, instantiate(atom, index)
+            signs = _lemmas(reasoner, ["positive product", "nonnegative product"], atom.arguments[0], factors)
+            return [], [*signs, *_recurrence(reasoner, atom)]
+        case "pow" if atom.arguments[1].integer:
+            *laws, recurrence = reasoner.meaning("definition", atom)
+            sizes = _lemmas(reasoner, ["small power", "large power"], *atom.arguments[::-1])
+            return [*laws, *reasoner.meaning("bounds", atom)], [*sizes, *_lazily(recurrence)]
+        case "words":
+            return reasoner.meaning("definition", atom)[:2], []
+        case "log" | "div" | "where" | "entry" | "var" | "exception":  # `ground.py` and the oracle see to the first two
+            return [], []
+    return [*reasoner.meaning("definition", atom), *reasoner.meaning("bounds", atom)], []
+
+
+def _lazily(fact: Fact) -> list[Fact]:
+    """A recurrence leads from atom to atom without end, so it is used only between atoms that are there already."""
+    return [Fact(fact.condition, (fact,), quiet=True)]
+
+
+def _recurrence(reasoner: Reasoner, atom: Term) -> list[Fact]:
+    return [lazy for fact in reasoner.meaning("definition", atom) for lazy in _lazily(fact)]
+
+
+def _lemmas(reasoner: Reasoner, names: list[str], *values: object) -> list[Fact]:
+    uses = [using(name, *values) for name in names if name in reasoner.library]
+    return [fact for use in uses for fact in reasoner.cite(use, {})]
+
+
+def _single_term(reasoner: Reasoner, atom: Term) -> list[Fact]:
+    """The value of a sum such as sum(x[i] for i in range(n) if i == j)."""
+    index, normal = reasoner.index(), reasoner.normal
+    body = instantiate(atom, index)
+    for factor in atoms(normal.polynomial(body)):
+        if factor.operation == "where" and factor.arguments[0].operation == "eq":
+            difference = factor.arguments[0].arguments[0]
+            slope = normal.polynomial(difference).get(((index, 1),))
+            if slope in (1, -1) and difference.integer:
+                chosen = normal.number(index - difference * slope)
+                if index not in variables(chosen):
+                    return _lemmas(reasoner, ["single term"], atom.arguments[0], chosen, (index, body))
+    return []
