@@ -8,13 +8,20 @@ OVERHEAD = 2000  # of a call, even one that is declined
 
 
 def attempt(goal: Goal, work: int) -> Attempt:
-    answer = decide(goal, work)
+    answer = decide(goal, work, False)
     spent = answer.spent + OVERHEAD
     if answer.status == "proved":
         return Attempt({"by": "solver", "work": work}, spent)
     if answer.status == "unknown":
         return Attempt(spent=spent, stopped="it found no answer" if answer.spent else "the goal is too large for it")
     return Attempt(None, spent, "it found a point that may fail", answer.point, answer.status == "irrational")
+
+
+def attempt_incrementally(goal: Goal, work: int) -> Attempt:
+    """For a goal with many unknowns and few products."""
+    answer = decide(goal, work, True)
+    proof = {"by": "solver", "work": work, "incremental": True} if answer.status == "proved" else None
+    return Attempt(proof, answer.spent + OVERHEAD)
 
 
 SOLVER = Prover("solver", attempt, stalls=True)

@@ -19,14 +19,15 @@ class Answer:
 
 
 @lru_cache(maxsize=64)  # so that to check what was just found costs nothing
-def decide(goal: Goal, work: int) -> Answer:
+def decide(goal: Goal, work: int, incremental: bool = False) -> Answer:
     """Z3 sometimes ignores its limit, so call this where it can be killed."""
     from verify.kernel.solver.decision import solve  # Z3 is slow to import
 
-    return Answer(*solve(goal, work))
+    return Answer(*solve(goal, work, incremental))
 
 
 def check_by_solver(goal: Goal, proof: Proof, checking: Checking) -> None:
-    """Z3 is asked, with this much work: {"by": "solver", "work": ...}."""
-    if decide(goal, as_index(proof.get("work"), MAX_SOLVER_WORK)).status != "proved":
+    """Z3 is asked, with this much work: {"by": "solver", "work": ...}. It may add "incremental": true."""
+    work = as_index(proof.get("work"), MAX_SOLVER_WORK)
+    if decide(goal, work, proof.get("incremental") is True).status != "proved":
         raise Rejected("the solver does not confirm it")

@@ -28,12 +28,15 @@ PROVED: Finding = "proved", []
 UNKNOWN: Finding = "unknown", []
 
 
-def solve(goal: Goal, budget: int) -> tuple[Any, list[Fraction], int]:
-    """Proves every "defined" and "state" step, or finds a point where the first that can fail does; and the work."""
+def solve(goal: Goal, budget: int, incremental: bool = False) -> tuple[Any, list[Fraction], int]:
+    """Proves every "defined" and "state" step, or finds a point where the first that can fail does; and the work.
+
+    The `incremental` method is incomplete, but takes any number of unknowns.
+    """
     cost = UNITS_PER_CONTEXT + UNITS_PER_NODE * len(goal.terms)
-    if cost > budget or not within_reach(goal.terms):
+    if cost > budget or not (incremental or within_reach(goal.terms)):
         return *UNKNOWN, 0
-    session = Session(budget, cost)
+    session = Session(budget, cost, incremental)
     try:
         finding = session.decide(goal)
     except (Declined, z3.Z3Exception):
@@ -68,8 +71,8 @@ def within_reach(terms: list[Term]) -> bool:
 class Session:
     """One call's own Z3 context, so that no answer depends on an earlier call."""
 
-    def __init__(self, budget: int, spent: int) -> None:
-        self.context = z3.Context()
+    def __init__(self, budget: int, spent: int, incremental: bool = False) -> None:
+        self.context, self.incremental = z3.Context(), incremental
         self.budget, self.spent, self.resources = budget, spent, 0
         options = z3.Tactic("nlsat", self.context).param_descrs()
         self.can_order = any(options.get_name(i) == ORDERING for i in range(options.size()))
@@ -125,6 +128,7 @@ class Session:
         allowance = (self.budget - self.spent) * RESOURCES_PER_UNIT // share
         if allowance <= 0:  # to Z3, a limit of 0 is no limit
             return z3.unknown, None
+        whole = whole or self.incremental
         solver = z3.SimpleSolver(self.context) if whole else z3.Tactic("qfnra-nlsat", self.context).solver()
         if not whole and self.can_order:
             solver.set(ORDERING, 1)

@@ -51,7 +51,7 @@ class Oracle:
         atoms = dict.fromkeys(atom for fact in facts for atom in self.matcher.atoms(fact))
         inverses = [self._meaning_of_inverse(atom) for atom in atoms if atom.operation == "div"]
         lines = [f"(declare-const {self._name(atom)} Real)" for atom in atoms if atom.operation != "where"]
-        return "".join([*lines, *self._declarations.values(), *inverses, *asserted])
+        return "".join(["(set-option :produce-unsat-cores true)", *lines, *self._declarations.values(), *inverses, *asserted])
 
     def _meaning_of_inverse(self, atom: Term) -> str:
         inverse, divisor = self._name(atom), self._number(atom.arguments[1])

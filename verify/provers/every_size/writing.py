@@ -6,10 +6,10 @@ from typing import Any
 from verify.kernel.every_size.leaves import leaf_goal, propagated
 from verify.kernel.every_size.normal import members
 from verify.kernel.proofs import Proof, Rejected, Work
-from verify.provers import PROVERS
 from verify.provers.every_size.facts import Fact
 from verify.provers.every_size.reasoner import Reasoner
 from verify.provers.every_size.steps import Stuck
+from verify.provers.leaves import METHODS
 from verify.provers.protocol import Attempt
 from verify.provers.solver import SOLVER, attempt_incrementally
 from verify.provers.stepwise import Method
@@ -19,7 +19,6 @@ from verify.terms.term import FALSE, Term, encode
 
 WORK_PER_LEAF = 150_000  # for each prover, and each form of the leaf
 WORK_OF_SOLVER = 1_500_000
-CERTIFIERS = [prover.attempt for prover in PROVERS if prover is not SOLVER]
 
 
 class Writer:
@@ -71,7 +70,7 @@ class Writer:
             yield ["leaf", self.stored(facts), [], None]
             return
         forms = list(_forms(reasoner, facts))
-        methods = [*((method, WORK_PER_LEAF) for method in CERTIFIERS)]
+        methods = [(method, WORK_PER_LEAF) for method in METHODS]
         methods += [(SOLVER.attempt, WORK_PER_LEAF), (attempt_incrementally, WORK_OF_SOLVER)]
         for method, work in methods:
             for meanings, ordered, opened in forms:

@@ -1,0 +1,330 @@
+"""The library functions that a symbolic run knows, by identity. Each form takes the run, and then the arguments."""
+
+import math
+from collections.abc import Callable
+from dataclasses import replace
+from fractions import Fraction
+from functools import partial, reduce
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+
+from verify.language.statements import chain, implies
+from verify.numbers import functions, words
+from verify.numbers.values import RELATIONS, Q
+from verify.terms.term import as_term, equal, make
+from verify.trace.every_size import arrays, values
+from verify.trace.every_size.arithmetic import applied, as_array, binary, compared, entrywise, joined, shape, unary
+from verify.trace.every_size.recording import Recording
+from verify.trace.every_size.values import Cube, Once, Refused, Row, Statements, Stream, integer, is_array, term
+
+Form = Callable[..., Any]
+
+
+def _row(items: Any) -> Row:
+    row = values.as_row(items.items if isinstance(items, Once) else items)
+    if row.kind == "orbit":
+        raise Refused("an orbit has no end")
+    return row
+
+
+def _length(run: Recording, length: Any) -> Any:
+    run.require(as_term(integer(length)) >= 0, "a length is not negative")
+    return integer(length)
+
+
+# Python's own
+
+
+def _range(run: Recording, first: Any, stop: Any = None, step: Any = 1, /) -> Any:
+    start, stop = (0, integer(first)) if stop is None else (integer(first), integer(stop))
+    if type(start) is type(stop) is type(step) is int and step:
+        known = range(start, stop, step)
+        return Row(len(known), lambda index: start + step * index, "range")
+    if step not in (1, -1):
+        raise Refused("a range of symbolic length has a step")
+    if type(start) is int and start == 0 and step == 1:
+        return Row(_length(run, stop), lambda index: index, "range")
+    if step == 1:
+        return Row(_length(run, stop - start), lambda index: index + start, "range")
+    return Row(_length(run, start - stop), lambda index: start - index, "range")
+
+
+def _zip(run: Recording, first: Any, /, *others: Any, strict: Any = False) -> Once:
+    """It stops at the shortest. Lengths that do not plainly differ must be shown to agree."""
+    rows = [_row(items) for items in (first, *others)]
+    length = rows[0].length
+    for row in rows[1:]:
+        excess = run.constant(as_term(length) - row.length)
+        if excess is None or strict is not False:
+            run.require(equal(length, row.length), "two lengths agree")
+        elif excess > 0:
+            length = row.length
+    return Once(Row(length, lambda index: tuple(row.at(index) for row in rows), "list"))
+
+
+def _enumerate(run: Recording, items: Any, start: Any = 0) -> Once:
+    row, offset = _row(items), integer(start)
+    return Once(Row(row.length, lambda index: (index if offset == 0 else index + offset, row.at(index)), "list"))
+
+
+def _reversed(run: Recording, items: Any, /) -> Once:
+    row = _row(values.as_row(items))
+    return Once(Row(row.length, lambda index: row.at(row.length - 1 - index), "list"))
+
+
+def _pairwise(run: Recording, items: Any, /) -> Once:
+    row = _row(items)
+    return Once(Row(_length(run, row.length - 1), lambda index: (row.at(index), row.at(index + 1)), "list"))
+
+
+def _collected(kind: Any, run: Recording, items: Any = (), /) -> Any:
+    items = items.items if isinstance(items, Once) else items
+    if isinstance(items, Stream):
+        return items
+    known = values.listed(items)
+    return replace(_row(items), kind=kind.__name__) if known is None else kind(known)
+
+
+def _total(binder: str, run: Recording, items: Any, /, start: Any = None) -> Any:
+    total = arrays.fold(run, binder, items)
+    return total if start is None else binary(run, "+" if binder == "sum" else "*", start, total)
+
+
+def _extreme(operation: str, run: Recording, first: Any, /, *others: Any) -> Any:
+    return arrays.extreme(run, operation, [first, *others] if others else first)
+
+
+def _whole(run: Recording, x: Any, /) -> Any:
+    return integer(values.number(x))
+
+
+def _absolute(x: Any) -> Any:
+    return abs(values.number(x))
+
+
+def _rational(run: Recording, numerator: Any = 0, denominator: Any = 1, /) -> Any:
+    return Fraction(numerator) if type(numerator) is str and denominator == 1 else binary(run, "/", numerator, denominator)
+
+
+def _factorial(run: Recording, n: Any, /) -> Any:
+    return arrays.fold(run, "product", Row(_length(run, n), lambda index: index + 1))
+
+
+# The language's
+
+
+def _operation(name: str, *constants: Any) -> Form:
+    return lambda run, x, /: entrywise(run, lambda entry: applied(run, name, entry, *constants), x)
+
+
+def _log(run: Recording, x: Any, base: Any = None) -> Any:
+    natural = _operation("log")
+    return natural(run, x) if base is None else binary(run, "/", natural(run, x), natural(run, base))
+
+
+def _ceil(run: Recording, x: Any, /) -> Any:
+    return entrywise(run, lambda entry: -applied(run, "floordiv", -term(entry), 1), x)
+
+
+def _entrywise_extreme(operation: str, run: Recording, first: Any, /, *others: Any) -> Any:
+    if others:
+        return reduce(partial(entrywise, run, partial(arrays.pairwise_extreme, operation)), others, first)
+    return arrays.extreme(run, operation, first if isinstance(first, Once) else arrays.flattened(run, first))
+
+
+def _where(run: Recording, condition: Any, if_true: Any, if_false: Any) -> Any:
+    return entrywise(run, lambda c, a, b: values.chosen(values.condition(c), a, b), condition, if_true, if_false)
+
+
+def _implies(run: Recording, hypothesis: Any, conclusion: Any) -> Any:
+    excused = values.negation(values.condition(hypothesis))
+    if isinstance(conclusion, Statements) and conclusion.is_condition:
+        return Statements([_implies(run, hypothesis, part) for part in conclusion.conditions])
+    return entrywise(run, lambda entry: values.disjunction(excused, values.condition(entry)), conclusion)
+
+
+def _chain(run: Recording, *items: Any) -> Statements:
+    relations = ["==" if relation == "=" else relation for relation in items[1::2]]
+    if len(items) % 2 == 0 or not all(type(relation) is str and relation in RELATIONS for relation in relations):
+        raise Refused("chain takes terms with relations between them")
+    return Statements([compared(run, relation, a, b) for relation, (a, b) in zip(relations, pairwise(items[::2]))])
+
+
+def _normalize(run: Recording, weights: Any) -> Any:
+    weights = as_array(run, weights.items if isinstance(weights, Once) else weights)
+    return binary(run, "/", weights, arrays.along(run, partial(arrays.fold, run, "sum"), weights, -1, keepdims=True))
+
+
+def _words(run: Recording, letters: Any, length: Any) -> Row:
+    m, k = term(integer(letters)), term(_length(run, length))
+    run.require(m >= 1, "there is a letter")
+    return Row(make("words", m, k), lambda z: Row(length, lambda j: make("letter", m, k, term(z), term(j))))
+
+
+def slices_of(f: Cube, axis: Any) -> Row:
+    m, others = term(f.side), term(f.axes) - 1
+
+    def entry(letter: Any, word: Any) -> Any:
+        return f.flat.at(make("inserted", m, others, term(word), term(axis), term(letter)))
+
+    return Row(f.side, lambda letter: Row(make("words", m, others), partial(entry, letter)))
+
+
+def _slices(run: Recording, array: Any, axis: Any) -> Row:
+    if isinstance(array, Cube):
+        run.require_index(integer(axis), array.axes)
+        return slices_of(array, axis)
+    if len(shape(run, array)) != 2 or axis not in (0, 1):
+        raise Refused("slices takes a matrix and a constant axis, or a Monotone((m,) * n)")
+    return arrays.transposed(run, array) if axis else array
+
+
+# numpy's
+
+
+def _array(run: Recording, items: Any, /, dtype: Any = object) -> Any:
+    if dtype is not object or not values.is_sequence(items):
+        raise Refused("an array is made from a list, with no dtype")
+    return as_array(run, items)
+
+
+def _full(run: Recording, sides: Any, fill_value: Any) -> Any:
+    result = values.number(fill_value)
+    for side in reversed(sides if isinstance(sides, tuple | list) else [sides]):
+        result = Row(_length(run, side), partial(lambda item, index: item, result))
+    return result
+
+
+def _identity(run: Recording, n: Any, /) -> Row:
+    return Row(_length(run, n), lambda i: Row(n, lambda j: values.number(compared(run, "==", i, j))))
+
+
+def _outer(run: Recording, a: Any, b: Any, /) -> Any:
+    return binary(run, "*", arrays.subscript(run, _vector(run, a), (slice(None), None)), _vector(run, b))
+
+
+def _vector(run: Recording, x: Any) -> Row:
+    x = as_array(run, x)
+    if len(shape(run, x)) != 1:
+        raise Refused("a vector is needed")
+    return x
+
+
+def _diagonal(run: Recording, x: Any, /) -> Row:
+    sides = shape(run, x := as_array(run, x))
+    if len(sides) == 1:
+        return Row(x.length, lambda i: Row(x.length, lambda j: values.chosen(equal(i, j), x.at(i), 0)))
+    if len(sides) != 2:
+        raise Refused("a vector or a square matrix is needed")
+    run.require(equal(*sides), "a matrix is square")
+    return Row(x.length, lambda i: x.at(i).at(i))
+
+
+def _delete(run: Recording, array: Any, index: Any, /, axis: Any = None) -> Row:
+    array = as_array(run, array) if axis == 0 else _vector(run, array)
+    if axis not in (None, 0) or not is_array(array):
+        raise Refused("np.delete is known only along the axis 0")
+    run.require_index(integer(index), array.length)
+    return Row(array.length - 1, lambda j: array.at(j + values.number(compared(run, ">=", j, index))))
+
+
+def _cumulative(binder: str, run: Recording, x: Any, /) -> Row:
+    x = _vector(run, x)
+    return run.build(x.length, lambda i: arrays.fold(run, binder, Row(i + 1, x.at)))
+
+
+def _differences(run: Recording, x: Any, /) -> Row:
+    x = _vector(run, x)
+    return Row(_length(run, x.length - 1), lambda i: term(x.at(i + 1)) - term(x.at(i)))
+
+
+def _mean(run: Recording, items: Any) -> Any:
+    count = arrays.length_of(run, items)
+    return binary(run, "/", arrays.fold(run, "sum", items), count)
+
+
+def _numpy(folding: Form) -> Form:
+    return lambda run, *arguments, **options: arrays.along(run, partial(folding, run), *arguments, **options)
+
+
+def _dot(run: Recording, a: Any, b: Any, /) -> Any:
+    return arrays.matrix_product(run, as_array(run, a), as_array(run, b))
+
+
+def _ravel(run: Recording, x: Any, /) -> Row:
+    return x.flat if isinstance(x, Cube) else _vector(run, x)
+
+
+# Each is both a function of numpy and a method of an array.
+METHODS: dict[str, Form] = {
+    "sum": _numpy(partial(_total, "sum")),
+    "prod": _numpy(partial(_total, "product")),
+    "max": _numpy(partial(_extreme, "max")),
+    "min": _numpy(partial(_extreme, "min")),
+    "all": _numpy(arrays.holds_for_all),
+    "any": _numpy(arrays.holds_for_some),
+    "mean": _numpy(_mean),
+    "dot": _dot,
+    "ravel": _ravel,
+    "copy": _array,
+    "cumsum": partial(_cumulative, "sum"),
+    "cumprod": partial(_cumulative, "product"),
+    "trace": lambda run, x, /: arrays.fold(run, "sum", _vector(run, _diagonal(run, x))),
+    "transpose": lambda run, x, /: arrays.transposed(run, _array(run, x)),
+}
+_ELEMENTARY = {name: _operation(name) for name in ("exp", "sin", "cos", "tanh")}
+_ELEMENTARY |= {"sqrt": _operation("pow", Fraction(1, 2)), "floor": _operation("floordiv", 1), "ceil": _ceil}
+
+FORMS: dict[Any, Form] = {
+    **{getattr(np, name): form for name, form in METHODS.items()},
+    **{getattr(home, name): form for name, form in _ELEMENTARY.items() for home in (functions, math, np)},
+    **dict.fromkeys((functions.log, math.log), _log),
+    **dict.fromkeys((functions.log2, math.log2, np.log2), lambda run, x, /: _log(run, x, 2)),
+    **dict.fromkeys((functions.atan, math.atan, np.arctan), _operation("atan")),
+    **dict.fromkeys((functions.where, np.where), _where),
+    **dict.fromkeys((functions.maximum, np.maximum), partial(_entrywise_extreme, "max")),
+    **dict.fromkeys((functions.minimum, np.minimum), partial(_entrywise_extreme, "min")),
+    **dict.fromkeys((np.array, np.asarray), _array),
+    **dict.fromkeys((np.eye, np.identity), _identity),
+    **dict.fromkeys((Q, Fraction), _rational),
+    range: _range,
+    zip: _zip,
+    enumerate: _enumerate,
+    reversed: _reversed,
+    pairwise: _pairwise,
+    len: arrays.length_of,
+    list: partial(_collected, list),
+    tuple: partial(_collected, tuple),
+    sum: partial(_total, "sum"),
+    math.prod: partial(_total, "product"),
+    math.factorial: _factorial,
+    max: partial(_extreme, "max"),
+    min: partial(_extreme, "min"),
+    all: arrays.holds_for_all,
+    any: arrays.holds_for_some,
+    abs: lambda run, x, /: unary(run, _absolute, x),
+    pow: lambda run, base, exp: binary(run, "**", base, exp),
+    int: _whole,
+    bool: lambda run, x, /: values.condition(x),
+    implies: _implies,
+    chain: _chain,
+    functions.xlogy: lambda run, x, y: entrywise(run, partial(applied, run, "xlogy"), x, y),
+    functions.normalize: _normalize,
+    words.words: _words,
+    words.slices: _slices,
+    np.log: _operation("log"),
+    np.abs: lambda run, x, /: entrywise(run, _absolute, x),
+    np.square: lambda run, x, /: binary(run, "**", as_array(run, x), 2),
+    np.arange: lambda run, *ends: replace(_range(run, *ends), kind="array"),
+    np.zeros: lambda run, sides, /: _full(run, sides, 0),
+    np.ones: lambda run, sides, /: _full(run, sides, 1),
+    np.full: _full,
+    np.outer: _outer,
+    np.diag: _diagonal,
+    np.diff: _differences,
+    np.delete: _delete,
+    np.append: lambda run, a, b, /: joined(run, _vector(run, a), _vector(run, b if values.is_sequence(b) else [b])),
+    np.linalg.norm: lambda run, x, /: applied(run, "pow", _dot(run, _vector(run, x), x), Fraction(1, 2)),
+}
