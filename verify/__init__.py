@@ -28,6 +28,7 @@ _EXPORTS = {
         "acos asin atan ceil cos cosh exp floor log log2 maximum minimum normalize sin sinh sqrt tan tanh where xlogy"
     ),
     "numbers.values": "Q e pi",
+    "numbers.words": "slices words",
 }
 _MODULES = {name: module for module, names in _EXPORTS.items() for name in names.split()}
 __all__ = sorted(_MODULES)

@@ -3,8 +3,8 @@
 from verify.kernel import solver
 from verify.kernel.algebra.moves import check_algebra
 from verify.kernel.analysis.checker import check_analysis
-from verify.kernel.hints import check_hints
 from verify.kernel.every_size.checker import check_by_facts, check_by_induction
+from verify.kernel.hints import check_hints
 from verify.kernel.proofs import Checking, Proof, Rule, as_list
 from verify.kernel.signs.checker import check_signs
 from verify.terms.goal import Goal

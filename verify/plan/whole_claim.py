@@ -1,9 +1,31 @@
 """The proof of a whole claim at once: for every size, and for every step of an orbit."""
 
-from verify.kernel.theorem import Theorem
+from contextlib import suppress
+from dataclasses import replace
+
+from verify.domains.integers import Integers
+from verify.errors import Disagreement
+from verify.kernel.proofs import Rejected, packed
+from verify.kernel.theorem import Theorem, check
+from verify.language.claims import Claim
+from verify.plan.batches import spread
 from verify.plan.case_record import WholeProof
 from verify.plan.examination import Examination
-from verify.pool.units import Plan
+from verify.plan.proving import STALL_FACTOR
+from verify.plan.targets import Target, cases_of, claim_of, task
+from verify.pool.units import Lost, Plan, Unit, outcomes_of
+from verify.results import Problem
+from verify.terms.outline import Outline
+from verify.trace.every_size.agreement import compare_with_runs
+from verify.trace.every_size.goals import Symbolic, run_symbolically
+from verify.trace.every_size.obligations import open_obligation, refusal
+from verify.trace.every_size.values import Refused
+from verify.trace.tracer import NoTrace, trace_claim
+
+WORK = 20_000_000  # for the direct proof, and again for each induction, at standard effort
+UNASKED_SHARE = 20  # a claim with no open size, orbit or `induct` gets one such part of it
+ATTEMPTS = 4  # that the guard against a stalled solver allows for
+FIRST_CASES, COMPARED_CASES = 12, 4  # the goal is compared with plain runs in so many of the first cases
 
 
 def prove_whole(exam: Examination) -> Plan[None]:
@@ -14,6 +36,72 @@ def prove_whole(exam: Examination) -> Plan[None]:
 
 
 def _attempt(exam: Examination, lemmas: list[Theorem]) -> Plan[WholeProof]:
-    """The place for a prover of symbolic sizes. `proved` and `every_size` are read from what it returns."""
-    yield from ()
-    return WholeProof()
+    """`proved` and `every_size` are read from what it returns. Raises Lost."""
+    work = int(WORK * exam.budget.provers)
+    endless = any(case.findings.endless for case in exam.cases)
+    unit = Unit(try_whole, replace(exam.target, lemmas=tuple(lemmas)), work, endless)
+    (outcome,) = yield from outcomes_of([unit.guarded(1 + STALL_FACTOR * ATTEMPTS * work / 1e6)])
+    if isinstance(outcome, Disagreement):
+        raise Lost(Problem(str(outcome)))
+    return WholeProof() if isinstance(outcome, Lost) else outcome
+
+
+@task
+def try_whole(target: Target, work: int, endless: bool) -> WholeProof | Disagreement:
+    """A disagreement is returned, since the loss of a guarded unit is passed over."""
+    try:
+        return _try_whole(target, work, endless)
+    except Disagreement as disagreement:
+        return disagreement
+
+
+def _try_whole(target: Target, work: int, endless: bool) -> WholeProof:
+    claim = claim_of(target)
+    wanted = bool(target.open_sizes or claim.induct or claim.orbits or endless)
+    if not (wanted or _has_open_integer(claim)):
+        return WholeProof()
+    try:
+        symbolic = run_symbolically(claim)
+    except Refused as refused:
+        return WholeProof(obligation=refusal(claim, refused) if wanted else None)
+    cases = spread([case for case, _ in cases_of(target)[:FIRST_CASES]], COMPARED_CASES)
+    compared = compare_with_runs(claim, symbolic, cases)
+
+    from verify.provers.every_size.attempts import prove  # Z3 is slow to import
+
+    outline, unproved = _citable(symbolic, {lemma.goal for lemma in target.lemmas})
+    induct = symbolic.declared[claim.induct].variable if claim.induct else None
+    outcome = prove(outline, work if wanted else work // UNASKED_SHARE, induct)
+    if outcome.proof is None:
+        where = outcome.position, outcome.induction, outcome.base, outcome.exhausted
+        return WholeProof(obligation=open_obligation(claim, symbolic, *where, unproved) if wanted else None)
+    if not compared:
+        return WholeProof(obligation=refusal(claim, Refused("no plain run could be compared with its goal")))
+    try:
+        theorem = check(outline.goal, outcome.proof, target.lemmas)
+    except Rejected as error:
+        raise Disagreement(f"the kernel rejected a proof for every size ({error})") from None
+    return WholeProof(outline.goal.digest, theorem, packed(outcome.proof))
+
+
+def _has_open_integer(claim: Claim) -> bool:
+    """One on which an induction could go."""
+    return any(type(d) is Integers and d.lo is not None and d.hi is None for d in claim.domains.values())
+
+
+def _citable(symbolic: Symbolic, theorems: set[str]) -> tuple[Outline, list[str]]:
+    """The outline with only those uses whose lemmas are theorems; and the names of the others."""
+    proved = {own: _as_proved(own, lemma, theorems) for own, lemma in symbolic.cited.items()}
+    uses = tuple(use._replace(lemma=lemma) for use in symbolic.outline.uses if (lemma := proved[use.lemma]))
+    return replace(symbolic.outline, uses=uses), [symbolic.cited[own].name for own in proved if not proved[own]]
+
+
+def _as_proved(outline: Outline, lemma: Claim, theorems: set[str]) -> Outline | None:
+    """A lemma about a few numbers has mostly been proved from its trace, which has the same variables."""
+    if outline.goal.digest in theorems:
+        return outline
+    if all(variable.term.operation == "var" for variable in outline.goal.variables):
+        with suppress(NoTrace):
+            traced = trace_claim(lemma, {})
+            return Outline(traced) if traced.digest in theorems and not traced.has_hints else None
+    return None

@@ -41,7 +41,7 @@ def compare_with_runs(space: Space, variant: Variant, traced: Traced) -> bool:
     """Raises Disagreement if they differ. False if plain runs must take over, as when one ends in an error."""
     source = random.Random(0)
     for bits in PROBE_BITS[: 1 if traced.size >= LONG_TRACE else None]:
-        build = partial(space.build, [_weight(knob, bits, source) for knob in space.knobs])
+        build = partial(space.build, [probe_weight(knob, bits, source) for knob in space.knobs])
         # Few points meet a thin hypothesis, so the run goes on past one that fails.
         run = evaluate(space.claim, build, replace(variant, unguarded=True), detailed=True)
         if isinstance(run.ending, EmptyDomain) or (run.outcome == "tie" and not run.recorder.entries):
@@ -58,7 +58,7 @@ def compare_with_runs(space: Space, variant: Variant, traced: Traced) -> bool:
     return True
 
 
-def _weight(knob: Knob, bits: int, source: random.Random) -> int:
+def probe_weight(knob: Knob, bits: int, source: random.Random) -> int:
     low = knob.origin - 2**bits if knob.lo == -OPEN else knob.lo
     return source.randint(low, knob.origin + 2**bits if knob.hi == OPEN else knob.hi)
 
@@ -153,10 +153,12 @@ def _is_irrational(sides: Sides) -> bool:
 def _is_among(seen: Sides, made: Iterable[Sides]) -> bool:
     """A trace does not record that a value is compared with itself."""
     relation, left, right = seen
-    return any(relation == other and _same(left, a) and _same(right, b) for other, a, b in made) or _same(left, right)
+    return any(relation == other and is_same(left, a) and is_same(right, b) for other, a, b in made) or is_same(
+        left, right
+    )
 
 
-def _same(a: Any, b: Any) -> bool:
+def is_same(a: Any, b: Any) -> bool:
     if isinstance(a, Ball) or isinstance(b, Ball):
         one, other = enclosure(a), enclosure(b)
         return one.overlaps(other) or not (one.is_finite() and other.is_finite())

@@ -17,7 +17,7 @@ from verify.terms.term import TRUE, Term, constant
 MAX_FACTS = 900
 FEW_ATOMS = 25  # for Z3's complete method
 NEAR_ROUND, LAST_ROUND = 2, 3  # from these on: the plain facts that share any atom with the focus; and all of them
-RECURRING = ("sum", "product", "pow")
+RECURRING = ("sum", "product", "pow", "words")
 TANGENTS = {"log": ("tangent of log", 1), "exp": ("tangent of exp", 0)}  # each with a point where its value is known
 
 

@@ -78,7 +78,9 @@ lemma(
 )
 lemma("small power", [n, r], [n >= 0, r >= 0, r <= 1], r**n <= 1)
 lemma("large power", [n, r], [n >= 0, r >= 1], r**n >= 1)
-lemma("exchange of sums", [n, m, X], [n >= 0], equal(total(n, i, total(m, j, x(i, j))), total(m, j, total(n, i, x(i, j)))))
+lemma(
+    "exchange of sums", [n, m, X], [n >= 0], equal(total(n, i, total(m, j, x(i, j))), total(m, j, total(n, i, x(i, j))))
+)
 lemma("split sum", [n, m, X], [n >= 0], equal(total(m + n, i, x(i)), total(m, i, x(i)) + total(n, i, x(m + i))))
 lemma(
     "reversed tail",
@@ -99,4 +101,26 @@ lemma(
     [n >= 0, m >= 0],
     equal(total(n * m, i, x(i)), total(n, i, total(m, j, x(i * m + j)))),
     uses=[using("split sum", m, (n - 1) * m, (i, x(i)))],
+)
+
+
+def _spelt(length: Term, word: Term) -> Term:
+    """The product of x(j, letter) over the letters of a word."""
+    return product(length, j, x(j, make("letter", m, length, word, j)))
+
+
+SHORTER = make("words", m, n - 1)
+lemma(
+    "sum over words",
+    [n, m, X],
+    [n >= 0, m >= 1],
+    (n < 1) | every(SHORTER, z, every(m, k, equal(_spelt(n, z * m + k), _spelt(n - 1, z) * x(n - 1, k)))),
+    (n < 1)
+    | equal(
+        total(SHORTER, z, total(m, k, _spelt(n, z * m + k))),
+        total(SHORTER, z, _spelt(n - 1, z)) * total(m, k, x(n - 1, k)),
+    ),
+    equal(total(make("words", m, n), z, _spelt(n, z)), product(n, j, total(m, k, x(j, k)))),
+    uses=[using("sum in blocks", SHORTER, m, (z, _spelt(n, z)))],
+    asides=2,
 )

@@ -49,15 +49,23 @@ class Oracle:
     def _problem(self, facts: Sequence[Term]) -> str:
         asserted = [f"(assert (! {self._condition(fact)} :named fact{number}))" for number, fact in enumerate(facts)]
         atoms = dict.fromkeys(atom for fact in facts for atom in self.matcher.atoms(fact))
-        inverses = [self._meaning_of_inverse(atom) for atom in atoms if atom.operation == "div"]
+        meanings = [self._meaning_of_inverse(atom) for atom in atoms if atom.operation == "div"]
+        meanings += [self._cases_of_indicator(atom) for atom in atoms if atom.operation == "where"]
         lines = [f"(declare-const {self._name(atom)} Real)" for atom in atoms if atom.operation != "where"]
-        return "".join(["(set-option :produce-unsat-cores true)", *lines, *self._declarations.values(), *inverses, *asserted])
+        return "".join(
+            ["(set-option :produce-unsat-cores true)", *lines, *self._declarations.values(), *meanings, *asserted]
+        )
 
     def _meaning_of_inverse(self, atom: Term) -> str:
         inverse, divisor = self._name(atom), self._number(atom.arguments[1])
         product = self._sum(self.normal.number(atom * atom.arguments[1]), cancel=False)
         signs = "".join(f"(assert (= ({sign} {divisor} 0.0) ({sign} {inverse} 0.0)))" for sign in "<>")
         return f"(assert (or (= {divisor} 0.0) (= {product} 1.0))){signs}"
+
+    def _cases_of_indicator(self, atom: Term) -> str:
+        """Z3 takes integers for reals here, so it is told that not i <= n means i >= n + 1."""
+        cases = [self._condition(self.normal.condition(atom.arguments[0], truth)) for truth in (True, False)]
+        return f"(assert (or {' '.join(cases)}))"
 
     def _name(self, atom: Term) -> str:
         return self._names.setdefault(atom, f"a{len(self._names)}")
@@ -70,6 +78,8 @@ class Oracle:
             elif operation == "every":
                 text = self._name(condition)
                 self._declarations[text] = f"(declare-const {text} Bool)"
+            elif operation == "not" and (inner := condition.arguments[0]).operation == "eq" and inner.arguments[0].integer:
+                text = self._condition(self.normal.condition((inner.arguments[0] < 0) | (inner.arguments[0] > 0)))
             elif operation in RELATIONS:
                 text = f"({RELATIONS[operation]} {' '.join(map(self._number, condition.arguments))})"
             else:

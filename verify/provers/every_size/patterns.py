@@ -102,8 +102,9 @@ class Matcher:
 
     def _within(self, atom: Term) -> list[Term]:
         arguments = indexed(atom)[1] if atom.operation == "entry" else atom.arguments
-        inner = [] if atom.operation in BINDERS else [found for part in arguments for found in self.atoms(part)]
-        return [atom, *inner]
+        if atom.operation in BINDERS:
+            arguments = [] if atom.operation == "exception" else arguments[:1]
+        return [atom, *(found for part in arguments for found in self.atoms(part))]
 
     def subjects(self, term: Term) -> list[Term]:
         """The atoms by which one fact bears on another."""

@@ -10,9 +10,9 @@ from verify.kernel.every_size.normal import Normal
 from verify.provers.every_size.facts import Fact
 from verify.provers.every_size.oracle import Oracle
 from verify.provers.every_size.patterns import FIRST_PLACEHOLDER, Matcher, is_existential, placeholder
-from verify.terms.binders import Argument, Scope, throughout
-from verify.terms.outline import Outline, Use
-from verify.terms.term import Term, as_term
+from verify.terms.binders import throughout
+from verify.terms.outline import Use
+from verify.terms.term import Term
 
 
 class Reasoner:

@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING
 from verify.kernel.every_size.polynomials import Polynomial, atoms
 from verify.provers.every_size import ground
 from verify.provers.every_size.facts import Fact, Known, knowing
-from verify.provers.every_size.patterns import compared
 from verify.provers.every_size.library import using
+from verify.provers.every_size.patterns import compared
 from verify.terms.binders import bind, instantiate, variables
 from verify.terms.term import Term, equal, make, substitute, subterms
 
@@ -117,7 +117,9 @@ class _Rewriting:
             if a.arguments[0] is b.arguments[0]:
                 count, x, y = a.arguments[0], self._terms(a), self._terms(b)
                 equals = self._apply("equal products", count, x, y)
-                facts += equals or self._apply("larger product", count, x, y) or self._apply("larger product", count, y, x)
+                facts += (
+                    equals or self._apply("larger product", count, x, y) or self._apply("larger product", count, y, x)
+                )
         return facts
 
     def signs(self) -> list[Fact]:

@@ -11,7 +11,7 @@ from verify.provers.every_size.search import Search
 from verify.terms.binders import Argument, Scope
 from verify.terms.goal import Step
 from verify.terms.outline import Outline, Use
-from verify.terms.term import ENDLESS, Term, make
+from verify.terms.term import Term, make
 
 
 class Stuck(Exception):

@@ -14,8 +14,8 @@ from verify.kernel.every_size.normal import members
 from verify.kernel.every_size.polynomials import ONE, ZERO, Polynomial, atoms, joined
 from verify.provers.every_size.facts import Fact, Known, clash, knowing
 from verify.provers.every_size.ground import Gathering
-from verify.provers.every_size.patterns import compared
 from verify.provers.every_size.library import using
+from verify.provers.every_size.patterns import compared
 from verify.terms.binders import Argument, Scope, bind, instantiate, replacing, throughout, variables
 from verify.terms.term import Term, equal, subterms
 
@@ -124,7 +124,10 @@ class _Lifting:
                 yield indices[:1], body
         if uneven:
             for law in laws:
-                yield indices, _symmetric([Summand(s + [law] * (degree - len(s)), rest) for s, rest in summands], indices)
+                yield (
+                    indices,
+                    _symmetric([Summand(s + [law] * (degree - len(s)), rest) for s, rest in summands], indices),
+                )
             yield indices, _symmetric([Summand(s, rest * count ** len(s)) for s, rest in summands], indices)
         yield indices, _symmetric([summand for summand in summands if len(summand.sums) == degree], indices)
 
@@ -187,7 +190,9 @@ def _product(factors: list[Term]) -> Term:
 
 def _symmetric(summands: list[Summand], indices: list[Term]) -> Term:
     orders = list(permutations(indices))
-    return joined("add", [rest * _product(list(map(instantiate, s, order))) for s, rest in summands for order in orders])
+    return joined(
+        "add", [rest * _product(list(map(instantiate, s, order))) for s, rest in summands for order in orders]
+    )
 
 
 def _openings(summands: list[Summand], laws: list[Term], index: Term) -> Iterator[Term]:

@@ -2,8 +2,8 @@
 
 from verify.kernel.every_size.polynomials import atoms
 from verify.provers.every_size.facts import Fact
-from verify.provers.every_size.reasoner import Reasoner
 from verify.provers.every_size.library import using
+from verify.provers.every_size.reasoner import Reasoner
 from verify.terms.binders import instantiate, variables
 from verify.terms.term import Term
 
@@ -32,7 +32,10 @@ def _about(reasoner: Reasoner, atom: Term) -> About:
             sizes = _lemmas(reasoner, ["small power", "large power"], *atom.arguments[::-1])
             return [*laws, *reasoner.meaning("bounds", atom)], [*sizes, *_lazily(recurrence)]
         case "words":
-            return reasoner.meaning("definition", atom)[:2], []
+            *laws, recurrence = reasoner.meaning("definition", atom)
+            return laws, _lazily(recurrence)
+        case "letter":
+            return [*reasoner.meaning("definition", atom), *_last_letter(reasoner, atom)], []
         case "log" | "div" | "where" | "entry" | "var" | "exception":  # `ground.py` and the oracle see to the first two
             return [], []
     return [*reasoner.meaning("definition", atom), *reasoner.meaning("bounds", atom)], []
@@ -65,3 +68,13 @@ def _single_term(reasoner: Reasoner, atom: Term) -> list[Fact]:
                 if index not in variables(chosen):
                     return _lemmas(reasoner, ["single term"], atom.arguments[0], chosen, (index, body))
     return []
+
+
+def _last_letter(reasoner: Reasoner, atom: Term) -> list[Fact]:
+    """The letters of a word whose number has the form z * m + k."""
+    letters, length, word, _ = atom.arguments
+    longer = {m: c for m, c in reasoner.normal.polynomial(word).items() if (letters, 1) in m}
+    if not longer:
+        return []
+    shorter = reasoner.normal.term({tuple(f for f in m if f[0] is not letters): c for m, c in longer.items()})
+    return reasoner.meaning("longer word", letters, length - 1, shorter, word - shorter * letters)

@@ -107,7 +107,9 @@ def _forms(reasoner: Reasoner, facts: list[Term]) -> Iterator[tuple[list[Fact], 
     every = list(dict.fromkeys(atom for fact in facts for atom in inverses(fact)))
     # A denominator that is not 0 shows among the atoms of some fact that has no need of its inverse.
     bare = [{*reasoner.matcher.atoms(fact)} for fact in facts]
-    safe = [r for r in every if any(r not in found and found >= {*reasoner.matcher.atoms(r.arguments[1])} for found in bare)]
+    safe = [
+        r for r in every if any(r not in found and found >= {*reasoner.matcher.atoms(r.arguments[1])} for found in bare)
+    ]
     for opened in dict.fromkeys([tuple(safe), ()]):
         closed = [atom for atom in every if atom not in opened]
         if opened or not closed:

@@ -11,7 +11,7 @@ from verify.numbers.values import RELATIONS
 from verify.terms.binders import variables
 from verify.terms.term import Term, as_term, equal, make
 from verify.trace.every_size import values
-from verify.trace.every_size.recording import Recording
+from verify.trace.every_size.recording import OPERATION, Recording
 from verify.trace.every_size.values import Refused, Row, Statements, is_array, is_condition, is_sequence, number, term
 
 MAX_EXPONENT = 64  # of a power that is worked out or written as a product
@@ -98,7 +98,12 @@ def _of_lists(run: Recording, sign: str, a: Any, b: Any) -> Any:
         if len(a) == 1:
             run.require(as_term(values.integer(b)) >= 0, "a length is not negative")
             return Row(b, lambda index: a[0], values.kind_of(a))
-    if sign == "+" and is_sequence(a) and is_sequence(b) and values.kind_of(a) == values.kind_of(b) in ("list", "tuple"):
+    if (
+        sign == "+"
+        and is_sequence(a)
+        and is_sequence(b)
+        and values.kind_of(a) == values.kind_of(b) in ("list", "tuple")
+    ):
         return joined(run, a, b) if isinstance(a, Row) or isinstance(b, Row) else a + b
     raise Refused(f"{sign} on a list is not arithmetic on its entries; make it an array")
 
@@ -144,7 +149,7 @@ def applied(run: Recording, operation: str, *operands: Any) -> Term:
     """One operation of the table, which must be defined here."""
     result = make(operation, *map(term, operands))
     is_root = operation == "pow" and (exponent := result.arguments[1].rational or 0) > 0 and exponent % 1
-    run.require(result.arguments[0] >= 0 if is_root else where_defined(result), "an operation is defined")
+    run.require(result.arguments[0] >= 0 if is_root else where_defined(result), OPERATION)
     return result
 
 

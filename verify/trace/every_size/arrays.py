@@ -133,7 +133,9 @@ def folded(run: Recording, binder: str, scopes: Sequence[Scope], item: Any) -> A
 def _folded_number(binder: str, scopes: Sequence[Scope], item: Any) -> Any:
     result = values.number(item)
     for limit, index in reversed(scopes):
-        result = values.chosen(limit, result, NEUTRAL[binder]) if index is None else bind(binder, limit, index, term(result))
+        result = (
+            values.chosen(limit, result, NEUTRAL[binder]) if index is None else bind(binder, limit, index, term(result))
+        )
     return result
 
 

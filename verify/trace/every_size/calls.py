@@ -8,14 +8,15 @@ from collections.abc import Hashable
 from types import FunctionType, ModuleType
 from typing import Any
 
-from verify.exact.calls import cached, name_of
+from verify.exact.caches import cached
+from verify.exact.calls import name_of
 from verify.exact.runtime import attribute
 from verify.trace.every_size import arithmetic, arrays, values
 from verify.trace.every_size.domains import CONSTRUCTORS
 from verify.trace.every_size.frames import Bound, Builtin, Closure, Frame, Generator, bound, closure_of, lasting
 from verify.trace.every_size.functions import FORMS, METHODS
 from verify.trace.every_size.source import has
-from verify.trace.every_size.statements import Statements
+from verify.trace.every_size.statements import Blocks
 from verify.trace.every_size.values import Cube, Instance, Refused, Row, described, imported
 from verify.usercode.sources import RUNTIME, is_users
 
@@ -24,7 +25,7 @@ HOOKS = ("__new__", "__getattr__", "__getattribute__", "__setattr__")
 CACHED = cached(len).__code__  # that of every function under `functools.cache`
 
 
-class Calls(Statements):
+class Calls(Blocks):
     def call(self, function: Any, arguments: list[Any], options: dict[str, Any]) -> Any:
         match function:
             case Closure():
@@ -102,7 +103,11 @@ class Calls(Statements):
 
     def _measure(self, array: Row | Cube, name: str) -> Any:
         if isinstance(array, Cube):
-            known = {"ndim": array.axes, "size": array.flat.length, "shape": Row(array.axes, lambda i: array.side, "tuple")}
+            known = {
+                "ndim": array.axes,
+                "size": array.flat.length,
+                "shape": Row(array.axes, lambda i: array.side, "tuple"),
+            }
         elif name == "T":
             return arrays.transposed(self.run, array)
         else:

@@ -107,7 +107,9 @@ class Expressions:
 
     def _JoinedStr(self, node: ast.JoinedStr, frame: Frame) -> Any:
         parts = [self.visit(p.value if isinstance(p, ast.FormattedValue) else p, frame) for p in node.values]
-        plain = all(not isinstance(p, ast.FormattedValue) or (p.conversion < 0 and not p.format_spec) for p in node.values)
+        plain = all(
+            not isinstance(p, ast.FormattedValue) or (p.conversion < 0 and not p.format_spec) for p in node.values
+        )
         if not plain or not all(type(part) in (str, int) for part in parts):
             raise Refused("a symbolic value is turned into text")
         return "".join(map(str, parts))

@@ -70,7 +70,9 @@ class Closure:
             ([declared.kwarg] if declared.kwarg else [], kinds.VAR_KEYWORD),
         ]
         parameters = [
-            kinds(name.arg, kind, default=self.defaults.get(name.arg, kinds.empty)) for names, kind in groups for name in names
+            kinds(name.arg, kind, default=self.defaults.get(name.arg, kinds.empty))
+            for names, kind in groups
+            for name in names
         ]
         return bound(inspect.Signature(parameters), arguments, options)
 

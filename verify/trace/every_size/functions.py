@@ -105,7 +105,9 @@ def _absolute(x: Any) -> Any:
 
 
 def _rational(run: Recording, numerator: Any = 0, denominator: Any = 1, /) -> Any:
-    return Fraction(numerator) if type(numerator) is str and denominator == 1 else binary(run, "/", numerator, denominator)
+    return (
+        Fraction(numerator) if type(numerator) is str and denominator == 1 else binary(run, "/", numerator, denominator)
+    )
 
 
 def _factorial(run: Recording, n: Any, /) -> Any:

@@ -21,6 +21,7 @@ MAX_WORK = 20_000_000  # to simplify lengths and indices
 FIRST_INDEX = 1000  # the number of the first variable that is not the claim's
 # Why a step is there. A "step" is a `have`, or what a citation or an orbit asks.
 Role = Literal["domain", "hypothesis", "defined", "step", "statement"]
+OPERATION = "an operation is defined"
 KINDS: dict[Role, Any] = {"domain": "assume", "hypothesis": "assume", "defined": "defined"}
 
 
@@ -33,6 +34,10 @@ class Event:
     condition: Term
     line: Line | None
     why: str = ""
+
+    @property
+    def is_operation(self) -> bool:
+        return self.why == OPERATION
 
     def step(self) -> Step:
         return Step(KINDS.get(self.role, "state"), throughout(self.scopes, self.condition), self.why, line=self.line)

@@ -24,7 +24,11 @@ class Return:
     value: Any
 
 
-class Statements(Expressions):
+class Blocks(Expressions):
+    top: Frame | None = None  # that of the claim itself
+    must_return = False  # the claim has no other way to state something
+    loops = 0  # around the statement in hand, within its function
+
     def state(self, statement: Any) -> None:
         raise NotImplementedError
 
@@ -59,8 +63,6 @@ class Statements(Expressions):
         if not all(endings) and self.loops:
             raise Refused("a loop is left by `return` under a symbolic condition")
         return Return(values.chosen(test, *(ending and lasting(ending.value) for ending in endings)))
-
-    loops = 0  # around the statement in hand, within its function
 
     def _For(self, node: ast.For, frame: Frame) -> Return | None:
         changed, items = assigned([node]), self.visit(node.iter, frame)
@@ -140,8 +142,6 @@ class Statements(Expressions):
         if isinstance(target, ast.Name) and isinstance(value, Term) and value.arguments and frame is self.top:
             self.run.names.setdefault(value, target.id)
 
-    top: Frame | None = None  # that of the claim itself
-
     def _FunctionDef(self, node: ast.FunctionDef, frame: Frame) -> None:
         if node.decorator_list:
             raise Refused("a function inside another has a decorator")
@@ -153,6 +153,8 @@ class Statements(Expressions):
             return Return(value)
         if value is not None:  # here, so that it has this line and the conditions of this branch
             self.state(value)
+        elif self.must_return:
+            self.run.require(False, "the claim returns a statement")
         return Return(None)
 
     def _Expr(self, node: ast.Expr, frame: Frame) -> None:
