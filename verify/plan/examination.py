@@ -41,9 +41,10 @@ class Examination:
 
     @property
     def certificates(self) -> dict[int, bytes]:
-        """By case, with that of the whole claim at WHOLE."""
-        records: dict[int, CaseRecord | WholeProof] = {**dict(enumerate(self.cases)), WHOLE: self.whole}
-        return {index: record.certificate for index, record in records.items() if record.certificate}
+        """By case; or that of the whole claim alone, at WHOLE."""
+        if self.whole.certificate:
+            return {WHOLE: self.whole.certificate}
+        return {index: case.certificate for index, case in enumerate(self.cases) if case.certificate}
 
     @property
     def theorems(self) -> list[Theorem]:

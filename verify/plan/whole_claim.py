@@ -23,7 +23,7 @@ from verify.trace.every_size.values import Refused
 from verify.trace.tracer import NoTrace, trace_claim
 
 WORK = 20_000_000  # for the direct proof, and again for each induction, at standard effort
-UNASKED_SHARE = 20  # a claim with no open size, orbit or `induct` gets one such part of it
+UNASKED_SHARE = 20  # a claim with no open size, orbit, citation or `induct` gets one such part of it
 ATTEMPTS = 4  # that the guard against a stalled solver allows for
 FIRST_CASES, COMPARED_CASES = 12, 4  # the goal is compared with plain runs in so many of the first cases
 
@@ -31,8 +31,14 @@ FIRST_CASES, COMPARED_CASES = 12, 4  # the goal is compared with plain runs in s
 def prove_whole(exam: Examination) -> Plan[None]:
     """Comes after the first sizes have been run, since a false goal would eat the whole budget."""
     resized = exam.target.settings.sizes.keys() & {name for size in exam.sizes for name in size}
-    if "prove" in exam.engines and not resized and exam.judgement().verdict == "tested":
+    if "prove" in exam.engines and not resized and _is_promising(exam):
         exam.whole = yield from _attempt(exam, list(exam.target.lemmas))
+
+
+def _is_promising(exam: Examination) -> bool:
+    """Ties may leave a claim undecided by its runs, and are no obstacle to a proof."""
+    met = any(case.findings.met for case in exam.cases)
+    return met and not exam.cut_short and exam.judgement().verdict in ("tested", "undecided")
 
 
 def _attempt(exam: Examination, lemmas: list[Theorem]) -> Plan[WholeProof]:
@@ -58,7 +64,7 @@ def try_whole(target: Target, work: int, endless: bool) -> WholeProof | Disagree
 def _try_whole(target: Target, work: int, endless: bool) -> WholeProof:
     claim = claim_of(target)
     wanted = bool(target.open_sizes or claim.induct or claim.orbits or endless)
-    if not (wanted or _has_open_integer(claim)):
+    if not (wanted or target.lemmas or _has_open_integer(claim)):
         return WholeProof()
     try:
         symbolic = run_symbolically(claim)
@@ -69,9 +75,9 @@ def _try_whole(target: Target, work: int, endless: bool) -> WholeProof:
 
     from verify.provers.every_size.attempts import prove  # Z3 is slow to import
 
-    outline, unproved = _citable(symbolic, {lemma.goal for lemma in target.lemmas})
+    outline, unproved = citable(symbolic, {lemma.goal for lemma in target.lemmas})
     induct = symbolic.declared[claim.induct].variable if claim.induct else None
-    outcome = prove(outline, work if wanted else work // UNASKED_SHARE, induct)
+    outcome = prove(outline, work if wanted or target.lemmas else work // UNASKED_SHARE, induct)
     if outcome.proof is None:
         where = outcome.position, outcome.induction, outcome.base, outcome.exhausted
         return WholeProof(obligation=open_obligation(claim, symbolic, *where, unproved) if wanted else None)
@@ -89,7 +95,7 @@ def _has_open_integer(claim: Claim) -> bool:
     return any(type(d) is Integers and d.lo is not None and d.hi is None for d in claim.domains.values())
 
 
-def _citable(symbolic: Symbolic, theorems: set[str]) -> tuple[Outline, list[str]]:
+def citable(symbolic: Symbolic, theorems: set[str]) -> tuple[Outline, list[str]]:
     """The outline with only those uses whose lemmas are theorems; and the names of the others."""
     proved = {own: _as_proved(own, lemma, theorems) for own, lemma in symbolic.cited.items()}
     uses = tuple(use._replace(lemma=lemma) for use in symbolic.outline.uses if (lemma := proved[use.lemma]))
@@ -100,8 +106,9 @@ def _as_proved(outline: Outline, lemma: Claim, theorems: set[str]) -> Outline | 
     """A lemma about a few numbers has mostly been proved from its trace, which has the same variables."""
     if outline.goal.digest in theorems:
         return outline
-    if all(variable.term.operation == "var" for variable in outline.goal.variables):
+    is_structural = any(getattr(domain, "structural", False) for domain in lemma.domains.values())
+    if not is_structural and all(variable.term.operation == "var" for variable in outline.goal.variables):
         with suppress(NoTrace):
-            traced = trace_claim(lemma, {})
-            return Outline(traced) if traced.digest in theorems and not traced.has_hints else None
+            traced = trace_claim(lemma, {}).without_hints()
+            return Outline(traced) if traced.digest in theorems else None
     return None

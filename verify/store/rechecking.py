@@ -1,16 +1,21 @@
 """Checks stored certificates against goals traced afresh. It runs in a worker."""
 
+from collections.abc import Iterable
 from contextlib import suppress
 
 from verify.instances.space import Space
 from verify.kernel.proofs import Proof, Rejected, unpacked
 from verify.kernel.theorem import Theorem, check
+from verify.language.claims import Claim
 from verify.language.recorder import Variant
 from verify.plan.budget import SCALES
+from verify.plan.examination import WHOLE
 from verify.plan.lemmas import Declared, Reference, look_up
 from verify.plan.targets import Target, cases_of, claim_of, task
 from verify.provers import PROVERS
 from verify.terms.goal import Goal
+from verify.trace.every_size.goals import run_symbolically
+from verify.trace.every_size.values import Refused
 from verify.trace.tracer import NoTrace, trace_claim, trace_space
 
 
@@ -19,12 +24,17 @@ def recheck(target: Target, certificates: list[tuple[int, bytes]]) -> list[Theor
     """Their theorems, or why one of them fails."""
     theorems = []
     for index, certificate in certificates:
-        case, size = cases_of(target)[index]
         try:
-            theorems.append(_check_stored(trace_claim(claim_of(target), case), unpacked(certificate), target.lemmas))
-        except (Rejected, NoTrace) as error:
-            return f"the one for case {index} {size or ''} is rejected: {error}"
+            theorems.append(_check_stored(_goal(target, index), unpacked(certificate), target.lemmas))
+        except (Rejected, NoTrace, Refused) as error:
+            which = "the whole claim" if index == WHOLE else f"case {index} {cases_of(target)[index][1] or ''}"
+            return f"the one for {which} is rejected: {error}"
     return theorems
+
+
+def _goal(target: Target, case: int) -> Goal:
+    claim = claim_of(target)
+    return run_symbolically(claim).outline.goal if case == WHOLE else trace_claim(claim, cases_of(target)[case][0])
 
 
 @task
@@ -32,10 +42,16 @@ def cited_by(target: Target, cases: list[int]) -> list[Declared]:
     """The claims that the traces of these cases cite."""
     cited: set[Reference] = set()
     for index in cases:
-        with suppress(NoTrace):  # `recheck` reports it
-            traced = trace_space(Space(claim_of(target), cases_of(target)[index][0]), Variant(hintless=True))
-            cited.update(lemma.reference for lemma in traced.recorder.hints.cites if lemma.reference)
+        with suppress(NoTrace, Refused):  # `recheck` reports it
+            cited.update(lemma.reference for lemma in _cited_in(target, index) if lemma.reference)
     return look_up(target, sorted(cited))
+
+
+def _cited_in(target: Target, case: int) -> Iterable[Claim]:
+    claim = claim_of(target)
+    if case == WHOLE:
+        return run_symbolically(claim).cited.values()
+    return trace_space(Space(claim, cases_of(target)[case][0]), Variant(hintless=True)).recorder.hints.cites
 
 
 def _check_stored(goal: Goal, proof: Proof, lemmas: tuple[Theorem, ...]) -> Theorem:

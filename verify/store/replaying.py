@@ -144,7 +144,7 @@ def _certificates(target: Target, claim: ClaimResult, certified: Certified) -> P
         return Replayed(claim.id, what, "none of them is for every size")
     try:
         target, sizes = yield from result_of(list_cases, target)
-        for size in (size for size in claim.sizes if "certificate" in size.proved_by):
+        for size in (size for size in claim.sizes if "certificate" in size.proved_by and WHOLE not in stored):
             covered = [index in stored for index, own in enumerate(sizes) if own == size.size]
             if len(covered) != size.cases or not (all if size.proved_by == ["certificate"] else any)(covered):
                 return Replayed(claim.id, what, f"they do not cover the size {size.size}")

@@ -4,7 +4,30 @@ from math import prod
 
 import numpy as np
 
-from verify import *
+from verify import (
+    Array,
+    Choice,
+    Integers,
+    Monotone,
+    Orbit,
+    Reals,
+    Simplex,
+    Sizes,
+    Vector,
+    assume,
+    chain,
+    claim,
+    forall,
+    have,
+    implies,
+    log,
+    normalize,
+    slices,
+    sqrt,
+    tends_to,
+    use,
+    words,
+)
 
 
 def vectors(**ends):
@@ -227,6 +250,7 @@ def arithmetic_and_geometric_means(n, x):
 @claim
 @forall(n=Sizes(1), p=lambda n: Simplex(n), x=vectors(gt=0))
 def jensen_for_log(p, x):
+    have(p @ (log(x) - log(p @ x)) <= p @ (x / (p @ x) - 1))
     return p @ log(x) <= log(p @ x)
 
 

@@ -57,7 +57,7 @@ NONNEGATIVE, POSITIVE = every(n, i, x(i) >= 0), every(n, i, x(i) > 0)
 
 lemma("nonnegative sum", [n, X], [n >= 0, NONNEGATIVE], SUM >= 0)
 lemma("positive sum", [n, X], [n >= 1, POSITIVE], SUM > 0)
-lemma("sum exceeds its terms", [n, X], [n >= 0, NONNEGATIVE], SUM >= 0, every(n, j, SUM >= x(j)), asides=1)
+lemma("sum exceeds its terms", [n, X], [n >= 0, NONNEGATIVE], SUM >= 0, every(n, j, x(j) <= SUM), asides=1)
 lemma(
     "single term",
     [n, k, X],
@@ -74,7 +74,7 @@ lemma(
     [n, X, Y],
     [n >= 0, NONNEGATIVE, every(n, i, x(i) <= y(i))],
     PRODUCT >= 0,
-    PRODUCT <= product(n, i, y(i)),
+    product(n, i, y(i)) >= PRODUCT,
 )
 lemma("small power", [n, r], [n >= 0, r >= 0, r <= 1], r**n <= 1)
 lemma("large power", [n, r], [n >= 0, r >= 1], r**n >= 1)

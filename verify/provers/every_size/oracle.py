@@ -8,7 +8,7 @@ import z3
 
 from verify.kernel.every_size.normal import Normal, members
 from verify.kernel.every_size.polynomials import Monomial, monomials
-from verify.provers.every_size.patterns import Matcher
+from verify.provers.every_size.patterns import Matcher, compared
 from verify.terms.term import Term
 
 RESOURCES_PER_UNIT = 1  # of Z3's, in a unit of work
@@ -78,8 +78,8 @@ class Oracle:
             elif operation == "every":
                 text = self._name(condition)
                 self._declarations[text] = f"(declare-const {text} Bool)"
-            elif operation == "not" and (inner := condition.arguments[0]).operation == "eq" and inner.arguments[0].integer:
-                text = self._condition(self.normal.condition((inner.arguments[0] < 0) | (inner.arguments[0] > 0)))
+            elif operation == "not" and (difference := compared(condition)) is not None and difference.integer:
+                text = self._condition(self.normal.condition((difference < 0) | (difference > 0)))
             elif operation in RELATIONS:
                 text = f"({RELATIONS[operation]} {' '.join(map(self._number, condition.arguments))})"
             else:

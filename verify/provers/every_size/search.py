@@ -83,7 +83,7 @@ class Search:
         choices = [f for f in focus if f.condition.operation == "or" and not is_universal(f.condition)]
         if not choices:
             return None
-        others, excluded = [fact for fact in focus if fact is not choices[-1]], []
+        others, excluded = [fact for fact in focus if fact is not choices[-1]], list[Fact]()
         for member in members("or", choices[-1].condition):
             denial = self.normal.condition(member, False)
             refutation = self.refute(knowing(known, excluded), [*others, *self.supposing(denial)], depth)

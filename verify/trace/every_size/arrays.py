@@ -22,6 +22,8 @@ def subscript(run: Recording, x: Any, index: Any) -> Any:
         return x[index]
     if not is_array(x) and (index is None or is_sequence(index)):
         raise Refused(f"{described(x)} takes one index or one slice")
+    if isinstance(index, Row) and index.kind == "tuple":
+        raise Refused("an array is indexed by a tuple of symbolic length; use slices, or ravel and words")
     if type(index) is not tuple and is_sequence(index):
         places = as_array(run, index)
         return entrywise(run, lambda place: x.at(_position(run, place, x.length)), places)
@@ -133,9 +135,10 @@ def folded(run: Recording, binder: str, scopes: Sequence[Scope], item: Any) -> A
 def _folded_number(binder: str, scopes: Sequence[Scope], item: Any) -> Any:
     result = values.number(item)
     for limit, index in reversed(scopes):
-        result = (
-            values.chosen(limit, result, NEUTRAL[binder]) if index is None else bind(binder, limit, index, term(result))
-        )
+        if index is None:
+            result = values.chosen(limit, result, NEUTRAL[binder])
+        else:
+            result = bind(binder, limit, index, term(result))
     return result
 
 
@@ -158,6 +161,7 @@ def extreme(run: Recording, operation: str, items: Any) -> Any:
         _require_some(run, scopes, f"{operation} has at least one value")
         value = term(item) if operation == "max" else -term(item)
         for limit, index in reversed(scopes):
+            assert index is not None
             value = bind("greatest", limit, index, value)
         candidates.append(values.number(item) if not scopes else value if operation == "max" else -value)
     if not candidates:

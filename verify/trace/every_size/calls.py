@@ -43,8 +43,8 @@ class Calls(Blocks):
                 return self._construct(function, arguments, options)
         if function is functools.partial and arguments:
             return Bound(arguments[0], lasting(tuple(arguments[1:])), {k: lasting(v) for k, v in options.items()})
-        if isinstance(function, Hashable) and (form := FORMS.get(function) or CONSTRUCTORS.get(function)):
-            return self.call(Builtin(form), arguments, options)
+        if isinstance(function, Hashable) and (known := FORMS.get(function) or CONSTRUCTORS.get(function)):
+            return self.call(Builtin(known), arguments, options)
         raise Refused(f"{name_of(function) if callable(function) else described(function)} has no symbolic form")
 
     def frame_for(self, closure: Closure, arguments: list[Any], options: dict[str, Any]) -> Frame:
@@ -86,8 +86,6 @@ class Calls(Blocks):
     def _member(self, owner: Instance, name: str) -> Any:
         member = inspect.getattr_static(owner.kind, name, None)
         if isinstance(member, property):
-            if member.fset or name in owner.attributes:
-                raise Refused(f"the property {name} can be set")
             return self.call(member.fget, [owner], {})
         if name in owner.attributes:
             return owner.attributes[name]

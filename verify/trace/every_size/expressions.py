@@ -48,6 +48,10 @@ class Expressions:
             except Refused as refusal:
                 refusal.line = refusal.line or self.run.line
                 raise
+            except (TypeError, ValueError, LookupError) as error:
+                unknown = Refused(f"symbolic values make it raise {type(error).__name__}")
+                unknown.line = self.run.line
+                raise unknown from error
 
     def under(self, test: Any, compute: Callable[[], Any]) -> Any:
         """What a run computes only where the test holds."""
@@ -120,6 +124,7 @@ class Expressions:
         return self.operate(node.op, self.visit(node.left, frame), self.visit(node.right, frame))
 
     def operate(self, operation: ast.operator, a: Any, b: Any) -> Any:
+        lasting([a, b])  # repeating a list would repeat an iterator in it
         if isinstance(operation, ast.MatMult):
             return arrays.matrix_product(self.run, a, b)
         if type(operation) not in SIGNS:
@@ -184,7 +189,7 @@ class Expressions:
         return slice(*(part and self.visit(part, frame) for part in (node.lower, node.upper, node.step)))
 
     def _Call(self, node: ast.Call, frame: Frame) -> Any:
-        function, arguments, options = self.visit(node.func, frame), self._items(node.args, frame), {}
+        function, arguments, options = self.visit(node.func, frame), self._items(node.args, frame), dict[str, Any]()
         for keyword in node.keywords:
             value = self.visit(keyword.value, frame)
             if keyword.arg is None and type(value) is not dict:

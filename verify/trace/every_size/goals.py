@@ -4,6 +4,7 @@ The goal may say more than the claim, and never less: each `have`, and all that 
 """
 
 import ast
+import copy
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -41,7 +42,7 @@ class Symbolic:
 
 
 def run_symbolically(claim: Claim, lemmas: dict[Claim, Symbolic | None] | None = None) -> Symbolic:
-    """Raises Refused. `lemmas` has the claims that have been run for the sake of a citation, or None if still running."""
+    """Raises Refused. `lemmas` has the claims that have been run so far, with None for one still running."""
     lemmas = {} if lemmas is None else lemmas
     if claim not in lemmas:
         lemmas[claim] = None
@@ -49,6 +50,9 @@ def run_symbolically(claim: Claim, lemmas: dict[Claim, Symbolic | None] | None =
             lemmas[claim] = _Run(claim, lemmas).finish()
         except (Rejected, RecursionError):
             raise Refused("its terms are too large, or nested too deeply") from None
+        finally:
+            if lemmas[claim] is None:
+                del lemmas[claim]
     if (symbolic := lemmas[claim]) is None:
         raise Refused(f"{claim.name} is cited in its own proof")
     return symbolic
@@ -136,7 +140,7 @@ class _Run:
                 self._for_each_choice(names[1:], combinations * len(options))
 
     def _body(self) -> None:
-        closure = closure_of(self.claim.function)  # type: ignore[arg-type]
+        closure = closure_of(self.claim.function)
         frame = self.language.frame_for(closure, [self.values[name] for name in self.claim.parameters], {})
         syntax = closure.syntax
         if not isinstance(syntax, ast.FunctionDef):
@@ -145,7 +149,8 @@ class _Run:
         self.language.must_return = not (self.claim.asserts or has(syntax.body, ast.Yield, ast.YieldFrom))
         if self.language.must_return:  # a run that falls off the end states nothing, which is an error
             ending = ast.Return(None, lineno=syntax.end_lineno or syntax.lineno)
-            syntax = ast.FunctionDef(**vars(syntax) | {"body": [*syntax.body, ending]})
+            syntax = copy.copy(syntax)
+            syntax.body = [*syntax.body, ending]
         self.language.drain(Generator(syntax, frame))
 
     def _cite(self, lemma: Claim, given: dict[str, Any]) -> None:
@@ -165,6 +170,8 @@ class _Run:
         wanted = [event.role == "statement" or (event.role == "defined" and event.is_operation) for event in rest]
         asides = frozenset(position for position, is_wanted in enumerate(wanted) if not is_wanted)
         goal = Goal(tuple(self.variables), domain, tuple(event.step() for event in rest))
+        if {term for term in goal.terms if term.operation == "var"} - {variable.term for variable in self.variables}:
+            raise Refused("an index is read outside its loop")
         return Symbolic(
             Outline(goal, uses, asides), self.declared, rest, self.run.names, self.run.constants, self.cited
         )

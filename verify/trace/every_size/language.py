@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import partial
+from types import FunctionType
 from typing import Any
 
 from verify.instances.citing import use
@@ -39,10 +40,15 @@ class Language(Calls):
     def call(self, function: Any, arguments: list[Any], options: dict[str, Any]) -> Any:
         if isinstance(function, Claim):
             return self._call_claim(function, arguments, options)
-        own = [(assume, self._assume), (have, self._have), (use, self._use), (tends_to, self._limit), (note, _ignore)]
-        for public, method in own:
-            if function is public:
-                return method(*arguments, **options)
+        own: dict[Any, Any] = {
+            assume: self._assume,
+            have: self._have,
+            use: self._use,
+            tends_to: self._limit,
+            note: _ignore,
+        }
+        if isinstance(function, FunctionType) and function in own:
+            return own[function](*arguments, **options)
         return super().call(function, arguments, options)
 
     def each_condition(self, statement: Any, act: Callable[[Any], Any]) -> None:

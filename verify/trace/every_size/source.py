@@ -31,7 +31,7 @@ def syntax_of(code: CodeType) -> Function:
 def _starts(node: Function) -> tuple[str, int]:
     if isinstance(node, ast.Lambda):
         return "<lambda>", node.lineno
-    return node.name, min(part.lineno for part in (node, *node.decorator_list))
+    return node.name, min([node.lineno, *(decorator.lineno for decorator in node.decorator_list)])
 
 
 def _holds(node: Function, code: CodeType) -> bool:
@@ -42,7 +42,7 @@ def _holds(node: Function, code: CodeType) -> bool:
     whole = (node.lineno, node.col_offset), end
     places = [((line, column), (last, stop)) for line, last, column, stop in code.co_positions() if stop]
     places = [place for place in places if place != whole]
-    return bool(places) and all(start <= first and last <= end for first, last in places)  # type: ignore[operator]
+    return bool(places) and all(start <= first and last <= end for first, last in places)
 
 
 def literal(filename: str, node: ast.Constant) -> Fraction:

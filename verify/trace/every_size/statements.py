@@ -1,8 +1,10 @@
 """Executes statements. One pass of a loop stands for every pass, so nothing but a total may flow from pass to pass."""
 
 import ast
+import inspect
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial, reduce
 from typing import Any
 
 from verify.terms.binders import Scope
@@ -73,7 +75,8 @@ class Blocks(Expressions):
         self.loops += 1
         try:
             if any(scopes for scopes, _ in pieces):
-                return self._every_pass(node, pieces, changed, frame)
+                self._every_pass(node, pieces, changed, frame)
+                return None
             for _, item in pieces:
                 self.assign(node.target, item, frame)
                 if ending := self.block(node.body, frame):
@@ -94,8 +97,8 @@ class Blocks(Expressions):
                 self.block(node.body, frame)
         for name, tally in tallies.items():
             total = before[name] if tally else CARRIED
-            for part in tally.parts if tally and tally is not total else ():
-                total = arithmetic.binary(self.run, tally.sign, total, part)
+            if tally and tally is not total:
+                total = reduce(partial(arithmetic.binary, self.run, tally.sign), tally.parts, total)
             frame.names[name] = total
 
     def _tally(self, loop: ast.For, name: str, start: Any) -> Tally | None:
@@ -136,6 +139,8 @@ class Blocks(Expressions):
     def assign(self, target: ast.expr, value: Any, frame: Frame) -> None:
         owner = self.visit(target.value, frame) if isinstance(target, ast.Attribute) else None
         if isinstance(target, ast.Attribute) and isinstance(owner, Instance) and owner.open_at == len(self.run.scopes):
+            if inspect.isdatadescriptor(inspect.getattr_static(owner.kind, target.attr, None)):
+                raise Refused(f"{target.attr} is set through a property or a slot")
             owner.attributes[target.attr] = lasting(value)
             return
         super().assign(target, value, frame)
@@ -176,6 +181,9 @@ class Blocks(Expressions):
         """What it returns."""
         if isinstance(function, ast.Lambda):
             return self.visit(function.body, frame)
+        for node in own_nodes(function.body):
+            if isinstance(node, ast.Global | ast.Nonlocal):  # it acts even where it is not reached
+                self.visit(node, frame)
         frame.names = dict.fromkeys(assigned(function.body), UNSET) | frame.names
         loops, self.loops = self.loops, 0
         ending = self.block(function.body, frame)

@@ -175,7 +175,7 @@ def as_row(x: Any) -> Row:
 
     def at(index: Any) -> Any:
         if type(index) is int or not x:
-            return x[index] if x else 0
+            return x[index % len(x)] if x else 0  # any value will do for an index that is out of range
         result = x[-1]
         for position in reversed(range(len(x) - 1)):
             result = chosen(equal(index, position), x[position], result)

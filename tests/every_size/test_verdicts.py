@@ -1,0 +1,66 @@
+"""Through the whole engine: the verdict, what a failure says, and replay."""
+
+import json
+
+import msgspec
+
+from tests.fixtures.driving import command
+from verify.kernel.proofs import packed, unpacked
+from verify.plan.examination import WHOLE
+
+VECTOR = "@forall(n=Sizes(1), x=lambda n: Vector(Reals(), n))"
+CITING = f"""
+@claim
+@forall(n=Sizes(1), x=lambda n: Vector(Reals(), n), y=lambda n: Vector(Reals(), n))
+def cauchy_schwarz(x, y):
+    return (x @ y) ** 2 <= (x @ x) * (y @ y)
+
+@claim
+@forall(a=Reals(), b=Reals())
+def squares(a, b):
+    return 2 * a * b <= a**2 + b**2
+
+@claim
+{VECTOR}
+def means(n, x):
+    use(cauchy_schwarz, y=np.ones(n))
+    use(squares, a=sum(x), b=1)
+    return 2 * sum(x) - 1 <= n * (x @ x)
+"""
+
+
+def test_a_failure_names_the_line_and_the_obligation(check_claims):
+    results = check_claims(f"""
+@claim
+{VECTOR}
+def large_only(n, x):
+    size = x @ x
+    for k in range(n):
+        yield k - size < 50
+
+@claim
+{VECTOR}
+def impure(x):
+    return sorted(x)[0] <= x[0]
+""")
+    assert {(result.verdict, result.every_size) for result in results.values()} == {("tested", False)}
+    unproved, refused = results["large_only"].obligation, results["impure"].obligation
+    assert unproved.text.startswith("k - size < 50 for k in range(n)")
+    assert unproved.place.source == "yield k - size < 50"
+    assert "sorted has no symbolic form" in refused.text
+    assert refused.place.source == "return sorted(x)[0] <= x[0]"
+
+
+def test_a_proof_by_citation_is_stored_and_replayed(claim_file, tmp_path):
+    path, results = claim_file(CITING), tmp_path / "results.json"
+    assert command("check", path, "--effort", "quick", "--json", results).status == 0
+    means = json.loads(results.read_text())["claims"][-1]
+    assert (means["verdict"], means["every_size"], len(means["follows_from"])) == ("proved", True, 2)
+    assert "3 confirmed, 0 failed" in command("replay", results, path).out
+
+    beside = results.with_suffix(".certificates")
+    certificates = msgspec.msgpack.decode(beside.read_bytes())
+    stored = certificates["example.cauchy_schwarz"]
+    stored[WHOLE] = packed(unpacked(stored[WHOLE]) | {"steps": [[]]})
+    beside.write_bytes(msgspec.msgpack.encode(certificates))
+    assert "1 confirmed, 2 failed" in command("replay", results, path).out
