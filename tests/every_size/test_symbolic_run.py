@@ -95,7 +95,7 @@ def test_a_goal_with_other_values_is_an_error(claim_with, monkeypatch):
 @pytest.mark.parametrize(
     "body",
     [
-        "s = 0\ndef bump(v):\n    nonlocal s  # here\n    s += 1\n    return v\nz = [bump(v) for v in x]\nreturn s == 1",
+        "s = 0\ndef bump(v):\n    nonlocal s  # here\n    s += 1\nz = [bump(v) for v in x]\nreturn s == 1",
         "seen = []\nz = [seen.append(v) for v in x]  # here\nreturn len(seen) == 1",
         "for v in x:\n    yield v > 0\nyield v == x[0]  # here",
         "last = 0\nfor v in x:\n    yield last <= 0  # here\n    last = v",

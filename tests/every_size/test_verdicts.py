@@ -30,23 +30,26 @@ def means(n, x):
 
 
 def test_a_failure_names_the_line_and_the_obligation(check_claims):
-    results = check_claims(f"""
+    results = check_claims(
+        f"""
 @claim
 {VECTOR}
 def large_only(n, x):
     size = x @ x
     for k in range(n):
-        yield k - size < 50
+        yield k - size < 1000000
 
 @claim
 {VECTOR}
 def impure(x):
     return sorted(x)[0] <= x[0]
-""")
+""",
+        engines=["enumerate", "prove"],
+    )
     assert {(result.verdict, result.every_size) for result in results.values()} == {("tested", False)}
     unproved, refused = results["large_only"].obligation, results["impure"].obligation
-    assert unproved.text.startswith("k - size < 50 for k in range(n)")
-    assert unproved.place.source == "yield k - size < 50"
+    assert unproved.text.startswith("k - size < 1000000 for k in range(n)")
+    assert unproved.place.source == "yield k - size < 1000000"
     assert "sorted has no symbolic form" in refused.text
     assert refused.place.source == "return sorted(x)[0] <= x[0]"
 

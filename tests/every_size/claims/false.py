@@ -195,9 +195,10 @@ def enumerate_has_one_item(x):
 
 @claim
 @forall(n=Sizes(1), x=vectors(gt=0))
-def no_statement_at_large_sizes(n, x):  # noqa: RET503
+def no_statement_at_large_sizes(n, x):
     if n < 100:
         return x > 0
+    return None
 
 
 @claim
