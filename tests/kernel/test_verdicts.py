@@ -39,7 +39,7 @@ CASES = [
     ("n=Sizes(1, 2), k=lambda n: Integers(5, n)", "return False", "error"),
     ("n=Sizes(1, 2), k=lambda n: [][n]", "return True", "error"),
     ("x=Reals(gt=math.sqrt(2))", "return x * x > 2", "proved"),
-    ("n=Integers(1)", "return math.factorial(n) >= 2 ** (n - 1)", "tested"),
+    ("n=Integers(1)", "return math.factorial(n) >= 2 ** (n - 1)", "proved"),
     ("n=Integers(1)", "return math.comb(2 * n, n) <= 4**n", "tested"),
     ("n=Integers(0)", "return (3**n - 1) % 2 == 0", "tested"),
     ("n=Integers(0)", "return (1 << n) > n", "tested"),
