@@ -206,3 +206,11 @@ def running_mean_fractions(count):
                 best = total / terms
         held += best**2 <= sum(v**2 for v in x)
     return held
+
+
+def sumset_fractions(count):
+    held = 0
+    for _ in range(count):
+        x = positive(Fraction, 5)
+        held += len({a + b for a in x for b in x}) >= 2 * len(set(x)) - 1
+    return held

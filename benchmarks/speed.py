@@ -64,12 +64,10 @@ def main():
     )
     plain, _ = product_rate("plain_powers", "enumerate")
     show("Ascending vector, enumerated", product_rate("ascending_powers", "enumerate"), "plain vector", plain, "0.33")
-    show(
-        "Median, untraceable",
-        product_rate("median", samples=10**5),
-        "Fraction loop",
-        peer_rate(peers.median_fractions),
-        "1",
-    )
-    running = product_rate("running_mean", samples=10**5)
-    show("Running mean, untraceable", running, "Fraction loop", peer_rate(peers.running_mean_fractions), "1")
+    for work, name, samples, peer in (
+        ("Median, with branches", "median", 10**8, peers.median_fractions),
+        ("Running mean, with branches", "running_mean", 10**8, peers.running_mean_fractions),
+    ):
+        show(work, product_rate(name, samples=samples), "Fraction loop", peer_rate(peer), "100")
+    sumset = product_rate("sumset", samples=5 * 10**4)
+    show("Sumset, untraceable", sumset, "Fraction loop", peer_rate(peers.sumset_fractions), "1")

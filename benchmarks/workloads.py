@@ -131,3 +131,10 @@ def running_mean(x):
         if total / count > best:
             best = total / count
     return best**2 <= sum(v**2 for v in x)
+
+
+@claim
+@forall(x=Vector(Reals(gt=0), 5))
+def sumset(x):
+    """A set of k numbers has at least 2k - 1 sums of two. The sets keep it from being traced."""
+    return len({a + b for a in x for b in x}) >= 2 * len(set(x)) - 1
