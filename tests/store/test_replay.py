@@ -26,6 +26,13 @@ def test_the_first_format_replays_and_serves_as_a_baseline():
     assert command("check", SAMPLE, "--baseline", FIXTURES / "format_1.json").status == 0
 
 
+def test_the_certificates_of_the_first_release_replay(tmp_path):
+    shutil.copy(FIXTURES / "format_1.json", tmp_path / "old.json")
+    shutil.copy(FIXTURES / "released.certificates", tmp_path / "old.certificates")
+    ran = command("replay", tmp_path / "old.json", SAMPLE)
+    assert ran.status == 0 and "9 confirmed, 0 failed" in ran.out
+
+
 @pytest.mark.parametrize(
     ("name", "witness", "cause"),
     [
