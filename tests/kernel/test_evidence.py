@@ -15,7 +15,7 @@ THIN = "assume(max(exp(x), x) == 2 + max(y * y, y))"  # never met by rationals, 
         ("n=Integers(0)", "assume(n < 3); return n < 5", 3),
         ("n=Integers(0)", "assume(n < 3); return len(str(n)) == 1", 3),
         ("x=Reals(ge=1/3, le=7/3)", "assume(2 * x == floor(2 * x)); return x > 0", 4),
-        ("x=Reals()", "assume(str(x) in ('1', '1/2')); return x > 0", 2),
+        ("x=Reals()", "assume(x in {1, 1 / 2}); return x > 0", 2),
         ("n=Integers(0), k=lambda n: Integers(0, n)", "assume(n < 4); return k < 4", 10),
         ("v=Vector(Integers(0), 2)", "assume(sum(v) < 2); v[:] = 0; return str(v) != ''", 3),
         ("p=Permutations(3), n=Integers(0)", "assume(n < 2); return len(p) == 3", 12),
@@ -57,7 +57,7 @@ def test_values_past_the_range_of_floats_are_counted(check_claim):
         ("x=Vector(Reals(ge=0, le=pi / 2), 2)", "return 1 / cos(x[1]) > 0", "closed irrational end"),
         ("y=Reals(gt=0), x=lambda y: Reals(gt=0, le=pi * y)", "return sin(x / y) > 0", "closed irrational end"),
         ("f=Choice(0, 1), x=Reals(), y=Reals()", f"if f: {THIN}\n    return cos(x) < 2 - 9 * f", "at f = 1"),
-        ("f=Choice(0, 1), x=Reals()", "assume(len(str(x)) * f == 0); return x * x >= 0", "at f = 1"),
+        ("f=Choice(0, 1), x=Reals()", "assume(len({x}) * f == 0); return x * x >= 0", "at f = 1"),
         ("x=Reals(), y=Reals()", f"yield 'a', cos(x) < 2; {THIN}; yield 'b', x > 5", "the part 'b'"),
     ],
 )
@@ -88,7 +88,7 @@ def test_what_is_supposed_of_a_tie_is_not_cached(check_claim):
 
 
 def test_a_choice_or_a_part_that_is_shown_empty_is_named(check_claim):
-    body = "assume(f == 'a'); yield 'p', len(str(x)) > 0"
+    body = "assume(f == 'a'); yield 'p', len({x}) > 0"
     choice = check_claim(source("f=Choice('a', 'b'), x=Reals()", body))
     assert (choice.verdict, choice.unmet) == ("tested", {"f": ["b"]}) and "no instance at f = b" in scope(choice)
     part = check_claim(source("x=Reals()", "yield 'p', x * x >= 0; assume(x * x < 0); yield 'q', x > 5"))
@@ -109,7 +109,7 @@ def test_a_tied_link_leaves_the_others_their_verdicts(check_claim, top, verdict,
     ("body", "verdict"),
     [
         ("return exp(x) > 0", "proved"),
-        ("return len(str(x)) > 0", "undecided"),
+        ("return len({x}) > 0", "undecided"),
         ("return sin(floor(x)) + cos(floor(x)) < 1.9", "undecided"),
         ("assume(x * x < 0); return x > 1", "vacuous"),
     ],

@@ -20,7 +20,7 @@ CASES = [
     ("k=Integers(0, 9)", "return [k < 3][k // 9]", "error"),
     ("n=Sizes(1, 4)", "return [True, False, True][n - 1]", "error"),
     ("x=Reals()", "assume(x * x < 0); return False", "vacuous"),
-    ("x=Reals()", "assume(len(str(x)) == 0); return False", "vacuous"),
+    ("x=Reals()", "assume(len({x}) == 0); return False", "vacuous"),
     ("x=Reals(gt=0)", "return x * x != 2", "refuted"),
     ("x=Reals(gt=0)", "return (x * x - 2) ** 2 > 0", "undecided"),
     ("x=Reals(gt=0)", "assume(x * x == 2); return x > 5", "refuted"),
@@ -81,7 +81,7 @@ def test_samples_are_spread_over_the_sizes(check_claim):
 
 
 def test_a_proof_of_some_sizes_is_no_proof(check_claim):
-    result = check_claim(source("n=Sizes(1, 2), x=Reals(gt=0)", "return x > 0 if n == 1 else str(x) != ''"))
+    result = check_claim(source("n=Sizes(1, 2), x=Reals(gt=0)", "return x > 0 if n == 1 else len({x}) == 1"))
     assert result.verdict == "tested"
     assert [size.proved_by for size in result.sizes] == [["certificate"], []]
     assert result.untraced.frames[0].line == 9

@@ -32,6 +32,9 @@ def test_random_programs_agree_with_python():
         ("return [implies(i < 3, v[i] ** 2 >= 0) for i in range(4)]", "proved"),
         ("yield implies(False, 1 / x > 0)\nyield 1 / x != 0", "undefined"),
         ("return sum(where(x > 0, v * 0, 1)) == (0 if x > 0 else 3)", "proved"),
+        ("return where(x != 0, v * x / x, v) == v", "proved"),
+        ("return implies(x > 0, v * v / x >= 0)", "proved"),
+        ("return implies(x > 0, chain(0, '<', 1 / x, '<', 2 / x))", "proved"),
         ("if x > 0:\n    assume(v[0] > 1)\nreturn x <= 0 or v[0] > 0", "proved"),
         ("if x > 0:\n    assume(v[0] > 1)\nreturn v[0] > 0", "refuted"),
         ("if x > 0:\n    assume(False)\nreturn x <= 0", "proved"),
@@ -52,6 +55,12 @@ def test_verdict(check_claim, body, verdict):
 def test_each_side_keeps_the_names_of_its_statements(check_claim):
     result = check_claim(source('if x > 0:\n    return "right", x > -1\nreturn "left", x < -1'))
     assert {part.name: part.verdict for part in result.parts} == {"right": "proved", "left": "refuted"}
+
+
+def test_what_is_plainly_defined_needs_no_guard(load_claims):
+    text = "@claim\n@forall(p=Simplex(3))\ndef c(p):\n    return implies(p[0] < 1 / 2, p[0] / (p[1] + p[2]) < 1)"
+    goal = trace_space(Space(load_claims(text).c, {})).goal
+    assert "where" not in {term.operation for term in goal.terms}
 
 
 def test_a_branch_in_a_loop_does_not_multiply(load_claims):

@@ -4,19 +4,26 @@ What is skipped is still computed if it can be, since the result takes its shape
 """
 
 from collections.abc import Callable
-from typing import Any
+from typing import Any, NamedTuple
+
+import numpy as np
 
 from verify.errors import ClaimError
 from verify.exact.flow import only_if
 from verify.exact.memory import give_up
 from verify.language.statements import Comparison, implies, is_truth
-from verify.numbers.functions import where
+from verify.numbers.functions import as_array, where
 from verify.numbers.state import Tie, Untraceable, state
-from verify.numbers.values import Real, is_symbolic
+from verify.numbers.values import is_symbolic
 
 Thunk = Callable[[], Any]
 NO_VALUE = object()
 GUARDING = {"implies": 2, "where": 3}  # with their numbers of arguments
+
+
+class Side(NamedTuple):
+    value: Any
+    may_have_none: bool = False  # in a trace: some of the runs that skip it cannot compute it
 
 
 def guarded(function: Callable[..., Any], condition: Any, *thunks: Thunk) -> Any:
@@ -25,28 +32,34 @@ def guarded(function: Callable[..., Any], condition: Any, *thunks: Thunk) -> Any
     if function not in (implies, where) or not is_truth(condition) or undecided or state.recorder is None:
         return function(condition, *[thunk() for thunk in thunks])
     if is_symbolic(condition):
-        sides = [_traced(side, thunk) for side, thunk in zip((condition, ~condition), thunks)]
+        sides = [_traced(taken, thunk) for taken, thunk in zip((condition, ~condition), thunks)]
     else:
         holds = bool(condition.holds if isinstance(condition, Comparison) else condition)
-        sides = [thunk() if taken else _skipped(thunk) for taken, thunk in zip((holds, not holds), thunks)]
+        sides = [Side(thunk()) if taken else _skipped(thunk) for taken, thunk in zip((holds, not holds), thunks)]
+        if not holds and state.recorder.variant.unguarded:
+            condition = False  # this run is compared with a trace, in which the skipped sides may have other values
     unused = True if function is implies else 0
-    return function(condition, *[unused if side is NO_VALUE else side for side in sides])
+    values = [unused if side.value is NO_VALUE else side.value for side in sides]
+    result = function(condition, *values)
+    for side, other in zip(sides, values[::-1]):
+        if side.may_have_none and function is implies:
+            state.branches.reshapes |= not is_truth(result)
+        elif side.may_have_none and _shape(result) != _shape(other):
+            give_up("the shape of a `where` comes from a side that may be undefined; use an `if` statement")
+    return result
 
 
-def _traced(condition: Any, thunk: Thunk) -> Any:
+def _shape(x: Any) -> tuple[int, ...]:
+    return as_array(x).shape if isinstance(x, np.ndarray | list | tuple) else ()
+
+
+def _traced(condition: Any, thunk: Thunk) -> Side:
     marks = state.marks
-    value = only_if(condition, thunk)
-    _require_one_shape(value, state.marks != marks)
-    return value
+    return Side(only_if(condition, thunk), state.marks != marks)
 
 
-def _require_one_shape(value: Any, may_have_none: bool) -> None:
-    if may_have_none and not isinstance(value, Real | int):
-        give_up("it guards an array or a chain that may be undefined; use an `if` statement")
-
-
-def _skipped(thunk: Thunk) -> Any:
-    """Its value, or NO_VALUE. The run keeps no hypothesis or step from it."""
+def _skipped(thunk: Thunk) -> Side:
+    """The run keeps no hypothesis or step from it."""
     recorder = state.recorder
     if state.signal is not None:
         raise state.signal
@@ -60,15 +73,10 @@ def _skipped(thunk: Thunk) -> Any:
         if isinstance(state.signal, ClaimError | Tie | Untraceable):
             raise
         state.signal, value = None, NO_VALUE
-    if state.tracing:
-        for entry in recorder.entries[entries:]:
-            if entry.kind == "defined":
-                entry.value.unrequire()
-        _require_one_shape(value, len(recorder.entries) > entries and value is not NO_VALUE)
-    elif recorder.variant.unguarded and (value is NO_VALUE or isinstance(value, Real | int)):
-        # This run is compared with a trace, in which a skipped value may be another.
-        del recorder.compared[compared:]
-        value = NO_VALUE
-    del recorder.entries[entries:], recorder.hints.steps[steps:]
+    conditions = recorder.entries[entries:] if state.tracing else []
+    for entry in conditions:
+        if entry.kind == "defined":
+            entry.value.unrequire()
+    del recorder.entries[entries:], recorder.hints.steps[steps:], recorder.compared[compared:]
     recorder.supposed = supposed
-    return value
+    return Side(value, bool(conditions) and value is not NO_VALUE)

@@ -52,7 +52,7 @@ def compare_with_runs(space: Space, variant: Variant, traced: Traced) -> bool:
         with precision(PRECISIONS[0]), suppress(Tie):
             values = build()
             if difference := _Probe(traced, values, loose=bool(variant.weakened)).difference(run):
-                if variant.weakened:  # a trace cannot read < as <= between constants
+                if variant.weakened or traced.reshapes:  # a trace cannot read < as <= between constants
                     return False
                 raise Disagreement(f"at {space.encode(values)!s:.300} the trace and a plain run differ: {difference}")
     return True

@@ -9,6 +9,7 @@ from verify.numbers.state import Untraceable, interrupt, state
 from verify.numbers.values import Ball, Q, Real, apply, exact, is_symbolic, number
 from verify.terms.operations import OPERATIONS
 from verify.terms.term import FALSE, TRUE, Term, constant, make, subterms, variable
+from verify.trace.positivity import Positivity
 
 MAX_TERMS = 400_000
 BRANCHES = "its truth is taken where a trace cannot follow both sides, as by a library or a filter"
@@ -21,6 +22,7 @@ class Builder:
         self.order: dict[Term, int] = {}  # when each term was first made, which settles the order of `a + b`
         self.operations = 0  # repeats included, as a plain run repeats them
         self.required: set[Term] = set()
+        self.positivity = Positivity()
         self.absorbed: list[Term] = []  # conditions that a constant beside them made irrelevant
         self.small_integers: set[Term] = set()  # variables that could be traced once for each value
 
@@ -134,7 +136,9 @@ class Symbol(Real):
 
     def is_conditional(self) -> bool:
         """Whether this condition of definedness arises on only some of the runs that the trace stands for."""
-        return state.recorder is not None and state.recorder.path is not None and self.term not in self.builder.required
+        if state.recorder is None or self.term in self.builder.required:
+            return False
+        return state.recorder.path is not None and not self.builder.positivity.shows(self.term)
 
     def harmless_off_path(self, operation: str, arguments: tuple[Any, ...]) -> tuple[Any, ...]:
         """The arguments, with 1 for each where a run would not come here. A goal computes every value."""

@@ -40,6 +40,7 @@ class Traced:
     goal: Goal = field(default_factory=Goal)
     domains: dict[str, Any] = field(default_factory=dict)
     moving: list[Term] = field(default_factory=list)  # the constraints of domains that follow other variables
+    reshapes: bool = False  # a run may state one thing where the trace states several, all of them true there
 
     @property
     def size(self) -> int:
@@ -71,6 +72,7 @@ def trace_space(space: Space, variant: Variant = UNCHANGED, promoting: bool = Fa
                 ending = _unless_misled(ending, branches)
     finally:
         state.tracing, state.detailed, state.recorder, state.branches = False, False, None, Branches()
+    traced.reshapes = branches.reshapes
     if recorder.stale:
         return trace_space(space, variant, promoting)
     if isinstance(ending, Undefined):
@@ -140,6 +142,7 @@ def _declare(space: Space, traced: Traced, promoting: bool) -> None:
                 builder.small_integers.add(value.term)
         conditions = [builder.term(c) for c in domain.constraints(value) if is_symbolic(c) or not c]
         constraints += conditions
+        builder.positivity.learn(conditions)
         traced.goal = Goal(tuple(variables), tuple(constraints))
         if name not in space.fixed:
             traced.moving += conditions
