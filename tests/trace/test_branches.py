@@ -4,6 +4,7 @@ import textwrap
 
 import pytest
 
+import verify
 from tests import random_programs
 from verify.instances.space import Space
 from verify.trace.tracer import NoTrace, trace_space
@@ -45,6 +46,18 @@ def test_random_programs_agree_with_python():
         ("if x <= 7:\n    return True", "error"),
         ("if x <= 7:\n    y = 1\nreturn y == 1", "error"),
         ("for a in v:\n    if a < 0:\n        break\nelse:\n    return sum(v) >= 0\nreturn min(v) < 0", "proved"),
+        ("flags = (x > 7, x > 0)\nmatch flags:\n    case (True, True):\n        return False\nreturn True", "refuted"),
+        ("s = [x, 1]\nreturn where(len(s) > 5, s.pop(), 0) + sum(s) == x + 1", "proved"),
+        ("def f(k):\n    return where(k < 2, k, f(k - 1) + f(k - 2))\nreturn f(10) == 55", "proved"),
+        ("def f():\n    return v * v >= 0\nreturn implies(x > 0, f())", "proved"),
+        (
+            "d = dict(enumerate(v))\ndel d[0]\nfor k in d:\n    if x == 37:\n        d[k] = 0\nreturn d[2] == v[2]",
+            "refuted",
+        ),
+        (
+            "for part in [v[i:] for i in range(2)]:\n    if x == 37:\n        break\n    v[1] = 0\nreturn v[1] == 0",
+            "refuted",
+        ),
         ("w = v if x > 0 else -v\nreturn w @ w == v @ v", "proved"),
     ],
 )
@@ -85,6 +98,13 @@ def test_a_branch_in_a_loop_does_not_multiply(load_claims):
         ("import random", "r = random.Random(0)\nif x > 0:\n    r.random()\nreturn r.random() < 1", "Random"),
         ("class Log:\n    n = 0", "if x > 0:\n    Log.n = 1\nreturn Log.n == 0", "changes a type"),
         ("", "if x > 0:\n    y = [1]\nelse:\n    y = [2]\nreturn y[0] > 0", "reads a variable"),
+        ("", "p = (x, 1)\nreturn (p if x > 0 else (0, 0)) is p", "identity"),
+        ("", "take = iter(v).__next__\nif x > 0:\n    _ = take()\nreturn take() == v[0]", "iterator"),
+        (
+            "import functools",
+            "k = [1]\nf = functools.cache(lambda: k[0])\nif x > 0:\n    _ = f()\nk[0] = 2\nreturn f() == 1",
+            "changed later",
+        ),
         ("", "return where(x != 0, v / x, 1).sum() == 3", "may be undefined"),
         (
             "def f(x):\n    if x < 0:\n        raise ValueError\n    return 1",
@@ -113,3 +133,42 @@ def test_a_global_that_a_side_changes_is_merged_and_put_back(check_claim):
     before = "calls = 0\ndef count():\n    global calls\n    calls += 1"
     assert check_claim(source("if x > 0:\n    count()\nreturn calls == (x > 0)", before)).verdict == "proved"
     assert check_claim(source("if x > 0:\n    count()\nreturn calls == 1", before)).verdict == "refuted"
+
+
+def test_state_in_a_helper_module_is_put_back_and_merged(claim_file):
+    path = claim_file(
+        """
+        import model
+
+        @claim
+        @forall(n=Integers(0, 5))
+        def remembered(n):
+            model.memo.setdefault("v", len(range(n)))
+            return model.memo["v"] != 4
+
+        @claim
+        @forall(x=Reals())
+        def counted(x):
+            if x != 37:
+                model.count()
+            return model.calls() == 1
+        """
+    )
+    helper = "memo, log = {}, [0]\ndef count():\n    log[0] += 1\ndef calls():\n    return log[0]\n"
+    path.with_name("model.py").write_text(helper)
+    results = verify.check(path, effort="quick").claims
+    assert [result.witness for result in results] == [{"n": "4"}, {"x": "37"}]
+
+
+def test_a_skipped_term_of_an_orbit_must_still_be_defined_where_it_is_used(check_claim):
+    declared = "@claim\n@forall(X=Orbit(lambda x: (x - 37) / (x - 37), Reals()))\n"
+    body = "def c(X):\n    return [implies(t > 0, X[1] ** 2 >= 0) for t in range(2)]"
+    assert check_claim(declared + body).verdict == "undefined"
+
+
+def test_a_filter_adds_nothing_for_an_item_that_it_leaves_out(check_claim):
+    before = "class Least:\n    def __init__(self, v):\n        self.v = v\n    def __add__(self, o):\n"
+    before += "        return Least(min(self.v, getattr(o, 'v', o)))\n    def __radd__(self, o):\n        return self"
+    assert (
+        check_claim(source("return sum(Least(v[i]) for i in range(3) if i != 1).v <= 0", before)).verdict == "refuted"
+    )

@@ -64,6 +64,8 @@ def cached(function: Function, maxsize: int | None = 128, typed: bool = True) ->
             entry = _Entry(result, names, _run() if is_marked else None)
             if is_marked and state.tracing and state.recorder.path is not None:
                 give_up(f"the cache of {call.__name__} would keep what is right on one side only")
+            if state.branches.path is not None:  # other runs would compute it later, from what it reads then
+                freeze(target)
             entries[EVERY_MODE if entry.run is None and _is_settled(result) else _mode()] = entry
         if entry.run is not None:
             state.marks += 1  # for a cached caller

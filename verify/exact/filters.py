@@ -20,6 +20,7 @@ NEUTRAL: dict[str, tuple[Any, Callable[[Any], Any]]] = {
     "all": (True, lambda x: truth(tested(x))),
     "any": (False, lambda x: truth(tested(x))),
 }
+ABSENT = object()
 TAKERS = {"sum": sum, "len": len, "all": all, "any": any, "next": next, "min": min, "max": max}
 
 
@@ -33,7 +34,7 @@ def taker_of(node: ast.Call) -> str:
                 "next": not (is_list or rest[1:] or keywords),
                 "min": not rest and all(keyword.arg == "default" for keyword in keywords),
             }
-            fits |= {"max": fits["min"], "sum": True, "all": True, "any": True}
+            fits |= {"max": fits["min"], "sum": not (rest or keywords), "all": True, "any": True}
             return name if fits.get(name) and loops[-1].ifs and syntax.can_defer(node) else ""
     return ""
 
@@ -48,6 +49,8 @@ def traced_call(name: str, node: ast.Call) -> ast.expr:
         kept = ast.copy_location(type(items)(call("filters.kept", items, name, test, thunk(items.elt)), loops), items)
         if name in ("all", "any") and isinstance(kept, ast.GeneratorExp):
             kept = call("logic.inline", items, thunk(kept))
+        elif name == "sum":
+            kept = call("filters.present", items, kept)
         function = call("callee", node, lookup("total")) if name == "len" else node.func
         traced = ast.Call(function, [kept, *node.args[1:]], node.keywords)
     else:
@@ -65,8 +68,12 @@ def kept(taker: str, test: Any, item: Thunk) -> Any:
     if is_symbolic(test := truth(test)):
         return either(test, read(only_if(test, item)), neutral)
     if not test:
-        return neutral
+        return ABSENT if taker == "sum" else neutral  # to add 0 may change an object of the user's
     return read(item()) if taker == "len" else item()
+
+
+def present(items: Iterable[Any]) -> list[Any]:
+    return [item for item in items if item is not ABSENT]
 
 
 def _settled(value: list[Any], found: Any, default: tuple[Any, ...], error: Exception) -> Any:

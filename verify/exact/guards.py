@@ -26,7 +26,7 @@ def plain(x: Any) -> Any:
     if is_symbolic(x):
         x.abandon("its type or identity is tested")
     if state.tracing and id(x) in state.branches.stand_ins:
-        interrupt(Untraceable("the identity of an array that a branch has chosen is tested"))
+        interrupt(Untraceable("the identity of a tuple or an array that a branch has chosen is tested"))
     if isinstance(x, Ball):
         x.refuse_if_shortened()
     return bool(x) if isinstance(x, Comparison | Compound | np.bool_) else x

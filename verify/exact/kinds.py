@@ -10,7 +10,7 @@ from verify.numbers.state import misuse, state
 from verify.numbers.values import Ball, Q
 
 NUMBER_TYPES = (Q, Fraction, int, float)  # in the order in which a rational prefers them
-REMEDY = "Write isinstance(x, Fraction) to ask whether x is rational, or x == floor(x) to ask whether it is whole."
+REMEDY = "Ask whether x is rational by isinstance(x, int | Fraction), and whether it is whole by x == floor(x)."
 
 
 def is_instance(x: Any, kinds: Any) -> bool:
@@ -47,6 +47,16 @@ class _Pattern(type):
 
     def __instancecheck__(cls, x: Any) -> bool:
         return is_instance(x, cls.kind)
+
+
+class _Truth(type):
+    value: bool
+
+    def __instancecheck__(cls, x: Any) -> bool:
+        return plain(x) is cls.value
+
+
+IsTrue, IsFalse = (_Truth(f"Is{value}", (), {"value": value}) for value in (True, False))
 
 
 def in_pattern(kind: Any) -> Any:

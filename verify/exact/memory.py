@@ -49,13 +49,21 @@ def _write(holder: Any, items: list[Any]) -> None:
     elif isinstance(holder, np.ndarray):
         for place, item in zip(np.ndindex(holder.shape), items):
             holder[place] = item
+    elif isinstance(holder, dict):
+        _write_dict(holder, items[: len(items) // 2], items[len(items) // 2 :])
     else:
         holder.clear()
-        if isinstance(holder, dict):
-            for key, value in zip(items, items[len(items) // 2 :]):
-                holder[key] = value
-        else:
-            holder.extend(items)
+        holder.extend(items)
+
+
+def _write_dict(holder: dict[Any, Any], keys: list[Any], values: list[Any]) -> None:
+    """In place, since a loop may be going through it."""
+    if any(old is not new and old != new for old, new in zip(holder, keys)):
+        give_up("one side takes a key out of a dict")
+    for key in list(holder)[len(keys) :]:
+        del holder[key]
+    for key, value in zip(keys, values):
+        holder[key] = value
 
 
 def _same(first: list[Any], second: list[Any]) -> bool:
@@ -64,8 +72,10 @@ def _same(first: list[Any], second: list[Any]) -> bool:
 
 def _holder_in(x: Any) -> Any:
     """The cell or container in which x keeps what can be merged, or None."""
-    if isinstance(x, CellType | list | dict | deque) or (isinstance(x, np.ndarray) and x.dtype == object):
+    if isinstance(x, CellType | list | dict | deque):
         return x
+    if isinstance(x, np.ndarray) and x.dtype == object:
+        return x.base if isinstance(x.base, np.ndarray) else x  # so that a view made later is nothing new
     if is_user_module(x) or isinstance(x, SimpleNamespace):
         return vars(x)
     if type(x) is FunctionType and RUNTIME in x.__globals__ and names_in(x.__code__).assigns_globals:
@@ -146,7 +156,7 @@ def merged(selector: Any, a: Any, b: Any) -> Any:
     if all(type(x) is int or isinstance(x, Real) or is_truth(x) for x in (a, b)) and is_truth(a) == is_truth(b):
         return selector.select(a, b)
     if kind is type(b) is tuple:
-        return tuple(_merged_items(selector, a, b))
+        return _stand_in(tuple(_merged_items(selector, a, b)))
     if not (kind is type(b) is np.ndarray and a.shape == b.shape and a.dtype == b.dtype == object):
         raise Unmergeable  # a list too, since nothing could keep it from being changed
     both = np.empty(a.shape, dtype=object)
@@ -157,6 +167,10 @@ def merged(selector: Any, a: Any, b: Any) -> Any:
             array.flags.writeable = False
             state.branches.locked.append(array)
     freeze([a, b])  # an older view of one can still be written to
+    return _stand_in(both)
+
+
+def _stand_in(both: Any) -> Any:
     state.branches.stand_ins[id(both)] = both
     return both
 

@@ -64,6 +64,15 @@ def compile_exact(source: str, filename: str) -> tuple[CodeType, dict[str, Any]]
     return code, {RUNTIME: runtime, PROCEDURES: procedures}
 
 
+class _TruthPatterns(ast.NodeTransformer):
+    """`case True` asks for that very object, which a comparison that keeps its sides is not."""
+
+    def visit_MatchSingleton(self, node: ast.MatchSingleton) -> Any:
+        if node.value is None:
+            return node
+        return ast.copy_location(ast.MatchClass(lookup(f"kinds.Is{node.value}"), [], [], []), node)
+
+
 class _Rewriter(ast.NodeTransformer):
     def __init__(self, source: str, imported: frozenset[str]) -> None:
         self.imported = imported
@@ -168,7 +177,7 @@ class _Rewriter(ast.NodeTransformer):
         for case in node.cases:  # a pattern cannot hold a call
             pattern, case.pattern = case.pattern, ast.MatchAs()
             self.generic_visit(case)
-            case.pattern = pattern
+            case.pattern = _TruthPatterns().visit(pattern)
         return node
 
     def visit_Constant(self, node: ast.Constant) -> Any:
@@ -303,6 +312,7 @@ class _Rewriter(ast.NodeTransformer):
         name, deferrable = syntax.last_name(node.func), not self.in_class and can_defer(node)
         taker = filters.taker_of(node) if deferrable else ""
         plain_arguments = not node.keywords and not any(isinstance(a, ast.Starred) for a in node.args)
+        harmless = tuple(map(is_harmless, node.args[1:])) if name in GUARDING else ()
         node.func = node.func if is_ours(node) else call("callee", node, self._function(node.func))
         node.args, node.keywords = [self.visit(a) for a in node.args], [self.visit(k) for k in node.keywords]
         if taker:
@@ -312,5 +322,5 @@ class _Rewriter(ast.NodeTransformer):
         if name in ("all", "any") and isinstance(node.args[0], ast.GeneratorExp):
             node.args[0] = call("logic.inline", node, thunk(node.args[0]))
         elif len(node.args) == GUARDING.get(name):
-            return call("skipping.guarded", node, node.func, node.args[0], *map(thunk, node.args[1:]))
+            return call("skipping.guarded", node, node.func, harmless, node.args[0], *map(thunk, node.args[1:]))
         return node

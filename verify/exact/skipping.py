@@ -1,6 +1,7 @@
 """`implies` and `where` on a single condition, which guard what they skip as `if` does.
 
-What is skipped is still computed if it can be, since the result takes its shape and its links from it.
+A side that is skipped is still computed if it calls none of the user's functions and is defined, since the result
+takes its shape and its links from it.
 """
 
 from collections.abc import Callable
@@ -9,7 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from verify.errors import ClaimError
-from verify.exact.flow import only_if
+from verify.exact.flow import only_if, unchanged
 from verify.exact.memory import give_up
 from verify.language.statements import Comparison, implies, is_truth
 from verify.numbers.functions import as_array, where
@@ -26,21 +27,23 @@ class Side(NamedTuple):
     may_have_none: bool = False  # in a trace: some of the runs that skip it cannot compute it
 
 
-def guarded(function: Callable[..., Any], condition: Any, *thunks: Thunk) -> Any:
+def guarded(function: Callable[..., Any], harmless: tuple[bool, ...], condition: Any, *thunks: Thunk) -> Any:
     """A call to something that is named `implies` or `where`."""
     undecided = isinstance(condition, Comparison) and condition.holds is None
     if function not in (implies, where) or not is_truth(condition) or undecided or state.recorder is None:
         return function(condition, *[thunk() for thunk in thunks])
     if is_symbolic(condition):
-        sides = [_traced(taken, thunk) for taken, thunk in zip((condition, ~condition), thunks)]
+        sides = [_traced(*side) for side in zip((condition, ~condition), thunks, harmless)]
     else:
         holds = bool(condition.holds if isinstance(condition, Comparison) else condition)
-        sides = [Side(thunk()) if taken else _skipped(thunk) for taken, thunk in zip((holds, not holds), thunks)]
+        sides = [_known(*side) for side in zip((holds, not holds), thunks, harmless)]
         if not holds and state.recorder.variant.unguarded:
             condition = False  # this run is compared with a trace, in which the skipped sides may have other values
     unused = True if function is implies else 0
     values = [unused if side.value is NO_VALUE else side.value for side in sides]
     result = function(condition, *values)
+    if function is implies and sides[0].value is NO_VALUE and not state.tracing:
+        state.branches.reshapes = True
     for side, other in zip(sides, values[::-1]):
         if side.may_have_none and function is implies:
             state.branches.reshapes |= not is_truth(result)
@@ -53,9 +56,24 @@ def _shape(x: Any) -> tuple[int, ...]:
     return as_array(x).shape if isinstance(x, np.ndarray | list | tuple) else ()
 
 
-def _traced(condition: Any, thunk: Thunk) -> Side:
+def _traced(condition: Any, thunk: Thunk, harmless: bool) -> Side:
     marks = state.marks
-    return Side(only_if(condition, thunk), state.marks != marks)
+    return Side(only_if(condition, thunk), state.marks != marks or not harmless)
+
+
+def _known(taken: bool, thunk: Thunk, harmless: bool) -> Side:
+    if taken:
+        return Side(thunk())
+    if not harmless:
+        return Side(NO_VALUE)
+    if not state.tracing:
+        return _skipped(thunk)
+    branches = state.branches
+    before, branches.skipping = branches.skipping, True
+    with unchanged(thunk):
+        side = _skipped(thunk)
+    branches.skipping = before
+    return side
 
 
 def _skipped(thunk: Thunk) -> Side:

@@ -3,10 +3,10 @@
 import ast
 from collections.abc import Iterator
 
-# Calls with no side effect, which a run that reads < as <= may make where another would have skipped them.
+# Calls with no side effect, which may be made where Python would have skipped them.
 HARMLESS = {"abs", "all", "any", "enumerate", "len", "max", "min", "range", "sum", "zip", "combinations", "product"}
 HARMLESS |= {"Q", "ceil", "floor", "implies", "maximum", "minimum", "where", "sqrt", "exp", "log", "log2"}
-HARMLESS |= {"sin", "cos", "tan", "sinh", "cosh", "tanh", "tested"}
+HARMLESS |= {"sin", "cos", "tan", "sinh", "cosh", "tanh", "tested", "chain"}
 HARMLESS |= {"conjunct", "last_operand", "distinct", "with_inverse"}
 MUTATORS = frozenset(("add", "append", "appendleft", "discard", "extend", "insert", "pop", "remove", "update"))
 SCOPES = (ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda, ast.ClassDef)

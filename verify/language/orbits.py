@@ -37,18 +37,23 @@ class Trajectory:
         self._step, self._domain, self._terms = step, domain, [start]
 
     def __getitem__(self, t: Any) -> Any:
+        line = line_of(sys._getframe(1))
         if isinstance(t, slice):
-            if t.stop is None:
+            if t.stop is None or t.stop < 0 or (t.start is None and (t.step or 1) < 0):
                 misuse("An orbit has no end. Give the slice one, as in X[:10].")
-            return [self[index] for index in range(t.start or 0, t.stop, t.step or 1)]
+            return [self._term(index, line) for index in range(t.start or 0, t.stop, t.step or 1)]
         if isinstance(t, tuple):
             misuse("An orbit takes the time alone. Write X[t][i].")
-        if (t := operator.index(t)) < 0:
+        return self._term(operator.index(t), line)
+
+    def _term(self, t: int, line: tuple[str, int]) -> Any:
+        if t < 0:
             interrupt(Undefined("an orbit has no term before X[0]"))
         # A term that a trace computes under a condition is right only there, so it is not kept.
-        terms = list(self._terms) if state.tracing and state.recorder.path is not None else self._terms
+        is_conditional = state.tracing and (state.recorder.path is not None or state.branches.skipping)
+        terms = list(self._terms) if is_conditional else self._terms
         while len(terms) <= t:
-            terms.append(self._after(terms[-1], line_of(sys._getframe(1))))
+            terms.append(self._after(terms[-1], line))
         return _own(terms[t])
 
     def __iter__(self) -> NoReturn:

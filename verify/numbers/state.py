@@ -52,8 +52,9 @@ class Branches:
     conditions: list[Any] = field(default_factory=list)  # the term of each
     unmerged: int = 0  # calls and expressions that have taken one side, and not yet merged it with the other
     work: int = 0
-    reshapes: bool = False  # an `implies` guards several statements, of which a run may be able to compute none
-    stand_ins: dict[int, Any] = field(default_factory=dict)  # by id: arrays that each stand for one of two
+    skipping: bool = False  # what is being computed is no part of any run, so none of it may be kept
+    reshapes: bool = False  # an `implies` guards several statements; or, in a plain run, has skipped some
+    stand_ins: dict[int, Any] = field(default_factory=dict)  # by id: tuples and arrays that each stand for one of two
     locked: list[Any] = field(default_factory=list)  # arrays that are read-only until the trace ends
     frozen: list[Callable[[], bool]] = field(default_factory=list)  # each must be true at the end of the trace
     intact: bool = True  # they were

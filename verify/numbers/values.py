@@ -337,7 +337,8 @@ class Ball(Real):
     def require_irrational(self) -> None:
         """Only one operation on rationals is known to give an irrational: sqrt(2) * sqrt(8) is 4."""
         self.refuse_if_shortened()
-        if self.operation in RATIONAL or any(isinstance(argument, Ball) for argument in self.arguments):
+        is_compound = self.operation in RATIONAL or any(isinstance(argument, Ball) for argument in self.arguments)
+        if is_compound or (self.operation == "pow" and _is_long_power(*(Q(x).value for x in self.arguments))):
             misuse("Whether this number is rational cannot be told from its digits. Compare it with a rational.")
 
     def __hash__(self) -> int:

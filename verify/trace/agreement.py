@@ -17,7 +17,7 @@ from verify.instances.space import Point, Space
 from verify.language.hints import FailedStep
 from verify.language.recorder import Variant
 from verify.language.statements import Comparison, Entry
-from verify.numbers.state import PRECISIONS, Tie, Undefined, precision
+from verify.numbers.state import PRECISIONS, Tie, Undefined, precision, state
 from verify.numbers.text import decimal
 from verify.numbers.values import Ball, enclosure
 from verify.terms.goal import Step
@@ -43,16 +43,19 @@ def compare_with_runs(space: Space, variant: Variant, traced: Traced) -> bool:
     for bits in PROBE_BITS[: 1 if traced.size >= LONG_TRACE else None]:
         build = partial(space.build, [probe_weight(knob, bits, source) for knob in space.knobs])
         # Few points meet a thin hypothesis, so the run goes on past one that fails.
+        state.branches.reshapes = False
         run = evaluate(space.claim, build, replace(variant, unguarded=True), detailed=True)
         if isinstance(run.ending, EmptyDomain) or (run.outcome == "tie" and not run.recorder.entries):
             continue
         raised = run.outcome == "error" and not isinstance(run.ending, FailedStep)
         if raised and all(holds(entry.value) for entry in run.recorder.entries):
             return False
+        if traced.reshapes and state.branches.reshapes:  # the run skipped statements that the trace has one by one
+            continue
         with precision(PRECISIONS[0]), suppress(Tie):
             values = build()
             if difference := _Probe(traced, values, loose=bool(variant.weakened)).difference(run):
-                if variant.weakened or traced.reshapes:  # a trace cannot read < as <= between constants
+                if variant.weakened:  # a trace cannot read < as <= between constants
                     return False
                 raise Disagreement(f"at {space.encode(values)!s:.300} the trace and a plain run differ: {difference}")
     return True

@@ -93,7 +93,7 @@ def trace_space(space: Space, variant: Variant = UNCHANGED, promoting: bool = Fa
 def _unless_misled(ending: BaseException | None, branches: Branches) -> BaseException | None:
     """How the trace ended, or why its merging of branches cannot be relied on."""
     if not branches.intact or (branches.locked and isinstance(ending, ValueError) and "read-only" in str(ending)):
-        return Untraceable("an array that a branch on a variable has chosen is changed later; copy it first")
+        return Untraceable("what a branch on a variable has chosen or cached is changed later; copy it first")
     if ending is not None and not isinstance(ending, Undefined | Skipped):
         return ending
     if branches.unmerged:

@@ -4,10 +4,10 @@ import dis
 import inspect
 import io
 import sys
-from collections import deque
+from collections import defaultdict, deque
 from collections.abc import Iterable, Iterator
 from functools import cached_property, lru_cache, partial
-from types import BuiltinMethodType, CellType, CodeType, FunctionType, MethodType, ModuleType
+from types import BuiltinMethodType, CellType, CodeType, FunctionType, MethodType, MethodWrapperType, ModuleType
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -17,7 +17,8 @@ from verify.numbers.values import Ball, Q
 from verify.usercode.sources import PREFIX, RUNTIME, is_users
 
 ATOMS = frozenset((bool, int, float, Q, Ball, str, bytes, range, type(None)))
-WRAPPERS = (partial, MethodType, BuiltinMethodType, property, cached_property, staticmethod, classmethod)
+METHODS = (MethodType, BuiltinMethodType, MethodWrapperType)
+WRAPPERS = (*METHODS, partial, property, cached_property, staticmethod, classmethod)
 WRAPPED = ("func", "args", "keywords", "__func__", "__self__", "fget", "fset")
 FOLLOWED = (dict, list, tuple, set, deque, np.ndarray, CellType, Iterator)
 # What their objects keep changes no value that a claim sees.
@@ -83,21 +84,30 @@ def reachable(name: str, start: Any) -> Iterator[Named]:
                 pending += [(name, item) for item in items]
 
 
+@lru_cache(maxsize=4096)
+def _texts_in(code: CodeType) -> frozenset[str]:
+    nested = [_texts_in(constant) for constant in code.co_consts if isinstance(constant, CodeType)]
+    return frozenset(constant for constant in code.co_consts if type(constant) is str).union(*nested)
+
+
 def _mentioned(function: FunctionType) -> list[Named]:
     names, scope = names_in(function.__code__), function.__globals__
     found = [(name, scope[name]) for name in names.read if name in scope]
     found += zip(function.__code__.co_freevars, function.__closure__ or ())
-    modules = set()
+    # The rewrite turns `model.table` into a call with the text "table".
+    spelt, modules = names.attributes | _texts_in(function.__code__), set()
     for _, value in found:  # it grows, as `model.tables.PRIMES` is followed
         if is_user_module(value) and value not in modules:
             modules.add(value)
-            found += [(name, item) for name, item in vars(value).items() if name in names.attributes]
+            found += [(name, item) for name, item in vars(value).items() if name in spelt]
     return found
 
 
 def _contents(x: Any) -> Iterator[Iterable[Any]]:
     if isinstance(x, dict):
-        yield from (x.keys(), x.values())
+        yield from (x.keys(), x.values(), [x.default_factory] if isinstance(x, defaultdict) else [])
+    elif is_user_module(x):  # an iterator that no code names, such as a file that was read, stays as it is
+        yield [value for key, value in vars(x).items() if not (key.startswith("__") or isinstance(value, Iterator))]
     elif isinstance(x, list | tuple | set | frozenset | deque):
         yield x
     elif isinstance(x, np.ndarray) and x.dtype == object:
