@@ -192,7 +192,10 @@ class Recorder:
                 self.state(entry, name, link)
         else:
             found = "None" if statement is None else "a number" if hasattr(statement, "__abs__") else "something else"
-            misuse(f"A claim must return or yield a comparison, a bool, a chain or an array of these, not {found}.")
+            remedy = " Where there is nothing to state, return True." if statement is None else ""
+            misuse(
+                f"A claim must return or yield a comparison, a bool, a chain or an array of these, not {found}.{remedy}"
+            )
 
     def _add_statement(self, value: Any, name: str, path: Any = None, link: Link | None = None) -> None:
         unasked = link is not None and link.number is None and name not in self.variant.ends
