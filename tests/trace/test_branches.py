@@ -98,6 +98,12 @@ def test_a_branch_in_a_loop_does_not_multiply(load_claims):
         ("import random", "r = random.Random(0)\nif x > 0:\n    r.random()\nreturn r.random() < 1", "Random"),
         ("class Log:\n    n = 0", "if x > 0:\n    Log.n = 1\nreturn Log.n == 0", "changes a type"),
         ("", "if x > 0:\n    y = [1]\nelse:\n    y = [2]\nreturn y[0] > 0", "reads a variable"),
+        (
+            "def g(x):\n    if x > 0:\n        yield 0\n    yield 1",
+            "yield from map(lambda pair: pair[0] == pair[1], enumerate(g(x)))",
+            "yields",
+        ),
+        ("def g(x):\n    if x > 0:\n        yield x\n    yield 1", "return map(lambda a: a > 0, g(x))", "yields"),
         ("", "p = (x, 1)\nreturn (p if x > 0 else (0, 0)) is p", "identity"),
         ("", "take = iter(v).__next__\nif x > 0:\n    _ = take()\nreturn take() == v[0]", "iterator"),
         (
@@ -172,3 +178,43 @@ def test_a_filter_adds_nothing_for_an_item_that_it_leaves_out(check_claim):
     assert (
         check_claim(source("return sum(Least(v[i]) for i in range(3) if i != 1).v <= 0", before)).verdict == "refuted"
     )
+
+
+COUNTERS = """
+import functools
+class Base:
+    def __init__(self):
+        self.n = 0
+    def add(self):
+        self.n += 1
+class Picky(Base):
+    def add(self, x):
+        if x != 37:
+            super().add()
+def counting(wrap):
+    base = Base()
+    def count(a, b=0):
+        base.add()
+        return a - b
+    return base, wrap(count)
+def unless_37(x, action, *arguments, **options):
+    if x != 37:
+        action(*arguments, **options)
+def steps(x):
+    if x == 37:
+        yield False
+    yield True
+"""
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "c = Picky()\nc.add(x)\nreturn c.n == 1",
+        "c, key = counting(functools.cmp_to_key)\nunless_37(x, sorted, [1, 2], key=key)\nreturn c.n == 1",
+        "c, f = counting(lambda f: np.frompyfunc(f, 1, 1))\nunless_37(x, f, 1)\nreturn c.n == 1",
+        "yield from steps(x)",
+    ],
+)
+def test_a_rare_side_is_seen_through_whatever_carries_its_effect(check_claim, body):
+    assert check_claim(source(body, COUNTERS)).witness["x"] == "37"

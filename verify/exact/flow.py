@@ -4,7 +4,6 @@ A *strand* is the set of runs that have taken the same sides so far. One strand 
 label: the `else` of an `if`, its end, the next round of a loop, its end, or the end of the function.
 """
 
-import dis
 import operator
 import sys
 from collections.abc import Callable, Iterator
@@ -23,7 +22,6 @@ from verify.usercode.sources import RUNTIME
 END = 0  # the label of the end of the function
 MAX_WAITING = 512  # strands at one label
 MAX_ROUNDS = 64  # of a `while` loop with a strand waiting; most that go on longer would go on for ever
-YIELD_FROM = dis.opmap["SEND"]
 
 
 class Turn(NamedTuple):
@@ -143,10 +141,12 @@ class Flow:
 
     def yields(self) -> None:
         """Only the recorder can take an item that some runs do not yield."""
-        frame = sys._getframe(2)
-        while frame.f_back and frame.f_code.co_code[frame.f_lasti] == YIELD_FROM:
+        frame = sys._getframe(1)
+        while frame.f_back and getattr(state.branches.delegates.get(frame.f_back), "gi_frame", None) is frame:
             frame = frame.f_back
-        if frame.f_code is not Recorder.drain.__code__:
+        taker = frame.f_back
+        is_drained = taker is not None and taker.f_code is Recorder.drain.__code__
+        if not (taker and is_drained and getattr(taker.f_locals["generator"], "gi_frame", None) is frame):
             give_up("it decides what a generator yields; state the generator with `yield from`")
 
     def result(self) -> Any:
@@ -157,6 +157,13 @@ class Flow:
         self.value = None
         self.arrive(END)
         return self.value
+
+
+def delegate(source: Any) -> Any:
+    """What follows `yield from`."""
+    if state.tracing:
+        state.branches.delegates[sys._getframe(1)] = source
+    return source
 
 
 def _is_claims_own(frame: FrameType) -> bool:

@@ -26,7 +26,7 @@ def add_traced_bodies(tree: ast.AST) -> None:
             documented = 1 if ast.get_docstring(function, clean=False) is not None else 0
             declarations = [node for node in nodes if isinstance(node, ast.Global | ast.Nonlocal)]
             plain = _Undeclared().generic_visit(ast.Module(function.body[documented:], [])).body  # type: ignore[attr-defined]
-            traced = [_start(plain, declarations), *_Steering().block(plain), ast.Return(_ask("result"))]
+            traced = [_start(function.args, plain, declarations), *_Steering().block(plain), ast.Return(_ask("result"))]
             choice = ast.copy_location(ast.If(lookup("state.tracing"), traced, plain), plain[0])
             function.body[documented:] = [*declarations, choice]
 
@@ -55,8 +55,9 @@ class _Undeclared(ast.NodeTransformer):
         return node if isinstance(node, (ast.expr, *syntax.SCOPES)) else self.generic_visit(node)
 
 
-def _start(body: Block, declarations: list[Any]) -> ast.stmt:
+def _start(parameters: ast.arguments, body: Block, declarations: list[Any]) -> ast.stmt:
     names = {node.id for statement in body for node in ast.walk(statement) if isinstance(node, ast.Name)}
+    names |= {node.arg for node in ast.walk(parameters) if isinstance(node, ast.arg)}  # `super()` uses the first
     if any(isinstance(node, ast.Global) for node in declarations):
         names.add("globals")  # which tells `reach` that it assigns some
     mentioned: list[ast.expr] = [_name(name) for name in sorted(names) if name != RUNTIME and not name.startswith(OURS)]

@@ -115,7 +115,8 @@ class _Rewriter(ast.NodeTransformer):
         return self._within(node, concluding=True)
 
     def visit_YieldFrom(self, node: ast.YieldFrom) -> Any:
-        return call("guards.received", node, self.generic_visit(node))
+        node.value = call("flow.delegate", node, self.visit(node.value))
+        return call("guards.received", node, node)
 
     def visit_ImportFrom(self, node: ast.ImportFrom) -> Any:
         if node.level or node.module in ("__future__", "verify"):

@@ -52,6 +52,7 @@ class Branches:
     conditions: list[Any] = field(default_factory=list)  # the term of each
     unmerged: int = 0  # calls and expressions that have taken one side, and not yet merged it with the other
     work: int = 0
+    delegates: dict[Any, Any] = field(default_factory=dict)  # by frame: what it last said `yield from` of
     skipping: bool = False  # what is being computed is no part of any run, so none of it may be kept
     reshapes: bool = False  # an `implies` guards several statements; or, in a plain run, has skipped some
     stand_ins: dict[int, Any] = field(default_factory=dict)  # by id: tuples and arrays that each stand for one of two

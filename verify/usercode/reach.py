@@ -1,6 +1,7 @@
 """Everything that a piece of the user's code can get at: its helpers, their globals, and all that these hold."""
 
 import dis
+import gc
 import inspect
 import io
 import sys
@@ -125,9 +126,15 @@ def _contents(x: Any) -> Iterator[Iterable[Any]]:
     elif callable(x) and is_users(x):
         yield [getattr(x, attribute, None) for attribute in ("__dict__", "__defaults__", "__kwdefaults__")]
     elif callable(x):
-        yield [inspect.getattr_static(x, "__wrapped__", None)]
+        yield [inspect.getattr_static(x, "__wrapped__", None), *_functions_in(x)]
     elif is_library_state(x) and hasattr(x, "__dict__"):
         yield [vars(x)]
+
+
+def _functions_in(wrapper: Any) -> list[Any]:
+    """Those that a library's callable holds and may call, as the result of `cmp_to_key` does."""
+    holders = (wrapper.__closure__ or ()) if type(wrapper) is FunctionType else (wrapper,)
+    return [x for x in gc.get_referents(*holders) if callable(x) and not isinstance(x, type)]
 
 
 def is_library_state(x: Any) -> bool:
