@@ -43,7 +43,10 @@ def test_magnitudes_far_out_and_far_in(check_claim, domain, conclusion, fails):
 
 
 def test_a_far_end_is_kept_to_and_the_scope_says_how_far(check_claim):
-    assert check_claim(source(["n=Integers(1, 10**40)"], "return log(n) < 93")).verdict == "tested"
+    assert (
+        check_claim(source(["n=Integers(1, 10**40)"], "return log(n) < 93"), engines="sample,search").verdict
+        == "tested"
+    )
     # Near zero the sides cannot be told apart, and that is no reason for doubt.
     result = check_claim(source(["x=Reals(gt=0)"], "return sin(x) < 1 + x"), engines="sample,search")
     assert float(result.reached["x"].most) >= 1e300 and "x within 1e-300 of 0" in scope(result)

@@ -127,4 +127,6 @@ class Reals(Number):
         return from_formula(given.strip()) if isinstance(given, str) and FORMULA.search(given) else super().read(given)
 
     def __repr__(self) -> str:
-        return describe("Reals", **{"gt" if self.lo_open else "ge": self.lo, "lt" if self.hi_open else "le": self.hi})
+        # Unmarked, a rounded end would name another domain, on which a proved claim may be false.
+        lo, hi = (f"~{end}" if isinstance(end, Ball) else end for end in (self.lo, self.hi))
+        return describe("Reals", **{"gt" if self.lo_open else "ge": lo, "lt" if self.hi_open else "le": hi})

@@ -138,7 +138,10 @@ class Claim:
         names: list[str] = []
         for name, parameter in inspect.signature(self.function).parameters.items():
             if parameter.kind not in (parameter.POSITIONAL_OR_KEYWORD, parameter.POSITIONAL_ONLY):
-                raise UsageError(f"{self.name} must take its variables as plain parameters, unlike {parameter}.")
+                raise UsageError(
+                    f"{self.name} must take its variables and constants as plain parameters, with no * before "
+                    f"them, unlike {parameter.name}."
+                )
             if name in self.domains and parameter.default is not parameter.empty:
                 raise UsageError(
                     f"In {self.name}, {name} is both a variable and a constant. Remove its default, or its domain."
