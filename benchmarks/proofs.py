@@ -32,7 +32,7 @@ FILES = {
     "lemma_1": "park/convergence.py",
     "lemma_3": "park/rates.py",
     "prop_2": "park/rates.py",
-    "theorem_2_2_repaired": "bocu/schema_theorem.py",
+    "theorem_2_2_small_spaces": "bocu/schema_theorem.py",
 }
 LONGEST = {2: 6, 3: 3}  # by alphabet; the number of schemata, not any one proof, is what takes the time
 Prover = Callable[[Goal], bool]
@@ -103,7 +103,7 @@ def main() -> None:
     if unknown := set(options.claims) - FILES.keys():
         parser.error(f"no such claim: {', '.join(sorted(unknown))}")
     print("| Claim | Letters | Certificate | Z3 alone |\n| --- | --- | --- | --- |")
-    for name in options.claims or ["lemma_3", "theorem_2_2_repaired"]:
+    for name in options.claims or ["lemma_3", "theorem_2_2_small_spaces"]:
         for letters in (2, 3, 4, 5) if FILES[name].startswith("park") else LONGEST:
             cells = [largest(prover, name, letters, options.seconds) for prover in (by_certificate, by_z3)]
             print(f"| `{name}` | {letters} | {' | '.join(cells)} |", flush=True)

@@ -6,10 +6,11 @@ from collections import Counter
 
 import numpy as np
 
-from verify import Flaw, Integers, Paper, Reals, Sizes, Vector, assume, claim, forall, implies, note, where
+from verify import Flaw, Integers, Paper, Reals, Sizes, Vector, assume, claim, forall, implies, note
 
-from .model import members, order, points, printed_order, utility
+from .model import order, weights
 from .scopes import assume_injective, every_population, every_schema, every_space
+from .small_spaces import members, points, printed_order, utility, word
 
 paper = Paper(
     title="On the short-term behaviour of genetic algorithms",
@@ -41,33 +42,28 @@ def space_size(alpha, L):
     return [int(x, alpha) for x in points(alpha, L)] == list(range(alpha**L))
 
 
-def application(alpha, L, M):
+def application(N, M):
     """Definition 2.2."""
-    return Vector(Integers(0, alpha**L - 1), M)
+    return Vector(Integers(0, N - 1), M)
 
 
 @claim("Proposition 2.1", source="Proposition 2.1")
-@every_space
-@every_size
-@forall(f=application, g=application, h=application)
-def prop_2_1(alpha, L, f, g, h):
-    r"""Write $f \sim g$ when two maps from $\{1, \dots, M\}$ to $\Omega$ take each value equally often.
-    This relation is reflexive, symmetric and transitive."""
-
-    def weights(individuals):
-        return np.array([sum(where(individuals == i, 1, 0)) for i in range(alpha**L)], dtype=object)
+@forall(N=Sizes(1), M=Sizes(1), f=application, g=application, h=application)
+def prop_2_1(N, f, g, h):
+    r"""Let $\Omega$ have any number $N$ of points. Write $f \sim g$ when two maps from $\{1, \dots, M\}$ to
+    $\Omega$ take each value equally often. This relation is reflexive, symmetric and transitive."""
 
     def related(one, other):
-        return np.all(weights(one) == weights(other))
+        return np.all(weights(N, one) == weights(N, other))
 
     yield "reflexive", related(f, f)
     yield "symmetric", implies(related(f, g), related(g, f))
     yield "transitive", implies(related(f, g) & related(g, h), related(f, h))
 
 
-def classes(N, M, weights):
+def classes(N, M, weigh):
     """The number of classes of Definition 2.4, given what the weights of a map are."""
-    return len({weights(f) for f in itertools.product(range(N), repeat=M)})
+    return len({weigh(f) for f in itertools.product(range(N), repeat=M)})
 
 
 @claim(
@@ -106,14 +102,14 @@ def population_count(alpha, L, M):
 @every_schema
 def schema_order(H):
     r"""The order $O(H) = |A \cap \{H_1, \dots, H_L\}|$ is the number of fixed positions of $H$."""
-    return printed_order(H) == order(H)
+    return printed_order(H) == order(word(H))
 
 
 @claim("The order of a schema (repaired)", source="Definition 2.8", role="step", repairs=schema_order)
 @every_schema
 def schema_order_repaired(alpha, L, H):
     r"""If $H$ has $o$ fixed positions, then $\alpha^{L - o}$ points agree with it."""
-    return len(members(alpha, H)) == alpha ** (L - order(H))
+    return len(members(alpha, H)) == alpha ** (L - order(word(H)))
 
 
 @claim(

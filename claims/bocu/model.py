@@ -1,93 +1,63 @@
-"""Bocu's populations, schemata and operators, and the exact expectation that Theorem 2.2 bounds.
+"""Bocu's populations, schemata and operators at any size, and the exact expectation that Theorem 2.2 bounds.
 
-Points and schemata are strings, such as "011" and "0*1". A population `n` and a fitness `f` are vectors
-over the points in numerical order. The paper does not define its canonical algorithm. Here it draws two
-parents independently, cuts both at one uniform place with probability p_c, keeps both children, and
-mutates each.
+A point is a vector of L digits below alpha, and a schema may also hold STAR. Positions count from 0.
+The paper does not define its canonical algorithm. Here it draws two parents independently, cuts both at one
+uniform place with probability p_c, keeps both children, and mutates each.
 """
 
-import itertools
-import math
-from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from functools import cache
+from collections.abc import Callable
+from dataclasses import dataclass
+from math import prod
 from typing import Any
 
 import numpy as np
 
 from verify import normalize, where
 
-Number = Any  # exact or traced
+Number = Any  # exact, traced or symbolic
 Vector = np.ndarray
+Mutation = Callable[[int, Vector, Vector, Number], Number]
 
-MUTATIONS = ("spm", "locus")  # the paper's, at one uniform locus; and at each locus independently
-
-
-def symbols(alpha: int) -> str:
-    return "".join(map(str, range(alpha)))
+STAR = -1
 
 
-@cache
-def points(alpha: int, L: int) -> tuple[str, ...]:
-    """Definition 2.1."""
-    return tuple(map("".join, itertools.product(symbols(alpha), repeat=L)))
+def weights(N: int, application: Vector) -> Vector:
+    """Definition 2.3: how often the map takes each of the N points."""
+    return np.array([sum(where(application == i, 1, 0)) for i in range(N)])
 
 
-def schemata(alpha: int, L: int) -> list[str]:
-    """Definition 2.6."""
-    return list(map("".join, itertools.product(symbols(alpha) + "*", repeat=L)))
+# Schemata
 
 
-def agrees(x: str, H: str) -> bool:
-    """Definition 2.7."""
-    return all(wanted in ("*", symbol) for symbol, wanted in zip(x, H))
+def agrees(x: Vector, H: Vector) -> Number:
+    """Definition 2.7, as the phi of Definition 2.9: 1 if x agrees with H, and otherwise 0."""
+    return prod(where((H == STAR) | (x == H), 1, 0))
 
 
-@cache
-def members(alpha: int, H: str) -> list[int]:
-    """The numbers of the points that agree with H."""
-    return [i for i, x in enumerate(points(alpha, len(H))) if agrees(x, H)]
+def order(H: Vector) -> Number:
+    """The number of fixed positions. The paper's arguments need this, and not its Definition 2.8."""
+    return sum(where(H == STAR, 0, 1))
 
 
-def fixed(H: str) -> list[int]:
-    """The positions, from 1, that hold a symbol."""
-    return [position for position, symbol in enumerate(H, 1) if symbol != "*"]
+def last_fixed(H: Vector) -> Number:
+    return max(where(H == STAR, 0, np.arange(len(H))))
 
 
-def order(H: str) -> int:
-    """The usual order, which the paper's arguments need."""
-    return len(fixed(H))
+def first_fixed(H: Vector) -> Number:
+    return min(where(H == STAR, last_fixed(H), np.arange(len(H))))
 
 
-def printed_order(H: str) -> int:
-    """Definition 2.8: the size of the intersection of the alphabet with the symbols of H."""
-    return len(set(H) - {"*"})
+def defining_length(H: Vector) -> Number:
+    """Definition 2.8. It is 0 if no position is fixed."""
+    return last_fixed(H) - first_fixed(H)
 
 
-def defining_length(H: str) -> int:
-    return fixed(H)[-1] - fixed(H)[0] if fixed(H) else 0
-
-
-def disruption(H: str, p_c: Number) -> Number:
+def disruption(H: Vector, p_c: Number) -> Number:
     """a = p_c delta(H) / (L - 1)."""
     return p_c * (defining_length(H) / (len(H) - 1))
 
 
-def representation(alpha: int, n: Vector, H: str) -> Number:
-    """Definition 2.9."""
-    return sum(n[members(alpha, H)])
-
-
-def utility(alpha: int, n: Vector, f: Vector, H: str) -> Number:
-    """Definition 2.11."""
-    inside = members(alpha, H)
-    return n[inside] @ f[inside] / representation(alpha, n, H)
-
-
-def selected(alpha: int, n: Vector, f: Vector, H: str) -> Number:
-    """S = R(H) f(H) / f(Omega), with R(H) cancelled and R(Omega) written as M."""
-    inside = members(alpha, H)
-    return sum(n) * (n[inside] @ f[inside] / (n @ f))
+# Selection. The i-th point has n[i] copies and the utility f[i].
 
 
 def by_individual(n: Vector, f: Vector) -> Vector:
@@ -105,109 +75,95 @@ def by_type(n: Vector, f: Vector) -> Vector:
     return normalize(utilities(n, f))
 
 
-def crossings(x: str, y: str, p_c: Number) -> Iterator[tuple[str, str, Number]]:
-    """Definition 2.13: each pair of children, with its probability."""
-    yield x, y, 1 - p_c
-    for k in range(1, len(x)):
-        yield x[:k] + y[k:], y[:k] + x[k:], p_c / (len(x) - 1)
+class Wheel:
+    """The algorithm of Theorem 2.1, multiplied through by the total utility: a position is RND times the total."""
+
+    def __init__(self, sectors: Vector, allowed: Vector) -> None:
+        self.sectors, self.allowed, self.total = sectors, allowed, sum(sectors)
+        self.starts = np.array([sum(sectors[:i]) for i in range(len(sectors))])
+        self.ends = self.starts + sectors
+        self.nothing = len(sectors)  # what the algorithm returns when its set of indices is empty
+
+    def inside(self, position: Number) -> Vector:
+        return (self.starts <= position) & (position < self.ends)
+
+    def select(self, position: Number) -> Number:
+        """Sel, the least index that is allowed and whose sector holds the position."""
+        return min(where(self.inside(position) & self.allowed, np.arange(len(self.sectors)), self.nothing))
+
+    def choices(self) -> Vector:
+        """The value of Sel on each sector, where it is constant."""
+        return np.array([self.select(start) for start in self.starts])
+
+    def law(self) -> Vector:
+        """The probability of each index, for a uniform RND: the share of the wheel on which Sel returns it."""
+        choices = self.choices()
+        return np.array([sum(where(choices == i, self.sectors, 0)) for i in range(len(choices))]) / self.total
 
 
-def mutants(alpha: int, x: str, p_m: Number, mutation: str) -> dict[str, Number]:
-    """Definition 2.13: each point that x can become, with its probability."""
-    L, each = len(x), p_m / (alpha - 1)
-    changes = {y: sum(old != new for old, new in zip(x, y)) for y in points(alpha, L)}
-    if mutation == "spm":
-        return {y: each / L if d else 1 - p_m for y, d in changes.items() if d <= 1}
-    by_distance = [each**d * (1 - p_m) ** (L - d) for d in range(L + 1)]
-    return {y: by_distance[d] for y, d in changes.items()}
+def repaired_wheel(n: Vector, f: Vector) -> Wheel:
+    return Wheel(utilities(n, f), n != 0)
 
 
-def child_law(alpha: int, L: int, P: Vector, p_c: Number, p_m: Number, mutation: str) -> Vector:
-    """The law of a random child, by listing the parents, the cuts and the mutations."""
-    space = points(alpha, L)
-    crossed, mutated = dict.fromkeys(space, 0), dict.fromkeys(space, 0)
-    for (x, P_x), (y, P_y) in itertools.product(zip(space, P), repeat=2):
-        for first, second, chance in crossings(x, y, p_c):
-            share = P_x * P_y * chance / 2
-            crossed[first] += share
-            crossed[second] += share
-    for x in space:
-        for y, chance in mutants(alpha, x, p_m, mutation).items():
-            mutated[y] += crossed[x] * chance
-    return np.array(list(mutated.values()), dtype=object)
+# Crossover and mutation
 
 
-def chance_in_schema(alpha: int, P: Vector, H: str, p_c: Number, p_m: Number, mutation: str) -> Number:
-    """The chance that a random child agrees with H, in closed form. P is the law of a parent."""
+def cross(x: Vector, y: Vector, k: Number) -> Vector:
+    """Definition 2.13: the first k digits of x, and then those of y."""
+    return where(np.arange(len(x)) < k, x, y)
+
+
+def locus(alpha: int, x: Vector, H: Vector, p_m: Number) -> Number:
+    """The chance that x ends in H, if each digit independently becomes a uniform other with probability p_m.
+    That may be a vector, with a probability for each position."""
+    return prod(where(H == STAR, 1, where(x == H, 1 - p_m, p_m / (alpha - 1))))
+
+
+def only(position: int, L: int) -> Vector:
+    """The probabilities with which this position mutates, and no other."""
+    return where(np.arange(L) == position, 1, 0)
+
+
+def spm(alpha: int, x: Vector, H: Vector, p_m: Number) -> Number:
+    """The same chance under Definition 2.13's mutation: with probability p_m, one uniform position changes."""
     L = len(H)
-    if mutation == "locus":
-        return _X(alpha, P, H, p_c, [p_m] * L)
-    unmutated = _X(alpha, P, H, p_c, [0] * L)
-    at_one_locus = [
-        unmutated if H[l] == "*" else _X(alpha, P, H, p_c, [int(i == l) for i in range(L)]) for l in range(L)
-    ]
-    return (1 - p_m) * unmutated + p_m / L * sum(at_one_locus)
+    return (1 - p_m) * agrees(x, H) + p_m / L * sum(locus(alpha, x, H, only(k, L)) for k in range(L))
 
 
-def _X(alpha: int, P: Vector, H: str, p_c: Number, e: Sequence[Number]) -> Number:
-    """That chance when locus i mutates with probability e[i]. A cut takes each side from its own parent."""
-    L = len(H)
-    heads = (_W(alpha, P, H[:k] + "*" * (L - k), e) for k in range(1, L))
-    tails = (_W(alpha, P, "*" * k + H[k:], e) for k in range(1, L))
-    return (1 - p_c) * _W(alpha, P, H, e) + p_c / (L - 1) * sum(map(math.prod, zip(heads, tails)))
+def mean_of_parent(X: Vector, P: Vector, value: Callable[[Vector], Number]) -> Number:
+    """A parent is X[i] with probability P[i]."""
+    return sum(P_x * value(x) for x, P_x in zip(X, P))
 
 
-def _W(alpha: int, P: Vector, H: str, e: Sequence[Number]) -> Number:
-    """The chance that one parent agrees with H after mutation."""
-    if not fixed(H):
-        return 1
-    total = 0
-    for mismatches, group in _by_mismatches(alpha, H).items():
-        factors = (e[i - 1] / (alpha - 1) if i in mismatches else 1 - e[i - 1] for i in fixed(H))
-        total += math.prod(factors) * sum(P[group])
-    return total
+def mean_after_cut(X: Vector, P: Vector, k: int, value: Callable[[Vector], Number]) -> Number:
+    """Over the first child of two independent parents. The second has the same law, by symmetry."""
+    return mean_of_parent(X, P, lambda x: mean_of_parent(X, P, lambda y: value(cross(x, y, k))))
 
 
-@cache
-def _by_mismatches(alpha: int, H: str) -> dict[tuple[int, ...], list[int]]:
-    """The numbers of the points, grouped by the positions at which they disagree with H."""
-    groups = defaultdict(list)
-    for number, x in enumerate(points(alpha, len(H))):
-        groups[tuple(i for i in fixed(H) if x[i - 1] != H[i - 1])].append(number)
-    return groups
+def mean_of_child(X: Vector, P: Vector, p_c: Number, value: Callable[[Vector], Number]) -> Number:
+    """Before it mutates."""
+    L = len(X[0])
+    crossed = sum(mean_after_cut(X, P, k, value) for k in range(1, L)) / (L - 1)
+    return (1 - p_c) * mean_of_parent(X, P, value) + p_c * crossed
 
 
-def expectation(
-    alpha: int,
-    n: Vector,
-    f: Vector,
-    H: str,
-    p_c: Number,
-    p_m: Number,
-    mutation: str,
-    selection: Any = by_individual,
-) -> Number:
-    """E, the expected representation of H in the next generation."""
-    return sum(n) * chance_in_schema(alpha, selection(n, f), H, p_c, p_m, mutation)
+@dataclass
+class Population:
+    """Definition 2.5: n[i] copies of the point X[i], whose utility is f[i]. Absent points need not be listed."""
 
+    X: Vector
+    n: Vector
+    f: Vector
 
-def next_populations(
-    alpha: int, L: int, M: int, P: Vector, p_c: Number, p_m: Number, mutation: str
-) -> dict[tuple[int, ...], Number]:
-    """The law of the whole next population. For odd M the last pair of parents gives one child."""
-    space = points(alpha, L)
-    crossed, couples = defaultdict(int), defaultdict(int)
-    for (x, P_x), (y, P_y) in itertools.product(zip(space, P), repeat=2):
-        for first, second, chance in crossings(x, y, p_c):
-            crossed[first, second] += P_x * P_y * chance
-    becomes = {x: mutants(alpha, x, p_m, mutation).items() for x in space}
-    for (first, second), chance in crossed.items():
-        for (x, to_x), (y, to_y) in itertools.product(becomes[first], becomes[second]):
-            couples[x, y] += chance * to_x * to_y
-    law = {(): 1}
-    for size in range(0, M, 2):
-        grown = defaultdict(int)
-        for (so_far, chance), (couple, more) in itertools.product(law.items(), couples.items()):
-            grown[tuple(sorted(so_far + couple[: M - size]))] += chance * more
-        law = grown
-    return {tuple(map(individuals.count, space)): chance for individuals, chance in law.items()}
+    def representation(self, H: Vector) -> Number:
+        """Definition 2.9."""
+        return sum(n_i * agrees(x, H) for x, n_i in zip(self.X, self.n))
+
+    def utility(self, H: Vector) -> Number:
+        """Definition 2.11."""
+        return sum(agrees(x, H) * n_i * f_i for x, n_i, f_i in zip(self.X, self.n, self.f)) / self.representation(H)
+
+    def expectation(self, alpha: int, H: Vector, p_c: Number, p_m: Number, mutation: Mutation) -> Number:
+        """E, the expected representation of H in the next generation: M times the chance that a child is in H."""
+        P = by_individual(self.n, self.f)
+        return sum(self.n) * mean_of_child(self.X, P, p_c, lambda child: mutation(alpha, child, H, p_m))

@@ -4,24 +4,15 @@ from itertools import combinations
 
 from verify import Choice, Flaw, assume, claim, forall
 
-from .model import (
-    MUTATIONS,
-    agrees,
-    crossings,
-    defining_length,
-    disruption,
-    fixed,
-    mutants,
-    order,
-    points,
-)
+from .model import defining_length, disruption, order
 from .scopes import PROBABILITY, every_schema
+from .small_spaces import MUTATIONS, crossings, fixed, is_in, mutants, points, word
 
 CROSSOVER, MUTATION = "the remark after Definition 2.14", "the remark after Definition 2.15"
 
 
 def inside(alpha, H):
-    return [x for x in points(alpha, len(H)) if agrees(x, H)]
+    return [x for x in points(alpha, len(H)) if is_in(x, H)]
 
 
 @claim(
@@ -35,7 +26,7 @@ def crossover_affects(L, H):
     r"""Say that the cut $k$ affects $H$ if $H$ has fixed positions $i < j$ with $j > k$. A uniform cut
     affects $H$ with probability $\delta(H) / (L - 1)$."""
     cuts = [k for k in range(1, L) if any(j > k for i, j in combinations(fixed(H), 2))]
-    return len(cuts) / (L - 1) == defining_length(H) / (L - 1)
+    return len(cuts) / (L - 1) == defining_length(word(H)) / (L - 1)
 
 
 @claim(
@@ -48,12 +39,12 @@ def crossover_affects(L, H):
 def crossover_affects_repaired(L, H):
     r"""With $i \le k < j$, a uniform cut affects $H$ with probability $\delta(H) / (L - 1)$."""
     cuts = [k for k in range(1, L) if any(i <= k < j for i, j in combinations(fixed(H), 2))]
-    return len(cuts) / (L - 1) == defining_length(H) / (L - 1)
+    return len(cuts) / (L - 1) == defining_length(word(H)) / (L - 1)
 
 
 def survives_crossover(H, parent, mate, p_c):
     children = crossings(parent, mate, p_c)
-    return sum(chance for first, second, chance in children if agrees(first, H) or agrees(second, H))
+    return sum(chance for first, second, chance in children if is_in(first, H) or is_in(second, H))
 
 
 @claim(
@@ -67,7 +58,7 @@ def survives_crossover(H, parent, mate, p_c):
 def crossover_survival_equality(L, H, parent, mate):
     r"""At $p_c = 1$, a parent in $H$ and any mate have a child in $H$ with probability exactly
     $1 - \delta(H) / (L - 1)$."""
-    return survives_crossover(H, parent, mate, 1) == 1 - defining_length(H) / (L - 1)
+    return survives_crossover(H, parent, mate, 1) == 1 - defining_length(word(H)) / (L - 1)
 
 
 @claim(
@@ -82,14 +73,14 @@ def crossover_survival_equality(L, H, parent, mate):
 def crossover_survival(alpha, L, H, p_c):
     r"""A parent in $H$ and any mate have a child in $H$ with probability at least $1 - a$, where
     $a = p_c\, \delta(H) / (L - 1)$."""
-    bound = 1 - disruption(H, p_c)
+    bound = 1 - disruption(word(H), p_c)
     for parent in inside(alpha, H):
         for mate in points(alpha, L):
             yield survives_crossover(H, parent, mate, p_c) >= bound
 
 
 def survives_mutation(alpha, H, x, p_m, mutation):
-    return sum(chance for y, chance in mutants(alpha, x, p_m, mutation).items() if agrees(y, H))
+    return sum(chance for y, chance in mutants(alpha, x, p_m, mutation).items() if is_in(y, H))
 
 
 @claim(
@@ -106,10 +97,10 @@ def survives_mutation(alpha, H, x, p_m, mutation):
 @forall(p_m=PROBABILITY)
 def mutation_affects(alpha, H, p_m):
     r"""Mutation changes a fixed position of $H$ with probability $p_m^o$, where $o \ge 1$ is their number."""
-    assume(order(H) >= 1)
+    assume(order(word(H)) >= 1)
     for mutation in MUTATIONS:
         for x in inside(alpha, H):
-            yield mutation, 1 - survives_mutation(alpha, H, x, p_m, mutation) == p_m ** order(H)
+            yield mutation, 1 - survives_mutation(alpha, H, x, p_m, mutation) == p_m ** order(word(H))
 
 
 @claim(
@@ -127,7 +118,7 @@ def mutation_affects(alpha, H, p_m):
 def mutation_survival(alpha, H, p_m):
     r"""A point of $H$ stays in $H$ under single-point mutation with probability $(1 - p_m)^o$."""
     for x in inside(alpha, H):
-        yield survives_mutation(alpha, H, x, p_m, "spm") == (1 - p_m) ** order(H)
+        yield survives_mutation(alpha, H, x, p_m, "spm") == (1 - p_m) ** order(word(H))
 
 
 @claim(
@@ -142,5 +133,5 @@ def mutation_survival_repaired(alpha, H, p_m):
     r"""A point of $H$ stays in $H$ with probability $(1 - p_m)^o$ if the loci mutate independently, and
     with at least that probability under single-point mutation."""
     for x in inside(alpha, H):
-        yield "locus", survives_mutation(alpha, H, x, p_m, "locus") == (1 - p_m) ** order(H)
-        yield "spm", survives_mutation(alpha, H, x, p_m, "spm") >= (1 - p_m) ** order(H)
+        yield "locus", survives_mutation(alpha, H, x, p_m, "locus") == (1 - p_m) ** order(word(H))
+        yield "spm", survives_mutation(alpha, H, x, p_m, "spm") >= (1 - p_m) ** order(word(H))

@@ -4,8 +4,9 @@ import numpy as np
 
 from verify import Q, Series, plot
 
-from .model import disruption, expectation, order, points, selected
+from .model import disruption, order
 from .schema_theorem import theorem_2_2
+from .small_spaces import expectation, points, selected, word
 
 
 @plot(
@@ -20,7 +21,7 @@ def expectation_and_bounds():
     H, p_c, rates = "11*", Q(1, 2), [Q(k, 80) for k in range(31)]
     n = np.array([["000", "011", "110", "111"].count(x) for x in points(2, 3)], dtype=object)
     f = np.array([int(x, 2) + 1 for x in points(2, 3)], dtype=object)
-    S, a, o = selected(2, n, f, H), disruption(H, p_c), order(H)
+    S, a, o = selected(2, n, f, H), disruption(word(H), p_c), order(word(H))
     for mutation, label in ("spm", "single-point mutation"), ("locus", "independent loci"):
         yield Series(f"exact, {label}", rates, [expectation(2, n, f, H, p_c, p_m, mutation) for p_m in rates])
     yield Series("bound as printed", rates, [S * (1 - a + o * p_m) for p_m in rates], style="dashed")

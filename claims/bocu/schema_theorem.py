@@ -1,4 +1,4 @@
-"""Theorem 2.2, the schema theorem, then the steps of its proof in the paper's order."""
+"""Theorem 2.2, the schema theorem: as printed, repaired, and under other readings."""
 
 import numpy as np
 
@@ -7,57 +7,49 @@ from verify import (
     Counts,
     Flaw,
     Integers,
-    Reals,
-    Simplex,
     Sizes,
     Vector,
     assume,
-    chain,
     claim,
     forall,
+    have,
     note,
+    use,
 )
 
-from .model import (
-    MUTATIONS,
-    agrees,
-    by_individual,
-    by_type,
-    chance_in_schema,
-    child_law,
-    disruption,
-    expectation,
-    members,
-    next_populations,
-    order,
-    points,
-    printed_order,
-    representation,
-    schemata,
-    selected,
-    symbols,
-    utility,
-)
+from .lemmas import positive_totals, use_schema_bound
+from .model import STAR, Population, by_individual, by_type, disruption, locus, order, spm
 from .scopes import (
-    PROBABILITY,
+    any_population,
+    any_schema,
     assume_injective,
     assume_represented,
     every_population,
     every_rate,
     every_schema,
-    every_space,
     fitness,
     schema,
+    some_points,
+)
+from .small_spaces import (
+    MUTATIONS,
+    expectation,
+    next_populations,
+    printed_order,
+    representation,
+    selected,
+    symbols,
+    word,
 )
 
-THEOREM, PROOF = "Theorem 2.2", "proof of Theorem 2.2"
+THEOREM = "Theorem 2.2"
 either_mutation = forall(mutation=Choice(*MUTATIONS))
 
 
 def terms(alpha, n, f, H, p_c, p_m):
     """S, a and b, for a schema that the population represents."""
     assume_represented(alpha, n, H)
-    S, a, b = selected(alpha, n, f, H), disruption(H, p_c), order(H) * p_m
+    S, a, b = selected(alpha, n, f, H), disruption(word(H), p_c), order(word(H)) * p_m
     note(M=sum(n), S=S, a=a, b=b)
     return S, a, b
 
@@ -87,12 +79,32 @@ def theorem_2_2(alpha, n, f, H, p_c, p_m, mutation):
     uses=["product_bound_repaired", "product_expansion_repaired"],
     repairs=[theorem_2_2, "theorem_2_2_own_selection", "theorem_2_2_own_order", "long_term"],
 )
+@any_schema
+@any_population
+@forall(X=some_points)
+@every_rate
+def theorem_2_2_repaired(alpha, L, H, n, f, X, p_c, p_m):
+    r"""$E \ge R(H) \frac{f(H)}{f(\Omega)} \left(1 - p_c \frac{\delta(H)}{L - 1} - o\, p_m\right)$ over one generation
+    and under either mutation, where selection is in proportion to $n_i f(i)$ and $o$ counts the fixed positions.
+    The population has $n_i$ copies of the point $X_i$, for any list $X$; the paper lists all of $\Omega$.
+    Our proof is not the paper's, which multiplies chances of survival: it bounds the sum over parents and cuts."""
+    P, Omega = Population(X, n, f), np.full(L, STAR)
+    assume(P.representation(H) > 0)
+    have(P.representation(Omega) == sum(n), sum(n) >= P.representation(H))
+    use(positive_totals)
+    S = P.representation(H) * P.utility(H) / P.utility(Omega)
+    a, b = disruption(H, p_c), order(H) * p_m
+    use_schema_bound(alpha, H, P, p_c, p_m, S, 1 - a - b)
+    yield "spm", P.expectation(alpha, H, p_c, p_m, spm) >= S * (1 - a - b)
+    yield "locus", P.expectation(alpha, H, p_c, p_m, locus) >= S * (1 - a - b)
+
+
+@claim("Theorem 2.2 on small spaces", source=THEOREM, role="addition")
 @every_schema
 @every_population
 @every_rate
-def theorem_2_2_repaired(alpha, n, f, H, p_c, p_m):
-    r"""$E \ge S (1 - a - b)$ over one generation and under either mutation, where selection is in proportion
-    to $n_i f(i)$ and $o$ counts the fixed positions."""
+def theorem_2_2_small_spaces(alpha, n, f, H, p_c, p_m):
+    r"""The repaired theorem again, schema by schema and from the closed form for $E$, with none of our lemmas."""
     S, a, b = terms(alpha, n, f, H, p_c, p_m)
     for mutation in MUTATIONS:
         yield mutation, expectation(alpha, n, f, H, p_c, p_m, mutation) >= S * (1 - a - b)
@@ -110,8 +122,8 @@ def theorem_2_2_repaired(alpha, n, f, H, p_c, p_m):
 @every_rate
 def theorem_2_2_larger_spaces(alpha, n, f, H, p_c, p_m):
     r"""The repaired theorem on spaces with too many schemata to list. In $H$ the digit $\alpha$ is a star."""
-    word = "".join((symbols(alpha) + "*")[digit] for digit in H)
-    yield from theorem_2_2_repaired(alpha, n, f, word, p_c, p_m)
+    spelt = "".join((symbols(alpha) + "*")[digit] for digit in H)
+    yield from theorem_2_2_small_spaces(alpha, n, f, spelt, p_c, p_m)
 
 
 @claim(
@@ -177,118 +189,3 @@ def long_term(alpha, L, M, n, f, H, p_c, p_m, mutation):
     )
     R = representation(alpha, n, H)
     return after_two >= R * (S / R * (1 - a - b)) ** 2
-
-
-@claim("Theorem 2.2: the sums", source=PROOF, role="step", repairs="schema_utility_absent")
-@every_schema
-@every_population
-def representation_sums(alpha, L, n, f, H):
-    r"""Let $h_i = n_i$ if $i$ agrees with $H$, and 0 otherwise. Where $R(H) > 0$, Definitions 2.9 and 2.11
-    give $R(\Omega) = \sum n_i$, $R(H) = \sum h_i$, $f(H) = \sum h_i f(i) / R(H)$ and
-    $f(\Omega) = \sum n_i f(i) / R(\Omega)$."""
-    assume_represented(alpha, n, H)
-    h = np.array([n_i if agrees(x, H) else 0 for x, n_i in zip(points(alpha, L), n)], dtype=object)
-    Omega = "*" * L
-    yield "R(Ω)", representation(alpha, n, Omega) == sum(n)
-    yield "R(H)", representation(alpha, n, H) == sum(h)
-    yield "f(H)", utility(alpha, n, f, H) == h @ f / sum(h)
-    yield "f(Ω)", utility(alpha, n, f, Omega) == n @ f / sum(n)
-
-
-@claim("Theorem 2.2: the gene pool", source=PROOF, role="step", uses=[representation_sums])
-@every_schema
-@every_population
-def gene_pool(alpha, L, n, f, H):
-    r"""Of $M$ individuals selected in proportion to $n_i f(i)$, the number expected in $H$ is
-    $R(H) f(H) / f(\Omega) = S$."""
-    assume_represented(alpha, n, H)
-    expected = sum(n) * sum(by_individual(n, f)[members(alpha, H)])
-    displayed = representation(alpha, n, H) * utility(alpha, n, f, H) / utility(alpha, n, f, "*" * L)
-    return chain(expected, "==", displayed, "==", selected(alpha, n, f, H))
-
-
-@claim("Theorem 2.2: Bernoulli's inequality", source=PROOF, role="step")
-@forall(o=Sizes(0, 10), p_m=PROBABILITY)
-def bernoulli_step(o, p_m):
-    r"""$(1 - p_m)^o \ge 1 - o\, p_m$ for every $p_m$ in $[0, 1]$. The paper has only an approximation for
-    small $p_m$."""
-    return (1 - p_m) ** o >= 1 - o * p_m
-
-
-@claim(
-    "Theorem 2.2: the product bound",
-    source=PROOF,
-    role="step",
-    uses=[
-        gene_pool,
-        "selections_agree",
-        "schema_order",
-        "crossover_affects",
-        "crossover_survival",
-        "mutation_survival",
-        bernoulli_step,
-    ],
-    flaw=Flaw("misprint", "The crossover factor has the order where it needs the defining length."),
-)
-@every_schema
-@every_population
-@every_rate
-@either_mutation
-def product_bound(alpha, L, n, f, H, p_c, p_m, mutation):
-    r"""$E \ge S (1 - p_c\, o / (L - 1)) (1 - b)$, where $b \le 1$."""
-    assume_injective(f)
-    S, _, b = terms(alpha, n, f, H, p_c, p_m)
-    assume(b <= 1, "the mutation factor is not negative")
-    return expectation(alpha, n, f, H, p_c, p_m, mutation) >= S * (1 - p_c * order(H) / (L - 1)) * (1 - b)
-
-
-@claim(
-    "Theorem 2.2: the product bound (repaired)",
-    source=PROOF,
-    role="step",
-    uses=[gene_pool, "crossover_survival", "mutation_survival_repaired", bernoulli_step],
-    repairs=product_bound,
-)
-@every_schema
-@every_population
-@every_rate
-def product_bound_repaired(alpha, n, f, H, p_c, p_m):
-    r"""$E \ge S (1 - a)(1 - b)$ under either mutation."""
-    S, a, b = terms(alpha, n, f, H, p_c, p_m)
-    for mutation in MUTATIONS:
-        yield mutation, expectation(alpha, n, f, H, p_c, p_m, mutation) >= S * (1 - a) * (1 - b)
-
-
-losses = forall(a=PROBABILITY, b=Reals(ge=0))
-
-
-@claim(
-    "Theorem 2.2: the expansion",
-    source=PROOF,
-    role="step",
-    flaw=Flaw("misprint", "The leading 1 is missing from the middle term.", where=[1, 2]),
-)
-@losses
-def product_expansion(a, b):
-    r"""$(1 - a)(1 - b) = -a - b + ab \ge 1 - a - b$."""
-    return chain((1 - a) * (1 - b), "==", -a - b + a * b, ">=", 1 - a - b)
-
-
-@claim("Theorem 2.2: the expansion (repaired)", source=PROOF, role="step", repairs=product_expansion)
-@losses
-def product_expansion_repaired(a, b):
-    r"""$(1 - a)(1 - b) = 1 - a - b + ab \ge 1 - a - b$."""
-    return chain((1 - a) * (1 - b), "==", 1 - a - b + a * b, ">=", 1 - a - b)
-
-
-@claim("The exact expectation", source="beyond Theorem 2.2", role="addition")
-@every_space
-@forall(P=lambda alpha, L: Simplex(alpha**L, closed=True))
-@every_rate
-@either_mutation
-def exact_expectation(alpha, L, P, p_c, p_m, mutation):
-    r"""For any law $P$ of the parents and every schema, the closed form for $E / M$ equals the chance of a
-    child in $H$ that listing the parents, the cuts and the mutations gives."""
-    listed = child_law(alpha, L, P, p_c, p_m, mutation)
-    for H in schemata(alpha, L):
-        yield chance_in_schema(alpha, P, H, p_c, p_m, mutation) == sum(listed[members(alpha, H)])

@@ -4,7 +4,8 @@ from itertools import combinations
 
 from verify import Choice, Integers, Reals, Sizes, Vector, assume, forall
 
-from .model import representation, schemata
+from .model import STAR
+from .small_spaces import representation, schemata
 
 ALPHABETS = Sizes(2, 3)
 PROBABILITY = Reals(ge=0, le=1)
@@ -31,6 +32,21 @@ every_space = forall(alpha=ALPHABETS, L=lengths)
 every_schema = forall(alpha=ALPHABETS, L=lengths, H=schema)
 every_population = forall(n=population, f=fitness)
 every_rate = forall(p_c=PROBABILITY, p_m=PROBABILITY)
+
+
+# At any size, points and schemata are vectors of digits.
+
+
+def point(alpha, L):
+    return Vector(Integers(0, alpha - 1), L)
+
+
+def some_points(alpha, L, N):
+    return Vector(point(alpha, L), N)
+
+
+any_schema = forall(alpha=Sizes(2), L=Sizes(2), H=lambda alpha, L: Vector(Integers(STAR, alpha - 1), L))
+any_population = forall(N=Sizes(1), n=lambda N: Vector(Integers(0), N), f=lambda N: Vector(Reals(gt=0), N))
 
 
 def assume_represented(alpha, n, H):

@@ -2,43 +2,17 @@
 
 import numpy as np
 
-from verify import Flaw, Reals, Vector, assume, claim, forall, implies, maximum, minimum, note, where
+from verify import Flaw, Reals, assume, claim, forall, have, implies, maximum, minimum, note, use, where
 
-from .model import by_individual, by_type, utilities
-from .scopes import assume_injective, every_population, every_space
+from .lemmas import positive_totals, sector_selects, sectors_cover
+from .model import Wheel, by_individual, by_type, repaired_wheel, utilities
+from .scopes import any_population, assume_injective, every_population, every_space
 
 THEOREM, PROOF = "Theorem 2.1", "proof of Theorem 2.1"
-NOTHING = -1  # what the algorithm returns when its set of indices is empty
-
-
-class Wheel:
-    """The algorithm of Theorem 2.1, with its comparisons multiplied through by the total utility."""
-
-    def __init__(self, sectors, allowed):
-        self.sectors, self.allowed = sectors, allowed
-        self.ends = np.cumsum([0, *sectors], dtype=object)
-        self.total = self.ends[-1]
-
-    def select(self, position):
-        """Sel, where the position is RND times the total."""
-        chosen = NOTHING
-        for i in reversed(range(len(self.sectors))):
-            inside = (self.ends[i] <= position) & (position < self.ends[i + 1])
-            chosen = where(inside & self.allowed[i], i, chosen)
-        return chosen
-
-    def law(self):
-        """The probability of each index, for a uniform RND. Sel is constant on each sector."""
-        choices = np.array([self.select(start) for start in self.ends[:-1]])
-        return np.array([sum(where(choices == i, self.sectors, 0)) for i in range(len(choices))]) / self.total
 
 
 def printed_wheel(n, f):
     return Wheel(utilities(n, f), [False, *(n[:-1] != 0)])
-
-
-def repaired_wheel(n, f):
-    return Wheel(utilities(n, f), n != 0)
 
 
 @claim(
@@ -69,21 +43,28 @@ def theorem_2_1(n, f):
     uses=["theorem_2_1_interval"],
     repairs=[theorem_2_1, "theorem_2_1_closed_range"],
 )
-@every_space
-@forall(F=lambda alpha, L: Vector(Reals(ge=0), alpha**L), position=Reals(ge=0))
-def theorem_2_1_repaired(F, position):
-    r"""With $i \ge 0$ and the guard $n_i \ne 0$, the algorithm selects $i$ whenever the position
-    $\mathrm{RND} \cdot \bar f$ is in the $i$-th sector. The sectors have the lengths $f_i$ and cover
-    $[0, \bar f)$, so a uniform RND selects $i$ with probability $f_i / \bar f$. Here $F$ is the
-    utility vector of any population, so $n_i \ne 0$ just where $f_i > 0$."""
-    wheel = Wheel(F, F > 0)
-    assume(position < wheel.total, "RND is below 1")
-    starts, ends = wheel.ends[:-1], wheel.ends[1:]
-    inside = (starts <= position) & (position < ends)
-    selected = wheel.select(position)
-    yield "selects", [implies(inside[i], selected == i) for i in range(len(F))]
-    yield "lengths", ends - starts == F
+@any_population
+@forall(RND=Reals(ge=0, lt=1))
+def theorem_2_1_repaired(N, n, f, RND):
+    r"""With $i \ge 0$ and the guard $n_i \ne 0$, the algorithm selects $i$ with probability $f_i / \bar f$, in
+    any population on any number of points. The partial sums of $f_i / \bar f$ cut $[0, 1)$ into sectors, and
+    the algorithm is constant on each. So the probability of $i$ is the total length of the sectors on which it
+    returns $i$. The paper takes it as read that the algorithm returns $i$ on the $i$-th; our proof shows it."""
+    assume(sum(n) > 0)
+    use(positive_totals)
+    wheel = repaired_wheel(n, f)
+    F, position = wheel.sectors, RND * wheel.total
+    use(sectors_cover, F=F, position=position)
+    use(sector_selects, position=position)
+    for start in wheel.starts:
+        use(sector_selects, position=start)
+    inside, selected = wheel.inside(position), wheel.select(position)
     yield "cover", any(inside)
+    yield "constant", [implies(inside[i], selected == i) for i in range(N)]
+    for i in range(N):
+        returning, own = where(wheel.choices() == i, F, 0), where(np.arange(N) == i, F, 0)
+        have(returning == own, sum(returning) == sum(own))
+    yield "probability", wheel.law() == by_type(n, f)
 
 
 @claim(
@@ -99,7 +80,7 @@ def theorem_2_1_closed_range(n, f, RND):
     assume(sum(n) > 0)
     assume_injective(f)
     wheel = repaired_wheel(n, f)
-    return wheel.select(RND * wheel.total) != NOTHING
+    return wheel.select(RND * wheel.total) != wheel.nothing
 
 
 @claim("Theorem 2.1: the interval", source=PROOF, role="step")
@@ -110,8 +91,11 @@ def theorem_2_1_interval(n, f):
     $Q((f_0 + \dots + f_i) / \bar f) - Q((f_0 + \dots + f_{i-1}) / \bar f) = f_i / \bar f$."""
     assume(sum(n) > 0)
     wheel = repaired_wheel(n, f)
-    Q = minimum(maximum(wheel.ends / wheel.total, 0), 1)
-    return Q[1:] - Q[:-1] == wheel.sectors / wheel.total
+
+    def Q(x):
+        return minimum(maximum(x, 0), 1)
+
+    return Q(wheel.ends / wheel.total) - Q(wheel.starts / wheel.total) == wheel.sectors / wheel.total
 
 
 @claim(

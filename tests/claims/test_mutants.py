@@ -42,7 +42,9 @@ SIGNS = [
     Mutant("park.lemma_1_stationary", "x.p[k] == 1", "x.p[k] == -1"),
     Mutant("park.lemma_4", "following[0, 1:u] <", "following[0, 1:u] >", "middle_letters_contract"),
     Mutant("bocu.product_bound_repaired", "(1 - a) *", "(1 + a) *"),
-    Mutant("bocu.theorem_2_2_larger_spaces", "1 - a - b", "1 + a - b", "theorem_2_2_repaired"),
+    Mutant("bocu.theorem_2_2_larger_spaces", "1 - a - b", "1 + a - b", "theorem_2_2_small_spaces"),
+    Mutant("bocu.sector_selects", "selected == i", "selected == i + 1"),
+    Mutant("bocu.sectors_cover", "position < sum(F),", "position <= sum(F),"),
 ]
 CONSTANTS = [
     Mutant("park.prop_1", "R**2", "1", "K_1"),
@@ -85,7 +87,7 @@ MODELS = [
     Mutant("bocu.exact_expectation", "e[i - 1] / (alpha - 1)", "e[i - 1]", "_W"),
     Mutant("bocu.exact_expectation", "y[:k] + x[k:]", "y[:k] + y[k:]", "crossings"),
     Mutant("bocu.gene_pool", "normalize(n * f)", "normalize(n * f * f)", "by_individual"),
-    Mutant("bocu.crossover_affects_repaired", "- fixed(H)[0]", "- 1", "defining_length"),
+    Mutant("bocu.crossover_affects_repaired", "- first_fixed(H)", "- 0", "defining_length"),
     Mutant("bocu.theorem_2_1_repaired", "position < self", "position <= self", "Wheel"),
 ]
 # These edits leave the claim true, for the reason given, so a witness against one would be a wrong verdict.

@@ -220,7 +220,7 @@ def paper(path, name, **case):
         ("park/rates.py", "prop_2", {"n": 3, "m": 4}),
         ("park/additions.py", "theorem_2_no_transient", {"n": 3, "m": 3}),
         ("park/transient.py", "theorem_2_norm", {"n": 2, "m": 3}),
-        ("bocu/schema_theorem.py", "theorem_2_2_repaired", {"alpha": 2, "L": 4, "H": "1*01"}),
+        ("bocu/schema_theorem.py", "theorem_2_2_small_spaces", {"alpha": 2, "L": 4, "H": "1*01"}),
     ],
 )
 def test_the_papers(path, name, case):

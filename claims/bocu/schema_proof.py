@@ -1,0 +1,157 @@
+"""The steps of the proof of Theorem 2.2, in the paper's order."""
+
+import numpy as np
+
+from verify import (
+    Flaw,
+    Reals,
+    Simplex,
+    Sizes,
+    assume,
+    chain,
+    claim,
+    forall,
+)
+
+from .model import by_individual, order
+from .schema_theorem import either_mutation, terms
+from .scopes import (
+    PROBABILITY,
+    assume_injective,
+    assume_represented,
+    every_population,
+    every_rate,
+    every_schema,
+    every_space,
+)
+from .small_spaces import (
+    MUTATIONS,
+    child_law,
+    closed_form,
+    expectation,
+    is_in,
+    members,
+    points,
+    representation,
+    schemata,
+    selected,
+    utility,
+    word,
+)
+
+PROOF = "proof of Theorem 2.2"
+
+
+@claim("Theorem 2.2: the sums", source=PROOF, role="step", repairs="schema_utility_absent")
+@every_schema
+@every_population
+def representation_sums(alpha, L, n, f, H):
+    r"""Let $h_i = n_i$ if $i$ agrees with $H$, and 0 otherwise. Where $R(H) > 0$, Definitions 2.9 and 2.11
+    give $R(\Omega) = \sum n_i$, $R(H) = \sum h_i$, $f(H) = \sum h_i f(i) / R(H)$ and
+    $f(\Omega) = \sum n_i f(i) / R(\Omega)$."""
+    assume_represented(alpha, n, H)
+    h = np.array([n_i if is_in(x, H) else 0 for x, n_i in zip(points(alpha, L), n)], dtype=object)
+    Omega = "*" * L
+    yield "R(Ω)", representation(alpha, n, Omega) == sum(n)
+    yield "R(H)", representation(alpha, n, H) == sum(h)
+    yield "f(H)", utility(alpha, n, f, H) == h @ f / sum(h)
+    yield "f(Ω)", utility(alpha, n, f, Omega) == n @ f / sum(n)
+
+
+@claim("Theorem 2.2: the gene pool", source=PROOF, role="step", uses=[representation_sums])
+@every_schema
+@every_population
+def gene_pool(alpha, L, n, f, H):
+    r"""Of $M$ individuals selected in proportion to $n_i f(i)$, the number expected in $H$ is
+    $R(H) f(H) / f(\Omega) = S$."""
+    assume_represented(alpha, n, H)
+    expected = sum(n) * sum(by_individual(n, f)[members(alpha, H)])
+    displayed = representation(alpha, n, H) * utility(alpha, n, f, H) / utility(alpha, n, f, "*" * L)
+    return chain(expected, "==", displayed, "==", selected(alpha, n, f, H))
+
+
+@claim("Theorem 2.2: Bernoulli's inequality", source=PROOF, role="step")
+@forall(o=Sizes(0, 10), p_m=PROBABILITY)
+def bernoulli_step(o, p_m):
+    r"""$(1 - p_m)^o \ge 1 - o\, p_m$ for every $p_m$ in $[0, 1]$. The paper has only an approximation for
+    small $p_m$."""
+    return (1 - p_m) ** o >= 1 - o * p_m
+
+
+@claim(
+    "Theorem 2.2: the product bound",
+    source=PROOF,
+    role="step",
+    uses=[
+        gene_pool,
+        "selections_agree",
+        "schema_order",
+        "crossover_affects",
+        "crossover_survival",
+        "mutation_survival",
+        bernoulli_step,
+    ],
+    flaw=Flaw("misprint", "The crossover factor has the order where it needs the defining length."),
+)
+@every_schema
+@every_population
+@every_rate
+@either_mutation
+def product_bound(alpha, L, n, f, H, p_c, p_m, mutation):
+    r"""$E \ge S (1 - p_c\, o / (L - 1)) (1 - b)$, where $b \le 1$."""
+    assume_injective(f)
+    S, _, b = terms(alpha, n, f, H, p_c, p_m)
+    assume(b <= 1, "the mutation factor is not negative")
+    return expectation(alpha, n, f, H, p_c, p_m, mutation) >= S * (1 - p_c * order(word(H)) / (L - 1)) * (1 - b)
+
+
+@claim(
+    "Theorem 2.2: the product bound (repaired)",
+    source=PROOF,
+    role="step",
+    uses=[gene_pool, "crossover_survival", "mutation_survival_repaired", bernoulli_step],
+    repairs=product_bound,
+)
+@every_schema
+@every_population
+@every_rate
+def product_bound_repaired(alpha, n, f, H, p_c, p_m):
+    r"""$E \ge S (1 - a)(1 - b)$ under either mutation."""
+    S, a, b = terms(alpha, n, f, H, p_c, p_m)
+    for mutation in MUTATIONS:
+        yield mutation, expectation(alpha, n, f, H, p_c, p_m, mutation) >= S * (1 - a) * (1 - b)
+
+
+losses = forall(a=PROBABILITY, b=Reals(ge=0))
+
+
+@claim(
+    "Theorem 2.2: the expansion",
+    source=PROOF,
+    role="step",
+    flaw=Flaw("misprint", "The leading 1 is missing from the middle term.", where=[1, 2]),
+)
+@losses
+def product_expansion(a, b):
+    r"""$(1 - a)(1 - b) = -a - b + ab \ge 1 - a - b$."""
+    return chain((1 - a) * (1 - b), "==", -a - b + a * b, ">=", 1 - a - b)
+
+
+@claim("Theorem 2.2: the expansion (repaired)", source=PROOF, role="step", repairs=product_expansion)
+@losses
+def product_expansion_repaired(a, b):
+    r"""$(1 - a)(1 - b) = 1 - a - b + ab \ge 1 - a - b$."""
+    return chain((1 - a) * (1 - b), "==", 1 - a - b + a * b, ">=", 1 - a - b)
+
+
+@claim("The exact expectation", source="beyond Theorem 2.2", role="addition")
+@every_space
+@forall(P=lambda alpha, L: Simplex(alpha**L, closed=True))
+@every_rate
+@either_mutation
+def exact_expectation(alpha, L, P, p_c, p_m, mutation):
+    r"""For any law $P$ of the parents and every schema, the closed form for $E / M$ equals the chance of a
+    child in $H$ that listing the parents, the cuts and the mutations gives."""
+    listed = child_law(alpha, L, P, p_c, p_m, mutation)
+    for H in schemata(alpha, L):
+        yield closed_form(alpha, P, H, p_c, p_m, mutation) == sum(listed[members(alpha, H)])
