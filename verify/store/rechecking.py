@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 
 from verify.instances.space import Space
+from verify.kernel.every_size.checker import require_total
 from verify.kernel.proofs import Proof, Rejected, unpacked
 from verify.kernel.theorem import Theorem, check
 from verify.language.claims import Claim
@@ -25,7 +26,10 @@ def recheck(target: Target, certificates: list[tuple[int, bytes]]) -> list[Theor
     theorems = []
     for index, certificate in certificates:
         try:
-            theorems.append(_check_stored(_goal(target, index), unpacked(certificate), target.lemmas))
+            proof = unpacked(certificate)
+            if index == WHOLE:
+                require_total(proof)
+            theorems.append(_check_stored(_goal(target, index), proof, target.lemmas))
         except (Rejected, NoTrace, Refused) as error:
             which = "the whole claim" if index == WHOLE else f"case {index} {cases_of(target)[index][1] or ''}"
             return f"the one for {which} is rejected: {error}"

@@ -6,7 +6,7 @@ Moves add facts, and each step that is not a hypothesis must be among them after
     {"by": "facts", "terms": ..., "lemmas": [[goal, proof], ...], "steps": [moves, ...]}
     {"by": "induction", "terms": ..., "lemmas": ..., "on": n, "from": least, "base": [moves, ...], "step": [moves, ...]}
 
-A term is its position in "terms". Each lemma has a proof of its own by any rule, which may be that it is a theorem.
+A term is its position in "terms". Each lemma is a theorem already, or has a proof of one of these two kinds.
 
     ["have", condition, moves]             the moves reach FALSE if the condition fails, so it holds
     ["leaf", facts, opened, proof]         these facts give FALSE, as a prover shows with their atoms opaque
@@ -32,7 +32,14 @@ from verify.terms.operations import OPERATIONS
 from verify.terms.term import FALSE, Term, constant, decode
 
 BEFORE = "before"
+TOTAL_RULES = ("facts", "induction", "lemma")  # the others may take it for granted that every term is defined
 Facts = set[Term]
+
+
+def require_total(proof: Any) -> None:
+    """For the proof of a goal in which an operation may stand where it is undefined."""
+    if type(proof) is not dict or proof.get("by") not in TOTAL_RULES:
+        raise Rejected("a goal for every size is proved by a rule for one size")
 
 
 def check_by_facts(goal: Goal, proof: Proof, checking: Checking) -> None:
@@ -66,6 +73,7 @@ class _Checker:
         if any(map(loose, [*self.terms, *conditions])):
             raise Rejected("an index has no binder")
         for lemma, (_, own) in zip(self.lemmas, lemmas):
+            require_total(own)
             checking.require(lemma, own)
 
     def check(self, goal: Goal, proofs: Any, *given: Term) -> None:

@@ -45,7 +45,11 @@ def _item(run: Recording, item: Any) -> Any:
 
 
 def shape(run: Recording, x: Any) -> tuple[Any, ...]:
-    return (x.length, *shape(run, x.at(run.index()))) if is_array(x) else ()
+    if not is_array(x):
+        return ()
+    if isinstance(item := x.at(run.index()), values.Either):
+        raise Refused("the items of an array are not plainly of one length and one kind")
+    return (x.length, *shape(run, item))
 
 
 def require_same_shape(run: Recording, one: tuple[Any, ...], other: tuple[Any, ...]) -> None:
@@ -125,6 +129,8 @@ def _scalar(run: Recording, sign: str, a: Any, b: Any) -> Any:
         if not (is_condition(a) and is_condition(b)):
             raise Refused(f"{sign} stands between values that are not conditions")
         return values.conjunction([a, b]) if sign == "&" else values.disjunction(a, b)
+    if is_condition(a) and is_condition(b) and sign not in ("+", "-"):
+        raise Refused(f"{sign} stands between two truth values, and numpy's would give a third; write 1 * before them")
     a, b = number(a), number(b)
     if sign in RING:
         return RING[sign](a, b) if isinstance(a, Term) == isinstance(b, Term) else RING[sign](term(a), term(b))

@@ -159,11 +159,12 @@ def extreme(run: Recording, operation: str, items: Any) -> Any:
     candidates = []
     for scopes, item in run.pieces(items):
         _require_some(run, scopes, f"{operation} has at least one value")
+        item = values.quantity(item)
         value = term(item) if operation == "max" else -term(item)
         for limit, index in reversed(scopes):
             assert index is not None
             value = bind("greatest", limit, index, value)
-        candidates.append(values.number(item) if not scopes else value if operation == "max" else -value)
+        candidates.append(item if not scopes else value if operation == "max" else -value)
     if not candidates:
         raise Refused(f"{operation} has no values")
     return reduce(partial(pairwise_extreme, operation), candidates)
@@ -172,7 +173,7 @@ def extreme(run: Recording, operation: str, items: Any) -> Any:
 def pairwise_extreme(operation: str, a: Any, b: Any) -> Any:
     if type(a) is type(b) is int:
         return max(a, b) if operation == "max" else min(a, b)
-    return make(operation, term(a), term(b))
+    return make(operation, term(values.quantity(a)), term(values.quantity(b)))
 
 
 def holds_for_all(run: Recording, items: Any) -> Any:

@@ -84,6 +84,7 @@ class Calls(Blocks):
         raise Refused(f"the attribute {name} of {described(owner)} has no symbolic form")
 
     def _member(self, owner: Instance, name: str) -> Any:
+        owner.read.add(name)
         member = inspect.getattr_static(owner.kind, name, None)
         if isinstance(member, property):
             return self.call(member.fget, [owner], {})

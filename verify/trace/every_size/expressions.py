@@ -6,7 +6,11 @@ from collections.abc import Callable
 from itertools import pairwise
 from typing import Any
 
+import numpy as np
+
 from verify.exact.rewrite import RELATIONS
+from verify.language.statements import implies
+from verify.numbers.functions import where
 from verify.terms.binders import Scope
 from verify.terms.term import Term
 from verify.trace.every_size import arithmetic, arrays, values
@@ -26,6 +30,7 @@ SIGNS: dict[type, str] = {
     ast.BitAnd: "&",
     ast.BitOr: "|",
 }
+SKIPPING = (implies, where, np.where)  # a plain run may leave out some of their arguments
 
 
 class Expressions:
@@ -189,7 +194,10 @@ class Expressions:
         return slice(*(part and self.visit(part, frame) for part in (node.lower, node.upper, node.step)))
 
     def _Call(self, node: ast.Call, frame: Frame) -> Any:
-        function, arguments, options = self.visit(node.func, frame), self._items(node.args, frame), dict[str, Any]()
+        function, options = self.visit(node.func, frame), dict[str, Any]()
+        skips = any(function is known for known in SKIPPING)
+        with self.run.setting(sealed="an argument of implies or where" if skips else self.run.sealed):
+            arguments = self._items(node.args, frame)
         for keyword in node.keywords:
             value = self.visit(keyword.value, frame)
             if keyword.arg is None and type(value) is not dict:
@@ -206,6 +214,10 @@ class Expressions:
         run, depth, pieces = self.run, len(self.run.scopes), list[Piece]()
         unset = Unavailable("is read outside its pass of the comprehension")
         inner = Frame(frame.origin, frame, dict.fromkeys(assigned(loop.target for loop in node.generators), unset))
+        targets = [name for loop in node.generators for name in set(assigned([loop.target]))]
+        read = {name.id for name in ast.walk(node) if isinstance(name, ast.Name) and isinstance(name.ctx, ast.Load)}
+        if any(targets.count(name) > 1 for name in read):  # one pass would hand its value on to the next
+            raise Refused("two loops of a comprehension have the same variable")
 
         def go_through(clauses: list[Any], outer: Frame) -> None:
             """The clauses are its loops and its conditions, in order."""
@@ -216,12 +228,12 @@ class Expressions:
                     with run.inside(*scopes):
                         self.assign(loop.target, item, inner)
                         go_through(clauses[1:], inner)
+                inner.names |= dict.fromkeys(assigned([loop.target]), unset)
             elif (test := condition(self.visit(clauses[0], inner))) is not False:
                 self.under(test, lambda: go_through(clauses[1:], inner))
 
         with run.setting(sealed="a comprehension"):
             go_through([clause for loop in node.generators for clause in (loop, *loop.ifs)], frame)
-        inner.names = dict.fromkeys(inner.names, unset)
         if not any(scopes for scopes, _ in pieces):
             return [item for _, item in pieces]
         match pieces:

@@ -32,6 +32,7 @@ class Frame:
     origin: FunctionType  # the real function in whose text this code stands
     parent: "Frame | None" = None
     names: dict[str, Any] = field(default_factory=dict)
+    captured: set[str] = field(default_factory=set)  # the names that functions and comprehensions inside it have read
 
     @property
     def filename(self) -> str:
@@ -39,6 +40,8 @@ class Frame:
 
     def read(self, name: str) -> Any:
         if name not in self.names:
+            if self.parent:
+                self.parent.captured.add(name)
             return self.parent.read(name) if self.parent else imported(self._outside(name))
         if isinstance(value := self.names[name], Unavailable):
             raise Refused(f"{name} {value.why}")

@@ -101,7 +101,7 @@ def _whole(run: Recording, x: Any, /) -> Any:
 
 
 def _absolute(x: Any) -> Any:
-    return abs(values.number(x))
+    return abs(values.quantity(x))
 
 
 def _rational(run: Recording, numerator: Any = 0, denominator: Any = 1, /) -> Any:
@@ -118,7 +118,7 @@ def _factorial(run: Recording, n: Any, /) -> Any:
 
 
 def _operation(name: str, *constants: Any) -> Form:
-    return lambda run, x, /: entrywise(run, lambda entry: applied(run, name, entry, *constants), x)
+    return lambda run, x, /: entrywise(run, lambda entry: applied(run, name, values.quantity(entry), *constants), x)
 
 
 def _log(run: Recording, x: Any, base: Any = None) -> Any:
@@ -127,7 +127,7 @@ def _log(run: Recording, x: Any, base: Any = None) -> Any:
 
 
 def _ceil(run: Recording, x: Any, /) -> Any:
-    return entrywise(run, lambda entry: -applied(run, "floordiv", -term(entry), 1), x)
+    return entrywise(run, lambda entry: -applied(run, "floordiv", -values.quantity(entry), 1), x)
 
 
 def _entrywise_extreme(operation: str, run: Recording, first: Any, /, *others: Any) -> Any:
@@ -193,7 +193,7 @@ def _array(run: Recording, items: Any, /, dtype: Any = object) -> Any:
 
 
 def _full(run: Recording, sides: Any, fill_value: Any) -> Any:
-    result = values.number(fill_value)
+    result = values.quantity(fill_value)
     for side in reversed(sides if isinstance(sides, tuple | list) else [sides]):
         result = Row(_length(run, side), partial(lambda item, index: item, result))
     return result
@@ -239,7 +239,7 @@ def _cumulative(binder: str, run: Recording, x: Any, /) -> Row:
 
 def _differences(run: Recording, x: Any, /) -> Row:
     x = _vector(run, x)
-    return Row(_length(run, x.length - 1), lambda i: term(x.at(i + 1)) - term(x.at(i)))
+    return Row(_length(run, x.length - 1), lambda i: term(values.quantity(x.at(i + 1))) - term(x.at(i)))
 
 
 def _mean(run: Recording, items: Any) -> Any:

@@ -137,6 +137,8 @@ class Language(Calls):
             is_plain = not (called.guards or claim.asserts or isinstance(result, Generator))
             if not is_plain and result is not None:
                 self.state(result)
+            if len(self.run.scopes) != called.depth + called.guards:
+                raise Refused("a claim that is called has assume inside an expression")
         self.called = outer
         if outer:
             outer.is_condition &= called.is_condition

@@ -116,7 +116,7 @@ class Recording:
 
     def build(self, length: Any, item: Callable[[Any], Any], kind: Any = "array") -> Row:
         """A sequence whose items are all computed now, so that what they need in order to be defined is recorded."""
-        if type(length) is int and length <= values.MAX_UNROLLED:
+        if type(length) is int and 0 < length <= values.MAX_UNROLLED:
             return Row(length, values.as_row([item(index) for index in range(length)]).at, kind)
         index = self.index()
         with self.inside(Scope(as_term(length), index)):

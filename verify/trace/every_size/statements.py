@@ -67,9 +67,10 @@ class Blocks(Expressions):
         return Return(values.chosen(test, *(ending and lasting(ending.value) for ending in endings)))
 
     def _For(self, node: ast.For, frame: Frame) -> Return | None:
+        frame.captured.clear()
         changed, items = assigned([node]), self.visit(node.iter, frame)
-        read = {name.id for name in ast.walk(node.iter) if isinstance(name, ast.Name)}
-        if node.orelse or (isinstance(items, Once) and not read.isdisjoint(assigned(node.body))):
+        # Python makes an iterator's items one pass at a time, and here they have all been made already.
+        if node.orelse or (isinstance(items, Once) and not frame.captured.isdisjoint(changed)):
             raise Refused("a loop has an `else`, or changes what its own iterator reads")
         pieces = self.run.pieces(items)
         self.loops += 1
@@ -90,9 +91,12 @@ class Blocks(Expressions):
             raise Refused("a loop of symbolic length is left by `return`; use all or any")
         before = {name: frame.names[name] for name in changed}
         tallies = {name: self._tally(node, name, value) for name, value in before.items()}
+        # The passes of several pieces may take turns, so that none of them is over before the next begins.
+        take_turns = len(pieces) > 1 and any(index is not None for scopes, _ in pieces for _, index in scopes)
+        sealed = "a loop over a comprehension with a second `for`" if take_turns else self.run.sealed
         for scopes, item in pieces:
             frame.names |= {name: tally or CARRIED for name, tally in tallies.items()}
-            with self.run.inside(*scopes):
+            with self.run.inside(*scopes), self.run.setting(sealed=sealed):
                 self.assign(node.target, item, frame)
                 self.block(node.body, frame)
         for name, tally in tallies.items():
@@ -141,6 +145,8 @@ class Blocks(Expressions):
         if isinstance(target, ast.Attribute) and isinstance(owner, Instance) and owner.open_at == len(self.run.scopes):
             if inspect.isdatadescriptor(inspect.getattr_static(owner.kind, target.attr, None)):
                 raise Refused(f"{target.attr} is set through a property or a slot")
+            if target.attr in owner.attributes or target.attr in owner.read:
+                raise Refused(f"{target.attr} is set twice, or after it has been read")
             owner.attributes[target.attr] = lasting(value)
             return
         super().assign(target, value, frame)

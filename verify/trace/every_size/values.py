@@ -87,6 +87,7 @@ class Instance:
 
     kind: type
     attributes: dict[str, Any] = field(default_factory=dict)
+    read: set[str] = field(default_factory=set)  # an iterator that read one of these must not miss a later value
     open_at: int | None = None  # the number of scopes around that `__init__`
 
 
@@ -117,6 +118,13 @@ def number(x: Any) -> Any:
 
 def term(x: Any) -> Term:
     return as_term(number(x))
+
+
+def quantity(x: Any) -> Any:
+    """A number, for an operation that takes bools to bools. As an index those would be a mask, and not 0 and 1."""
+    if is_condition(x):
+        raise Refused("a truth value may stay one here; write 1 * before it if a number is meant")
+    return number(x)
 
 
 def integer(x: Any) -> Any:
@@ -232,6 +240,8 @@ def imported(x: Any) -> Any:
         return replace(as_row([imported(item) for item in x]), kind="array")
     if type(x) is range and x.step == 1:
         return Row(len(x), lambda index: index + x.start, "range")
+    if isinstance(x, list | tuple) and type(x) not in (list, tuple):
+        raise Refused(f"{described(x)} is not a plain list or tuple")
     return type(x)(map(imported, x)) if type(x) in (list, tuple) else x
 
 
