@@ -6,6 +6,7 @@ from verify.kernel.analysis.checker import check_analysis
 from verify.kernel.every_size.checker import check_by_facts, check_by_induction
 from verify.kernel.hints import check_hints
 from verify.kernel.proofs import Checking, Proof, Rule, as_list
+from verify.kernel.separation import check_separation
 from verify.kernel.signs.checker import check_signs
 from verify.terms.goal import Goal
 
@@ -26,6 +27,7 @@ RULES = {
     "steps": Rule(_check_steps, "certificate"),
     "hints": Rule(check_hints, "certificate", reads_hints=True),
     "lemma": Rule(_check_lemma, None),
+    "separation": Rule(check_separation, "certificate"),
     "signs": Rule(check_signs, "certificate"),
     "algebra": Rule(check_algebra, "certificate"),
     "analysis": Rule(check_analysis, "certificate"),
