@@ -58,6 +58,10 @@ def test_random_programs_agree_with_python():
             "for part in [v[i:] for i in range(2)]:\n    if x == 37:\n        break\n    v[1] = 0\nreturn v[1] == 0",
             "refuted",
         ),
+        ("if x == 0:\n    return True\nyield x * x > 0", "proved"),
+        ("return (~np.triu(np.greater.outer(v, v), 1)).sum() <= 8", "refuted"),
+        ("return np.sum(np.array([1, -1]), dtype=bool) & (x == x)", "proved"),
+        ("return np.prod(np.arange(1, 25), 0, int) < 0", "error"),
         ("w = v if x > 0 else -v\nreturn w @ w == v @ v", "proved"),
     ],
 )
@@ -104,6 +108,12 @@ def test_a_branch_in_a_loop_does_not_multiply(load_claims):
             "yields",
         ),
         ("def g(x):\n    if x > 0:\n        yield x\n    yield 1", "return map(lambda a: a > 0, g(x))", "yields"),
+        ("", "if x > 0:\n    v.shape = (3, 1)\nreturn v.ndim == 1", "shape"),
+        (
+            "import functools",
+            "f = functools.cache(lambda: 1)\nif x > 0:\n    _ = f()\nreturn f.cache_info().misses == 1",
+            "counts the calls",
+        ),
         ("", "p = (x, 1)\nreturn (p if x > 0 else (0, 0)) is p", "identity"),
         ("", "take = iter(v).__next__\nif x > 0:\n    _ = take()\nreturn take() == v[0]", "iterator"),
         (

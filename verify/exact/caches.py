@@ -77,7 +77,12 @@ def cached(function: Function, maxsize: int | None = 128, typed: bool = True) ->
                 freeze(entry.result)
         return entry.result
 
-    vars(call).update(cache_info=entries_for.cache_info, cache_clear=entries_for.cache_clear)
+    def cache_info() -> Any:
+        if state.branches.conditions:
+            give_up("a cache counts the calls on both its sides")
+        return entries_for.cache_info()
+
+    vars(call).update(cache_info=cache_info, cache_clear=entries_for.cache_clear)
     return call
 
 

@@ -133,6 +133,9 @@ class Flow:
         if _is_claims_own(frame):  # what each strand concludes is a statement of its own, which keeps its names
             state.recorder.conclude(value)
             value = ()
+        elif value is not None and (drain := _drain_of(frame)):
+            state.recorder.state(state.recorder.take(value), drain.f_locals["name"])
+            value = None
         self.leave(END, value)
 
     def raises(self) -> None:
@@ -144,9 +147,7 @@ class Flow:
         frame = sys._getframe(1)
         while frame.f_back and getattr(state.branches.delegates.get(frame.f_back), "gi_frame", None) is frame:
             frame = frame.f_back
-        taker = frame.f_back
-        is_drained = taker is not None and taker.f_code is Recorder.drain.__code__
-        if not (taker and is_drained and getattr(taker.f_locals["generator"], "gi_frame", None) is frame):
+        if not _drain_of(frame):
             give_up("it decides what a generator yields; state the generator with `yield from`")
 
     def result(self) -> Any:
@@ -164,6 +165,14 @@ def delegate(source: Any) -> Any:
     if state.tracing:
         state.branches.delegates[sys._getframe(1)] = source
     return source
+
+
+def _drain_of(frame: FrameType) -> FrameType | None:
+    """The recorder's frame, if this is a generator's and the recorder takes its items with nothing in between."""
+    taker = frame.f_back
+    if taker is None or taker.f_code is not Recorder.drain.__code__:
+        return None
+    return taker if getattr(taker.f_locals["generator"], "gi_frame", None) is frame else None
 
 
 def _is_claims_own(frame: FrameType) -> bool:

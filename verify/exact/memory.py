@@ -1,6 +1,6 @@
 """What the two sides of a branch can change. A trace runs both, so it must undo one and then merge them."""
 
-from collections import deque
+from collections import defaultdict, deque
 from collections.abc import Callable, Iterator
 from operator import is_
 from types import CellType, FunctionType, SimpleNamespace
@@ -13,7 +13,7 @@ from verify.numbers.state import Untraceable, interrupt, state
 from verify.numbers.values import Q, Real
 from verify.usercode.lending import reader_of
 from verify.usercode.reach import is_user_module, names_in, reachable
-from verify.usercode.sources import RUNTIME
+from verify.usercode.sources import RUNTIME, is_users
 
 MAX_WORK = 3_000_000  # in one trace: entries that are read, and `OBJECT_WORK` for each object that is looked into
 OBJECT_WORK = 10
@@ -83,12 +83,20 @@ def _holder_in(x: Any) -> Any:
     return None
 
 
+def _form_of(x: Any) -> Any:
+    """What an assignment can change in it, beside its entries."""
+    if isinstance(x, np.ndarray):
+        return x.shape, x.dtype
+    return type(x), x.default_factory if isinstance(x, defaultdict) else None
+
+
 class Memory:
     """All that some code can reach. `variables` are the cells of its own local variables."""
 
     def __init__(self, variables: frozenset[int] = frozenset()) -> None:
         self.variables = variables
         self.holders: dict[int, Any] = {}
+        self.forms: dict[int, tuple[Any, Any]] = {}
         self.fixed: dict[int, tuple[Any, Callable[[], Any], Any]] = {}  # what cannot be merged, and so must not change
 
     def watch(self, root: Any) -> Contents:
@@ -98,6 +106,8 @@ class Memory:
             _charge(OBJECT_WORK)
             if isinstance(x, Iterator):
                 give_up(f"one side could use up the iterator in {name}; make it a list")
+            if isinstance(x, np.ndarray | defaultdict) or is_users(type(x)):
+                self.forms.setdefault(id(x), (x, _form_of(x)))
             if (holder := _holder_in(x)) is not None:
                 if id(holder) not in self.holders:
                     self.holders[id(holder)], new[id(holder)] = holder, _read(holder)
@@ -109,6 +119,9 @@ class Memory:
         for x, read, before in self.fixed.values():
             if read() != before:
                 give_up(f"it changes a {type(x).__name__}")
+        for x, form in self.forms.values():
+            if _form_of(x) != form:
+                give_up(f"it changes the shape or the class of a {type(x).__name__}")
         contents = {key: _read(holder) for key, holder in self.holders.items()}
         _charge(len(contents) + sum(map(len, contents.values())))
         return contents

@@ -33,6 +33,7 @@ MOVING = {
     2: "searchsorted isin setdiff1d extract compress",
     ALL: "meshgrid atleast_1d atleast_2d atleast_3d broadcast_arrays",
 }
+FILLING = (np.diag, np.diagflat, np.tril, np.triu)  # they put in the number 0, even among bools
 # Likewise, but they add and multiply, so truth values count as 0 or 1.
 COUNTING = "sum prod cumsum cumprod cumulative_sum cumulative_prod trace vander"
 MULTIPLYING = "outer kron"  # of masks, they give a mask
@@ -62,8 +63,10 @@ def _exactly(function: Any, count: int, prepare: Any = data) -> Any:
         dtype = options.pop("dtype", None) if count else None
         if options.get("out") is not None:
             misuse(OUT)
+        if count and any(isinstance(x, type | np.dtype) for x in arguments[count:]):
+            misuse(f"Give {name} its type by name, as dtype=int.")
         given = [prepare(x) if index < count else subscript(x) for index, x in enumerate(arguments)]
-        if dtype is not None and np.dtype(dtype).kind in "iu":  # numpy converts each entry before it computes
+        if dtype is not None and np.dtype(dtype).kind in "iub":  # numpy converts each entry before it computes
             given[:count] = [cast(x, dtype) for x in given[:count]]
         if "where" in options and function in EMPTY_VALUES:
             options.setdefault("initial", EMPTY_VALUES[function])
@@ -85,7 +88,10 @@ def _moving(function: Any, count: int) -> Any:
     exact = _exactly(function, count)
 
     def call(*arguments: Any, **options: Any) -> Any:
-        return _inheriting(exact(*arguments, **options), any, [*arguments, getattr(function, "__self__", None)])
+        result = exact(*arguments, **options)
+        if function in FILLING and _are_masks([*arguments, *options.values()][:1]):
+            result = cast(result, bool)
+        return _inheriting(result, any, [*arguments, getattr(function, "__self__", None)])
 
     return call
 
@@ -254,7 +260,7 @@ def _ufunc(function: np.ufunc, method: str = "__call__") -> Any:
     return call
 
 
-FORMS = by_identity(
+FORMS: dict[int, Any] = by_identity(
     {
         **{f: _moving(f, count) for count, names in MOVING.items() for f in named(np, names)},
         **{f: _exactly(f, 1, counts) for f in named(np, COUNTING)},
