@@ -163,7 +163,7 @@ def test_the_work_and_the_proof_do_not_depend_on_what_ran_before():
 
 
 def test_an_unproved_claim_says_what_stopped_each_prover(tmp_path):
-    source = "@claim\n@forall(n=Integers(0))\ndef squares(n):\n    return n**30 % 4 != 2\n"
+    source = "@claim\n@forall(n=Integers(0))\ndef squares(n):\n    return n**300 % 4 != 2\n"
     (tmp_path / "hard.py").write_text("from verify import Integers, claim, forall\n" + source)
     (result,) = verify.check(tmp_path / "hard.py", engines=["prove"], effort="quick", jobs=1, cache=False).claims
     assert list(result.stopped)[:2] == ["signs", "algebra"]
