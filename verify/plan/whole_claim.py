@@ -22,9 +22,9 @@ from verify.trace.every_size.obligations import open_obligation, refusal
 from verify.trace.every_size.values import Refused
 from verify.trace.tracer import NoTrace, trace_claim
 
-WORK = 20_000_000  # for the direct proof, and again for each induction, at standard effort
+WORK = 20_000_000  # for the direct proof, or the induction that the claim names, at standard effort
 UNASKED_SHARE = 20  # a claim with no open size, orbit, citation or `induct` gets one such part of it
-ATTEMPTS = 4  # that the guard against a stalled solver allows for
+ALL_ATTEMPTS = 2  # the guard against a stalled solver allows for so many times that work
 FIRST_CASES, COMPARED_CASES = 12, 4  # the goal is compared with plain runs in so many of the first cases
 
 
@@ -46,7 +46,7 @@ def _attempt(exam: Examination, lemmas: list[Theorem]) -> Plan[WholeProof]:
     work = int(WORK * exam.budget.provers)
     endless = any(case.findings.endless for case in exam.cases)
     unit = Unit(try_whole, replace(exam.target, lemmas=tuple(lemmas)), work, endless)
-    (outcome,) = yield from outcomes_of([unit.guarded(1 + STALL_FACTOR * ATTEMPTS * work / 1e6)])
+    (outcome,) = yield from outcomes_of([unit.guarded(1 + STALL_FACTOR * ALL_ATTEMPTS * work / 1e6)])
     if isinstance(outcome, Disagreement):
         raise Lost(Problem(str(outcome)))
     return WholeProof() if isinstance(outcome, Lost) else outcome

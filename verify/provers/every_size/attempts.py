@@ -17,6 +17,7 @@ from verify.terms.outline import Outline
 from verify.terms.term import Term, constant
 
 LIBRARY_WORK = 50_000_000  # for one of its lemmas. It is not counted against any claim
+UNASKED_INDUCTION = 4  # each induction that the claim does not name gets one such part of the work
 _NAMES = {outline: name for name, outline in LIBRARY.items()}
 
 
@@ -32,12 +33,13 @@ class Outcome:
 
 
 def prove(outline: Outline, work: int, induct: Term | None = None, library: Sequence[str] = tuple(LIBRARY)) -> Outcome:
-    """Each attempt may spend `work`. All the lemmas that the outline uses must be theorems."""
+    """The first attempt may spend `work`. All the lemmas that the outline uses must be theorems."""
     starts = _starts(outline.goal)
     ways = [induct] if induct in starts else [None, *reversed(starts)]
     failures, spent = [], 0
     for variable in ways:
-        outcome = _Attempt(outline, Work(work), library).make(variable, starts.get(variable, 0))
+        share = work if variable is induct or variable is None else work // UNASKED_INDUCTION
+        outcome = _Attempt(outline, Work(share), library).make(variable, starts.get(variable, 0))
         spent = outcome.spent = spent + outcome.spent
         if outcome.proof is not None:
             return outcome

@@ -8,14 +8,13 @@ from typing import NamedTuple
 from verify.kernel.every_size.inferences import congruence
 from verify.kernel.every_size.polynomials import as_number
 from verify.provers.every_size.facts import Fact, Known, clash
-from verify.provers.every_size.patterns import Shape, is_universal, placeholder
+from verify.provers.every_size.patterns import Shape, is_existential, is_universal, placeholder
 from verify.provers.every_size.reasoner import Reasoner
 from verify.provers.every_size.unprompted import about_atom
 from verify.terms.binders import Argument
 from verify.terms.term import TRUE, Term, constant
 
 MAX_FACTS = 900
-FEW_ATOMS = 25  # for Z3's complete method
 NEAR_ROUND, LAST_ROUND = 2, 3  # from these on: the plain facts that share any atom with the focus; and all of them
 RECURRING = ("sum", "product", "pow", "words")
 TANGENTS = {"log": ("tangent of log", 1), "exp": ("tangent of exp", 0)}  # each with a point where its value is known
@@ -42,14 +41,24 @@ def refute(reasoner: Reasoner, known: Known, focus: Sequence[Fact], effort: Effo
         asked, facts = len(gathering.chosen), gathering.query()
         conditions = [fact.condition for fact in facts]
         core = reasoner.oracle.core(conditions, effort.work)
-        if core == "unknown" and len(gathering.atoms) < FEW_ATOMS:
-            core = reasoner.oracle.core(conditions, effort.work, complete=True)
         if isinstance(core, list):
             return clash(facts[position] for position in core)
         if core == "unknown" and unsure:
             break
         unsure |= core == "unknown"
     return None
+
+
+def refute_plainly(reasoner: Reasoner, known: Known, focus: Sequence[Fact]) -> Fact | None:
+    """FALSE, from facts without quantifiers alone, if they speak of every atom in focus, as after a few citations."""
+    subjects = reasoner.matcher.subjects
+    plain = [f for c, f in known.items() if not (f.quiet or f in focus or is_universal(c) or is_existential(c))]
+    spoken_of = {atom for fact in plain for atom in subjects(fact.condition)}
+    if not all(spoken_of.issuperset(subjects(fact.condition)) for fact in focus):
+        return None
+    facts = [*plain, *(fact for fact in focus if not is_universal(fact.condition))]
+    core = reasoner.oracle.core([fact.condition for fact in facts], THOROUGH.work)
+    return clash(facts[position] for position in core) if isinstance(core, list) else None
 
 
 class Gathering:

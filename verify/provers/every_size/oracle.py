@@ -1,5 +1,6 @@
 """Asks Z3 which of many facts clash. Its answer only picks the facts for a leaf, which is then proved on its own."""
 
+import re
 from collections.abc import Sequence
 from fractions import Fraction
 from typing import Literal
@@ -11,9 +12,12 @@ from verify.kernel.every_size.polynomials import Monomial, monomials
 from verify.provers.every_size.patterns import Matcher, compared
 from verify.terms.term import Term
 
-RESOURCES_PER_UNIT = 1  # of Z3's, in a unit of work
-WORK_PER_QUERY, WORK_PER_FACT = 1500, 40
+WORK_PER_QUERY, WORK_PER_FACT = 1500, 40  # beside one unit for each of the resources that Z3 counts
+FEW_ATOMS = 25  # for the complete method
 RELATIONS = {"lt": "<", "le": "<=", "eq": "="}
+UNKNOWN = re.compile(r"[BR][R0-9]+")  # a truth value, a real, or a product of reals whose names are run together
+
+Core = list[int] | Literal["fit", "unknown"]  # the positions of some facts that clash, if any do
 
 
 class Oracle:
@@ -22,39 +26,51 @@ class Oracle:
     def __init__(self, normal: Normal, matcher: Matcher) -> None:
         self.normal, self.matcher, self.context = normal, matcher, z3.Context()
         self.resources = 0
-        self._texts: dict[Term, str] = {}
-        self._declarations: dict[str, str] = {}  # by name
-        self._names: dict[Term, str] = {}
+        names: dict[Term, str] = {}
+        self.linear, self.exact = (_Writer(normal, matcher, names, linear) for linear in (True, False))
 
-    def core(self, facts: Sequence[Term], work: int, complete: bool = False) -> list[int] | Literal["fit", "unknown"]:
-        """The positions of some facts that clash. The `complete` method suits few unknowns."""
-        self.normal.work.charge(WORK_PER_QUERY + WORK_PER_FACT * len(facts))
-        solver = z3.SimpleSolver(self.context)
-        if complete:
-            solver = z3.Tactic("qfnra-nlsat", self.context).solver()
-        solver.set("rlimit", work * RESOURCES_PER_UNIT)
+    def core(self, facts: Sequence[Term], work: int) -> Core:
+        """First with each product taken for an unknown, which is quick and is not upset by facts that do not matter."""
+        linear, exact = self.linear.problem(facts), self.exact.problem(facts)
+        core = self._ask(z3.SimpleSolver(self.context), linear, len(facts), work)
+        if isinstance(core, list) or linear == exact:
+            return core
+        core = self._ask(z3.SimpleSolver(self.context), exact, len(facts), work)
+        if core == "unknown" and len({atom for fact in facts for atom in self.matcher.atoms(fact)}) < FEW_ATOMS:
+            return self._ask(z3.Tactic("qfnra-nlsat", self.context).solver(), exact, len(facts), work)
+        return core
+
+    def _ask(self, solver: z3.Solver, problem: str, facts: int, work: int) -> Core:
+        self.normal.work.charge(WORK_PER_QUERY + WORK_PER_FACT * facts)
+        solver.set("rlimit", work)
         solver.set("unsat_core", True)
-        solver.from_string(self._problem(facts))
-        answer = solver.check()
-        self._charge(solver.statistics())
+        solver.from_string(problem)
+        answer, statistics = solver.check(), solver.statistics()
+        if "rlimit count" in statistics.keys():  # noqa: SIM118 (it is not a dict)
+            before, self.resources = self.resources, statistics.get_key_value("rlimit count")
+            self.normal.work.charge(self.resources - before)
         if answer == z3.unsat:
             return sorted(int(label.decl().name().removeprefix("fact")) for label in solver.unsat_core())
         return "fit" if answer == z3.sat else "unknown"
 
-    def _charge(self, statistics: z3.Statistics) -> None:
-        if "rlimit count" in statistics.keys():  # noqa: SIM118 (it is not a dict)
-            before, self.resources = self.resources, statistics.get_key_value("rlimit count")
-            self.normal.work.charge((self.resources - before) // RESOURCES_PER_UNIT)
 
-    def _problem(self, facts: Sequence[Term]) -> str:
-        asserted = [f"(assert (! {self._condition(fact)} :named fact{number}))" for number, fact in enumerate(facts)]
+class _Writer:
+    """Writes facts in SMT-LIB, with every atom a real unknown."""
+
+    def __init__(self, normal: Normal, matcher: Matcher, names: dict[Term, str], linear: bool) -> None:
+        self.normal, self.matcher, self.linear = normal, matcher, linear
+        self._texts: dict[Term, str] = {}
+        self._names = names
+
+    def problem(self, facts: Sequence[Term]) -> str:
         atoms = dict.fromkeys(atom for fact in facts for atom in self.matcher.atoms(fact))
-        meanings = [self._meaning_of_inverse(atom) for atom in atoms if atom.operation == "div"]
-        meanings += [self._cases_of_indicator(atom) for atom in atoms if atom.operation == "where"]
-        lines = [f"(declare-const {self._name(atom)} Real)" for atom in atoms if atom.operation != "where"]
-        return "".join(
-            ["(set-option :produce-unsat-cores true)", *lines, *self._declarations.values(), *meanings, *asserted]
-        )
+        lines = [self._meaning_of_inverse(atom) for atom in atoms if atom.operation == "div"]
+        lines += [self._cases_of_indicator(atom) for atom in atoms if atom.operation == "where"]
+        lines += [f"(assert (! {self._condition(fact)} :named fact{number}))" for number, fact in enumerate(facts)]
+        text = "".join(lines)
+        names = dict.fromkeys(UNKNOWN.findall(text))
+        declarations = [f"(declare-const {name} {'Bool' if name[0] == 'B' else 'Real'})" for name in names]
+        return "".join(["(set-option :produce-unsat-cores true)", *declarations, text])
 
     def _meaning_of_inverse(self, atom: Term) -> str:
         inverse, divisor = self._name(atom), self._number(atom.arguments[1])
@@ -68,7 +84,7 @@ class Oracle:
         return f"(assert (or {' '.join(cases)}))"
 
     def _name(self, atom: Term) -> str:
-        return self._names.setdefault(atom, f"a{len(self._names)}")
+        return self._names.setdefault(atom, f"{'B' if atom.operation == 'every' else 'R'}{len(self._names)}")
 
     def _condition(self, condition: Term) -> str:
         if condition not in self._texts:
@@ -77,7 +93,6 @@ class Oracle:
                 text = str(condition.value).lower()
             elif operation == "every":
                 text = self._name(condition)
-                self._declarations[text] = f"(declare-const {text} Bool)"
             elif operation == "not" and (difference := compared(condition)) is not None and difference.integer:
                 text = self._condition(self.normal.condition((difference < 0) | (difference > 0)))
             elif operation in RELATIONS:
@@ -110,7 +125,7 @@ class Oracle:
                 common = min(exponents[atom], exponents[divisor])
                 exponents[atom], exponents[divisor] = exponents[atom] - common, exponents[divisor] - common
         factors = [self._name(atom) for atom, exponent in exponents.items() for _ in range(exponent)]
-        product = f"(* {' '.join(factors)})" if factors[1:] else "".join(factors) or "1.0"
+        product = f"(* {' '.join(factors)})" if factors[1:] and not self.linear else "".join(factors) or "1.0"
         return f"(ite (and true {' '.join(conditions)}) {product} 0.0)" if conditions else product
 
 

@@ -4,13 +4,14 @@ The *shape* of an atom is what is left when its indices are taken out: x[i + 1] 
 """
 
 from collections.abc import Callable, Iterator, Mapping
+from functools import lru_cache
 from hashlib import blake2b
 from typing import NamedTuple
 
 from verify.kernel.every_size.inferences import instance
 from verify.kernel.every_size.normal import Normal, members
 from verify.kernel.every_size.polynomials import ZERO, Polynomial, as_number, atoms, joined, monomials, rank, scaled
-from verify.terms.binders import BINDERS, indexed, loose, variables
+from verify.terms.binders import BINDERS, REMEMBERED, indexed, loose, variables
 from verify.terms.term import Term, constant, make, variable
 
 FIRST_PLACEHOLDER = 2**20  # the number of a variable that no goal has
@@ -49,10 +50,12 @@ def literals(condition: Term) -> list[Term]:
     return [condition]
 
 
+@lru_cache(REMEMBERED)
 def is_universal(condition: Term) -> bool:
     return any(literal.operation == "every" for literal in literals(condition))
 
 
+@lru_cache(REMEMBERED)
 def is_existential(condition: Term) -> bool:
     return any(leaf.operation == "not" and leaf.arguments[0].operation == "every" for leaf in literals(condition))
 

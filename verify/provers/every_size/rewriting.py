@@ -68,9 +68,11 @@ class _Rewriting:
             # The new sums must not be turned back into this one.
             marks = [("rewritten", a) for a in self.search.matcher.atoms(self.normal.number(value))]
             marks = [mark for mark in marks if self.reasoner.remembered.setdefault(mark, self) is self]
-            fact = self.search.prove(knowing(self.known, equations), denial, self.depth)
-            for mark in marks:
-                del self.reasoner.remembered[mark]
+            try:
+                fact = self.search.prove(knowing(self.known, equations), denial, self.depth)
+            finally:
+                for mark in marks:
+                    del self.reasoner.remembered[mark]
             yield fact and self.search.conclude(self.known, self.focus, [*equations, fact])
 
     def exchanged(self, outer: Term) -> tuple[list[Fact], Term] | None:

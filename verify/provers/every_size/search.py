@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from verify.kernel.every_size.leaves import Units, propagated
 from verify.kernel.every_size.normal import members
+from verify.kernel.proofs import Rejected
 from verify.provers.every_size import ground, rewriting, sums
 from verify.provers.every_size.facts import Fact, Known, clash, knowing
 from verify.provers.every_size.patterns import is_universal
@@ -12,6 +13,7 @@ from verify.terms.outline import Use
 from verify.terms.term import FALSE, Term
 
 MAX_DEPTH = 4  # of proofs about the terms of sums, one inside another
+WORK_PER_GUESS = 2_000_000
 FOLDS = ("sum", "product")
 
 
@@ -31,8 +33,19 @@ class Search:
                     return None
                 parts.append(part)
             return Fact(condition, tuple(parts))
-        refutation = self.refute(known, self.supposing(condition), depth)
+        refutation = (self._guess if depth else self.refute)(known, self.supposing(condition), depth)
         return refutation and Fact(condition, refutation=refutation)
+
+    def _guess(self, known: Known, focus: Sequence[Fact], depth: int) -> Fact | None:
+        """A guess may well be false, so it must leave work for the next."""
+        work, limit = self.normal.work, self.normal.work.limit
+        work.limit = min(limit, work.spent + WORK_PER_GUESS // depth)
+        try:
+            return self.refute(known, focus, depth)
+        except Rejected:
+            return None
+        finally:
+            work.limit = limit
 
     def supposing(self, condition: Term) -> list[Fact]:
         """What the kernel knows once it supposes that the condition fails. The most telling comes last."""
@@ -52,6 +65,8 @@ class Search:
         return None
 
     def _with_folds(self, known: Known, focus: Sequence[Fact], depth: int) -> Iterator[Fact | None]:
+        if not depth:
+            yield ground.refute_plainly(self.reasoner, known, focus)
         yield ground.refute(self.reasoner, known, focus, ground.QUICK)
         yield self._by_cases(known, focus, depth)
         if depth < MAX_DEPTH:

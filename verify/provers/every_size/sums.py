@@ -92,7 +92,11 @@ class _Lifting:
 
     def _term_by_term(self, inequality: Term) -> Fact | None:
         polynomial = self.normal.polynomial(inequality.arguments[1])
-        for count in dict.fromkeys(atom.arguments[0] for atom in atoms(polynomial) if atom.operation == "sum"):
+        # The largest sum mostly has the others inside it, so its length is the one to try first.
+        sums = sorted(
+            (atom for atom in atoms(polynomial) if atom.operation == "sum"), key=lambda a: -len(subterms([a]))
+        )
+        for count in dict.fromkeys(atom.arguments[0] for atom in sums):
             summands = self._summands(polynomial, count)
             degree = max(len(summand.sums) for summand in summands)
             if degree > MAX_INDICES:

@@ -14,7 +14,8 @@ from verify.exact.runtime import attribute
 from verify.trace.every_size import arithmetic, arrays, values
 from verify.trace.every_size.domains import CONSTRUCTORS
 from verify.trace.every_size.frames import Bound, Builtin, Closure, Frame, Generator, bound, closure_of, lasting
-from verify.trace.every_size.functions import FORMS, METHODS
+from verify.trace.every_size.functions import FORMS
+from verify.trace.every_size.numpy_functions import METHODS, NUMPY_FORMS
 from verify.trace.every_size.source import has
 from verify.trace.every_size.statements import Blocks
 from verify.trace.every_size.values import Cube, Instance, Refused, Row, described, imported
@@ -22,6 +23,7 @@ from verify.usercode.sources import RUNTIME, is_users
 
 # With one of these, an object's attributes are not simply what was assigned.
 HOOKS = ("__new__", "__getattr__", "__getattribute__", "__setattr__")
+KNOWN = FORMS | NUMPY_FORMS | CONSTRUCTORS
 CACHED = cached(len).__code__  # that of every function under `functools.cache`
 
 
@@ -43,7 +45,7 @@ class Calls(Blocks):
                 return self._construct(function, arguments, options)
         if function is functools.partial and arguments:
             return Bound(arguments[0], lasting(tuple(arguments[1:])), {k: lasting(v) for k, v in options.items()})
-        if isinstance(function, Hashable) and (known := FORMS.get(function) or CONSTRUCTORS.get(function)):
+        if isinstance(function, Hashable) and (known := KNOWN.get(function)):
             return self.call(Builtin(known), arguments, options)
         raise Refused(f"{name_of(function) if callable(function) else described(function)} has no symbolic form")
 

@@ -15,9 +15,9 @@ from verify.numbers import functions, words
 from verify.numbers.values import RELATIONS, Q
 from verify.terms.term import as_term, equal, make
 from verify.trace.every_size import arrays, values
-from verify.trace.every_size.arithmetic import applied, as_array, binary, compared, entrywise, joined, shape, unary
+from verify.trace.every_size.arithmetic import applied, as_array, binary, compared, entrywise, shape, unary
 from verify.trace.every_size.recording import Recording
-from verify.trace.every_size.values import Cube, Once, Refused, Row, Statements, Stream, integer, is_array, term
+from verify.trace.every_size.values import Cube, Once, Refused, Row, Statements, Stream, integer, term
 
 Form = Callable[..., Any]
 
@@ -29,7 +29,7 @@ def _row(items: Any) -> Row:
     return row
 
 
-def _length(run: Recording, length: Any) -> Any:
+def as_length(run: Recording, length: Any) -> Any:
     run.require(as_term(integer(length)) >= 0, "a length is not negative")
     return integer(length)
 
@@ -37,7 +37,7 @@ def _length(run: Recording, length: Any) -> Any:
 # Python's own
 
 
-def _range(run: Recording, first: Any, stop: Any = None, step: Any = 1, /) -> Any:
+def range_of(run: Recording, first: Any, stop: Any = None, step: Any = 1, /) -> Any:
     start, stop = (0, integer(first)) if stop is None else (integer(first), integer(stop))
     if type(start) is type(stop) is type(step) is int and step:
         known = range(start, stop, step)
@@ -45,10 +45,10 @@ def _range(run: Recording, first: Any, stop: Any = None, step: Any = 1, /) -> An
     if step not in (1, -1):
         raise Refused("a range of symbolic length has a step")
     if type(start) is int and start == 0 and step == 1:
-        return Row(_length(run, stop), lambda index: index, "range")
+        return Row(as_length(run, stop), lambda index: index, "range")
     if step == 1:
-        return Row(_length(run, stop - start), lambda index: index + start, "range")
-    return Row(_length(run, start - stop), lambda index: start - index, "range")
+        return Row(as_length(run, stop - start), lambda index: index + start, "range")
+    return Row(as_length(run, start - stop), lambda index: start - index, "range")
 
 
 def _zip(run: Recording, first: Any, /, *others: Any, strict: Any = False) -> Once:
@@ -76,7 +76,7 @@ def _reversed(run: Recording, items: Any, /) -> Once:
 
 def _pairwise(run: Recording, items: Any, /) -> Once:
     row = _row(items)
-    return Once(Row(_length(run, row.length - 1), lambda index: (row.at(index), row.at(index + 1)), "list"))
+    return Once(Row(as_length(run, row.length - 1), lambda index: (row.at(index), row.at(index + 1)), "list"))
 
 
 def _collected(kind: Any, run: Recording, items: Any = (), /) -> Any:
@@ -87,12 +87,12 @@ def _collected(kind: Any, run: Recording, items: Any = (), /) -> Any:
     return replace(_row(items), kind=kind.__name__) if known is None else kind(known)
 
 
-def _total(binder: str, run: Recording, items: Any, /, start: Any = None) -> Any:
+def total_of(binder: str, run: Recording, items: Any, /, start: Any = None) -> Any:
     total = arrays.fold(run, binder, items)
     return total if start is None else binary(run, "+" if binder == "sum" else "*", start, total)
 
 
-def _extreme(operation: str, run: Recording, first: Any, /, *others: Any) -> Any:
+def extreme_of(operation: str, run: Recording, first: Any, /, *others: Any) -> Any:
     return arrays.extreme(run, operation, [first, *others] if others else first)
 
 
@@ -100,7 +100,7 @@ def _whole(run: Recording, x: Any, /) -> Any:
     return integer(values.number(x))
 
 
-def _absolute(x: Any) -> Any:
+def absolute(x: Any) -> Any:
     return abs(values.quantity(x))
 
 
@@ -111,18 +111,18 @@ def _rational(run: Recording, numerator: Any = 0, denominator: Any = 1, /) -> An
 
 
 def _factorial(run: Recording, n: Any, /) -> Any:
-    return arrays.fold(run, "product", Row(_length(run, n), lambda index: index + 1))
+    return arrays.fold(run, "product", Row(as_length(run, n), lambda index: index + 1))
 
 
 # The language's
 
 
-def _operation(name: str, *constants: Any) -> Form:
+def form_of(name: str, *constants: Any) -> Form:
     return lambda run, x, /: entrywise(run, lambda entry: applied(run, name, values.quantity(entry), *constants), x)
 
 
 def _log(run: Recording, x: Any, base: Any = None) -> Any:
-    natural = _operation("log")
+    natural = form_of("log")
     return natural(run, x) if base is None else binary(run, "/", natural(run, x), natural(run, base))
 
 
@@ -160,7 +160,7 @@ def _normalize(run: Recording, weights: Any) -> Any:
 
 
 def _words(run: Recording, letters: Any, length: Any) -> Row:
-    m, k = term(integer(letters)), term(_length(run, length))
+    m, k = term(integer(letters)), term(as_length(run, length))
     run.require(m >= 1, "there is a letter")
     return Row(make("words", m, k), lambda z: Row(length, lambda j: make("letter", m, k, term(z), term(j))))
 
@@ -183,115 +183,19 @@ def _slices(run: Recording, array: Any, axis: Any) -> Row:
     return arrays.transposed(run, array) if axis else array
 
 
-# numpy's
-
-
-def _array(run: Recording, items: Any, /, dtype: Any = object) -> Any:
-    if dtype is not object or not values.is_sequence(items):
-        raise Refused("an array is made from a list, with no dtype")
-    return as_array(run, items)
-
-
-def _full(run: Recording, sides: Any, fill_value: Any) -> Any:
-    result = values.quantity(fill_value)
-    for side in reversed(sides if isinstance(sides, tuple | list) else [sides]):
-        result = Row(_length(run, side), partial(lambda item, index: item, result))
-    return result
-
-
-def _identity(run: Recording, n: Any, /) -> Row:
-    return Row(_length(run, n), lambda i: Row(n, lambda j: values.number(compared(run, "==", i, j))))
-
-
-def _outer(run: Recording, a: Any, b: Any, /) -> Any:
-    return binary(run, "*", arrays.subscript(run, _vector(run, a), (slice(None), None)), _vector(run, b))
-
-
-def _vector(run: Recording, x: Any) -> Row:
-    x = as_array(run, x)
-    if len(shape(run, x)) != 1:
-        raise Refused("a vector is needed")
-    return x
-
-
-def _diagonal(run: Recording, x: Any, /) -> Row:
-    sides = shape(run, x := as_array(run, x))
-    if len(sides) == 1:
-        return Row(x.length, lambda i: Row(x.length, lambda j: values.chosen(equal(i, j), x.at(i), 0)))
-    if len(sides) != 2:
-        raise Refused("a vector or a square matrix is needed")
-    run.require(equal(*sides), "a matrix is square")
-    return Row(x.length, lambda i: x.at(i).at(i))
-
-
-def _delete(run: Recording, array: Any, index: Any, /, axis: Any = None) -> Row:
-    array = as_array(run, array) if axis == 0 else _vector(run, array)
-    if axis not in (None, 0) or not is_array(array):
-        raise Refused("np.delete is known only along the axis 0")
-    run.require_index(integer(index), array.length)
-    return Row(array.length - 1, lambda j: array.at(j + values.number(compared(run, ">=", j, index))))
-
-
-def _cumulative(binder: str, run: Recording, x: Any, /) -> Row:
-    x = _vector(run, x)
-    return run.build(x.length, lambda i: arrays.fold(run, binder, Row(i + 1, x.at)))
-
-
-def _differences(run: Recording, x: Any, /) -> Row:
-    x = _vector(run, x)
-    return Row(_length(run, x.length - 1), lambda i: term(values.quantity(x.at(i + 1))) - term(x.at(i)))
-
-
-def _mean(run: Recording, items: Any) -> Any:
-    count = arrays.length_of(run, items)
-    return binary(run, "/", arrays.fold(run, "sum", items), count)
-
-
-def _numpy(folding: Form) -> Form:
-    return lambda run, *arguments, **options: arrays.along(run, partial(folding, run), *arguments, **options)
-
-
-def _dot(run: Recording, a: Any, b: Any, /) -> Any:
-    return arrays.matrix_product(run, as_array(run, a), as_array(run, b))
-
-
-def _ravel(run: Recording, x: Any, /) -> Row:
-    return x.flat if isinstance(x, Cube) else _vector(run, x)
-
-
-# Each is both a function of numpy and a method of an array.
-METHODS: dict[str, Form] = {
-    "sum": _numpy(partial(_total, "sum")),
-    "prod": _numpy(partial(_total, "product")),
-    "max": _numpy(partial(_extreme, "max")),
-    "min": _numpy(partial(_extreme, "min")),
-    "all": _numpy(arrays.holds_for_all),
-    "any": _numpy(arrays.holds_for_some),
-    "mean": _numpy(_mean),
-    "dot": _dot,
-    "ravel": _ravel,
-    "copy": _array,
-    "cumsum": partial(_cumulative, "sum"),
-    "cumprod": partial(_cumulative, "product"),
-    "trace": lambda run, x, /: arrays.fold(run, "sum", _vector(run, _diagonal(run, x))),
-    "transpose": lambda run, x, /: arrays.transposed(run, _array(run, x)),
-}
-_ELEMENTARY = {name: _operation(name) for name in ("exp", "sin", "cos", "tanh")}
-_ELEMENTARY |= {"sqrt": _operation("pow", Fraction(1, 2)), "floor": _operation("floordiv", 1), "ceil": _ceil}
+_ELEMENTARY = {name: form_of(name) for name in ("exp", "sin", "cos", "tanh")}
+_ELEMENTARY |= {"sqrt": form_of("pow", Fraction(1, 2)), "floor": form_of("floordiv", 1), "ceil": _ceil}
 
 FORMS: dict[Any, Form] = {
-    **{getattr(np, name): form for name, form in METHODS.items()},
     **{getattr(home, name): form for name, form in _ELEMENTARY.items() for home in (functions, math, np)},
     **dict.fromkeys((functions.log, math.log), _log),
     **dict.fromkeys((functions.log2, math.log2, np.log2), lambda run, x, /: _log(run, x, 2)),
-    **dict.fromkeys((functions.atan, math.atan, np.arctan), _operation("atan")),
+    **dict.fromkeys((functions.atan, math.atan, np.arctan), form_of("atan")),
     **dict.fromkeys((functions.where, np.where), _where),
     **dict.fromkeys((functions.maximum, np.maximum), partial(_entrywise_extreme, "max")),
     **dict.fromkeys((functions.minimum, np.minimum), partial(_entrywise_extreme, "min")),
-    **dict.fromkeys((np.array, np.asarray), _array),
-    **dict.fromkeys((np.eye, np.identity), _identity),
     **dict.fromkeys((Q, Fraction), _rational),
-    range: _range,
+    range: range_of,
     zip: _zip,
     enumerate: _enumerate,
     reversed: _reversed,
@@ -299,14 +203,14 @@ FORMS: dict[Any, Form] = {
     len: arrays.length_of,
     list: partial(_collected, list),
     tuple: partial(_collected, tuple),
-    sum: partial(_total, "sum"),
-    math.prod: partial(_total, "product"),
+    sum: partial(total_of, "sum"),
+    math.prod: partial(total_of, "product"),
     math.factorial: _factorial,
-    max: partial(_extreme, "max"),
-    min: partial(_extreme, "min"),
+    max: partial(extreme_of, "max"),
+    min: partial(extreme_of, "min"),
     all: arrays.holds_for_all,
     any: arrays.holds_for_some,
-    abs: lambda run, x, /: unary(run, _absolute, x),
+    abs: lambda run, x, /: unary(run, absolute, x),
     pow: lambda run, base, exp: binary(run, "**", base, exp),
     int: _whole,
     bool: lambda run, x, /: values.condition(x),
@@ -316,17 +220,4 @@ FORMS: dict[Any, Form] = {
     functions.normalize: _normalize,
     words.words: _words,
     words.slices: _slices,
-    np.log: _operation("log"),
-    np.abs: lambda run, x, /: entrywise(run, _absolute, x),
-    np.square: lambda run, x, /: binary(run, "**", as_array(run, x), 2),
-    np.arange: lambda run, *ends: replace(_range(run, *ends), kind="array"),
-    np.zeros: lambda run, sides, /: _full(run, sides, 0),
-    np.ones: lambda run, sides, /: _full(run, sides, 1),
-    np.full: _full,
-    np.outer: _outer,
-    np.diag: _diagonal,
-    np.diff: _differences,
-    np.delete: _delete,
-    np.append: lambda run, a, b, /: joined(run, _vector(run, a), _vector(run, b if values.is_sequence(b) else [b])),
-    np.linalg.norm: lambda run, x, /: applied(run, "pow", _dot(run, _vector(run, x), x), Fraction(1, 2)),
 }
