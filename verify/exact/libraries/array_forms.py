@@ -250,7 +250,14 @@ def _interpolate(x: Any, xp: Any, fp: Any) -> Any:
 
 def _vectorize(pyfunc: Any, otypes: Any = None) -> Any:
     dtype = otypes[0] if otypes else None
-    return lambda *arguments: cast(elementwise(passed(pyfunc), *arguments), dtype)
+
+    def one_value(*entries: Any) -> Any:
+        value = passed(pyfunc)(*entries)
+        if isinstance(value, tuple):  # numpy would give an array for each place in it
+            misuse("np.vectorize is exact for a function with one value. Vectorize one function for each.")
+        return value
+
+    return lambda *arguments: cast(elementwise(one_value, *arguments), dtype)
 
 
 def _apply_along_axis(func1d: Any, axis: int, arr: Any, *arguments: Any) -> Any:

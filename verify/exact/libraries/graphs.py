@@ -117,18 +117,19 @@ def _paths_through(G: Any, vertex: Any) -> int:
 
 
 def _clustering(G: Any, nodes: Any = None) -> Any:
+    _require_undirected(G, "Clustering")
     if nodes in G:
         return div(nx.triangles(G, nodes), max(_paths_through(G, nodes), 1))
     return {vertex: _clustering(G, vertex) for vertex in G.nbunch_iter(nodes)}
 
 
 def _transitivity(G: Any) -> Any:
+    _require_undirected(G, "Transitivity")
     return div(sum(nx.triangles(G).values()), max(sum(_paths_through(G, vertex) for vertex in G), 1))
 
 
 def _spanning_trees(G: Any, *, weight: Any = None) -> Any:
-    if G.is_directed():
-        misuse("Spanning trees are counted exactly in undirected graphs only.")
+    _require_undirected(G, "The number of spanning trees")
     return determinant(_laplacian(G, weight=weight)[1:, 1:]) if len(G) > 1 else 1
 
 
@@ -137,7 +138,20 @@ def _walks(G: Any, walk_length: int) -> dict[Any, dict[Any, int]]:
     return {a: dict(zip(G, row)) for a, row in zip(G, counts)}
 
 
+def _require_undirected(G: Any, what: str) -> None:
+    if G.is_directed():
+        misuse(f"{what} is exact in undirected graphs only. Use G.to_undirected(), or write out the definition.")
+
+
+def _algebraic_connectivity(G: Any, weight: Any = "weight") -> Any:
+    """networkx takes the absolute values of the weights."""
+    _require_undirected(G, "The algebraic connectivity")
+    graph = _reweighted(G, weight, lambda weights: list(map(abs, weights)))
+    return eigenvalues(_laplacian(graph, weight=STAND_IN))[1]
+
+
 def _efficiency(G: Any) -> Any:
+    _require_undirected(G, "The efficiency")
     distances = dict(nx.shortest_path_length(G))
     pairs = list(combinations(G, 2))
     return div(total(div(1, distances[a][b]) for a, b in pairs if b in distances[a]), max(len(pairs), 1))
@@ -242,7 +256,7 @@ FORMS = by_identity(
         nx.laplacian_matrix: lambda *arguments, **options: SparseMatrix(_laplacian(*arguments, **options)),
         nx.adjacency_spectrum: lambda G, weight="weight": eigenvalues(_adjacency(G, weight=weight)),
         nx.laplacian_spectrum: lambda G, weight="weight": eigenvalues(_laplacian(G, weight=weight)),
-        nx.algebraic_connectivity: lambda G, weight="weight": eigenvalues(_laplacian(G, weight=weight))[1],
+        nx.algebraic_connectivity: _algebraic_connectivity,
         nx.wiener_index: _wiener_index,
         nx.average_shortest_path_length: _average_distance,
         nx.density: _density,
