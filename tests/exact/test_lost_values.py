@@ -7,6 +7,7 @@ import networkx as nx
 import numpy as np
 import pytest
 
+from verify.errors import ClaimError
 from verify.exact.calls import callee
 from verify.numbers.state import guarding
 from verify.numbers.values import approximate
@@ -185,7 +186,7 @@ def test_each_measure_agrees_with_networkx(measure):
         try:
             with guarding():
                 found = callee(measure)(graph, *MEASURES[measure])
-        except nx.NetworkXNotImplemented:
+        except ClaimError:
             assert graph.is_directed()
             continue
         assert _numbers(found) == pytest.approx(expected), graph.edges
