@@ -15,6 +15,7 @@ from verify import (
     forall,
     have,
     log,
+    slices,
     tends_to,
     use,
     where,
@@ -218,6 +219,18 @@ def fitness_rises_strictly(p, f):
 @forall(n=Sizes(2), p=lambda n: Simplex(n, closed=True), f=lambda n: Monotone(n))
 def best_rises_on_the_boundary(p, f):
     return p[-1] * f[-1] / (f @ p) > p[-1]
+
+
+@claim
+@forall(n=Sizes(1), m=Sizes(2), f=lambda n, m: Array(Reals(gt=0), (m,) * n))
+def any_slices_ascend(n, f):
+    return [slices(f, i)[0] < slices(f, i)[-1] for i in range(n)]
+
+
+@claim
+@forall(n=Sizes(1), m=Sizes(0), f=lambda n, m: Array(Reals(gt=0), (m,) * n))
+def a_cube_has_an_entry(m, f):
+    return m >= 1
 
 
 @claim

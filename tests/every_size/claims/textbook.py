@@ -295,6 +295,12 @@ def monotone_slices(n, f):
 
 
 @claim
+@forall(n=Sizes(1), m=Sizes(1), f=lambda n, m: Array(Reals(ge=1), (m,) * n))
+def bounded_slices(n, f):
+    return [slices(f, i) >= 1 for i in range(n)]
+
+
+@claim
 @forall(X=Orbit(lambda x: (x + 2 / x) / 2, Reals(ge=1, le=2)), t=Integers(0))
 def heron(X, t):
     return 0 <= X[t + 1] ** 2 - 2 <= 0.25 ** (t + 1)

@@ -21,7 +21,7 @@ from verify.numbers.values import Q
 from verify.terms.binders import BINDERS, instantiate
 from verify.terms.term import ENDLESS, Term
 from verify.trace.agreement import is_same, probe_weight
-from verify.trace.every_size.domains import MonotoneCubes
+from verify.trace.every_size.domains import Cubes
 from verify.trace.every_size.goals import Symbolic
 from verify.trace.interpret import Interpreter
 
@@ -79,7 +79,7 @@ class _Probe:
             variable, domain, any_state = symbolic.declared[name]
             if isinstance(domain, Choice):
                 value = domain.weights(value)[0]
-            variables[variable] = value.ravel() if isinstance(domain, MonotoneCubes) else value
+            variables[variable] = value.ravel() if isinstance(domain, Cubes) else value
             if any_state is not None:
                 variables[any_state] = value[0]
         self.interpreter = _Lazily(variables)

@@ -56,7 +56,7 @@ def _as_value(run: Recording, declared: Declared, value: Any) -> Any:
         if not any(equals):
             raise Refused("a Choice is cited at a value that is not plainly one of its own")
         return equals.index(True)
-    if isinstance(value, Cube) != isinstance(declared.domain, domains.MonotoneCubes):
+    if isinstance(value, Cube) != isinstance(declared.domain, domains.Cubes):
         raise Refused("an array with any number of axes is cited for another kind of value, or the other way round")
     if (isinstance(value, Row) and value.kind == "orbit") != isinstance(declared.domain, domains.Orbits):
         raise Refused("an orbit is cited for another kind of value, or the other way round")

@@ -36,9 +36,13 @@ class Arrays:
 
 
 @dataclass(frozen=True)
-class MonotoneCubes:
+class Cubes:
+    """Arrays of the shape (side,) * axes."""
+
+    element: Numbers
     side: Any
     axes: Any
+    increasing: bool
 
 
 @dataclass(frozen=True)
@@ -53,7 +57,7 @@ POSITIVE = Numbers(False, Bounds(0, lo_open=True))
 def symbolic(domain: Any) -> Any:
     """The same domain in the form of this file."""
     kind = type(domain)
-    if kind in (Numbers, Arrays, MonotoneCubes, Orbits):
+    if kind in (Numbers, Arrays, Cubes, Orbits):
         return domain
     if kind in (Reals, Integers, Sizes) and domain.rules() == [domain.bounds]:
         return Numbers(domain.integer, replace(domain.bounds, lo=imported(domain.lo), hi=imported(domain.hi)))
@@ -92,8 +96,24 @@ def _integers(run: Recording, lo: Any = None, hi: Any = None) -> Numbers:
     return Numbers(True, Bounds(_end(lo, whole=True), _end(hi, whole=True)))
 
 
-def _array(run: Recording, domain: Any, shape: Any) -> Arrays:
-    return Arrays(_element(domain), tuple(map(integer, shape if isinstance(shape, tuple | list) else [shape])))
+def _sides(shape: Any) -> tuple[Any, ...]:
+    return tuple(map(integer, shape if isinstance(shape, tuple | list) else [shape]))
+
+
+def _cubes(run: Recording, element: Any, shape: Row, increasing: bool) -> Cubes:
+    side = integer(shape.at(index := run.index()))
+    if index in values.variables_of((side,)) or not isinstance(element, Numbers):
+        raise Refused("with any number of axes, an array needs them all of one length, as in (m,) * n")
+    return Cubes(element, side, shape.length, increasing)
+
+
+def _array(run: Recording, domain: Any, shape: Any) -> Arrays | Cubes:
+    if not isinstance(shape, Row):
+        return Arrays(_element(domain), _sides(shape))
+    cubes = _cubes(run, _element(domain), shape, increasing=False)
+    # The goal assumes this of a cube. `Monotone` has no member without it, but `Array` has.
+    run.require((term(cubes.side) >= 1) & (term(cubes.axes) >= 1), "an array has an axis and an entry")
+    return cubes
 
 
 def _vector(run: Recording, domain: Any, n: Any, ascending: Any = False) -> Arrays:
@@ -112,13 +132,10 @@ def _counts(run: Recording, k: Any, total: Any) -> Arrays:
     return Arrays(Numbers(True, Bounds(0)), (integer(k),), (SumsTo(integer(total)),), least=1)
 
 
-def _monotone(run: Recording, shape: Any) -> Arrays | MonotoneCubes:
-    if not isinstance(shape, Row):
-        return replace(_array(run, POSITIVE, shape), rules=(Increasing(),), least=1)
-    side = integer(shape.at(index := run.index()))
-    if index in values.variables_of((side,)):
-        raise Refused("with any number of axes, Monotone needs them all of one length, as in (m,) * n")
-    return MonotoneCubes(side, shape.length)
+def _monotone(run: Recording, shape: Any) -> Arrays | Cubes:
+    if isinstance(shape, Row):
+        return _cubes(run, POSITIVE, shape, increasing=True)
+    return Arrays(POSITIVE, _sides(shape), (Increasing(),), least=1)
 
 
 CONSTRUCTORS: dict[Any, Any] = {
@@ -138,13 +155,13 @@ CONSTRUCTORS: dict[Any, Any] = {
 def sides_of(domain: Any) -> tuple[Any, ...]:
     if isinstance(domain, Orbits):
         return (ENDLESS, *sides_of(domain.states))
-    if isinstance(domain, MonotoneCubes):
+    if isinstance(domain, Cubes):
         return (make("words", term(domain.side), term(domain.axes)),)
     return (*domain.sides, *sides_of(domain.element)) if isinstance(domain, Arrays) else ()
 
 
 def is_integer(domain: Any) -> bool:
-    if isinstance(domain, Orbits | Arrays):
+    if isinstance(domain, Orbits | Arrays | Cubes):
         return is_integer(domain.states if isinstance(domain, Orbits) else domain.element)
     return isinstance(domain, Numbers) and domain.integer
 
@@ -158,20 +175,21 @@ def value_of(domain: Any, variable: Term) -> Any:
         return Row(sides[0], lambda i: nested(entry(head, i), sides[1:]), "orbit" if sides[0] is ENDLESS else "array")
 
     value = nested(variable, sides_of(domain))
-    return Cube(domain.side, domain.axes, value) if isinstance(domain, MonotoneCubes) else value
+    return Cube(domain.side, domain.axes, value) if isinstance(domain, Cubes) else value
 
 
 def conditions(run: Recording, domain: Any, x: Any) -> Iterator[Term]:
     """They all hold just if a value of the right shape is a member."""
     if isinstance(domain, Numbers):
         yield from domain.bounds.conditions(term(x))
-    elif isinstance(domain, MonotoneCubes):
+    elif isinstance(domain, Cubes):
         yield from (term(side) >= 1 for side in (domain.side, domain.axes))
-        yield from _of_items(run, Arrays(POSITIVE, sides_of(domain)), x.flat)
+        yield from _of_items(run, Arrays(domain.element, sides_of(domain)), x.flat)
         axis = run.index()
         matrix = slices_of(x, axis)
-        # That the slices are positive follows already, but is the form in which a proof wants it.
-        each = [*_of_items(run, Arrays(POSITIVE, (x.side, matrix.at(0).length)), matrix), _ordered(run, matrix, "lt")]
+        # The bounds on the slices follow already, but this is the form in which a proof wants them.
+        each = [*_of_items(run, Arrays(domain.element, (x.side, matrix.at(0).length)), matrix)]
+        each += [_ordered(run, matrix, "lt")] if domain.increasing else []
         yield from (throughout([Scope(term(x.axes), axis)], condition) for condition in each)
     else:
         yield from _lengths(domain)
