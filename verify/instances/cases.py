@@ -12,6 +12,7 @@ from verify.language.claims import Claim
 MAX_CASES = 100_000
 FIRST_SIZES = (8, 4, 3, 2)  # how many values each open size takes, if a claim has one of them, two, three, or more
 FIRST_ENTRIES = 128  # past this many in an instance, only the least of the open sizes are run
+FIRST_SLOW_ENTRIES = 12  # the same for a slow claim, which also counts as having one more open size
 
 Cases = list[tuple[Case, dict[str, int]]]
 
@@ -20,8 +21,10 @@ def cases(claim: Claim, sizes: Mapping[str, tuple[int, int]], promoted: tuple[st
     """Each case with its `Sizes`, smallest first. `sizes` replaces declared ranges."""
     found = _listed(claim, sizes, promoted, FIRST_SIZES[-1])
     if unended := [name for name in open_sizes(claim, found) if name not in sizes]:  # now their number is known
-        found = _listed(claim, sizes, promoted, FIRST_SIZES[min(len(unended), len(FIRST_SIZES)) - 1])
-        found = [(case, size) for case, size in found if _is_affordable(claim, case, unended)]
+        slow = len(unended) > 1 and _has_dependent_domain(claim, found)
+        found = _listed(claim, sizes, promoted, FIRST_SIZES[min(len(unended) + slow, len(FIRST_SIZES)) - 1])
+        most = FIRST_SLOW_ENTRIES if slow else FIRST_ENTRIES
+        found = [(case, size) for case, size in found if _is_affordable(claim, case, unended, most)]
     return sorted(found, key=lambda item: (sum(item[1].values()), *item[1].values()))
 
 
@@ -47,7 +50,13 @@ def _is_open(domain: Domain) -> bool:
     return isinstance(domain, Sizes) and domain.hi is None
 
 
-def _is_affordable(claim: Claim, case: Case, unended: list[str]) -> bool:
+def _has_dependent_domain(claim: Claim, found: Cases) -> bool:
+    """One that follows a variable that no case fixes, as an orbit of h(f, p) follows f. Only plain runs serve it."""
+    fixed = {name for case, _ in found for name in case}
+    return any(need not in fixed for name in claim.domains for need in needs(claim, name))
+
+
+def _is_affordable(claim: Claim, case: Case, unended: list[str], most: int) -> bool:
     """An array of m**n entries outgrows any budget within a few steps."""
     domains = {}
     for name in claim.domains:
@@ -56,7 +65,7 @@ def _is_affordable(claim: Claim, case: Case, unended: list[str]) -> bool:
                 domains[name] = resolve(claim, name, case)
     sizes = {name: domain for name, domain in domains.items() if name in unended and isinstance(domain, Sizes)}
     least = all(case[name] == domain.lo for name, domain in sizes.items())
-    return least or sum(domain.entries for domain in domains.values()) <= FIRST_ENTRIES
+    return least or sum(domain.entries for domain in domains.values()) <= most
 
 
 def _listed(claim: Claim, sizes: Mapping[str, tuple[int, int]], promoted: tuple[str, ...], first: int) -> Cases:

@@ -12,12 +12,13 @@ STEP = "the step"  # the name of a `have`. An obligation is named for what it as
 class Hints:
     """Shared by a claim's run and those of the claims that it calls."""
 
-    __slots__ = ("calls", "cites", "steps")
+    __slots__ = ("calls", "cites", "paused", "steps")
 
     def __init__(self) -> None:
         self.steps: list[Entry] = []  # of an exact run; a trace keeps them in order among its other entries
         self.cites: dict[Claim, None] = {}
         self.calls: dict[Claim, None] = {}
+        self.paused = False  # for the later terms of a limit
 
 
 class Use(NamedTuple):

@@ -8,6 +8,7 @@ from verify.numbers.state import Untraceable, interrupt, misuse, state
 from verify.numbers.values import Q, number
 
 TESTED_TERMS = 16  # of the sequence, in one run
+HINTED_TERMS = 2  # at which its hints are tested too, since each citation follows an orbit again from its start
 
 
 class Limit(Compound):
@@ -29,5 +30,16 @@ def tends_to(a: Callable[[int], Any], limit: Any, C: Any, rate: Any) -> Limit:
     rate = Q(rate) if type(rate) is int else number(rate)
     tests = [compare("<=", 0, rate, concluding=True), compare("<", rate, 1, concluding=True)]
     for t in range(TESTED_TERMS):
-        tests.append(compare("<=", abs(a(t) - limit), C * rate**t, concluding=True))
+        term = a(t) if t < HINTED_TERMS else _without_hints(a, t)
+        tests.append(compare("<=", abs(term - limit), C * rate**t, concluding=True))
     return Limit(tests)
+
+
+def _without_hints(a: Callable[[int], Any], t: int) -> Any:
+    if (recorder := state.recorder) is None:
+        return a(t)
+    before, recorder.hints.paused = recorder.hints.paused, True
+    try:
+        return a(t)
+    finally:
+        recorder.hints.paused = before

@@ -259,7 +259,7 @@ class Recorder:
     @property
     def takes_hints(self) -> bool:
         """Those of a claim that is called belong to its own proof."""
-        return not (self.called or self.variant.hintless)
+        return not (self.called or self.variant.hintless or self.hints.paused)
 
     def oblige(self, condition: Any, name: str, line: tuple[str, int] | None) -> None:
         """Records a step of the proof. It guards nothing, and the run goes on whether it holds or not."""

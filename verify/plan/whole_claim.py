@@ -28,17 +28,29 @@ ALL_ATTEMPTS = 2  # the guard against a stalled solver allows for so many times 
 FIRST_CASES, COMPARED_CASES = 12, 4  # the goal is compared with plain runs in so many of the first cases
 
 
+def prove_written(exam: Examination) -> Plan[None]:
+    """Comes early, for a claim about every size whose author has written a proof. That spares it one for each size."""
+    written = any(case.hinted or case.findings.cites for case in exam.cases)
+    if written and exam.target.open_sizes and _is_allowed(exam):
+        exam.whole = yield from _attempt(exam, list(exam.target.lemmas))
+        exam.tried_whole_with = exam.target.lemmas
+
+
 def prove_whole(exam: Examination) -> Plan[None]:
     """Comes after the first sizes have been run, since a false goal would eat the whole budget."""
-    resized = exam.target.settings.sizes.keys() & {name for size in exam.sizes for name in size}
-    if "prove" in exam.engines and not resized and _is_promising(exam):
+    is_new = not exam.whole.proved_by and exam.tried_whole_with != exam.target.lemmas
+    if is_new and _is_allowed(exam) and _is_promising(exam):
         exam.whole = yield from _attempt(exam, list(exam.target.lemmas))
+
+
+def _is_allowed(exam: Examination) -> bool:
+    resized = exam.target.settings.sizes.keys() & {name for size in exam.sizes for name in size}
+    return "prove" in exam.engines and not resized and any(case.findings.met for case in exam.cases)
 
 
 def _is_promising(exam: Examination) -> bool:
     """Ties may leave a claim undecided by its runs, and are no obstacle to a proof."""
-    met = any(case.findings.met for case in exam.cases)
-    return met and not exam.cut_short and exam.judgement().verdict in ("tested", "undecided")
+    return not exam.cut_short and exam.judgement().verdict in ("tested", "undecided")
 
 
 def _attempt(exam: Examination, lemmas: list[Theorem]) -> Plan[WholeProof]:

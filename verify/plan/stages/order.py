@@ -16,9 +16,12 @@ from verify.plan.stages.sampling import corroborate, instantiate, sample
 from verify.plan.stages.search import glance, search
 from verify.plan.stages.stepping import follow_hints
 from verify.plan.stages.survey import survey
+from verify.plan.whole_claim import prove_written
 from verify.pool.units import Lost, Plan
 from verify.provers import PROVERS
 from verify.results import Problem
+
+CORROBORATING = ("enumerate", "sample")  # the engines that still run once the whole claim is proved
 
 
 def run_stages(exam: Examination, consult: Callable[[Examination], Plan[None]] | None = None) -> Plan[None]:
@@ -30,19 +33,20 @@ def run_stages(exam: Examination, consult: Callable[[Examination], Plan[None]] |
     exam.hard = not exam.decided
     if consult:
         yield from consult(exam)
-    for engine, stage in _stages(exam):
-        if engine in exam.engines and not exam.decided:
+    for engine, stage in _stages(exam, is_main=consult is not None):
+        if engine in exam.engines and not exam.decided and (engine in CORROBORATING or not exam.whole.proved_by):
             yield from stage
     exam.cut_short = ""
     check_agreement(exam)
 
 
-def _stages(exam: Examination) -> list[tuple[str, Plan[None]]]:
+def _stages(exam: Examination, is_main: bool) -> list[tuple[str, Plan[None]]]:
     """Each with the engine that it belongs to."""
     proving = Proving(exam.target, exam.sizes, exam.cases, exam.budget)
     return [
         ("enumerate", exhaust(exam, exam.budget.exhaust / budget.FIRST_EXHAUST)),
         ("search", glance(exam)),
+        *([("prove", prove_written(exam))] if is_main else []),
         ("prove", proving.by_each(prover for prover in PROVERS if prover.early)),
         ("enumerate", exhaust(exam, exam.budget.exhaust / budget.SECOND_EXHAUST)),
         ("prove", proving.by_each(prover for prover in PROVERS if not prover.early)),
@@ -62,5 +66,5 @@ def _stages(exam: Examination) -> list[tuple[str, Plan[None]]]:
 def check_agreement(exam: Examination) -> None:
     for findings in (case.findings for case in exam.cases):
         witness = findings.failures.get("refuted") or findings.failures.get("undefined")
-        if findings.proof and witness:
+        if (findings.proof or exam.whole.proved_by) and witness:
             raise Lost(Problem(str(Disagreement(f"a theorem has the witness {witness.values}"))))
