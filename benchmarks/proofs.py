@@ -29,7 +29,7 @@ from verify.trace.tracer import NoTrace, trace_claim
 
 CLAIMS = Path(__file__).resolve().parents[1] / "claims"
 FILES = {
-    "lemma_1": "park/convergence.py",
+    "one_generation": "park/our_orbits.py",
     "lemma_3": "park/rates.py",
     "prop_2": "park/rates.py",
     "theorem_2_2_small_spaces": "bocu/schema_theorem.py",
@@ -77,7 +77,7 @@ def timed(prover: Prover, traces: Iterator[Goal], seconds: float) -> float | Non
 def goals(name: str, letters: int, size: int) -> Iterator[Goal]:
     claim = getattr(verify.load(CLAIMS / FILES[name]), name)
     if FILES[name].startswith("park"):
-        trace = trace_claim(claim, {"n": size, "m": letters})
+        trace = trace_claim(claim, {"n": size, "m": letters} | ({"t": 0} if claim.orbits else {})).without_hints()
         first = [step.kind for step in trace.steps].index("state")
         yield replace(trace, steps=trace.steps[: first + 1])
     else:

@@ -2,7 +2,8 @@
 
 from verify import claim
 
-from .lipschitz import pairs, spread
+from .constants import spread
+from .lipschitz import pairs
 from .model import Coordinate, b, coordinates, h, mean_fitness, norm, u
 from .scopes import monotone_f, positive_f
 

@@ -5,9 +5,9 @@ import math
 
 import numpy as np
 
-from verify import Array, Flaw, Monotone, Reals, Sizes, assume, claim, forall, normalize, note
+from verify import Array, Flaw, Monotone, Reals, Sizes, assume, claim, forall, normalize, note, slices
 
-from .model import T_r, coordinates, h, is_monotonic, mean_fitness, product, scores, slices
+from .model import T_r, coordinates, h, is_monotonic, mean_fitness, product, scores
 from .scopes import LETTERS, VARIABLES, any_state, positive, positive_f
 
 
@@ -26,7 +26,7 @@ def coefficients(n):
 def multinomial(c, X):
     """Its table of values on X^n."""
     powers = [np.array([1, x, x**2], dtype=object) for x in X]
-    values = [c.ravel() @ product(point) for point in itertools.product(powers, repeat=c.ndim)]
+    values = [c.ravel() @ product(np.array(point)) for point in itertools.product(powers, repeat=c.ndim)]
     return np.array(values, dtype=object).reshape((len(X),) * c.ndim)
 
 

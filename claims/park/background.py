@@ -22,9 +22,8 @@ paper = Paper(
         "The remarks on complexity and on sample size": (
             "They concern all problems or all sizes at once, and the paper leaves its sampling theory open."
         ),
-        "Limits as t grows": (
-            "No finite run reaches a limit. Each is checked as a bound on one step or on a finite orbit, "
-            "and the claim names the argument that leads from there to the limit."
+        "The limits of reproduction alone and of large samples": (
+            "Each is checked on one step, and the claim names the argument that leads from there to the limit."
         ),
     },
 )

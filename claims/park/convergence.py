@@ -3,10 +3,22 @@
 A step of a proof is stated for the first coordinate, which `relabelling` shows to be no restriction.
 """
 
-from verify import Choice, Flaw, Reals, Sizes, assume, chain, claim, forall, implies, note
+from verify import Choice, Flaw, Reals, Sizes, assume, chain, claim, forall, have, implies, note, tends_to, use
 
-from .model import Coordinate, b, coordinates, distance, h, orbit, solution, u, v
-from .scopes import monotone_f, monotone_f_any_state, monotone_f_middle_letter, short_orbits
+from .constants import Constants, c_best
+from .model import Coordinate, coordinates, error, h, solution, u, v
+from .our_coordinate import threshold_constants
+from .our_numbers import within_norm
+from .our_orbits import geometric_approach, middle_letter_decays, one_generation
+from .scopes import (
+    every_coordinate,
+    every_orbit,
+    every_orbit_middle_letter,
+    every_time,
+    monotone_f,
+    monotone_f_any_state,
+    monotone_f_middle_letter,
+)
 
 ORDERS = "section 4, first paragraph"
 middle_letter = forall(a=lambda m: Choice(*range(1, m - 1)))
@@ -31,20 +43,26 @@ def least_letter_repaired(m):
     return any(all(least < a for a in range(m) if a != least) for least in range(m))
 
 
-@claim(
-    "Lemma 1",
-    source="section 4, Lemma 1",
-    uses=[least_letter, "lemma_1_means"],
-    repairs="lemma_1_any_sign",
-    argued="The limits 0 and 1 follow from the rates in Lemma 3 and Proposition 2.",
-)
-@monotone_f
-def lemma_1(f, p):
-    r"""For a monotonic $f > 0$ and a fully supported $p$, each step strictly lowers $p_{iv}$ and strictly
-    raises $p_{iu}$."""
-    for x in coordinates(f, p):
-        yield "the least letter falls", x.next[v] < x.p[v]
-        yield "the best letter rises", x.next[u] > x.p[u]
+@claim("Lemma 1", source="section 4, Lemma 1", uses=[least_letter, "lemma_1_means"], repairs="lemma_1_any_sign")
+@every_orbit
+@every_time
+@every_coordinate
+def lemma_1(f, p, t, i):
+    r"""For a monotonic $f > 0$ and a fully supported $p(0)$, each step strictly lowers $p_{iv}$ and strictly
+    raises $p_{iu}$. Moreover $p_{iv}(t) \to 0$ and $p_{iu}(t) \to 1$. The paper finds the limits by
+    compactness, and our proof by a geometric bound."""
+    use(one_generation, p=p[t])
+    yield "the least letter falls", p[t + 1][i, v] < p[t][i, v]
+    yield "the best letter rises", p[t + 1][i, u] > p[t][i, u]
+
+    def least(s):
+        use(geometric_approach, t=s)
+        use(within_norm, x=solution(p[s]) - p[s])
+        return p[s][i, v]
+
+    start, rate = error(p[0]), 1 - c_best(f, p[0])
+    yield "the least letter tends to 0", tends_to(least, 0, start, rate)
+    yield "the best letter tends to 1", tends_to(lambda s: p[s][i, u], 1, start, rate)
 
 
 @claim(
@@ -86,15 +104,31 @@ def lemma_1_stationary(f, p):
         yield name, implies(unchanged, extreme) & implies(extreme, unchanged)
 
 
-@claim(
-    "Lemma 2",
-    source="section 4, Lemma 2",
-    uses=[lemma_1, "lemma_2_chain"],
-    argued="The best letter's probability tends to 1, so the hypothesis holds from some time on.",
-)
+@claim("Lemma 2", source="section 4, Lemma 2", uses=[lemma_1, "lemma_2_condition"])
+@every_orbit_middle_letter
+@every_time
+def lemma_2(n, m, f, p, t):
+    r"""For each middle letter $a$ there is a time $t_a > 0$ such that $p_{ia}(t + 1) < p_{ia}(t)$ for every
+    $t > t_a$. The paper names no such time. Our proof shows that $t_a = \max(K, 1/2)$ serves for them all, where
+    $K$ is the greatest of Lemma 4's thresholds $K_j$ in any coordinate."""
+    starts, middle = coordinates(f, p[0]), range(1, m - 1)
+    for x in starts:
+        for a in middle:
+            use(threshold_constants, f=x.f, p=x.p, Pi=x.Pi, a=a)
+    thresholds = [[Constants(x).threshold(a, 2) for a in middle] for x in starts]
+    t_a = max(max(max(row) for row in thresholds), 1 / 2)
+    assume(t > t_a, "the time has come")
+    for i in range(n):
+        for a in middle:
+            have(thresholds[i][a - 1] <= max(thresholds[i]), max(thresholds[i]) <= t)
+            use(middle_letter_decays, i=i, a=a)
+            yield p[t + 1][i, a] < p[t][i, a]
+
+
+@claim("Lemma 2: the condition", source="section 4, proof of Lemma 2", role="step", uses=["lemma_2_chain"])
 @monotone_f_middle_letter
 @middle_letter
-def lemma_2(f, p, a):
+def lemma_2_condition(f, p, a):
     r"""The probability of a middle letter $a$ falls whenever $p_u\, g(u, a) > (1 - p_u)\, G(a, v)$, and
     that condition then holds at the next step too. Here $g(k, a)$ and $G(k, a)$ are the least and the
     greatest of $f_{ik}(z) - f_{ia}(z)$."""
@@ -143,16 +177,20 @@ def lemma_2_chain(m, f, p):
     source="section 4, Theorem 1",
     uses=[lemma_1, lemma_1_stationary, lemma_2],
     repairs="unique_invariant_measure",
-    argued="The first $T$ steps are checked. The same bound at every $t$ gives the limit, since $c > 0$.",
 )
-@short_orbits
-def theorem_1(T, f, p):
-    r"""From a fully supported start the orbit approaches $p^*$:
-    $\|p^* - p(t)\| \le (1 - c)^t \|p^* - p(0)\|$, with $c = \min_i p_{iu}(0)\, g(u, b) / f_{\max}$."""
-    c = min(x.p[u] * x.g(u, b) for x in coordinates(f, p)) / f.max()
+@every_orbit
+def theorem_1(f, p):
+    r"""For a monotonic $f > 0$ and a fully supported $p(0)$, $p(t) \to p^*$. The paper takes this from Lemmas 1
+    and 2. Our proof gives a rate: $\|p^* - p(t)\| \le (1 - c)^t \|p^* - p(0)\|$, with
+    $c = \min_i p_{iu}(0)\, g(u, b) / f_{\max}$."""
+
+    def error_at(t):
+        use(geometric_approach, t=t)
+        return error(p[t])
+
+    c = c_best(f, p[0])
     note(c=c)
-    for t, state in enumerate(orbit(f, p, T)[1:], 1):
-        yield distance(state) <= (1 - c) ** t * distance(p)
+    return tends_to(error_at, 0, error(p[0]), 1 - c)
 
 
 @claim(

@@ -19,25 +19,16 @@ from verify import (
     maximum,
     minimum,
     note,
+    slices,
+    use,
 )
 
-from .model import h, norm, product, slices
+from .constants import K_1, K_2, spread
+from .model import h, norm, product
+from .our_lipschitz import lipschitz_everywhere
 from .scopes import LETTERS, VARIABLES, any_state, positive
 
 STATEMENT, PROOF = "section 3, Proposition 1", "section 3, proof of Proposition 1"
-
-
-def spread(f):
-    """R."""
-    return f.max() / f.min()
-
-
-def K_1(n, R):
-    return 2 * R**2 * math.comb(n, n // 2) * n
-
-
-def K_2(n, m, R):
-    return (2 * m) ** n * K_1(n, R)
 
 
 def separation(m, p, q):
@@ -81,16 +72,18 @@ factors = forall(n=Sizes(1, 5), x=lambda n: Vector(Reals(ge=0, le=1), n), delta=
     uses=["prop_1_case_1", "prop_1_case_2_bound", "prop_1_denominator", "prop_1_constants"],
     repairs=["prop_1_as_printed", "prop_1_uniform", "prop_1_case_1"],
 )
-@close_pairs
+@forall(n=Sizes(1), m=Sizes(2), f=positive, p=any_state, r=any_state, s=Reals(gt=0, le=1))
 def prop_1(n, m, f, p, r, s):
     r"""If $0 < \delta = \|p - q\| \le 1/(2m)$, then $\|h(p) - h(q)\| < K_2 \delta$. The constant is the
     proof's: $K_2 = (2m)^n K_1$, $K_1 = 2 R^2 \binom{n}{\lfloor n/2 \rfloor} n$ and $R = f_{\max}/f_{\min}$.
-    Here $q = (1 - s) p + s r$."""
+    Here $q = (1 - s) p + s r$. The paper's proof has a gap. Ours bounds the change in each product of marginals,
+    and then in the numerator and the denominator of equation 1."""
     q = (1 - s) * p + s * r
     delta = norm(p - q)
     note(q=q, delta=delta)
     assume(delta > 0, "p and q differ")
     assume(delta <= 1 / (2 * m))
+    use(lipschitz_everywhere, q=q)
     return norm(h(f, p) - h(f, q)) < K_2(n, m, spread(f)) * delta
 
 

@@ -4,6 +4,7 @@ A fitness `f` is an array with n axes of m letters. A state `p` is the n by m ar
 product measure. The letters of a monotonic `f` are in ascending order, v < ... < b < u.
 """
 
+import math
 import random
 from collections.abc import Iterable
 from functools import cached_property
@@ -12,7 +13,7 @@ from typing import Any
 
 import numpy as np
 
-from verify import Q, normalize, where
+from verify import Q, normalize, slices, where, words
 
 Number = Any  # exact, a ball or traced
 Array = np.ndarray
@@ -30,17 +31,10 @@ def T_c(Pr: Array, p: Array) -> Array:
     return sum(Pr[x, y] * (p[x] * p[y]) for x, y in np.ndindex(len(p), len(p)))
 
 
-def product(rows: Iterable[Array]) -> Array:
+def product(rows: Array) -> Array:
     """The product of one entry from each row, in every way, in the order of `f.ravel()`."""
-    products = np.ones(1, dtype=object)
-    for row in rows:
-        products = np.multiply.outer(products, row).ravel()
-    return products
-
-
-def slices(f: Array, i: int) -> Array:
-    """f_ik(z), with a row for each letter k and a column for each z."""
-    return np.moveaxis(f, i, 0).reshape(f.shape[i], -1)
+    n, m = rows.shape
+    return np.array([math.prod(rows[j, z[j]] for j in range(n)) for z in words(m, n)], dtype=object)
 
 
 def is_monotonic(f: Array) -> Any:
@@ -55,11 +49,14 @@ def is_monotonic(f: Array) -> Any:
 
 
 class Coordinate:
-    """Coordinate i at the state p, in the notation of section 4 with the index i left out."""
+    """Coordinate i at the state p, in the notation of section 4 with the index i left out.
+
+    `f[k, z]` is f_ik(z), and `Pi[z]` is the chance of z.
+    """
 
     def __init__(self, f: Array, p: Array, i: int = 0) -> None:
         self.f, self.p, self.m = slices(f, i), p[i], len(p[i])
-        self.others = [row for k, row in enumerate(p) if k != i]
+        self.others = np.delete(p, i, axis=0)
 
     @cached_property
     def Pi(self) -> Array:
@@ -103,7 +100,7 @@ def coordinates(f: Array, p: Array) -> list[Coordinate]:
 
 def h(f: Array, p: Array) -> Array:
     """One generation of the ideal algorithm."""
-    return np.array([x.next for x in coordinates(f, p)])
+    return np.array([Coordinate(f, p, i).next for i in range(len(p))])
 
 
 def mean_fitness(f: Array, p: Array) -> Number:
@@ -116,13 +113,17 @@ def norm(difference: Array) -> Number:
 
 def solution(p: Array) -> Array:
     """p*, which puts all the mass on u."""
-    star = np.zeros(p.shape, dtype=object)
-    star[:, u] = 1
-    return star
+    n, m = p.shape
+    return np.array([[1 if k == m - 1 else 0 for k in range(m)] for _ in range(n)], dtype=object)
+
+
+def error(p: Array) -> Number:
+    """How far p is from p*."""
+    return norm(solution(p) - p)
 
 
 def distance(p: Array) -> Number:
-    """The norm of p* - p, without the subtraction that loses all precision near p*."""
+    """The same for long orbits, without the subtraction that loses all precision near p*."""
     return max(sum(row[:u]) for row in p)
 
 

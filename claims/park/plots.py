@@ -7,9 +7,10 @@ import numpy as np
 from verify import Q, Series, plot
 
 from .additions import sharp_constant, sharp_factor, sharp_lipschitz
+from .constants import overall_constants
 from .lipschitz import K_2, prop_1
 from .model import coordinates, distance, orbit, sampled_generation
-from .transient import overall_constants, theorem_2
+from .transient import theorem_2
 
 
 @plot(theorem_2, "An orbit and the two rates", x_label="generation t", y_label="distance to $p^*$", log_y=True)

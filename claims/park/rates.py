@@ -5,32 +5,30 @@ A step of a proof is stated for the first coordinate, which `relabelling` shows 
 
 from itertools import pairwise
 
-from verify import Flaw, Reals, assume, chain, claim, forall, note, where
+from verify import Flaw, Reals, assume, chain, claim, forall, note, use, where
 
+from .constants import c_v
 from .model import Coordinate, b, coordinates, orbit, u, v
-from .scopes import monotone_f, short_orbits
+from .our_coordinate import best_letter_grows, least_letter_contracts
+from .our_orbits import best_letter_stays_ahead
+from .scopes import every_orbit, every_state, every_time, monotone_f, short_orbits
 
 LEMMA_3, PROOF_3 = "section 4, Lemma 3", "section 4, proof of Lemma 3"
 REMARK = "section 4, before Proposition 2"
 
 
-def c_v(x):
-    return x.p[u] * x.g(u, v) / x.F
-
-
-@claim(
-    "Lemma 3",
-    source=LEMMA_3,
-    uses=["lemma_3_ratio_chain"],
-    repairs="lemma_3_gap_reading",
-)
-@monotone_f
-def lemma_3(f, p):
-    r"""$h(p)_{iv} < p_{iv} (1 - c)$ with $0 < c < 1$, where $c = p_{iu}\, g(u, v) / F$ and
-    $F = \sum_k \max_z f_{ik}(z)$."""
-    for x in coordinates(f, p):
-        c = c_v(x)
-        yield "contraction", x.next[v] < x.p[v] * (1 - c)
+@claim("Lemma 3", source=LEMMA_3, uses=["lemma_3_ratio_chain"], repairs="lemma_3_gap_reading")
+@every_orbit
+@every_time
+def lemma_3(n, f, p, t):
+    r"""$p_{iv}(t + 1) < p_{iv}(t) (1 - c)$ at every $t$, with $0 < c < 1$ fixed by $p(0)$:
+    $c = p_{iu}(0)\, g(u, v) / F$, where $F = \sum_k \max_z f_{ik}(z)$."""
+    use(best_letter_stays_ahead)
+    for i in range(n):
+        start, now = Coordinate(f, p[0], i), Coordinate(f, p[t], i)
+        use(least_letter_contracts, f=now.f, p=now.p, Pi=now.Pi, s=start.p[u])
+        c = c_v(start)
+        yield "contraction", p[t + 1][i, v] < p[t][i, v] * (1 - c)
         yield "rate", 0 < c < 1
 
 
@@ -123,11 +121,12 @@ def lemma_3_gap_reading(f, p):
 
 
 @claim("Proposition 2", source="section 4, Proposition 2", uses=["prop_2_chain", lemma_3_upper_chain])
-@monotone_f
+@every_state
 def prop_2(f, p):
-    r"""$h(p)_{iu} > p_{iu} (1 + (1 - p_{iu}) c)$, where $c = g(u, b) / F > 0$ and $b$ is the second-best
-    letter."""
+    r"""At every fully supported state $p$, and so at every $t$, $h(p)_{iu} > p_{iu} (1 + (1 - p_{iu}) c)$, where
+    $c = g(u, b) / F > 0$ and $b$ is the second-best letter."""
     for x in coordinates(f, p):
+        use(best_letter_grows, f=x.f, p=x.p, Pi=x.Pi)
         c = x.g(u, b) / x.F
         yield "growth", x.next[u] > x.p[u] * (1 + (1 - x.p[u]) * c)
         yield "rate", c > 0

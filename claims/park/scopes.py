@@ -1,6 +1,8 @@
 """The domains that several of Park's claims share."""
 
-from verify import Array, Monotone, Reals, Simplex, Sizes, Vector, forall
+from verify import Array, Integers, Monotone, Orbit, Reals, Simplex, Sizes, Vector, forall
+
+from .model import h
 
 VARIABLES, LETTERS = Sizes(1, 4), Sizes(2, 4)
 
@@ -21,6 +23,18 @@ def any_state(n, m):
     return Vector(Simplex(m, closed=True), n)
 
 
+def orbits(n, m, f):
+    return Orbit(lambda p: h(f, p), fully_supported(n, m))
+
+
+# The paper's results, at every size. `p[t]` is p(t).
+every_state = forall(n=Sizes(1), m=Sizes(2), f=monotone, p=fully_supported)
+every_orbit = forall(n=Sizes(1), m=Sizes(2), f=monotone, p=orbits)
+every_orbit_middle_letter = forall(n=Sizes(1), m=Sizes(3), f=monotone, p=orbits)
+every_time = forall(t=Sizes(0))
+every_coordinate = forall(i=lambda n: Integers(0, n - 1))
+
+# The steps of its proofs.
 monotone_f = forall(n=VARIABLES, m=LETTERS, f=monotone, p=fully_supported)
 monotone_f_any_state = forall(n=VARIABLES, m=LETTERS, f=monotone, p=any_state)
 monotone_f_middle_letter = forall(n=VARIABLES, m=Sizes(3, 4), f=monotone, p=fully_supported)

@@ -1,40 +1,34 @@
 """Section 4, after the transient: Lemma 4 and Theorem 2.
 
-The letter a_j has the index j - 1. Lemma 4 and its steps are stated for the first coordinate, which
+The letter a_j has the index j - 1. The steps and the readings of Lemma 4 are stated for the first coordinate, which
 `relabelling` shows to be no restriction.
 """
 
 from itertools import pairwise
 
-from verify import Choice, Flaw, Sizes, assume, chain, claim, forall, log, note
+from verify import Choice, Flaw, Sizes, assume, chain, claim, forall, have, note, use
 
-from .model import Coordinate, coordinates, distance, first_state_after, norm, orbit, solution, u, v
-from .rates import c_v
-from .scopes import LETTERS, VARIABLES, any_state, long_orbits, monotone_f, monotone_f_middle_letter
+from .constants import Constants, overall_constants
+from .model import Coordinate, coordinates, distance, error, first_state_after, orbit, u, v
+from .our_coordinate import positive_rates, threshold_constants
+from .our_numbers import outlasts
+from .our_orbits import distance_contracts, middle_letter_decays
+from .scopes import (
+    LETTERS,
+    VARIABLES,
+    any_state,
+    every_coordinate,
+    every_orbit,
+    every_orbit_middle_letter,
+    every_time,
+    long_orbits,
+    monotone_f,
+    monotone_f_middle_letter,
+)
 
 LEMMA, PROOF = "section 4, Lemma 4", "section 4, proof of Lemma 4"
 WINDOW = 8  # steps checked once the transient has passed
 BEYOND_THE_WINDOW = f"The first {WINDOW} steps past the threshold are checked, where that is below $T$."
-
-
-class Constants:
-    """Those that the proof of Lemma 4 derives from one coordinate of p(0)."""
-
-    def __init__(self, x):
-        self.x, self.middle = x, range(1, x.m - 1)
-        self.rates = [c_v(x), *(x.p[u] * x.g(u, a) / (2 * x.U) for a in self.middle)]
-        self.c = min(self.rates)
-
-    def threshold(self, a, numerator):
-        """ln(numerator / A_j) / min(c_v, c_2, ..., c_{j-1})."""
-        A = self.x.p[u] * self.x.g(u, a) / self.x.G(a, v)
-        return log(numerator / A) / min(self.rates[:a])
-
-    def K(self):
-        return max([self.threshold(a, 2) for a in self.middle] or [0])
-
-    def L(self, a, state):
-        return self.x.p[u] * self.x.g(u, a) - self.x.G(a, v) * sum(state[0, :a])
 
 
 def steps_after(time, T, f, p):
@@ -55,14 +49,35 @@ def middle_letters_contract(c, steps):
     source=LEMMA,
     uses=["lemma_4_negative_term", "lemma_4_rate", "lemma_4_general_threshold", "lemma_4_mean_bound"],
     repairs=["lemma_4_uniform", "lemma_4_printed_threshold"],
-    argued=BEYOND_THE_WINDOW,
 )
-@long_orbits(Sizes(3, 4))
-def lemma_4(m, T, f, p):
+@every_orbit_middle_letter
+@every_time
+@every_coordinate
+def lemma_4(m, f, p, t, i):
     r"""$p_a(t + 1) < (1 - c)\, p_a(t)$ for each middle letter $a$ and $t > (m - 2) K$. The constants come
     from $p(0)$: $c_j = p_u\, g(u, a_j) / (2U)$ with $U = \sum_x f(x)$, $c = \min(c_v, c_2, \dots, c_{m-1})$,
     $A_j = p_u\, g(u, a_j) / G(a_j, v)$, $K_j = \ln(2 / A_j) / \min(c_v, c_2, \dots, c_{j-1})$ and
-    $K = \max_j K_j$."""
+    $K = \max_j K_j$. The paper inducts on the letters. Our proof shows that the total mass below each letter
+    contracts from the first step."""
+    x = Coordinate(f, p[0], i)
+    constants = Constants(x)
+    for a in constants.middle:
+        use(threshold_constants, f=x.f, p=x.p, Pi=x.Pi, a=a)
+    K = constants.K()
+    note(c=constants.c, K=K)
+    assume(t > (m - 2) * K, "the transient is over")
+    for a in constants.middle:
+        use(outlasts, t=t, K=K, passes=m - 2)
+        have(t >= constants.threshold(a, 2))
+        use(middle_letter_decays, a=a)
+        yield p[t + 1][i, a] < (1 - constants.c) * p[t][i, a]
+
+
+@claim("Lemma 4 (on long orbits)", source=LEMMA, role="step", uses=[lemma_4])
+@long_orbits(Sizes(3, 4))
+def lemma_4_long_orbits(m, T, f, p):
+    r"""Lemma 4 at the first 8 steps past a transient shorter than $T$. The runs of Lemma 4 itself stop at small
+    $t$, and so meet only the shortest transients."""
     constants = Constants(Coordinate(f, p))
     return middle_letters_contract(constants.c, steps_after((m - 2) * constants.K(), T, f, p))
 
@@ -182,22 +197,30 @@ def lemma_4_mean_bound(f, p):
     return x.D < x.U
 
 
-def overall_constants(f, p):
-    """Theorem 2's c and K."""
-    each = [Constants(x) for x in coordinates(f, p)]
-    return min(constants.c for constants in each), max(constants.K() for constants in each)
+@claim("Theorem 2", source="section 4, Theorem 2", uses=["lemma_3", lemma_4, "theorem_2_norm"])
+@every_orbit
+@every_time
+def theorem_2(m, f, p, t):
+    r"""$\|p^* - p(t + 1)\| < (1 - c) \|p^* - p(t)\|$ for $t > (m - 2) K$, with $0 < c < 1$. These are the least
+    $c$ and the greatest $K$ that Lemma 4 gives over the coordinates. Our proof does not go through Lemma 4: it
+    shows that the distance contracts from the first step, at a rate no worse."""
+    for x in coordinates(f, p[0]):
+        use(positive_rates, f=x.f, p=x.p, Pi=x.Pi)
+        for a in range(1, m - 1):
+            use(threshold_constants, f=x.f, p=x.p, Pi=x.Pi, a=a)
+    c, K = overall_constants(f, p[0])
+    note(c=c, K=K)
+    assume(t > (m - 2) * K, "the transient is over")
+    use(distance_contracts, c=c, M=[x.F for x in coordinates(f, p[0])])
+    yield "rate", 0 < c < 1
+    yield "contraction", error(p[t + 1]) < (1 - c) * error(p[t])
 
 
-@claim(
-    "Theorem 2",
-    source="section 4, Theorem 2",
-    uses=["lemma_3_orbit", lemma_4, "theorem_2_norm"],
-    argued=BEYOND_THE_WINDOW,
-)
+@claim("Theorem 2 (on long orbits)", source="section 4, Theorem 2", role="step", uses=[theorem_2])
 @long_orbits(Sizes(2, 4))
-def theorem_2(m, T, f, p):
-    r"""$\|p^* - p(t + 1)\| < (1 - c) \|p^* - p(t)\|$ for $t > (m - 2) K$, with the least $c$ and the greatest
-    $K$ that Lemma 4 gives over the coordinates."""
+def theorem_2_long_orbits(m, T, f, p):
+    r"""Theorem 2 at the first 8 steps past a transient shorter than $T$. The runs of Theorem 2 itself stop at
+    small $t$, and so meet only the shortest transients."""
     c, K = overall_constants(f, p)
     note(c=c)
     for now, following in steps_after((m - 2) * K, T, f, p):
@@ -208,4 +231,4 @@ def theorem_2(m, T, f, p):
 @forall(n=VARIABLES, m=LETTERS, p=any_state)
 def theorem_2_norm(p):
     r"""$\|p^* - p\| = \max_i (1 - p_{iu}) = \max_i \sum_{k \ne u} p_{ik}$."""
-    return chain(norm(solution(p) - p), "==", max(1 - p[:, u]), "==", distance(p))
+    return chain(error(p), "==", max(1 - p[:, u]), "==", distance(p))

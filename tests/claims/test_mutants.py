@@ -17,7 +17,7 @@ FOLDER = Path(__file__).resolve().parents[2] / "claims"
 QUICK = {"effort": "quick", "engines": "enumerate,sample,search"}
 SMALL = {"n": (1, 2), "L": 2}  # a part of each scope, to save time
 OPPOSITE = {ast.Lt: ast.GtE, ast.LtE: ast.Gt, ast.Gt: ast.LtE, ast.GtE: ast.Lt, ast.Eq: ast.NotEq}
-OPPOSITE_LINK = {"<": ">=", ">": "<=", "==": "!="}
+OPPOSITE_LINK = {"<": ">=", ">": "<=", "<=": ">", "==": "!="}
 
 
 class Mutant(NamedTuple):
@@ -40,7 +40,7 @@ SIGNS = [
     Mutant("bocu.prop_2_1", "related(g, h)", "~related(g, h)"),
     Mutant("bocu.shift_keeps_argmax", "max(f + c)", "max(f - c)"),
     Mutant("park.lemma_1_stationary", "x.p[k] == 1", "x.p[k] == -1"),
-    Mutant("park.lemma_4", "following[0, 1:u] <", "following[0, 1:u] >", "middle_letters_contract"),
+    Mutant("park.lemma_4_long_orbits", "following[0, 1:u] <", "following[0, 1:u] >", "middle_letters_contract"),
     Mutant("bocu.product_bound_repaired", "(1 - a) *", "(1 + a) *"),
     Mutant("bocu.theorem_2_2_larger_spaces", "1 - a - b", "1 + a - b", "theorem_2_2_small_spaces"),
     Mutant("bocu.sector_selects", "selected == i", "selected == i + 1"),
@@ -52,8 +52,8 @@ CONSTANTS = [
     Mutant("park.lemma_3", "x.g(u, v)", "x.G(u, v)", "c_v"),
     Mutant("park.lemma_3", "/ x.F", "/ x.F * 1.1", "c_v"),
     Mutant("park.prop_2", "x.g(u, b)", "x.g(u, v)"),
-    Mutant("park.theorem_1", "x.p[u] * x.g(u, b)", "x.g(u, b)"),
-    Mutant("park.lemma_4", "(m - 2) * constants.K()", "0"),
+    Mutant("park.theorem_1", "x.p[u] * x.g(u, b)", "x.g(u, b)", "c_best"),
+    Mutant("park.lemma_4_long_orbits", "(m - 2) * constants.K()", "0"),
     Mutant("park.lemma_4_threshold", "constants.threshold(1, 1)", "constants.threshold(1, 1) / 10"),
     Mutant("park.theorem_2", "(1 - c)", "(1 - 10 * c)"),
     Mutant("park.theorem_2_no_transient", "(1 - c)", "(1 - 1.01 * c)"),
@@ -69,10 +69,12 @@ HYPOTHESES = [
     dropped("park.reproduction_converges", "p[-1] > 0"),
     dropped("park.multinomials_monotonic_repaired", "every_variable_occurs(c)"),
     dropped("park.prop_1", "delta > 0"),
-    dropped("park.lemma_2", "x.p[u] * x.g(u, a) > (1 - x.p[u]) * x.G(a, v)"),
+    dropped("park.lemma_2", "t > t_a"),
+    dropped("park.lemma_2_condition", "x.p[u] * x.g(u, a) > (1 - x.p[u]) * x.G(a, v)"),
     dropped("park.prop_2_remark", "x.p[u] < 1 / 2"),
     dropped("park.lemma_4_negative_term", "x.E[a] > x.D"),
-    dropped("park.lemma_4", "time < T", "steps_after"),
+    dropped("park.lemma_4", "t > (m - 2) * K"),
+    dropped("park.lemma_4_long_orbits", "time < T", "steps_after"),
     dropped("bocu.gene_pool", "representation(alpha, n, H) > 0", "assume_represented"),
     Mutant("park.lemma_1", "Monotone((m,) * n)", "positive(n, m)", "monotone"),
     Mutant("park.lemma_3", "Simplex(m)", "Simplex(m, closed=True)", "fully_supported"),
@@ -83,7 +85,7 @@ MODELS = [
     Mutant("park.sampled_step", "+= f[point]", "+= 1", "scores"),
     Mutant("park.composite_map", "p[x] * p[y]", "p[x] * p[x]", "T_c"),
     Mutant("park.max_sum_monotonic", "np.all(one < other) |", "np.all(one < other) &", "is_monotonic"),
-    Mutant("park.theorem_2", "x.E[:u] / x.E[u]", "x.E[:u] / x.E[b]", "_next_odds"),
+    Mutant("park.theorem_2_long_orbits", "x.E[:u] / x.E[u]", "x.E[:u] / x.E[b]", "_next_odds"),
     Mutant("bocu.exact_expectation", "e[i - 1] / (alpha - 1)", "e[i - 1]", "_W"),
     Mutant("bocu.exact_expectation", "y[:k] + x[k:]", "y[:k] + y[k:]", "crossings"),
     Mutant("bocu.gene_pool", "normalize(n * f)", "normalize(n * f * f)", "by_individual"),
@@ -94,7 +96,7 @@ MODELS = [
 SURVIVORS = {
     Mutant("park.prop_1", "R**2", "R", "K_1"): "The sharp constant is linear in R, and still smaller.",
     dropped("park.prop_1", "delta <= 1 / (2 * m)"): "The sharp bound holds for all p and q.",
-    Mutant("park.theorem_2", "(m - 2) * K, T", "0, T"): "theorem_2_no_transient has a larger c from t = 0.",
+    Mutant("park.theorem_2_long_orbits", "(m - 2) * K, T", "0, T"): "theorem_2_no_transient has a larger c.",
     Mutant("park.prop_2_remark", "(1 - start) * c", "c"): "Below 1/2 each p_k <= 1 - p_u, so D < (1 - p_u) F.",
     Mutant("bocu.theorem_2_2_repaired", "1 - a - b", "1 - a - b + a * b"): "This is product_bound_repaired.",
 }

@@ -109,10 +109,15 @@ def test_a_large_sample_follows_equation_1_and_a_single_point_does_not(model):
     assert [sorted(row) for row in plain(single)] == [[0, 0, 1]] * 2
 
 
+def test_the_central_binomial_coefficient(papers):
+    central_binomial = verify.load(papers / "park" / "constants.py").central_binomial
+    assert [central_binomial(n) for n in range(1, 12)] == [math.comb(n, n // 2) for n in range(1, 12)]
+
+
 def test_lemma_4s_constants_worked_by_hand(model, papers):
     # f = (1, 2, 4, 8) from a uniform start: F = U = 15, A_2 = 3/2 and A_3 = 1/3.
     x = model.Coordinate(exact([1, 2, 4, 8]), exact([[Fraction(1, 4)] * 4]))
-    constants = verify.load(papers / "park" / "transient.py").Constants(x)
+    constants = verify.load(papers / "park" / "constants.py").Constants(x)
     assert constants.rates == [Q(7, 60), Q(1, 20), Q(1, 30)]
     assert constants.c == Q(1, 30)
     assert Q("2.465") < constants.threshold(1, 2) < Q("2.466")  # (60/7) ln(4/3)
@@ -124,6 +129,6 @@ def test_lemma_4s_constants_worked_by_hand(model, papers):
 def test_theorem_2_counts_a_long_orbit_only_once_it_has_passed_its_transient(declared, horizon, statements):
     # With f = 1 + x + y and a uniform start, c_2 = 1/256 and A_3 = 1/8, so (m - 2) K = 512 ln 16.
     f, p = exact([[1 + x + y for y in range(4)] for x in range(4)]), exact([[Fraction(1, 4)] * 4] * 2)
-    run = Recorder(declared["park.theorem_2"])
+    run = Recorder(declared["park.theorem_2_long_orbits"])
     run.run({"m": 4, "T": horizon, "f": f, "p": p})
     assert [bool(entry.value) for entry in run.entries if entry.kind == "state"] == [True] * statements

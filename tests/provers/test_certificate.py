@@ -207,16 +207,16 @@ def test_no_random_false_claim_is_proved(operations):
 
 
 def paper(path, name, **case):
-    return trace_claim(getattr(verify.load(CLAIMS / path), name), case)
+    return trace_claim(getattr(verify.load(CLAIMS / path), name), case).without_hints()
 
 
 @pytest.mark.parametrize(
     "path, name, case",
     [
-        ("park/convergence.py", "lemma_1", {"n": 3, "m": 3}),
+        ("park/our_orbits.py", "one_generation", {"n": 3, "m": 3}),
         ("park/convergence.py", "lemma_1_stationary", {"n": 2, "m": 3}),
-        ("park/convergence.py", "lemma_2", {"n": 3, "m": 4, "a": 2}),
-        ("park/rates.py", "lemma_3", {"n": 4, "m": 4}),
+        ("park/convergence.py", "lemma_2_condition", {"n": 3, "m": 4, "a": 2}),
+        ("park/rates.py", "lemma_3", {"n": 4, "m": 4, "t": 0}),
         ("park/rates.py", "prop_2", {"n": 3, "m": 4}),
         ("park/additions.py", "theorem_2_no_transient", {"n": 3, "m": 3}),
         ("park/transient.py", "theorem_2_norm", {"n": 2, "m": 3}),
@@ -232,7 +232,7 @@ def test_a_flawed_step_of_a_paper_is_not_proved():
 
 
 def test_neither_work_nor_certificate_depends_on_the_cache():
-    trace = paper("park/rates.py", "lemma_3", n=2, m=3)
+    trace = paper("park/rates.py", "lemma_3", n=2, m=3, t=0)
     solve_local.cache_clear()
     cold = find_certificate(trace, BUDGET)
     assert cold[0] and solve_local.cache_info().currsize
