@@ -21,7 +21,7 @@ def cases(claim: Claim, sizes: Mapping[str, tuple[int, int]], promoted: tuple[st
     """Each case with its `Sizes`, smallest first. `sizes` replaces declared ranges."""
     found = _listed(claim, sizes, promoted, FIRST_SIZES[-1])
     if unended := [name for name in open_sizes(claim, found) if name not in sizes]:  # now their number is known
-        slow = len(unended) > 1 and _has_dependent_domain(claim, found)
+        slow = len(open_sizes(claim, found)) > 1 and _has_dependent_domain(claim, found)
         found = _listed(claim, sizes, promoted, FIRST_SIZES[min(len(unended) + slow, len(FIRST_SIZES)) - 1])
         most = FIRST_SLOW_ENTRIES if slow else FIRST_ENTRIES
         found = [(case, size) for case, size in found if _is_affordable(claim, case, unended, most)]
