@@ -16,6 +16,7 @@ import verify
 FOLDER = Path(__file__).resolve().parents[2] / "claims"
 QUICK = {"effort": "quick", "engines": "enumerate,sample,search"}
 SMALL = {"n": (1, 2), "L": 2}  # a part of each scope, to save time
+FIRST = {"n": (1, 2), "m": (2, 3), "t": 0}
 OPPOSITE = {ast.Lt: ast.GtE, ast.LtE: ast.Gt, ast.Gt: ast.LtE, ast.GtE: ast.Lt, ast.Eq: ast.NotEq}
 OPPOSITE_LINK = {"<": ">=", ">": "<=", "<=": ">", "==": "!="}
 
@@ -47,15 +48,9 @@ SIGNS = [
     Mutant("bocu.sectors_cover", "position < sum(F),", "position <= sum(F),"),
 ]
 CONSTANTS = [
-    Mutant("park.prop_1", "R**2", "1", "K_1"),
     Mutant("park.prop_1_unbounded", "R / 6 *", "R / 5.9 *"),
-    Mutant("park.lemma_3", "x.g(u, v)", "x.G(u, v)", "c_v"),
-    Mutant("park.lemma_3", "/ x.F", "/ x.F * 1.1", "c_v"),
-    Mutant("park.prop_2", "x.g(u, b)", "x.g(u, v)"),
-    Mutant("park.theorem_1", "x.p[u] * x.g(u, b)", "x.g(u, b)", "c_best"),
     Mutant("park.lemma_4_long_orbits", "(m - 2) * constants.K()", "0"),
     Mutant("park.lemma_4_threshold", "constants.threshold(1, 1)", "constants.threshold(1, 1) / 10"),
-    Mutant("park.theorem_2", "(1 - c)", "(1 - 10 * c)"),
     Mutant("park.theorem_2_no_transient", "(1 - c)", "(1 - 1.01 * c)"),
     Mutant("park.sharp_rate", ".max()", ".min()", "sharp_factor"),
     Mutant("park.sharp_lipschitz", "(R - 1)", "(R - 1) * 0.95", "sharp_constant"),
@@ -68,14 +63,23 @@ HYPOTHESES = [
     dropped("park.reproduction_converges", "f[:-1] < f[-1]"),
     dropped("park.reproduction_converges", "p[-1] > 0"),
     dropped("park.multinomials_monotonic_repaired", "every_variable_occurs(c)"),
-    dropped("park.prop_1", "delta > 0"),
-    dropped("park.lemma_2", "t > t_a"),
     dropped("park.lemma_2_condition", "x.p[u] * x.g(u, a) > (1 - x.p[u]) * x.G(a, v)"),
     dropped("park.prop_2_remark", "x.p[u] < 1 / 2"),
     dropped("park.lemma_4_negative_term", "x.E[a] > x.D"),
-    dropped("park.lemma_4", "t > (m - 2) * K"),
     dropped("park.lemma_4_long_orbits", "time < T", "steps_after"),
     dropped("bocu.gene_pool", "representation(alpha, n, H) > 0", "assume_represented"),
+]
+# Constants and hypotheses of the results that are stated for every size.
+OPEN_ENDED = [
+    Mutant("park.prop_1", "R**2", "1", "K_1"),
+    Mutant("park.lemma_3", "x.g(u, v)", "x.G(u, v)", "c_v"),
+    Mutant("park.lemma_3", "/ x.F", "/ x.F * 1.1", "c_v"),
+    Mutant("park.prop_2", "x.g(u, b)", "x.g(u, v)"),
+    Mutant("park.theorem_1", "x.p[u] * x.g(u, b)", "x.g(u, b)", "c_best"),
+    Mutant("park.theorem_2", "(1 - c)", "(1 - 10 * c)"),
+    dropped("park.prop_1", "delta > 0"),
+    dropped("park.lemma_2", "t > t_a"),
+    dropped("park.lemma_4", "t > (m - 2) * K"),
     Mutant("park.lemma_1", "Monotone((m,) * n)", "positive(n, m)", "monotone"),
     Mutant("park.lemma_3", "Simplex(m)", "Simplex(m, closed=True)", "fully_supported"),
 ]
@@ -148,8 +152,8 @@ def escaped(mutants, tmp_path, **options):
 
 @pytest.mark.parametrize(
     ("mutants", "size"),
-    [(SIGNS, {}), (CONSTANTS, SMALL), (HYPOTHESES, SMALL), (MODELS, {})],
-    ids=["signs", "constants", "hypotheses", "models"],
+    [(SIGNS, {}), (CONSTANTS, SMALL), (HYPOTHESES, SMALL), (OPEN_ENDED, FIRST), (MODELS, {})],
+    ids=["signs", "constants", "hypotheses", "open ended", "models"],
 )
 def test_false_mutants_are_caught(mutants, size, tmp_path):
     assert escaped(mutants, tmp_path, size=size) == {}
@@ -185,5 +189,5 @@ def test_every_negated_conclusion_is_caught(declared, tmp_path):
     negations = {id: negation(id) for id, claim in declared.items() if not claim.flaw}
     assert escaped([mutant for mutant in negations.values() if mutant], tmp_path, engines="sample", size=SMALL) == {}
     # The claims that leave their comparisons to a helper have a mutant in the lists above.
-    listed = {mutant.id for mutant in SIGNS + CONSTANTS + HYPOTHESES + MODELS}
+    listed = {mutant.id for mutant in SIGNS + CONSTANTS + HYPOTHESES + OPEN_ENDED + MODELS}
     assert {id for id, mutant in negations.items() if not mutant} <= listed
