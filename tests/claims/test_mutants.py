@@ -68,6 +68,8 @@ HYPOTHESES = [
     dropped("park.lemma_4_negative_term", "x.E[a] > x.D"),
     dropped("park.lemma_4_long_orbits", "time < T", "steps_after"),
     dropped("bocu.gene_pool", "representation(alpha, n, H) > 0", "assume_represented"),
+    dropped("park.lemma_2", "t > t_a"),
+    Mutant("park.lemma_3_orbit", "Simplex(m)", "Simplex(m, closed=True)", "fully_supported"),
 ]
 # Constants and hypotheses of the results that are stated for every size.
 OPEN_ENDED = [
@@ -75,14 +77,12 @@ OPEN_ENDED = [
     Mutant("park.lemma_3", "x.g(u, v)", "x.G(u, v)", "c_v"),
     Mutant("park.lemma_3", "/ x.F", "/ x.F * 1.1", "c_v"),
     Mutant("park.prop_2", "x.g(u, b)", "x.g(u, v)"),
-    Mutant("park.theorem_1", "x.p[u] * x.g(u, b)", "x.g(u, b)", "c_best"),
     Mutant("park.theorem_2", "(1 - c)", "(1 - 10 * c)"),
     dropped("park.prop_1", "delta > 0"),
-    dropped("park.lemma_2", "t > t_a"),
     dropped("park.lemma_4", "t > (m - 2) * K"),
     Mutant("park.lemma_1", "Monotone((m,) * n)", "positive(n, m)", "monotone"),
-    Mutant("park.lemma_3", "Simplex(m)", "Simplex(m, closed=True)", "fully_supported"),
 ]
+LIMITS = [Mutant("park.theorem_1", "x.p[u] * x.g(u, b)", "x.g(u, b)", "c_best")]
 MODELS = [
     Mutant("park.equation_1", "self.p @ self.E", "sum(self.E) / self.m", "Coordinate"),
     Mutant("park.equation_1", "product(self.others)", "product(self.others[::-1])", "Coordinate"),
@@ -152,15 +152,23 @@ def escaped(mutants, tmp_path, **options):
 
 @pytest.mark.parametrize(
     ("mutants", "size"),
-    [(SIGNS, {}), (CONSTANTS, SMALL), (HYPOTHESES, SMALL), (OPEN_ENDED, FIRST), (MODELS, {})],
-    ids=["signs", "constants", "hypotheses", "open ended", "models"],
+    [
+        (SIGNS, {}),
+        (CONSTANTS, SMALL),
+        (HYPOTHESES, SMALL),
+        (OPEN_ENDED, FIRST),
+        (LIMITS, {"n": 1, "m": 2}),
+        (MODELS, {}),
+    ],
+    ids=["signs", "constants", "hypotheses", "open ended", "limits", "models"],
 )
 def test_false_mutants_are_caught(mutants, size, tmp_path):
     assert escaped(mutants, tmp_path, size=size) == {}
 
 
 def test_true_mutants_survive(tmp_path):
-    assert verdicts(list(SURVIVORS), tmp_path, size=SMALL) == dict.fromkeys(SURVIVORS, "tested")
+    size = SMALL | {"m": (2, 4), "alpha": 2, "N": (1, 4)}
+    assert verdicts(list(SURVIVORS), tmp_path, size=size) == dict.fromkeys(SURVIVORS, "tested")
 
 
 def negation(id):
@@ -189,5 +197,5 @@ def test_every_negated_conclusion_is_caught(declared, tmp_path):
     negations = {id: negation(id) for id, claim in declared.items() if not claim.flaw}
     assert escaped([mutant for mutant in negations.values() if mutant], tmp_path, engines="sample", size=SMALL) == {}
     # The claims that leave their comparisons to a helper have a mutant in the lists above.
-    listed = {mutant.id for mutant in SIGNS + CONSTANTS + HYPOTHESES + OPEN_ENDED + MODELS}
+    listed = {mutant.id for mutant in SIGNS + CONSTANTS + HYPOTHESES + OPEN_ENDED + LIMITS + MODELS}
     assert {id for id, mutant in negations.items() if not mutant} <= listed
