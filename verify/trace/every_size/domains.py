@@ -111,7 +111,7 @@ def _array(run: Recording, domain: Any, shape: Any) -> Arrays | Cubes:
     if not isinstance(shape, Row):
         return Arrays(_element(domain), _sides(shape))
     cubes = _cubes(run, _element(domain), shape, increasing=False)
-    # The goal assumes this of a cube. `Monotone` has no member without it, but `Array` has.
+    # The facts about a cube need this. `Monotone` has no member without it, but `Array` has.
     run.require((term(cubes.side) >= 1) & (term(cubes.axes) >= 1), "an array has an axis and an entry")
     return cubes
 
@@ -183,7 +183,8 @@ def conditions(run: Recording, domain: Any, x: Any) -> Iterator[Term]:
     if isinstance(domain, Numbers):
         yield from domain.bounds.conditions(term(x))
     elif isinstance(domain, Cubes):
-        yield from (term(side) >= 1 for side in (domain.side, domain.axes))
+        if domain.increasing:  # any other array may be empty, and the goal must show that it is not
+            yield from (term(side) >= 1 for side in (domain.side, domain.axes))
         yield from _of_items(run, Arrays(domain.element, sides_of(domain)), x.flat)
         axis = run.index()
         matrix = slices_of(x, axis)
