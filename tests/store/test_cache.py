@@ -238,7 +238,12 @@ def test_each_interface_uses_the_cache_unless_told_not_to(project):
 def test_watching_checks_what_an_edit_changed(project):
     log = project / "log"
     with log.open("w") as output:
-        watcher = subprocess.Popen([*COMMAND, "check", "--watch", "--jobs=1"], stdout=output, stderr=output)
+        watcher = subprocess.Popen(
+            [*COMMAND, "check", "--watch", "--jobs=1"],
+            stdout=output,
+            stderr=output,
+            preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),  # a background job ignores it
+        )
     try:
         edits = [("TOP = 5", "TOP = ("), ("TOP = (", "TOP = 6"), ("77", "78"), ("88", "89")]
         for count, (old, new) in enumerate(edits, 1):
