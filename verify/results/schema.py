@@ -67,12 +67,22 @@ class Check(Record):
     link: Link | None = None
 
 
+class Shown(Record):
+    """One variable or noted value, as a reader of the paper would write it. Formulas stand between dollar signs."""
+
+    name: str  # in the claim's code
+    text: str  # its value, such as "00, 00, 11"
+    symbol: str = ""  # such as "$p_m$"
+    meaning: str = ""  # such as "the rate of mutation"
+
+
 class Evidence(Record):
     """What the claim's own function did at one point."""
 
     outcome: Outcome
     checks: list[Check] = []
     notes: dict[str, Any] = {}  # readable strings, nested in lists for arrays
+    shown: list[Shown] = []  # in the paper's notation, where it declares one
     problem: Problem | None = None
     second_opinion: bool = False  # a side was irrational, and mpmath agreed
 
@@ -235,6 +245,9 @@ class ClaimResult(Record):
     argued: str = ""  # the inference from what is checked to what the paper states
     place: Place | None = None  # `source` holds the whole function
     domains: dict[str, str] = {}
+    given: list[str] = []  # the domains as mathematics, with formulas between dollar signs
+    assumes: list[str] = []  # and the hypotheses
+    amended: str = ""  # how the statement differs from the paper's
     extents: list[Extent] = []
     meaning: Meaning | None = None
     uses: list[str] = []  # the steps of its proof: those that it declares, and those that it cites
