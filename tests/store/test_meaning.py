@@ -252,6 +252,29 @@ def test_an_irrational_end_is_compared_exactly(tmp_path):
         assert command("check", file, "--jobs", 1, "--baseline", results).status == status
 
 
+SETTLED = [
+    "return x * x >= 0 and FACT",
+    "return FACT and x * x >= 0",
+    "return (x * x >= 0) & (FACT)",
+    "return all([FACT, x * x >= 0])",
+    "return all([x * x >= 0, FACT])",
+    "return x * x >= 0 if FACT else False",
+    "if not FACT:\n        return False\n    return x * x >= 0",
+    "assert FACT\n    return x * x >= 0",
+]
+
+
+def test_a_fact_that_leaves_no_mark_on_the_formulas_is_still_part_of_the_meaning(tmp_path):
+    text = "".join(
+        f"def h{i}(x):\n    {body}\n@claim\n@forall(x=Reals())\ndef c{i}(x):\n    return h{i}(x)\n"
+        for i, body in enumerate(SETTLED)
+    )
+    file, results = write(tmp_path / "e.py", text.replace("FACT", "2**10 > 1000")), tmp_path / "r.json"
+    assert command("check", file, "--effort", "quick", "--jobs", 1, "--json", results).status == 0
+    write(file, text.replace("FACT", "2**10 > 0"))
+    assert f"{len(SETTLED)} regressed, 0 unchanged" in command("check", file, "--jobs", 1, "--baseline", results).out
+
+
 def test_a_statement_that_brings_a_hypothesis_with_it_is_no_strengthening(compare):
     helper = "def sly(k):\n    assume(k > 1)\n    return True\ntwice = "
     ran = compare("short", "twice = ", helper, '    yield "below"', '    yield sly(k)\n    yield "below"')

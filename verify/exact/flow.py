@@ -37,6 +37,14 @@ class Strand(NamedTuple):
     value: Any  # that it returned
 
 
+def is_open(test: Any) -> bool:
+    """Whether it depends on a variable. If not, a baseline needs to know that the goal leaves something out."""
+    if is_symbolic(test):
+        return True
+    state.branches.settled = True
+    return False
+
+
 def narrowed(path: Any, condition: Any) -> Any:
     return condition if path is None else path & condition
 
@@ -54,7 +62,7 @@ class Flow:
     def fork(self, test: Any, label: int) -> bool | None:
         """The truth of the test; or None if runs differ, and then those that fail it wait at the label."""
         condition = truth(test)
-        if not is_symbolic(condition):
+        if not is_open(condition):
             return bool(condition)
         if not self.waiting:
             self._open(sys._getframe(1))

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from verify.exact.flow import either, only_if, unchanged, under
+from verify.exact.flow import either, is_open, only_if, unchanged, under
 from verify.exact.guards import tested
 from verify.exact.operators import both
 from verify.language.statements import (
@@ -30,7 +30,7 @@ def join(conjunction: bool, *thunks: Thunk) -> Any:
     """`and` or `or` in a trace or a detailed run, which may go on past an operand that fails only by equality."""
     result = thunks[0]()
     for thunk in thunks[1:]:
-        if is_symbolic(result):
+        if is_open(result):
             goes_on = truth(result) if conjunction else negate(result)
             value = only_if(goes_on, thunk)
             if is_truth(result) and is_truth(value):
@@ -52,7 +52,7 @@ def join(conjunction: bool, *thunks: Thunk) -> Any:
 
 def choose(condition: Any, if_true: Thunk, if_false: Thunk) -> Any:
     """`a if condition else b` while tracing."""
-    if is_symbolic(condition):
+    if is_open(condition):
         holds = truth(condition)
         return either(holds, only_if(holds, if_true), only_if(~holds, if_false))
     return if_true() if condition else if_false()
@@ -109,13 +109,14 @@ def fold(conjunction: bool, items: Iterable[Any]) -> Any:
         misuse("all and any look at the keys of a dict. Give them its .values().")
     result: Any = conjunction
     items = items.ravel() if type(items) is np.ndarray and items.ndim > 1 else items
-    rest = iter(items)
+    rest, branches = iter(items), state.branches
     for item in rest:
         if item is conjunction:
+            branches.settled = True
             continue
         value = truth(tested(item))
-        result = result & value if conjunction else result | value
-        if is_symbolic(result):
+        result = value if result is conjunction else result & value if conjunction else result | value
+        if is_open(result):
             return _fold_rest(conjunction, result, items, rest)
         if isinstance(value, Comparison) and value.holds is None and state.recorder is not None:
             # The tie is recorded but not raised, so that the recorder sees whether it ends in a strict conclusion.

@@ -11,7 +11,7 @@ from verify.exact.admission import Inexact, admit, constant
 from verify.exact.calls import callee
 from verify.language.statements import compare, invert, negate
 from verify.numbers.state import state
-from verify.numbers.values import Q, is_symbolic
+from verify.numbers.values import Q
 from verify.usercode.reach import is_user_module
 
 __all__ = ["Q", "admit", "callee", "compare", "invert", "negate", "state"]
@@ -28,7 +28,7 @@ def asserting(condition: Any, message: logic.Thunk | None = None) -> None:
     frame = sys._getframe(1)
     if state.recorder is not None and frame.f_code is state.recorder.code:
         state.recorder.assertion(condition, frame)
-    elif is_symbolic(condition):
+    elif flow.is_open(condition):
         flow.exclude(negate(condition))
     elif not guards.tested(condition):
         raise AssertionError(message()) if message else AssertionError

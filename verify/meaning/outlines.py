@@ -8,8 +8,8 @@ from typing import NamedTuple
 from verify.meaning.claims import SHORT
 from verify.meaning.digests import digest
 from verify.results import ASSUMES, STATES, Meaning
-from verify.terms.goal import Goal
 from verify.terms.term import TRUE
+from verify.trace.tracer import Traced
 
 MAX_STEPS, MAX_CASES = 64, 16  # that one claim may add to the results file
 
@@ -17,18 +17,18 @@ MAX_STEPS, MAX_CASES = 64, 16  # that one claim may add to the results file
 class Outline(NamedTuple):
     digest: str
     steps: tuple[str, ...]  # the domain first; none if they are many
-    decided: bool  # a statement was settled while it was traced, so the goal does not show what it said
+    decided: bool  # a statement or a test was settled while it was traced, so the goal does not show what it said
 
 
-def outline_of(goal: Goal) -> Outline:
-    goal = goal.without_hints()
+def outline_of(traced: Traced) -> Outline:
+    goal = traced.goal.without_hints()
     digests = goal.term_digests
     sorts = [str(variable.term.value) for variable in goal.variables]
     steps = [digest(*sorts, *sorted(digests[condition] for condition in goal.domain))[:SHORT]]
     for step in goal.steps:
         if step.condition is not TRUE or step.kind == "assume":
             steps.append((ASSUMES if step.kind == "assume" else STATES) + digest(digests[step.condition])[:SHORT])
-    decided = any(step.kind == "state" and step.condition is TRUE for step in goal.steps)
+    decided = traced.settled or any(step.kind == "state" and step.condition is TRUE for step in goal.steps)
     steps = list(dict.fromkeys(steps))
     return Outline(digest(*steps)[:SHORT], tuple(steps) if len(steps) <= MAX_STEPS else (), decided)
 

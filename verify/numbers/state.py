@@ -55,6 +55,7 @@ class Branches:
     delegates: dict[Any, Any] = field(default_factory=dict)  # by frame: what it last said `yield from` of
     skipping: bool = False  # what is being computed is no part of any run, so none of it may be kept
     reshapes: bool = False  # an `implies` guards several statements; or, in a plain run, has skipped some
+    settled: bool = False  # a test that no variable bears on was made, and the goal does not show it
     stand_ins: dict[int, Any] = field(default_factory=dict)  # by id: tuples and arrays that each stand for one of two
     locked: list[Any] = field(default_factory=list)  # arrays that are read-only until the trace ends
     frozen: list[Callable[[], bool]] = field(default_factory=list)  # each must be true at the end of the trace

@@ -5,6 +5,7 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from verify.instances.cases import open_sizes
+from verify.instances.space import Space
 from verify.meaning.claims import meaning_of, reading_of
 from verify.meaning.digests import digest
 from verify.meaning.identity import Span, identity_of
@@ -15,7 +16,7 @@ from verify.results import Extent, Meaning
 from verify.store.narrowing import measure_domains
 from verify.store.observing import states_now
 from verify.store.strength import Comparison, compare_meanings
-from verify.trace.tracer import trace_claim
+from verify.trace.tracer import trace_space
 
 
 class Measured(NamedTuple):
@@ -55,5 +56,5 @@ def compare_with_stored(target: Target, stored: Meaning) -> Comparison:
             target, _ = list_cases(target)
             claim, cases = claim_of(target), cases_of(target)
             if not open_sizes(claim, cases):
-                add_outlines(now, [(size, outline_of(trace_claim(claim, case))) for case, size in cases])
+                add_outlines(now, [(size, outline_of(trace_space(Space(claim, case)))) for case, size in cases])
     return compare_meanings(stored, now)

@@ -189,6 +189,7 @@ class Symbol(Real):
         if not (self.boolean and is_truth(other)):
             self.abandon("bitwise arithmetic has no traceable form")
         if type(other) is not Symbol:
+            state.branches.settled = True
             if bool(other) == (operation == "and"):
                 return self
             self.builder.absorbed.append(self.term)

@@ -41,6 +41,7 @@ class Traced:
     domains: dict[str, Any] = field(default_factory=dict)
     moving: list[Term] = field(default_factory=list)  # the constraints of domains that follow other variables
     reshapes: bool = False  # a run may state one thing where the trace states several, all of them true there
+    settled: bool = False  # it made a test that no variable bears on, which the goal does not show
 
     @property
     def size(self) -> int:
@@ -68,11 +69,12 @@ def trace_space(space: Space, variant: Variant = UNCHANGED, promoting: bool = Fa
             if ending is None:
                 # The claim may write into its arrays.
                 values = {name: fresh(value) for name, value in traced.values.items()}
+                branches.settled = False  # the domains are compared by other means
                 ending = recorder.run(as_arguments(space.claim, values))
                 ending = _unless_misled(ending, branches)
     finally:
         state.tracing, state.detailed, state.recorder, state.branches = False, False, None, Branches()
-    traced.reshapes = branches.reshapes
+    traced.reshapes, traced.settled = branches.reshapes, branches.settled
     if recorder.stale:
         return trace_space(space, variant, promoting)
     if isinstance(ending, Undefined):

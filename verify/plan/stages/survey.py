@@ -110,7 +110,7 @@ def _describe(prepared: PreparedCase) -> CaseRecord:
         note_reliance(prepared.traced.recorder, record.findings)
         record.traced, record.steerable = True, steerable_parts(goal)
         record.hinted = goal.has_hints
-        record.outline = outline_of(goal)
+        record.outline = outline_of(prepared.traced)
         record.parts = list(dict.fromkeys(step.name for step in goal.steps if step.kind == "state"))
         record.hypotheses = list(dict.fromkeys(step.name for step in goal.steps if step.kind == "assume"))
     if prepared.batch.exists():
