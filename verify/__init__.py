@@ -19,6 +19,7 @@ _EXPORTS = {
     "domains.sums": "Counts Simplex",
     "loading.loader": "load",
     "language.recorder": "assume have note",
+    "language.notation": "Notation",
     "language.limits": "tends_to",
     "language.orbits": "Orbit",
     "instances.citing": "use",

@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Iterator
 from typing import Any
 
+from verify.notation.symbols import GREEK, letter_symbol
 from verify.report import formulas, values
 from verify.results import Check, ClaimResult, Example, Number
 
@@ -21,9 +22,6 @@ SPECIAL = {c: f"\\{c}" for c in "#$%&_{}"} | {
     "≠": r"$\ne$",
     "−": "$-$",
 }
-CAPITALS = "Gamma Delta Theta Lambda Xi Pi Sigma Phi Psi Omega"
-SMALL = "alpha beta epsilon zeta eta iota kappa mu nu rho tau upsilon chi"
-GREEK = {*CAPITALS.split(), *CAPITALS.lower().split(), *SMALL.split()}
 MAX_EXACT = 40  # characters of a side; a longer one is given in decimals
 MAX_ROW = 10  # amsmath's matrices have no more columns
 ENDINGS = {
@@ -69,11 +67,7 @@ def symbol(name: str) -> str:
     >>> print(symbol("delta"), symbol("p_c"), symbol("step_size"))
     \\delta p_{c} \\textit{step\\_size}
     """
-    head, _, tail = name.partition("_")
-    if all(part in GREEK or re.fullmatch("[A-Za-z]|[0-9]*", part) for part in (head, tail)) and head:
-        head, tail = (f"\\{part}" if part in GREEK else part for part in (head, tail))
-        return f"{head}_{{{tail}}}" if tail else head
-    return rf"\textit{{{text(name)}}}"
+    return letter_symbol(name) or rf"\textit{{{text(name)}}}"
 
 
 def _scalar(stored: Any) -> str:

@@ -55,8 +55,13 @@ def confirm(
     explained = _explain(run, build)
     with precision(max(explained.bits, PRECISIONS[1])):
         evidence.checks = _checks(explained.recorder.entries + explained.recorder.hints.steps)
-        evidence.notes = {name: _readable(value) for name, value in explained.recorder.notes.items()}
+        evidence.notes = {name: readable(value) for name, value in explained.recorder.notes.items()}
     return evidence
+
+
+def noted(claim: Claim, build: Callable[[], Point], variant: Variant) -> dict[str, Any]:
+    """The values that the claim notes at this instance."""
+    return _explain(evaluate(claim, build, variant), build).recorder.notes
 
 
 def problem(error: BaseException, claim: Claim) -> Problem:
@@ -126,11 +131,11 @@ def _sides(comparison: Comparison) -> tuple[Number, Number]:
     return shown(comparison.left, digits), shown(comparison.right, digits)
 
 
-def _readable(value: Any) -> Any:
+def readable(value: Any) -> Any:
     if isinstance(value, np.ndarray) and value.ndim == 0:
         value = value.item()
     if isinstance(value, np.ndarray | list | tuple):
-        return [_readable(item) for item in value[:MAX_NOTE]] + ["..."] * (len(value) > MAX_NOTE)
+        return [readable(item) for item in value[:MAX_NOTE]] + ["..."] * (len(value) > MAX_NOTE)
     if type(value) in (int, Q) or isinstance(value, Ball):
         number = shown(value)
         return number.exact if number.exact and len(number.exact) <= 40 else number.decimal

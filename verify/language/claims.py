@@ -8,6 +8,7 @@ from typing import Any, get_args
 from verify import results
 from verify.domains.base import Domain
 from verify.errors import UsageError
+from verify.language.notation import Notation
 from verify.names import as_python_reads
 from verify.numbers.state import misuse, state
 from verify.usercode.sources import RUNTIME, loading_frame
@@ -98,6 +99,8 @@ class Claim:
         argued: str = "",
         induct: str = "",
         best: str = "",
+        amended: str = "",
+        notation: Notation | None = None,
     ) -> None:
         self.domains: dict[str, Any] = {}
         self.choices: dict[Any, Any] = {}  # kept by `space.resolve`
@@ -116,6 +119,10 @@ class Claim:
             raise UsageError(f"{target.__name__} cannot induct on {induct}, which is not from Sizes or Integers.")
         if not isinstance(best, str):
             raise UsageError(f'best takes the name of a constant of {target.__name__}, as in best="C".')
+        if not isinstance(notation, Notation | None):
+            raise UsageError('notation takes a Notation, as in notation=Notation(p=("$p_m$", "the rate of mutation")).')
+        self.amended = amended
+        self.notation = {as_python_reads(name): entry for name, entry in (notation or Notation()).entries.items()}
         self.induct, self.best = induct, as_python_reads(best)
         self.function = self.__wrapped__ = target
         self.name = target.__name__

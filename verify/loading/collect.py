@@ -188,7 +188,7 @@ def describe(claim: Claim) -> results.ClaimResult:
     declared = results.ClaimResult(
         identity, "undecided", 0, None,
         label=claim.label, statement=claim.statement, source=claim.source, role=claim.role, argued=claim.argued,
-        place=where,
+        amended=claim.amended, place=where,
         domains={name: _domain_text(claim, name) for name in claim.domains},
         constants=constants.described(claim),
         uses=[reference(other) for other in claim.uses],

@@ -142,7 +142,7 @@ class Digester:
             yield from ("claim", self.of(x.function))
             if self.literal:
                 options = {name: value for name, value in vars(x).items() if isinstance(value, str | Flaw)}
-                yield from (str(x.namespace.get("__file__")), ascii(options))
+                yield from (str(x.namespace.get("__file__")), ascii(options), self.of(x.notation))
             if self.literal or "domains" in self.mentions.attributes:
                 yield from (name + self.variable(x, name) for name in x.domains)
         elif isinstance(x, type) and is_users(x):

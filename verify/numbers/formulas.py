@@ -44,6 +44,11 @@ def to_formula(x: Any) -> str:
     return min(_written(simplified(x)).text, _written(x).text, key=len)
 
 
+def as_computed(x: Any) -> str:
+    """The formula by which any number was made, such as "pi/2". Raises TooLong."""
+    return _written(x).text
+
+
 def _written(x: Any) -> _Text:
     if not isinstance(x, Ball):
         return _Text(to_text(x), SUM if x < 0 else ATOM if x.denominator == 1 else PRODUCT)

@@ -14,6 +14,7 @@ from verify.results import ClaimResult, Extent, Meaning
 from verify.store.cache import Cache, Entry, are_unchanged, move_lines
 from verify.store.measuring import Measured, measure
 from verify.store.observing import observing, portable
+from verify.store.showing import show_examples
 
 
 class ClaimRun:
@@ -24,7 +25,7 @@ class ClaimRun:
         self.alone = len(self.roster.reported) == 1
         self.measured: Measured | None = None
         self.seen = Reads()
-        self.seen_for_lemmas = Reads()  # by those that it cites and that the run does not report
+        self.seen_aside = Reads()  # by its notation, and by those that it cites and that the run does not report
         self.awaited: dict[str, str] = {}
         self.hit: Entry | None = None
         self.examined: Examination | Lost | None = None
@@ -37,6 +38,7 @@ class ClaimRun:
             self.hit = yield from self._find(self.measured)
             if self.hit is None:
                 yield from self._served(self.record.plan())
+                yield from self._show(self.measured)
         except Lost as lost:
             self.seen.unsteady = True
             self.record.cut_off(lost)
@@ -46,6 +48,13 @@ class ClaimRun:
             self.examined = self.record.for_others()
             self._keep()
         return self
+
+    def _show(self, measured: Measured) -> Plan[None]:
+        """What the notation reads counts for the cache, but is no part of the claim's meaning."""
+        if measured.has_notation:
+            showing = show_examples(self.target, self.record.result())
+            is_whole = yield from observing(showing, self.target, self.seen_aside)
+            self.seen_aside.unsteady |= not is_whole
 
     def _key(self) -> str:
         if not (self.cache and self.measured and self.measured.identity):
@@ -77,16 +86,16 @@ class ClaimRun:
         # Two workers differ on its identity if a file was edited while they loaded it.
         steady = not self.seen.unsteady and len(self.seen.identities) == 1 and all(self.awaited.values())
         # Claims share the examination of a lemma that is not reported, so only one that is alone has seen all of it.
-        steady &= not self.seen_for_lemmas.unsteady and (self.alone or set(result.cites) <= self.awaited.keys())
+        steady &= not self.seen_aside.unsteady and (self.alone or set(result.cites) <= self.awaited.keys())
         if steady and result.verdict != "error" and not result.trusted:
-            inputs, unreported = self.seen_for_lemmas.inputs | self.seen.inputs, self.unreported if self.alone else {}
+            inputs, unreported = self.seen_aside.inputs | self.seen.inputs, self.unreported if self.alone else {}
             entry = Entry(result, self.certificates, unreported, list(self.measured.spans), inputs, self.awaited)
             self.stamp = _stamp(key, entry)
             self.cache.write(key, entry)
 
     def _served(self, plan: Plan[None]) -> Plan[None]:
         """The same plan, which is given the examination of each claim that it waits for."""
-        plan = observing(plan, self.target, self.seen, self.seen_for_lemmas)
+        plan = observing(plan, self.target, self.seen, self.seen_aside)
         answers: Any = None
         while True:
             try:
@@ -131,6 +140,7 @@ class ClaimRun:
         result = self.record.result()
         if self.measured:
             result.extents, result.meaning = self.measured.extents, self._meaning(self.measured.meaning)
+            result.given, result.assumes = self.measured.given, self.measured.assumes
         return result
 
     def _meaning(self, declared: Meaning) -> Meaning:

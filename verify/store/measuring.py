@@ -10,6 +10,8 @@ from verify.meaning.claims import meaning_of, reading_of
 from verify.meaning.digests import digest
 from verify.meaning.identity import Span, identity_of
 from verify.meaning.outlines import add_outlines, outline_of
+from verify.notation.domains import given
+from verify.notation.hypotheses import assumes
 from verify.plan.listing import list_cases
 from verify.plan.targets import Target, cases_of, claim_of, task
 from verify.results import Extent, Meaning
@@ -25,12 +27,25 @@ class Measured(NamedTuple):
     narrowed: list[str]  # each way in which it covers less than the earlier extents
     spans: tuple[Span, ...]
     identity: str
+    given: list[str]
+    assumes: list[str]
+    has_notation: bool
 
 
 @task
 def measure(target: Target, earlier: list[Extent]) -> Measured:
-    identity = identity_of(claim_of(target))
-    return Measured(_meaning(target), *measure_domains(target, earlier), identity.spans, identity.digest)
+    claim = claim_of(target)
+    identity, meaning, extents = identity_of(claim), _meaning(target), measure_domains(target, earlier)
+    return Measured(meaning, *extents, identity.spans, identity.digest, *_setting(target), bool(claim.notation))
+
+
+def _setting(target: Target) -> tuple[list[str], list[str]]:
+    """Its domains and its hypotheses as mathematics."""
+    try:
+        domains, variables = given(claim_of(target), target.settings.sizes)
+        return domains, assumes(variables)
+    except Exception:  # a faulty domain is the examination's to report, and no text is worth a verdict
+        return [], ["whatever its code assumes"]
 
 
 def _meaning(target: Target) -> Meaning:

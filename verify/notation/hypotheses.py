@@ -1,0 +1,177 @@
+"""Each hypothesis of a claim, from its source: as mathematics where that is plain, and else by its name or its code."""
+
+import ast
+import inspect
+from collections.abc import Iterator
+from types import FunctionType
+from typing import Any
+
+from verify.language.recorder import assume
+from verify.meaning.definitions import body_of
+from verify.meaning.digests import is_users_function
+from verify.meaning.normal_form import ASIDES, HINTS, form_of
+from verify.notation.formulas import ATOM, Formula, Kind, NotPlain, Scope
+from verify.notation.symbols import code, declared_symbol, symbol_of
+from verify.usercode.sources import is_users
+
+MAX_DEPTH = 4  # of helpers within helpers
+STATING = (ast.Yield, ast.YieldFrom, ast.Assert, ast.Return)
+HARMLESS = {*ASIDES, *HINTS, "assume"}  # they do not change their arguments
+IN_SOME_RUNS = ", wherever its branch or loop is run"
+FOR_THE_REST = ", for the statements after it"
+
+
+def assumes(variables: Scope) -> list[str]:
+    """`variables` is the scope that `given` returns."""
+    claim = variables.claim
+    try:
+        scope, definition = variables.of(inspect.unwrap(claim.function))
+    except NotPlain:
+        return []
+    if not hasattr(claim.function, "__wrapped__"):  # a decorator may pass it other values
+        scope.locals |= {name: variables.locals[name] for name in claim.parameters}
+    return list(dict.fromkeys(_Reader(scope, depth=0).hypotheses(body_of(definition.node))))
+
+
+def _may_assume(value: Any, seen: set[int]) -> bool:
+    """Whether it reaches `assume`. A claim that is called does not count: its hypotheses guard its own statements."""
+    if id(value) in seen:
+        return False
+    seen.add(id(value))
+    if isinstance(value, type) and is_users(value):
+        return any(_may_assume(member, seen) for member in (*vars(value).values(), *value.__bases__))
+    if is_users_function(value) and (form := form_of(value)):
+        return any(_may_assume(named.value, seen) for named in form.named)
+    return value is assume
+
+
+class _Reader:
+    """Goes through the statements of one function in order, and keeps track of what its names stand for."""
+
+    def __init__(self, scope: Scope, depth: int) -> None:
+        self.scope, self.depth = scope, depth
+        self.definitions: dict[str, str] = {}  # of the locals that a formula may mention: "s = x + y"
+        self.bound = {name for name, known in scope.locals.items() if known}
+        self.changed: set[str] = set()  # the names that no longer stand for their first value
+
+    def hypotheses(self, body: list[ast.stmt]) -> Iterator[str]:
+        has_stated = False
+        for statement in body:
+            is_simple = isinstance(statement, (ast.Expr, ast.Assign, *STATING))
+            certain = _certain_calls(statement if is_simple else getattr(statement, "iter", ast.Pass()))
+            for call in certain:
+                yield from (hypothesis + FOR_THE_REST * has_stated for hypothesis in self._of_call(call, True))
+            self._assign(statement)  # first, since a loop may change a name before it comes round to a hypothesis
+            for call in (node for node in ast.walk(statement) if isinstance(node, ast.Call) and node not in certain):
+                yield from (hypothesis + IN_SOME_RUNS for hypothesis in self._of_call(call, False))
+            has_stated |= any(isinstance(node, STATING) for node in _own_nodes(statement))
+
+    def _of_call(self, call: ast.Call, is_certain: bool) -> Iterator[str]:
+        function = self.scope.value(call.func)
+        if function is assume:
+            yield self._hypothesis(call, is_certain)
+        elif _may_assume(function, set()):
+            entry = self.scope.claim.notation.get(function.__name__)
+            if entry and entry.meaning:
+                yield entry.meaning
+            else:
+                yield from self._of_helper(function, call, is_certain) or [f"what {self.scope.code(call)} assumes"]
+
+    def _of_helper(self, function: Any, call: ast.Call, is_certain: bool) -> list[str]:
+        if not (type(function) is FunctionType and is_certain and self.depth < MAX_DEPTH):
+            return []
+        inner, definition = self.scope.called(function, call)
+        inside = list(_Reader(inner, self.depth + 1).hypotheses(body_of(definition.node)))
+        # Code would be in the helper's own names, which mean nothing beside the claim.
+        return [] if any("`" in hypothesis for hypothesis in inside) else [h + self._where(call) for h in inside]
+
+    def _hypothesis(self, call: ast.Call, is_certain: bool) -> str:
+        arguments = [*call.args, *(keyword.value for keyword in call.keywords)]
+        names = [node.value for node in arguments if isinstance(node, ast.Constant) and isinstance(node.value, str)]
+        conditions = [node for node in arguments if not isinstance(node, ast.Constant | ast.JoinedStr)]
+        if len(conditions) != 1:
+            return self.scope.code(call)
+        (condition,), name = conditions, "".join(names)
+        parts = condition.elts if isinstance(condition, ast.List | ast.Tuple) else [condition]
+        formulas = [self.scope.attempt(part) for part in parts] if is_certain else []
+        if formulas and all(formulas):
+            plain = ", ".join(f"${formula.latex}$" for formula in formulas if formula) + self._where(condition)
+            return f"{plain} ({name})" if name else plain
+        altered = sorted(self.changed & _names(condition))
+        return name or self.scope.code(condition) + (f", after a change to {code(', '.join(altered))}" * bool(altered))
+
+    def _where(self, node: ast.expr) -> str:
+        defined = [definition for name, definition in self.definitions.items() if name in _names(node)]
+        return f", where {' and '.join(defined)}" if defined else ""
+
+    def _assign(self, statement: ast.stmt) -> None:
+        """A local has a symbol if it is given a plain value, or if the notation says what it is."""
+        claim, before = self.scope.claim, set(self.bound)
+        value, mentions_local = None, False
+        if isinstance(statement, ast.Assign):
+            value, mentions_local = self.scope.attempt(statement.value), bool(self._where(statement.value))
+        self._forget(statement)
+        for target in statement.targets if isinstance(statement, ast.Assign) else ():
+            for node in target.elts if isinstance(target, ast.Tuple) else [target]:
+                if not isinstance(node, ast.Name) or node.id in before or node.id in claim.domains:
+                    continue
+                symbol = symbol_of(claim, node.id)
+                if value and node is target and not mentions_local and symbol not in self.scope.taken:
+                    self.scope.locals[node.id] = Formula(symbol, ATOM, value.kind)
+                    self.definitions[node.id] = f"${symbol} = {value.within(ATOM if value.kind is Kind.TRUTH else 0)}$"
+                elif declared_symbol(claim, node.id):
+                    self.scope.locals[node.id] = Formula(symbol, ATOM, Kind.UNKNOWN)
+
+    def _forget(self, statement: ast.stmt) -> None:
+        """The names that a statement may change stand for nothing from then on."""
+        rebound, written = set(), set()
+        for node in ast.walk(statement):
+            match node:
+                case ast.Name(name, ast.Store() | ast.Del()):
+                    rebound.add(name)
+                case ast.AugAssign(target) | (
+                    ast.Subscript(ctx=ast.Store()) | ast.Attribute(ctx=ast.Store()) as target
+                ):
+                    written |= self._arrays_in(target)
+                case ast.Expr(ast.Call(function) as call) if not self._only_reads(function):
+                    written |= self._arrays_in(call)
+        if written:  # one array may be a view of another, under any name
+            written = {name for name in self.bound if self._is_mutable(name)}
+        for name in rebound | written:
+            self.scope.locals[name] = None
+            self.definitions.pop(name, None)
+        self.changed |= (rebound | written) & self.bound
+        self.bound |= rebound
+
+    def _only_reads(self, callee: ast.expr) -> bool:
+        function = self.scope.value(callee)
+        if is_users_function(function):
+            form = form_of(function)
+            return bool(form and _may_assume(function, set()) and not any(s.changes_values for s in form.statements))
+        return getattr(function, "__name__", "") in HARMLESS
+
+    def _arrays_in(self, node: ast.AST) -> set[str]:
+        return {name for name in _names(node) & self.bound if self._is_mutable(name)}
+
+    def _is_mutable(self, name: str) -> bool:
+        known = self.scope.locals.get(name)
+        return not known or known.kind is not Kind.NUMBER
+
+
+def _names(node: ast.AST) -> set[str]:
+    return {inner.id for inner in ast.walk(node) if isinstance(inner, ast.Name)}
+
+
+def _own_nodes(node: ast.AST) -> Iterator[ast.AST]:
+    if not isinstance(node, ast.FunctionDef | ast.Lambda):
+        yield node
+        for child in ast.iter_child_nodes(node):
+            yield from _own_nodes(child)
+
+
+def _certain_calls(node: ast.AST) -> list[ast.Call]:
+    """Those that are made once whenever this statement is run."""
+    if isinstance(node, ast.IfExp | ast.BoolOp | ast.Lambda) or hasattr(node, "generators"):
+        return []
+    inner = [call for child in ast.iter_child_nodes(node) for call in _certain_calls(child)]
+    return [*inner, node] if isinstance(node, ast.Call) else inner
