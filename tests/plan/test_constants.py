@@ -63,6 +63,14 @@ def test_an_irrational_constant_is_marked_and_other_defaults_are_passed_on(check
     assert (result.verdict, result.constants) == ("proved", {"C": "~1.4142136"})
 
 
+def test_a_default_function_is_a_constant_only_if_it_takes_sizes(check_claim):
+    result = check_claim(
+        "@claim\n@forall(n=Sizes(1, 2), m=lambda n: Sizes(n, 2), k=lambda m: Integers(0, m))\n"
+        "def c(m, k, f=lambda k: k * k, K=lambda m: m):\n    return f(k) <= K(m) * k"
+    )
+    assert (result.verdict, result.constants) == ("proved", {"K": "K(m)"})
+
+
 @pytest.mark.parametrize(
     ("domain", "statement"),
     [

@@ -22,8 +22,14 @@ def is_number(value: Any) -> bool:
 def sizes_taken(claim: Claim, default: Any) -> list[str]:
     """Of a constant that differs by size, such as `K(n, m)`. Empty for any other default."""
     names = list(inspect.signature(default).parameters) if inspect.isfunction(default) else []
-    domains = [claim.domains.get(name) for name in names]
-    return names if all(isinstance(domain, Sizes) or inspect.isfunction(domain) for domain in domains) else []
+    return names if all(_is_size(claim.domains.get(name)) for name in names) else []
+
+
+def _is_size(domain: Any) -> bool:
+    """One that follows other variables is not made yet, so it is known by what its function mentions."""
+    if not inspect.isfunction(domain):
+        return isinstance(domain, Sizes)
+    return Sizes.__name__ in domain.__code__.co_names
 
 
 def described(claim: Claim) -> dict[str, str]:
