@@ -92,7 +92,7 @@ REFUSED = {
     "a = np.zeros(2)\nb = np.asarray(a, dtype=float)\nb += 1\nreturn a[0] == 1": "np.array(...) for a copy",
     "a = np.zeros(2)\nnp.less(a, 1, out=a)\nreturn True": "out=",
     "return np.pad([1, 2], 1, mode='mean')[0] == 2": "constant_values",
-    "return np.median([1], overwrite_input=True) == 1": "the exact form of median",
+    "return np.median([1], overwrite_input=True) == 1": "median takes no overwrite_input=",
     "return [0, 1] not in itertools.permutations(range(2))": "list equal to a tuple",
     "return frozenset({0}) not in set(itertools.combinations(range(2), 1))": "frozenset equal to a tuple",
     "return {frozenset({0})} != {(0,)}": "frozenset equal to a tuple",

@@ -7,7 +7,6 @@ else is refused, unless the file has marked it as `trusted`.
 import sys
 from collections import Counter, OrderedDict, defaultdict, deque
 from collections.abc import Callable, Iterable, Iterator
-from functools import partial
 from importlib import import_module
 from types import (
     BuiltinMethodType,
@@ -23,9 +22,10 @@ from typing import Any
 
 import numpy as np
 
+from verify.exact import tallies
 from verify.exact.admission import admit, package_of
 from verify.exact.advice import advice
-from verify.exact.lookups import count
+from verify.exact.lookups import DICT_METHODS, LIST_METHODS, SET_METHODS
 from verify.numbers.floats import is_infinite, is_rounded
 from verify.numbers.state import Untraceable, guarding, interrupt, misuse, state
 from verify.numbers.values import Q, is_symbolic
@@ -35,8 +35,13 @@ Function = Callable[..., Any]
 ALLOWED = "__verify_allowed__"  # in a rewritten module: the wrapper of each function that it trusts, by id
 # The file in `libraries/` for each package. It is imported when the package is first called.
 LIBRARIES = {"numpy": "arrays", "networkx": "graphs", "sympy": "integers", "flint": "integers"}
-# Their methods only move values about. `sort` takes a function, which has to be looked at.
-CONTAINERS = frozenset((list, dict, set, frozenset, tuple, str, int, range, deque, defaultdict, Counter, OrderedDict))
+# Their methods only move values about, apart from those that look for a value, which have a stand-in.
+CONTAINERS: dict[type, dict[str, Function]] = {
+    **dict.fromkeys((str, int, range), {}),
+    **dict.fromkeys((list, tuple, deque), LIST_METHODS),
+    **dict.fromkeys((set, frozenset), SET_METHODS),
+    **dict.fromkeys((dict, defaultdict, Counter, OrderedDict, tallies.Counter, tallies.defaultdict), DICT_METHODS),
+}
 MAX_REMEMBERED = 4096
 
 _forms: dict[int, tuple[Any, Function]] = {}  # by id; the function is kept so that the id stays its own
@@ -49,9 +54,11 @@ def callee(function: Any) -> Any:
     kind = type(function)
     if kind is FunctionType and RUNTIME in function.__globals__:
         return function
-    if kind is BuiltinMethodType and type(function.__self__) in CONTAINERS and function.__name__ != "sort":
-        is_count = function.__name__ == "count" and type(function.__self__) in (list, tuple, deque)
-        return partial(count, function.__self__) if is_count else function
+    if kind is BuiltinMethodType and (stand_ins := CONTAINERS.get(type(function.__self__))) is not None:
+        if (name := function.__name__) in stand_ins:
+            return MethodType(stand_ins[name], function)
+        if name != "sort":  # which takes a function, that has to be looked at
+            return function
     if is_users(function) or not callable(function):
         return function
     if kind in (

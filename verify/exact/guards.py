@@ -9,6 +9,7 @@ import numpy as np
 
 from verify.exact.operators import is_mask
 from verify.language.absences import NO_ANSWER, NoAnswer, stopped
+from verify.language.equality import METHODS, refuse_uncalled
 from verify.language.statements import SEQUENCES, Comparison, Compound, is_named, is_statement, is_truth
 from verify.numbers.state import Undefined, Untraceable, interrupt, misuse, state
 from verify.numbers.values import Ball, Q, Real, is_symbolic
@@ -51,6 +52,8 @@ def tested(x: Any) -> Any:
     """A value whose truth Python is about to take. It would take any container for true."""
     if type(x) in SIMPLE or is_truth(x) or isinstance(x, Compound):
         return x
+    if isinstance(x, METHODS) and _needs_no_argument(x):
+        refuse_uncalled(x)
     if isinstance(x, Iterator):
         misuse("A generator is always true, whatever it yields. State it with `yield from`, or use all(...).")
     if isinstance(x, np.ndarray):
@@ -63,6 +66,13 @@ def tested(x: Any) -> Any:
             "len(x) > 0; to ask whether they hold, all(x)."
         )
     return x
+
+
+def _needs_no_argument(method: Any) -> bool:
+    """One that needs some may be tested as a function, as in `key or default`."""
+    if code := getattr(method, "__code__", None):
+        return code.co_argcount - len(method.__defaults__ or ()) == 1
+    return isinstance(method.__self__, np.ndarray | np.generic | int | str)
 
 
 def conjunct(x: Any) -> Any:
@@ -146,6 +156,8 @@ def subscript(index: Any) -> Any:
     """A claim's arrays hold objects, which numpy takes for no index."""
     if type(index) is tuple:
         return tuple(map(subscript, index)) if np.ndarray in map(type, index) else index
+    if type(index) is list and Q in map(type, index):  # of quotients that came out whole
+        return np.array(index, dtype=object).astype(np.int64)
     if type(index) is not np.ndarray or index.dtype != object:
         return index
     if not is_mask(index):

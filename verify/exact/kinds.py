@@ -4,8 +4,11 @@ import functools
 from fractions import Fraction
 from typing import Any
 
+import numpy as np
+
 from verify.exact.calls import Function, callee
 from verify.exact.guards import plain
+from verify.language.equality import NO_DTYPE
 from verify.numbers.state import misuse, state
 from verify.numbers.values import Ball, Q
 
@@ -14,6 +17,8 @@ REMEDY = "Ask whether x is rational by isinstance(x, int | Fraction), and whethe
 
 
 def is_instance(x: Any, kinds: Any) -> bool:
+    if kinds is np.integer and type(x) is int and state.guarded:  # it may have come out of an array
+        misuse(NO_DTYPE)
     if type(x) is not Q and not isinstance(x, Ball):
         return isinstance(plain(x), kinds)
     exact_kind, whole_kind = issubclass(Q, kinds) or issubclass(Fraction, kinds), issubclass(int, kinds)

@@ -1,17 +1,21 @@
-"""`in`, `count` and sets, which ask `==` without writing it. They are held to the same rules as `==` itself."""
+"""`in`, `count`, sets and dicts, which ask `==` without writing it. They are held to the same rules as `==` itself."""
 
 from collections import deque
-from collections.abc import Iterator, KeysView, ValuesView
+from collections.abc import Callable, Iterator, KeysView, ValuesView
 from typing import Any
 
 import numpy as np
 
 from verify.language.equality import PLAIN, require_unequal, require_value
+from verify.language.keys import require_absent, require_matching
 from verify.language.statements import compare
 from verify.numbers.foreign import FLINT_STRUCTURES
 
+Method = Callable[..., Any]
 LISTED = (list, tuple, deque, ValuesView)
 HASHED = (set, frozenset, dict, KeysView)
+SEARCHED = frozenset((list, tuple, set, frozenset, dict))  # those that may hold the digits of a number as text
+DIGITS = frozenset((*range(10), *"0123456789"))
 _flint_is_used = False  # until it is, no set can hold a residue, and looking up an integer needs no second thought
 
 
@@ -22,19 +26,24 @@ def expect_flint() -> None:
 
 def member(x: Any, container: Any) -> bool:
     """`x in container`."""
-    if type(x) in PLAIN and not _flint_is_used:
-        return x in container
+    kind = type(x)
+    if kind in PLAIN and not (_flint_is_used and isinstance(container, HASHED)):
+        if x in container:
+            return True
+        if (kind is int or kind is str) and x in DIGITS and type(container) in SEARCHED:
+            missed(x, container)
+        return False
     if isinstance(container, HASHED):
         if x in container:
             return True
-        if type(x) is tuple is type(next(iter(container), x)) and PLAIN.issuperset(map(type, x)):
-            return False  # the common case must stay cheap
-        return _is_under_another_hash(x, container)
+        if kind in FLINT_STRUCTURES or (_flint_is_used and type(next(iter(container), x)) in FLINT_STRUCTURES):
+            # The residue 2 does not hash as 2 does.
+            return kind is not type(next(iter(container), x)) and any(compare("==", x, item) for item in container)
+        missed(x, container)
+        return False
     if isinstance(container, np.ndarray) and isinstance(x, np.ndarray | list | tuple) and container.ndim > 1:
         # numpy would ask only whether some entry of x matches.
         return any(np.shape(row) == np.shape(x) and all(compare("==", row, x).flat) for row in container)
-    if type(x) in PLAIN:
-        return x in container
     if isinstance(container, Iterator):
         return any(item is x or compare("==", x, item) for item in container)
     if x in container:
@@ -44,19 +53,21 @@ def member(x: Any, container: Any) -> bool:
     return False
 
 
-def _is_under_another_hash(x: Any, container: Any) -> bool:
-    """For what a set did not find. One member stands for the kind of all, so that a miss stays cheap."""
-    if not container:
-        return False
-    sample = next(iter(container))
-    if type(x) is type(sample) or (type(x) in PLAIN and type(sample) in PLAIN):
-        require_value(x)
-        return False
-    if type(x) in FLINT_STRUCTURES or type(sample) in FLINT_STRUCTURES:  # the residue 2 does not hash as 2 does
-        return any(compare("==", x, item) for item in container)
-    for item in container if isinstance(x, tuple | set | frozenset | range) else ():
-        require_unequal(x, item)
-    return False
+def missed(key: Any, container: Any) -> None:
+    """For a key that a set or a dict does not have."""
+    for sample in container:
+        if (kind := type(key)) is type(sample):  # the common cases must stay cheap
+            if kind in PLAIN:
+                return
+            if kind is tuple and not _flint_is_used:
+                for entry in key:
+                    if type(entry) not in PLAIN:
+                        break
+                else:
+                    return
+        require_value(key)
+        require_absent(key, container)
+        return
 
 
 def count(container: Any, x: Any) -> int:
@@ -66,11 +77,53 @@ def count(container: Any, x: Any) -> int:
         for item in container:
             if item is not x and item != x:
                 require_unequal(x, item)
+    elif not found and type(x) in (int, str):
+        missed(x, container)
     return found
 
 
 def distinct(members: Any) -> Any:
-    """A set or a Counter that has just been made. Objects with no `==` of their own would all count as different."""
+    """A set or a dict that has just been filled. Objects with no `==` of their own would all count as different."""
     if len(members) > 1 and type(sample := next(iter(members))) not in PLAIN:
         require_value(sample)
     return members
+
+
+# Each of these stands in for a method of a container, which is its first argument.
+def _counting(method: Any, x: Any) -> int:
+    return count(method.__self__, x)
+
+
+def _with_key(method: Any, key: Any, /, *rest: Any, **options: Any) -> Any:
+    if key not in method.__self__:
+        missed(key, method.__self__)
+    return method(key, *rest, **options)
+
+
+def _getting(method: Any, key: Any, default: Any = None) -> Any:
+    """`_with_key`, for the method that loops call most."""
+    if (value := method(key, default)) is default and key not in method.__self__:
+        missed(key, method.__self__)
+    return value
+
+
+def _adding(method: Any, key: Any) -> None:
+    if (type(key) is not int or _flint_is_used) and key not in method.__self__:
+        missed(key, method.__self__)
+    method(key)
+
+
+def _with_sets(method: Any, *others: Any) -> Any:
+    sets = [other if isinstance(other, set | frozenset) else distinct(set(other)) for other in others]
+    for other in sets:
+        require_matching(other, method.__self__)
+    result = method(*sets)
+    distinct(result if isinstance(result, set | frozenset) else method.__self__)
+    return result
+
+
+COMBINING = """union intersection difference symmetric_difference issubset issuperset isdisjoint
+    update intersection_update difference_update symmetric_difference_update"""
+LIST_METHODS: dict[str, Method] = {"count": _counting}
+DICT_METHODS: dict[str, Method] = {"get": _getting, "pop": _with_key, "setdefault": _with_key}
+SET_METHODS: dict[str, Method] = {"add": _adding, "discard": _with_key, **dict.fromkeys(COMBINING.split(), _with_sets)}

@@ -10,7 +10,8 @@ from flint import fmpz
 
 from verify.exact import stores
 from verify.exact.admission import Inexact, admit
-from verify.language.equality import by_own, has_own, refuse_symbolic
+from verify.language.equality import SETS, by_own, has_own, refuse_symbolic
+from verify.language.keys import require_matching
 from verify.language.statements import Compound, ambiguous, is_ambiguous, truth
 from verify.numbers.floats import is_infinite, is_rounded
 from verify.numbers.foreign import FLINT_STRUCTURES, FLINT_TYPES
@@ -20,6 +21,7 @@ from verify.numbers.values import Q, Real, apply, approximate, exact, is_symboli
 
 Binary = Callable[[Any, Any], Any]
 NUMPY_TYPES = (np.ndarray, np.bool_)
+SCALARS = frozenset((int, bool))
 FLOAT_FIELD = r"%[-+ #0-9.]*[efgEFG]"
 
 
@@ -53,6 +55,9 @@ def _operator(native: Binary, on_integers: Binary | None = None, on_masks: Binar
             return of_rational(a, b)
         if left is int and right is Q:
             return native(a, b)
+        if left in SETS and right in SETS:
+            require_matching(a, b)
+            return native(a, b)
         if isinstance(a, Real) and isinstance(b, Real):
             return native(a.number(), b.number())
         if has_own(method, a, b):
@@ -85,6 +90,11 @@ def _operator(native: Binary, on_integers: Binary | None = None, on_masks: Binar
         return native(a, b)
 
     return run
+
+
+def _require_matching_sets(a: Any, b: Any) -> None:
+    if isinstance(a, SETS) and isinstance(b, SETS):
+        require_matching(a, b)
 
 
 def _for_template(template: Any, values: Any) -> Any:
@@ -153,12 +163,18 @@ lshift = _operator(operator.lshift, _shift)
 def both(a: Any, b: Any) -> Any:
     """`a & b`. It has two readings if either operand has."""
     result = a & b
+    if type(result) in SCALARS:
+        return result
+    _require_matching_sets(a, b)
     return ambiguous(result) if type(result) is np.ndarray and (is_ambiguous(a) or is_ambiguous(b)) else result
 
 
 def either(a: Any, b: Any) -> Any:
     """`a | b`. Beside another array it can only be meant entry by entry, as in `~(x > 0) | (y > 0)`."""
     result = a | b
+    if type(result) in SCALARS:
+        return result
+    _require_matching_sets(a, b)
     if type(result) is np.ndarray and all(is_ambiguous(x) for x in (a, b) if isinstance(x, np.ndarray)):
         return ambiguous(result)
     return result
@@ -196,4 +212,5 @@ def in_place(operation: Binary, native: Binary, target: Any, operand: Any) -> An
         return target
     if type(target) in FLINT_TYPES or not hasattr(type(target), f"__{native.__name__}__"):
         return operation(target, operand)
+    _require_matching_sets(target, operand)
     return native(target, operand)

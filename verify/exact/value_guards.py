@@ -55,6 +55,9 @@ class ValueGuards(ast.NodeTransformer):
 
     visit_SetComp = visit_Set
 
+    def visit_DictComp(self, node: ast.DictComp) -> ast.AST:
+        return call("lookups.distinct", node, self.generic_visit(node))
+
     def visit_BinOp(self, node: ast.BinOp) -> ast.AST:
         inverted = _is_inverse(node.left), _is_inverse(node.right)
         self.generic_visit(node)

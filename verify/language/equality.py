@@ -4,10 +4,12 @@ from collections import deque
 from collections.abc import Collection, Mapping
 from enum import Enum
 from itertools import chain
-from typing import Any
+from types import BuiltinMethodType, MethodType
+from typing import Any, NoReturn
 
 import numpy as np
 
+from verify.language.keys import TEXT_AND_NUMBER, require_matching, spells
 from verify.numbers.foreign import FLINT_STRUCTURES, REFLECTED, own_operators
 from verify.numbers.state import misuse, state
 from verify.numbers.values import RELATIONS, Ball, Q, Real, with_flint
@@ -18,7 +20,12 @@ SYMBOLIC = (
     "and verify's functions, or work with them inside a function marked @trusted."
 )
 PLAIN = frozenset((int, bool, Q, Ball, str, bytes, type(None)))
-NESTING = (list, tuple, set, frozenset, deque)
+NESTING = (list, tuple, deque)
+SETS = (set, frozenset, type({}.keys()))
+METHODS = (MethodType, BuiltinMethodType)
+NO_DTYPE = (
+    "A claim's arrays hold exact numbers, and have no dtype to ask about. For whole entries, write a == floor(a)."
+)
 MAX_DEPTH = 20  # to which containers are looked into; one may hold itself
 
 
@@ -45,6 +52,8 @@ def refuse_symbolic(*operands: Any) -> None:
 
 def compare_objects(relation: str, a: Any, b: Any) -> Any:
     if a is None or b is None or isinstance(a, str) or isinstance(b, str):
+        if type(a) is not type(b) and state.guarded and spells(a, b):
+            misuse(TEXT_AND_NUMBER)
         return RELATIONS[relation](a, b)
     refuse_symbolic(a, b)
     if type(a) in FLINT_STRUCTURES or type(b) in FLINT_STRUCTURES:
@@ -52,7 +61,20 @@ def compare_objects(relation: str, a: Any, b: Any) -> Any:
     answer = RELATIONS[relation](a, b)
     if relation in ("==", "!=") and answer is (relation == "!="):
         require_unequal(a, b)
+    elif isinstance(a, SETS) and isinstance(b, SETS):
+        require_matching(a, b)
     return answer
+
+
+def refuse_uncalled(method: Any) -> NoReturn:
+    misuse(f"{method.__name__} is a method, and has no value until it is called. Write {method.__name__}().")
+
+
+def require_known_dtype(dtype: Any, kind: Any) -> None:
+    """Where numpy would have integers or floats, a claim's array has objects."""
+    is_ours = isinstance(dtype, np.dtype) and dtype.kind == "O" and isinstance(kind, type | np.dtype)
+    if is_ours and state.guarded and np.issubdtype(kind, np.number):
+        misuse(NO_DTYPE)
 
 
 def require_unequal(a: Any, b: Any, depth: int = 0) -> None:
@@ -61,8 +83,11 @@ def require_unequal(a: Any, b: Any, depth: int = 0) -> None:
         return
     if any(x is None or isinstance(x, str | Enum) for x in (a, b)):
         return
-    _require_equality(a)
-    _require_equality(b)
+    for x, other in ((a, b), (b, a)):
+        if isinstance(x, METHODS) and isinstance(other, int | Real):
+            refuse_uncalled(x)
+        require_known_dtype(x, other)
+        _require_equality(x)
     if not (isinstance(a, Collection) and isinstance(b, Collection)) or len(a) != len(b):
         return
     if type(a) is not type(b) and a.__eq__(b) is NotImplemented and b.__eq__(a) is NotImplemented:
@@ -70,23 +95,15 @@ def require_unequal(a: Any, b: Any, depth: int = 0) -> None:
             kinds = f"a {type(a).__name__} equal to a {type(b).__name__}"
             misuse(f"Python never finds {kinds}, even with the same entries. Convert one to the type of the other.")
     elif isinstance(a, Mapping) and isinstance(b, Mapping):
+        require_matching(a, b)
         for key in a.keys() & b.keys():
             require_unequal(a[key], b[key], depth + 1)
+    elif isinstance(a, SETS) and isinstance(b, SETS):  # whose entries do not pair off
+        require_value(next(iter(a), None))
+        require_matching(a, b)
     elif isinstance(a, NESTING) and isinstance(b, NESTING) and not PLAIN.issuperset(map(type, chain(a, b))):
         for x, y in zip(a, b):
-            if isinstance(a, set | frozenset):  # whose entries do not pair off
-                require_value(x)
-                _require_same_hashes(x, y)
-            else:
-                require_unequal(x, y, depth + 1)
-
-
-def _require_same_hashes(x: Any, y: Any) -> None:
-    """For a member of each of two sets that are compared."""
-    if type(x) is not type(y) and (type(x) in FLINT_STRUCTURES or type(y) in FLINT_STRUCTURES):
-        misuse("A set tells flint's residues from the integers that they equal. Convert them with int(x).")
-    if type(x) is not type(y) and isinstance(x, NESTING) and isinstance(y, NESTING):
-        require_unequal(x, frozenset(x) if isinstance(y, frozenset) else tuple(x))
+            require_unequal(x, y, depth + 1)
 
 
 def require_value(x: Any) -> None:

@@ -56,7 +56,7 @@ UNCHANGED = Variant()
 class Recorder:
     __slots__ = (
         "called", "claim", "code", "entries", "line", "notes", "supposed", "returned", "compared", "stale", "trusted",
-        "variant", "values", "hints", "endless",
+        "variant", "values", "hints", "endless", "ambiguous",
     )  # fmt: skip
 
     def __init__(self, claim: Claim, variant: Variant = UNCHANGED) -> None:
@@ -73,6 +73,7 @@ class Recorder:
         self.trusted: set[str] = set()  # the trusted functions that it called
         self.values: dict[str, Any] = {}
         self.hints = Hints()
+        self.ambiguous: dict[int, Any] = {}  # the lists that it made of arrays such as `a != b`, by id
         self.endless = False  # it stated a limit, of which a run tests only the beginning
 
     @property
@@ -188,7 +189,7 @@ class Recorder:
         elif type(statement) is tuple and statement and isinstance(statement[0], str):
             misuse('A name goes before one statement. For several, write yield "name", [first, second].')
         elif isinstance(statement, np.ndarray | SEQUENCES):
-            for entry in entries_of(statement) if isinstance(statement, np.ndarray) else statement:
+            for entry in entries_of(statement):
                 self.state(entry, name, link)
         else:
             found = "None" if statement is None else "a number" if hasattr(statement, "__abs__") else "something else"
@@ -313,8 +314,7 @@ def _conditions(condition: Any) -> list[Any]:
         return _conditions(list(condition.values()))
     if not isinstance(condition, np.ndarray | Iterator | SEQUENCES):
         misuse("assume and have take a comparison, a bool or an array of these. For a number, write `x != 0`.")
-    entries = entries_of(condition) if isinstance(condition, np.ndarray) else condition
-    return [value for entry in entries for value in _conditions(entry)]
+    return [value for entry in entries_of(condition) for value in _conditions(entry)]
 
 
 def running(what: str) -> Recorder:

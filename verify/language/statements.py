@@ -22,6 +22,7 @@ from verify.results import Link
 
 STRICT = ("<", ">", "!=")
 METHODS = {relation: f"__{test.__name__}__" for relation, test in RELATIONS.items()}
+BUILT_IN = frozenset((list, tuple, set, frozenset, dict, str))  # their comparisons need no look for numbers or arrays
 SEQUENCES = list | tuple | set | frozenset | deque | ValuesView
 
 
@@ -141,6 +142,8 @@ def compare(relation: str, a: Any, b: Any, concluding: bool = False) -> Any:
     if (left is Q or left is int) and (right is Q or right is int):
         holds = RELATIONS[relation](a.value if left is Q else a, b.value if right is Q else b)
         return _with_sides(relation, a, b, holds, False) if state.detailed else holds
+    if left in BUILT_IN and right in BUILT_IN:
+        return compare_objects(relation, a, b)
     if has_own(METHODS[relation], a, b):
         return by_own(RELATIONS[relation], a, b)
     if relation == "!=" and has_own("__eq__", a, b):  # a subclass of int would inherit the != of integers
@@ -170,6 +173,11 @@ def _with_sides(relation: str, a: Any, b: Any, holds: bool, concluding: bool) ->
 
 
 def _compare_arrays(relation: str, a: Any, b: Any, concluding: bool) -> Any:
+    if relation in ("==", "!=") and (_is_stretched(a, b) or _is_stretched(b, a)):
+        misuse(
+            "This vector and this list differ in length, and numpy would repeat the one with a single entry. "
+            "Compare list(...) of the vector, or write the single entry without brackets."
+        )
     result = elementwise(lambda x, y: compare(relation, x, y, concluding), a, b)
     if not isinstance(result, np.ndarray):
         return result
@@ -178,6 +186,12 @@ def _compare_arrays(relation: str, a: Any, b: Any, concluding: bool) -> Any:
     result = result if kept else result.astype(bool)
     negates = relation == "!=" or (relation == "==" and _keeps_two_readings(a, b) | _keeps_two_readings(b, a))
     return ambiguous(result) if negates else result
+
+
+def _is_stretched(vector: Any, entries: Any) -> bool:
+    if not (isinstance(entries, list | tuple | range) and vector.ndim == 1):
+        return False
+    return len(vector) != len(entries) and 1 in (len(vector), len(entries)) and np.ndim(entries) == 1
 
 
 def _keeps_two_readings(array: Any, other: Any) -> bool:
@@ -195,19 +209,27 @@ def ambiguous(negations: np.ndarray) -> np.ndarray:
     return negations
 
 
+def listed(kind: Callable[[Any], Any], items: np.ndarray) -> Any:
+    """`list(items)` or the like. Of `a != b` it has the same two readings, which the run in hand remembers."""
+    result = kind(items)
+    if isinstance(result, list | tuple) and result and state.recorder is not None and is_ambiguous(items):
+        state.recorder.ambiguous[id(result)] = result
+    return result
+
+
 def is_ambiguous(x: Any) -> bool:
     """A view of such an array, such as its transpose, has both readings too."""
     return isinstance(x, np.ndarray) and x.size != 1 and (id(x) in _ambiguous or id(x.base) in _ambiguous)
 
 
-def entries_of(statements: np.ndarray) -> Iterable[Any]:
-    """An array that is stated or assumed stands for all its entries."""
-    if is_ambiguous(statements):
+def entries_of(statements: Any) -> Iterable[Any]:
+    """An array or a list that is stated or assumed stands for all its entries."""
+    if is_ambiguous(statements) or (state.recorder is not None and id(statements) in state.recorder.ambiguous):
         misuse(
             "On arrays, != and ~ have two readings. Write (a != b).any() if the arrays differ, "
             "or (a != b).all() if every entry does."
         )
-    return statements.flat
+    return statements.flat if isinstance(statements, np.ndarray) else statements
 
 
 def is_named(x: Any) -> bool:
@@ -273,7 +295,7 @@ def implies(hypothesis: Any, conclusion: Any) -> Any:
         links = [implies(hypothesis, link) for link in conclusion.links]
         return Chain(links, lambda: implies(hypothesis, conclusion.ends()))
     if isinstance(conclusion, list | tuple):
-        return as_array([implies(hypothesis, entry) for entry in conclusion])
+        return as_array([implies(hypothesis, entry) for entry in entries_of(conclusion)])
     if isinstance(conclusion, np.ndarray):
         entries_of(conclusion)
     return elementwise(lambda entry: implication(hypothesis, _condition(entry)), conclusion)

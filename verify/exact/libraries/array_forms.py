@@ -58,20 +58,20 @@ def _pattern(function: Any) -> Any:
     """For np.eye and its kin, whose entries are 0 and 1."""
 
     def call(*arguments: Any, dtype: Any = None, **options: Any) -> Any:
-        if isinstance(arguments[-1], type):
+        if arguments and isinstance(arguments[-1], type | np.dtype | str):
             *arguments, dtype = arguments  # type: ignore[assignment]
         return cast(function(*arguments, dtype=int, **options).astype(object), dtype)
 
     return call
 
 
-def _arange(start: Any, stop: Any = None, step: Any = 1, dtype: Any = None) -> Any:
+def _arange(start: Any = 0, stop: Any = None, step: Any = 1, dtype: Any = None) -> Any:
     start, stop = (0, start) if stop is None else (start, stop)
     count = max(math.ceil(div(stop - start, step)), 0)
     if dtype is not None and np.dtype(dtype).kind in "iu" and (start % 1 != 0 or step % 1 != 0):
         misuse("With an integer dtype, np.arange rounds its step. Leave out the dtype, and use floor.")
     steps = np.arange(count.__index__()).astype(object)
-    return cast(steps * step + start, None if type(start) is int is type(step) else dtype)
+    return cast(steps * step + start, None if type(start) is int is type(step) and np.dtype(dtype) != bool else dtype)
 
 
 def _linspace(start: Any, stop: Any, num: Any = 50, endpoint: bool = True, dtype: Any = None) -> Any:
@@ -136,9 +136,11 @@ def _variance(a: Any, axis: Any = None, *, ddof: Any = 0, keepdims: bool = False
     return _along(partial(analysis.variance, ddof), a, axis, keepdims)
 
 
-def _quantile(a: Any, q: Any, axis: Any = None, *, keepdims: bool = False) -> Any:
+def _quantile(a: Any, q: Any, axis: Any = None, *, method: str = "linear", keepdims: bool = False) -> Any:
     if is_mask(data(a)):
         refuse_masks("a quantile")
+    if method != "linear":
+        misuse('The only exact method of a quantile is "linear". For another, take entries of np.sort(a).')
     if np.ndim(q):
         return as_array([_quantile(a, share, axis, keepdims=keepdims) for share in q])
     return _along(lambda line: analysis.quantile(line, q), a, axis, keepdims)
@@ -176,7 +178,7 @@ def _correlation(x: Any, y: Any = None, rowvar: bool = True) -> Any:
     return table if len(table) > 1 else table.item()
 
 
-def _sort(a: Any, axis: int | None = -1, kind: Any = None) -> np.ndarray:
+def _sort(a: Any, axis: int | None = -1, kind: Any = None, *, stable: Any = None) -> np.ndarray:
     entries = np.ravel(data(a)) if axis is None else np.moveaxis(data(a), axis, -1)
     result = entries.copy()
     for index in np.ndindex(entries.shape[:-1]):
@@ -184,7 +186,7 @@ def _sort(a: Any, axis: int | None = -1, kind: Any = None) -> np.ndarray:
     return np.moveaxis(result, -1, axis or 0)
 
 
-def _clip(a: Any, min: Any = None, max: Any = None, *, a_min: Any = None, a_max: Any = None) -> Any:
+def _clip(a: Any, a_min: Any = None, a_max: Any = None, *, min: Any = None, max: Any = None) -> Any:
     low, high = (a_min if min is None else min), (a_max if max is None else max)
     raised = data(a) if low is None else maximum(a, low)
     return raised if high is None else minimum(raised, high)
@@ -217,12 +219,6 @@ def _matrix_power(a: Any, n: Any) -> np.ndarray:
     return np.linalg.matrix_power(matrices.inverse(a) if n < 0 else as_numbers(a), abs(n))
 
 
-def _rank(A: Any, tol: Any = None, hermitian: bool = False, *, rtol: Any = None) -> int:
-    if tol is not None or rtol is not None:
-        misuse("A claim has no tolerance: a rank is exact.")
-    return matrices.rank(A)
-
-
 def _singular_values(x: Any) -> np.ndarray:
     entries = as_numbers(x)
     tall = entries if entries.shape[0] >= entries.shape[1] else entries.T
@@ -233,6 +229,13 @@ def _svd(a: Any, full_matrices: bool = True, compute_uv: bool = True) -> np.ndar
     if compute_uv:
         misuse("Singular vectors have no exact form. For the singular values alone, write np.linalg.svdvals(a).")
     return _singular_values(a)
+
+
+def _condition_number(x: Any, p: Any = None) -> Any:
+    if p == -2:
+        return div(1, _condition_number(x))
+    order = 2 if p is None else p
+    return matrices.norm(x, order) * matrices.norm(matrices.inverse(x), order)
 
 
 def _determinant(a: Any) -> Any:
@@ -319,8 +322,9 @@ FORMS: dict[Any, Any] = {
     np.linalg.inv: matrices.inverse,
     np.linalg.solve: matrices.solve,
     np.linalg.norm: matrices.norm,
+    np.linalg.cond: _condition_number,
     np.linalg.matrix_power: _matrix_power,
-    np.linalg.matrix_rank: _rank,
+    np.linalg.matrix_rank: lambda A, hermitian=False: matrices.rank(A),
     np.linalg.eigvalsh: eigenvalues,
     np.linalg.svdvals: _singular_values,
     np.linalg.svd: _svd,

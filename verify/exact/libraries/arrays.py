@@ -13,22 +13,24 @@ from verify.exact.calls import checked, home_of, name_of, owner_of, passed
 from verify.exact.guards import subscript
 from verify.exact.libraries import analysis, array_forms, builtin, by_identity, draws, named, polynomials
 from verify.exact.libraries.array_data import cast, counts, data
+from verify.exact.libraries.array_options import OUT, restricted
 from verify.exact.stores import storing
-from verify.language.statements import ambiguous, compare, invert, is_ambiguous, negate
-from verify.numbers.functions import elementwise, maximum, minimum
+from verify.language.equality import require_known_dtype
+from verify.language.statements import ambiguous, compare, invert, is_ambiguous, listed, negate
+from verify.numbers.functions import elementwise, maximum, minimum, where
 from verify.numbers.state import misuse
-from verify.numbers.values import is_truth
+from verify.numbers.values import is_truth, number
 
 ALL = 99
 # numpy's own code is exact on arrays of objects. Each line gives how many leading arguments are data; the others are
 # shapes, axes and indices. These functions only move or compare entries.
 MOVING = {
     0: "ndindex triu_indices tril_indices diag_indices unravel_index ravel_multi_index ix_ broadcast_shapes "
-    "iinfo dtype issubdtype errstate seterr set_printoptions binary_repr base_repr",
+    "iinfo dtype errstate seterr set_printoptions binary_repr base_repr",
     1: "reshape ravel transpose moveaxis swapaxes rollaxis squeeze expand_dims flip fliplr flipud rot90 roll repeat "
     "tile take take_along_axis delete diag diagflat diagonal tril triu split array_split hsplit vsplit broadcast_to "
     "resize copy shape size ndim nonzero flatnonzero argwhere count_nonzero argmax argmin argsort partition "
-    "argpartition trim_zeros ndenumerate triu_indices_from tril_indices_from diag_indices_from "
+    "argpartition ndenumerate triu_indices_from tril_indices_from diag_indices_from "
     "matrix_transpose permute_dims real array2string",
     2: "searchsorted isin setdiff1d extract compress",
     ALL: "meshgrid atleast_1d atleast_2d atleast_3d broadcast_arrays",
@@ -44,15 +46,12 @@ SUMMING_PRODUCTS = {
 }
 MERGING = "append intersect1d union1d setxor1d"  # of two arrays
 JOINING = "concatenate concat stack hstack vstack dstack column_stack"
-DATA_OPTIONS = frozenset(
-    ("a", "b", "x", "y", "v", "m", "arr", "values", "val", "prepend", "append", "initial", "constant_values")
-)
-OUT = "numpy's out= would store the result unconverted. Assign it instead, as in a[:] = a + b."
+DATA_OPTIONS = frozenset(("prepend", "append", "to_begin", "initial", "constant_values"))
 EMPTY_VALUES = {np.sum: 0, np.prod: 1}  # on objects, numpy must be told what to start from
 STORING = {2: "fill_diagonal copyto", ALL: "putmask place"}
 COPYING_PADS = ("constant", "edge", "wrap", "reflect", "symmetric")
 # Methods with no function of the same name and meaning, by their number of data arguments.
-METHODS = dict.fromkeys(("reshape", "transpose", "flatten", "copy", "tolist", "item", "sort", "partition"), 0)
+METHODS = dict.fromkeys(("reshape", "transpose", "flatten", "copy", "item", "sort", "partition"), 0)
 METHODS |= {"setflags": 0, "__len__": 0, "__iter__": 0}
 
 
@@ -61,10 +60,6 @@ def _exactly(function: Any, count: int, prepare: Any = data) -> Any:
 
     def call(*arguments: Any, **options: Any) -> Any:
         dtype = options.pop("dtype", None) if count else None
-        if options.get("out") is not None:
-            misuse(OUT)
-        if count and any(isinstance(x, type | np.dtype) for x in arguments[count:]):
-            misuse(f"Give {name} its type by name, as dtype=int.")
         given = [prepare(x) if index < count else subscript(x) for index, x in enumerate(arguments)]
         if dtype is not None and np.dtype(dtype).kind in "iub":  # numpy converts each entry before it computes
             given[:count] = [cast(x, dtype) for x in given[:count]]
@@ -89,7 +84,7 @@ def _moving(function: Any, count: int) -> Any:
 
     def call(*arguments: Any, **options: Any) -> Any:
         result = exact(*arguments, **options)
-        if function in FILLING and _are_masks([*arguments, *options.values()][:1]):
+        if function in FILLING and _are_masks(arguments[:1]):
             result = cast(result, bool)
         return _inheriting(result, any, [*arguments, getattr(function, "__self__", None)])
 
@@ -114,7 +109,13 @@ def _joining(function: Any) -> Any:
 
 def _merging(function: Any) -> Any:
     exact = _moving(function, 2)
-    return lambda a, b, *rest, **options: promoted(exact(a, b, *rest, **options), a, b)
+
+    def call(a: Any, b: Any, *rest: Any, **options: Any) -> Any:
+        if isinstance(result := exact(a, b, *rest, **options), tuple):  # the entries, and their indices
+            return promoted(result[0], a, b), *result[1:]
+        return promoted(result, a, b)
+
+    return call
 
 
 def _multiplying(function: Any) -> Any:
@@ -126,15 +127,18 @@ def _summing_products(function: Any, count: int) -> Any:
     exact = _exactly(function, count, counts)
 
     def call(*arguments: Any, **options: Any) -> Any:
-        if _are_masks([*arguments[:count], *(options[key] for key in DATA_OPTIONS & options.keys())]):
+        if _are_masks(arguments[:count]):
             operators.refuse_masks(name_of(function))
         return exact(*arguments, **options)
 
     return call
 
 
-def _diff(a: Any, n: int = 1, axis: int = -1, **ends: Any) -> Any:
+def _diff(a: Any, n: int = 1, axis: int = -1, *given: Any, **ends: Any) -> Any:
     """Of a mask, it tells where neighbours differ."""
+    if n == 0:
+        return a
+    ends |= zip(("prepend", "append"), given)
     steps = _exactly(np.diff, 1, counts)(a, n, axis, **ends)
     return cast(operators.mod(steps, 2), bool) if _are_masks([a, *ends.values()]) else steps
 
@@ -144,6 +148,11 @@ def _insert(arr: Any, obj: Any, values: Any, axis: int | None = None) -> Any:
     return np.insert(prepare(arr), subscript(obj), prepare(values), axis)
 
 
+def _trim_zeros(filt: Any, trim: str = "fb") -> Any:
+    trimmed = np.trim_zeros(data(filt), trim)
+    return type(filt)(trimmed) if isinstance(filt, list | tuple) else trimmed
+
+
 def _block(arrays: Any) -> Any:
     def prepared(x: Any) -> Any:
         return [prepared(item) for item in x] if type(x) is list else data(x)
@@ -151,13 +160,15 @@ def _block(arrays: Any) -> Any:
     return promoted(whole := admit(np.block(prepared(arrays)), "numpy's block"), whole)
 
 
-def _unique(ar: Any, *rest: Any, **options: Any) -> Any:
+def _unique(
+    ar: Any, return_index: bool = False, return_inverse: bool = False, return_counts: bool = False, axis: Any = None
+) -> Any:
     """numpy compares rows only if they are its own integers, so it is given the ranks of the entries."""
-    entries = data(ar)
-    if options.get("axis") is None:
-        return admit(np.unique(entries, *rest, **options), "numpy's unique")
+    entries, wanted = data(ar), (return_index, return_inverse, return_counts)
+    if axis is None:
+        return admit(np.unique(entries, *wanted), "numpy's unique")
     values, ranks = np.unique(entries, return_inverse=True)
-    found = np.unique(ranks.reshape(entries.shape), *rest, **options)
+    found: Any = np.unique(ranks.reshape(entries.shape), *wanted, axis)
     return admit((values[found[0]], *found[1:]) if isinstance(found, tuple) else values[found], "numpy's unique")
 
 
@@ -209,6 +220,7 @@ SCALARS: dict[Any, Any] = {
     np.absolute: analysis.REAL["fabs"],
     np.sign: analysis.sign,
     np.rint: round,
+    np.heaviside: lambda x, middle: where(x > 0, 1, where(x < 0, 0, number(middle))),
     np.gcd: math.gcd,
     np.lcm: math.lcm,
     np.deg2rad: analysis.REAL["radians"],
@@ -216,6 +228,8 @@ SCALARS: dict[Any, Any] = {
     np.logaddexp: lambda a, b: analysis.log(analysis.exp(a) + analysis.exp(b)),
 }
 UFUNC_METHODS = {"reduce": 1, "accumulate": 1, "outer": 2}
+# On floats, numpy's own results for these do not follow their definition.
+UNSTEADY = ((np.arctan2, "reduce"), (np.arctan2, "accumulate"), (np.power, "reduce"))
 COUNTED = (np.add, np.multiply)
 FROM_ZERO = (np.gcd, np.hypot)  # a reduction of one entry must still drop its sign
 LOGICAL = (np.logical_and, np.logical_or, np.logical_xor)
@@ -228,7 +242,7 @@ def _ufunc(function: np.ufunc, method: str = "__call__") -> Any:
     entrywise = np.frompyfunc(SCALARS[function], function.nin, 1, **identity)
     if method == "at":
         return storing(lambda a, indices, *b: entrywise.at(a, subscript(indices), *map(data, b)))
-    if method != "__call__" and (method not in UFUNC_METHODS or function is np.arctan2):
+    if method != "__call__" and (method not in UFUNC_METHODS or (function, method) in UNSTEADY):
         return None
     exact = _exactly(getattr(entrywise, method), UFUNC_METHODS.get(method, ALL))
     is_reduction = method in ("reduce", "accumulate")
@@ -237,8 +251,8 @@ def _ufunc(function: np.ufunc, method: str = "__call__") -> Any:
     gives_truths = "dd->?" in function.types
 
     def call(*arguments: Any, **options: Any) -> Any:
-        if "where" in options:
-            misuse("numpy's where= leaves entries unset. Use verify's where(condition, a, b).")
+        if gives_truths:  # a dtype describes its result, and must not convert its operands
+            options.pop("dtype", None)
         if not is_reduction and len(arguments) > function.nin:
             misuse(OUT)
         if method == "reduce" and function in FROM_ZERO:
@@ -257,10 +271,19 @@ def _ufunc(function: np.ufunc, method: str = "__call__") -> Any:
             return ambiguous(result)
         return result if is_reduction else _inheriting(result, all if function in DISJUNCTIONS else any, operands)
 
-    return call
+    return restricted(call, f"ufunc.{method}", function.__name__)
 
 
-FORMS: dict[int, Any] = by_identity(
+def _is_subtype(arg1: Any, arg2: Any) -> bool:
+    require_known_dtype(arg1, arg2)
+    return np.issubdtype(arg1, arg2)
+
+
+def _listing(forms: dict[Any, Any]) -> dict[int, Any]:
+    return by_identity({function: restricted(form, function.__name__) for function, form in forms.items()})
+
+
+FORMS = _listing(
     {
         **{f: _moving(f, count) for count, names in MOVING.items() for f in named(np, names)},
         **{f: _exactly(f, 1, counts) for f in named(np, COUNTING)},
@@ -275,6 +298,8 @@ FORMS: dict[int, Any] = by_identity(
         **{f: _keeping_readings(array_forms.FORMS[f]) for f in (np.array, np.astype, np.sort)},
         **{f: storing(_moving(f, count)) for count, names in STORING.items() for f in named(np, names)},
         np.pad: _pad,
+        np.trim_zeros: _trim_zeros,
+        np.issubdtype: _is_subtype,
         np.vdot: lambda a, b: FORMS[id(np.dot)](np.ravel(data(a)), np.ravel(data(b))),  # numpy's fails on no entries
         np.polyder: lambda p, m=1: _exactly(np.polyder, 1, counts)(p, m) if m else data(p),
         np.diff: _diff,
@@ -298,8 +323,10 @@ FORMS: dict[int, Any] = by_identity(
 def _method(owner: np.ndarray, name: str) -> Any:
     if name == "fill":
         return partial(storing(np.ndarray.fill), owner)
+    if name == "tolist":
+        return partial(listed, lambda array: admit(array.tolist(), "numpy's tolist"), owner)
     if name in METHODS:
-        return _moving(getattr(owner, name), METHODS[name])
+        return restricted(_moving(getattr(owner, name), METHODS[name]), f"ndarray.{name}", name)
     form = FORMS.get(id(getattr(np, name, None))) if name not in ("resize", "compress") else None
     if name in ("conj", "conjugate"):  # unlike the function, it keeps a mask
         return owner.copy

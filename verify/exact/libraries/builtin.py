@@ -9,6 +9,7 @@ from functools import partial
 from typing import Any
 
 from flint import fmpz
+from numpy import ndarray
 
 from verify.exact import operators
 from verify.exact.admission import admit, rounded
@@ -19,7 +20,7 @@ from verify.exact.libraries import named
 from verify.exact.logic import fold
 from verify.exact.lookups import distinct
 from verify.language.equality import by_own, has_own
-from verify.language.statements import is_truth, truth
+from verify.language.statements import is_truth, listed, truth
 from verify.numbers.floats import is_infinite
 from verify.numbers.foreign import FLINT_STRUCTURES
 from verify.numbers.functions import in_order, maximum, minimum
@@ -120,8 +121,8 @@ def from_float(x: Any) -> Any:
 UNCHANGED = named(
     builtins,
     "abs ascii bin bytearray bytes callable chr classmethod delattr dict dir enumerate format "
-    "globals hasattr hash hex id issubclass len list locals next object oct open ord print property range repr "
-    "reversed round setattr slice staticmethod str super tuple vars zip __import__",
+    "globals hasattr hash hex id issubclass len locals next object oct open ord print property range repr "
+    "reversed round setattr slice staticmethod str super vars zip __import__",
 )
 FORMS: dict[Any, Any] = {
     **{function: function for function in UNCHANGED},
@@ -140,6 +141,8 @@ FORMS: dict[Any, Any] = {
     divmod: _divmod,
     isinstance: is_instance,
     type: type_of,
+    list: lambda items=(), /: listed(list, items) if type(items) is ndarray else list(items),
+    tuple: lambda items=(), /: listed(tuple, items) if type(items) is ndarray else tuple(items),
     set: lambda items=(), /: distinct(set(items)),
     frozenset: lambda items=(), /: distinct(frozenset(items)),
     Fraction: _fraction,

@@ -10,11 +10,18 @@ from typing import Any
 import networkx as nx
 import numpy as np
 
-from verify.exact.admission import admit
 from verify.exact.calls import checked, home_of
 from verify.exact.libraries import by_identity, draws, named
-from verify.exact.libraries.array_data import cast
 from verify.exact.libraries.builtin import total
+from verify.exact.libraries.graph_matrices import (
+    SparseMatrix,
+    adjacency,
+    distance_matrix,
+    from_array,
+    graph_of,
+    incidence,
+    laplacian,
+)
 from verify.exact.operators import div
 from verify.numbers.eigenvalues import eigenvalues
 from verify.numbers.matrices import determinant
@@ -36,63 +43,9 @@ MODULES = (
     *(f"networkx.{name}" for name in OTHERS.split()),
 )
 # Within those modules, these decide something by floats.
-ROUNDING = named(nx, "is_regular_expander random_regular_expander_graph random_spanning_tree floyd_warshall_numpy")
+ROUNDING = named(nx, "is_regular_expander random_regular_expander_graph random_spanning_tree")
 ROUNDING += named(nx.bipartite, "minimum_weight_full_matching")
 STAND_IN = "whole weight"  # an attribute of the edges, for algorithms that are exact only on integers
-
-
-def _adjacency(G: Any, nodelist: Any = None, dtype: Any = None, weight: Any = "weight") -> np.ndarray:
-    places = {vertex: index for index, vertex in enumerate(G if nodelist is None else nodelist)}
-    matrix = np.zeros((len(places), len(places)), dtype=object)
-    for a, b, attributes in G.subgraph(places).edges(data=True):
-        matrix[places[a], places[b]] += attributes.get(weight, 1)
-        if a != b and not G.is_directed():
-            matrix[places[b], places[a]] += attributes.get(weight, 1)
-    return cast(matrix, dtype)
-
-
-def _laplacian(G: Any, nodelist: Any = None, weight: Any = "weight") -> np.ndarray:
-    matrix = _adjacency(G, nodelist, weight=weight)
-    return np.diag(matrix.sum(axis=1)) - matrix
-
-
-class SparseMatrix:
-    """In place of scipy's sparse matrix, whose integers wrap."""
-
-    def __init__(self, matrix: np.ndarray) -> None:
-        self.matrix = matrix
-
-    def toarray(self) -> np.ndarray:
-        return self.matrix.copy()
-
-    todense = toarray
-
-    def __getattr__(self, name: str) -> Any:
-        return object.__getattribute__(self, name) if name.startswith("_") or name == "matrix" else self._refuse()
-
-    def _refuse(self, *operands: Any) -> None:
-        misuse("A sparse matrix has no exact arithmetic. Convert it with .toarray().")
-
-    __matmul__ = __add__ = __sub__ = __mul__ = __pow__ = __getitem__ = __array__ = __eq__ = _refuse  # type: ignore[assignment]
-
-
-def _from_array(A: Any, parallel_edges: bool = False, create_using: Any = None) -> Any:
-    if np.ndim(A) != 2 or len(A) != len(A[0]):
-        raise nx.NetworkXError(f"An adjacency matrix must be square, not of shape {np.shape(A)}.")
-    graph = nx.empty_graph(len(A), create_using)
-    edges = [(i, j, weight) for (i, j), weight in np.ndenumerate(A) if weight != 0]
-    if graph.is_multigraph() and parallel_edges:
-        edges = [(i, j, 1) for i, j, weight in edges for _ in range(weight)]
-    if graph.is_multigraph() and not graph.is_directed():  # each edge is in the matrix twice
-        edges = [(i, j, weight) for i, j, weight in edges if i <= j]
-    graph.add_weighted_edges_from((i, j, admit(weight, "")) for i, j, weight in edges)
-    return graph
-
-
-def _graph(kind: Any, incoming_graph_data: Any = None, **attributes: Any) -> Any:
-    if isinstance(incoming_graph_data, np.ndarray):
-        incoming_graph_data = _from_array(incoming_graph_data, create_using=kind)
-    return kind(incoming_graph_data, **attributes)
 
 
 def _wiener_index(G: Any, weight: Any = None) -> Any:
@@ -130,11 +83,11 @@ def _transitivity(G: Any) -> Any:
 
 def _spanning_trees(G: Any, *, weight: Any = None) -> Any:
     _require_undirected(G, "The number of spanning trees")
-    return determinant(_laplacian(G, weight=weight)[1:, 1:]) if len(G) > 1 else 1
+    return determinant(laplacian(G, weight=weight)[1:, 1:]) if len(G) > 1 else 1
 
 
 def _walks(G: Any, walk_length: int) -> dict[Any, dict[Any, int]]:
-    counts = np.linalg.matrix_power(_adjacency(G, weight=None), walk_length)
+    counts = np.linalg.matrix_power(adjacency(G, weight=None), walk_length)
     return {a: dict(zip(G, row)) for a, row in zip(G, counts)}
 
 
@@ -147,7 +100,7 @@ def _algebraic_connectivity(G: Any, weight: Any = "weight") -> Any:
     """networkx takes the absolute values of the weights."""
     _require_undirected(G, "The algebraic connectivity")
     graph = _reweighted(G, weight, lambda weights: list(map(abs, weights)))
-    return eigenvalues(_laplacian(graph, weight=STAND_IN))[1]
+    return eigenvalues(laplacian(graph, weight=STAND_IN))[1]
 
 
 def _efficiency(G: Any) -> Any:
@@ -226,8 +179,8 @@ def _resistance(G: Any, nodeA: Any, nodeB: Any) -> Any:
     """With a unit resistor for each edge, by Kirchhoff's theorem."""
     if not nx.is_connected(G):
         raise nx.NetworkXError("Graph is not connected.")
-    laplacian, ends = _laplacian(G, weight=None), [list(G).index(vertex) for vertex in (nodeA, nodeB)]
-    forests = determinant(np.delete(np.delete(laplacian, ends, 0), ends, 1))
+    matrix, ends = laplacian(G, weight=None), [list(G).index(vertex) for vertex in (nodeA, nodeB)]
+    forests = determinant(np.delete(np.delete(matrix, ends, 0), ends, 1))
     return 0 if nodeA == nodeB else div(forests, _spanning_trees(G))
 
 
@@ -243,19 +196,28 @@ def _betweenness(G: Any, *, normalized: bool = True) -> dict[Any, Any]:
     return {vertex: div(share, scale) for vertex, share in shares.items()}
 
 
+def _closeness(G: Any, u: Any = None, distance: Any = None) -> Any:
+    """By the distances to a vertex, scaled by the share of the vertices that reach it."""
+    if u is None:
+        return {vertex: _closeness(G, vertex, distance) for vertex in G}
+    lengths = nx.shortest_path_length(G, target=u, weight=distance)
+    whole = total(lengths.values())
+    return div((len(lengths) - 1) ** 2, whole * (len(G) - 1)) if whole > 0 else 0
+
+
 def _degree_centrality(G: Any) -> dict[Any, Any]:
     return {vertex: div(degree, len(G) - 1) if len(G) > 1 else 1 for vertex, degree in G.degree}
 
 
 FORMS = by_identity(
     {
-        nx.to_numpy_array: _adjacency,
-        nx.from_numpy_array: _from_array,
-        nx.to_scipy_sparse_array: lambda *arguments, **options: SparseMatrix(_adjacency(*arguments, **options)),
-        nx.adjacency_matrix: lambda *arguments, **options: SparseMatrix(_adjacency(*arguments, **options)),
-        nx.laplacian_matrix: lambda *arguments, **options: SparseMatrix(_laplacian(*arguments, **options)),
-        nx.adjacency_spectrum: lambda G, weight="weight": eigenvalues(_adjacency(G, weight=weight)),
-        nx.laplacian_spectrum: lambda G, weight="weight": eigenvalues(_laplacian(G, weight=weight)),
+        nx.to_numpy_array: adjacency,
+        nx.from_numpy_array: from_array,
+        nx.to_scipy_sparse_array: lambda *arguments, **options: SparseMatrix(adjacency(*arguments, **options)),
+        nx.adjacency_matrix: lambda *arguments, **options: SparseMatrix(adjacency(*arguments, **options)),
+        nx.laplacian_matrix: lambda *arguments, **options: SparseMatrix(laplacian(*arguments, **options)),
+        nx.adjacency_spectrum: lambda G, weight="weight": eigenvalues(adjacency(G, weight=weight)),
+        nx.laplacian_spectrum: lambda G, weight="weight": eigenvalues(laplacian(G, weight=weight)),
         nx.algebraic_connectivity: _algebraic_connectivity,
         nx.wiener_index: _wiener_index,
         nx.average_shortest_path_length: _average_distance,
@@ -272,10 +234,13 @@ FORMS = by_identity(
         nx.floyd_warshall: _floyd_warshall,
         nx.minimum_spanning_edges: partial(_spanning_edges, nx.minimum_spanning_edges),
         nx.maximum_spanning_edges: partial(_spanning_edges, nx.maximum_spanning_edges),
-        **{kind: partial(_graph, kind) for kind in (nx.Graph, nx.DiGraph, nx.MultiGraph, nx.MultiDiGraph)},
+        **{kind: partial(graph_of, kind) for kind in (nx.Graph, nx.DiGraph, nx.MultiGraph, nx.MultiDiGraph)},
         nx.edge_expansion: _edge_expansion,
         nx.resistance_distance: _resistance,
         nx.betweenness_centrality: _betweenness,
+        nx.closeness_centrality: _closeness,
+        nx.floyd_warshall_numpy: distance_matrix,
+        nx.incidence_matrix: incidence,
         nx.conductance: _conductance,
         nx.degree_centrality: _degree_centrality,
         **{f: f for f in named(nx.utils, "graphs_equal nodes_equal edges_equal")},

@@ -13,7 +13,7 @@ from fractions import Fraction
 from functools import partial
 from typing import Any
 
-from verify.exact import operators, stores
+from verify.exact import operators, stores, tallies
 from verify.exact.caches import cached
 from verify.exact.calls import checked, home_of, owner_of, passed
 from verify.exact.guards import plain, subscript
@@ -47,7 +47,8 @@ def _method_caller(name: str, *arguments: Any, **options: Any) -> Any:
 
 
 def _defaultdict(factory: Any = None, *arguments: Any, **options: Any) -> Any:
-    return collections.defaultdict(int if factory is float else passed(factory), *arguments, **options)
+    factory = int if factory is float else factory if factory is list else passed(factory)
+    return tallies.defaultdict(factory, *arguments, **options)
 
 
 _ARITHMETIC = {
@@ -92,7 +93,7 @@ FORMS = by_identity(
         operator.getitem: lambda container, index: container[subscript(index)],
         operator.setitem: lambda owner, index, value: operator.setitem(stores.target(owner), subscript(index), value),
         operator.countOf: lambda items, x: count(list(items), x),
-        collections.Counter: lambda items=None, /, **counts: distinct(collections.Counter(items, **counts)),
+        collections.Counter: lambda items=None, /, **counts: tallies.Counter(items, **counts),
         functools.singledispatch: single_dispatch,
         functools.singledispatchmethod: None,
         operator.methodcaller: _method_caller,
@@ -109,6 +110,8 @@ def form_of(function: Any) -> Any:
         return FORMS[id(function)]
     if owner_of(function) is Fraction and function.__name__ == "from_float":
         return builtin.from_float
+    if isinstance(owner_of(function), type) and function.__name__ == "fromkeys":
+        return lambda *arguments: distinct(function(*arguments))
     home = home_of(function)
     package = home.partition(".")[0].lstrip("_")
     if package in UNCHANGED or home.startswith("_pytest.mark") or _is_exception(function):

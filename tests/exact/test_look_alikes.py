@@ -1,0 +1,106 @@
+"""Where Python finds two things different that the writer meant to be the same, a claim is refused."""
+
+import networkx as nx
+import numpy as np
+import pytest
+
+from verify.exact.calls import callee
+from verify.numbers.state import guarding
+from verify.numbers.values import Q, approximate
+
+SETUP = """
+from collections import Counter, defaultdict
+import flint
+import networkx as nx
+class Point:
+    def size(self):
+        return 1
+    def scaled(self, factor):
+        return factor
+edges, pairs = {frozenset((0, 1)), frozenset((1, 2))}, {(0, 1), (0, 2)}
+v, w = np.array([1, 2]), np.array([1, 3])
+"""
+RESIDUES = "squares = [flint.nmod(k * k, 7) for k in range(7)]\n"
+REFUSED = {
+    "same entries": [
+        *(f"return len(edges {sign} pairs) > 0" for sign in "&|-"),
+        *(f"edges {sign}= pairs" for sign in "&|-"),
+        "return pairs <= edges",
+        "return edges.isdisjoint([(0, 1)])",
+        "edges.discard((0, 1))",
+        "edges.add((0, 1))",
+        "return Counter(edges)[0, 1] == 1",
+        "return (Counter(edges) + Counter(edges))[0, 1] == 2",
+        "return defaultdict(int, Counter(edges))[0, 1] == 1",
+        "return dict.fromkeys(edges, 1).get((0, 1)) == 1",
+        "return list(map(dict.fromkeys(edges, 1).get, pairs)) == [1]",
+        "return frozenset({(0, 1), (1, 2)}) in {frozenset(edges)}",
+    ],
+    "int(x)": [
+        RESIDUES + "return Counter(squares)[2] == 2",
+        RESIDUES + "return len(set(squares) & {1, 2}) == 2",
+        RESIDUES + "return (1, 2) in {(x, x + x) for x in squares}",
+    ],
+    "__eq__": [
+        "seen = set()\nseen.add(Point())\nseen.add(Point())",
+        "set().update([Point(), Point()])",
+        "counts = defaultdict(int)\ncounts[Point()] += 1\ncounts[Point()] += 1",
+        "return len({Point(): k for k in range(2)}) == 2",
+        "return len(dict.fromkeys([Point(), Point()])) == 2",
+    ],
+    "int(...)": ["return str(10)[1] != 0", "return 0 not in list(str(10))", "return Counter(str(10))[0] == 0"],
+    "until it is called": [
+        "return True if (1 / 2).is_integer else False",
+        "return not (v == w).all",
+        "return True if Point().size else False",
+        "return nx.path_graph(3).number_of_edges != 2",
+    ],
+    "two readings": ["return list(v != w)", "assume(tuple(v != w))", "return [(v != w).tolist()]"],
+    "differ in length": ["return np.flatnonzero(v > 5) == [0]", "return [1, 1] == np.unique([1, 1])"],
+    "no dtype": ["return v.dtype == int", "return np.issubdtype(v.dtype, np.integer)", "isinstance(v[0], np.integer)"],
+    "by name: dtype=": ["return np.sum(v, 0, int) == 3"],
+}
+HOLDING = [
+    "return Counter(edges)[0, 2] == 0 and dict.fromkeys(pairs).get((5, 6), 7) == 7",
+    "return edges.isdisjoint([(0, 2)]) and len(pairs | {0, 1}) == 4 and pairs ^ {(0, 1)} == {(0, 2)}",
+    "return frozenset() not in pairs and () not in edges and (0, 2) not in {frozenset()}",
+    "return {1, 2}.union([2], range(4)) == {0, 1, 2, 3} and {1}.issubset(k for k in range(2))",
+    RESIDUES + "return 2 in set(squares) and 3 not in set(squares) and Counter(squares)[squares[3]] == 2",
+    "return 's' != 0 and 0 not in ['s', 't'] and 'x' not in [0, 1]",
+    "return (Point().scaled or abs)(-2) == -2",
+    "return list(v != w) == [False, True] and any(list(v != w))",
+    "return list(v <= w)",
+    "return (v > 0).dtype == bool and v.dtype != bool",
+    "return v[[2 / 2, 0]] == [2, 1]",
+    "return np.polyval(p=[1, 0, 0, 0, 1], x=10**5) == 10**20 + 1",
+]
+
+
+@pytest.mark.parametrize(("body", "remedy"), [(body, remedy) for remedy, bodies in REFUSED.items() for body in bodies])
+def test_refused(run_body, body, remedy):
+    run = run_body(SETUP + body)
+    assert run.outcome == "error" and remedy in str(run.ending), run.ending
+
+
+@pytest.mark.parametrize("body", HOLDING)
+def test_what_has_one_reading_is_answered(run_body, body):
+    run = run_body(SETUP + body)
+    assert run.outcome == "holds", run.ending
+
+
+@pytest.mark.parametrize("kind", [nx.Graph, nx.DiGraph, nx.MultiGraph])
+def test_distances_agree_with_networkx(kind):
+    edges = [(2, 0, 1), (0, 1, 3), (0, 1, 2), (1, 2, 7), (3, 3, 1), (4, 3, 5)]
+    theirs, ours = kind(), kind()
+    theirs.add_weighted_edges_from((a, b, weight / 4) for a, b, weight in edges)
+    ours.add_weighted_edges_from((a, b, Q(weight, 4)) for a, b, weight in edges)
+    with guarding():
+        matrix = callee(nx.floyd_warshall_numpy)(ours)
+        closeness = {name: callee(nx.closeness_centrality)(ours, distance=name) for name in (None, "weight")}
+        oriented = callee(nx.incidence_matrix)(ours, oriented=True).toarray()
+    assert [x if x == np.inf else approximate(x) for x in matrix.flat] == list(nx.floyd_warshall_numpy(theirs).flat)
+    for name, found in closeness.items():
+        expected = nx.closeness_centrality(theirs, distance=name)
+        assert {vertex: approximate(x) for vertex, x in found.items()} == pytest.approx(expected)
+    columns = [[(vertex == b) - (vertex == a) for vertex in theirs] for a, b in theirs.edges()]
+    assert oriented.T.tolist() == columns

@@ -1,0 +1,77 @@
+"""Keys that name one thing in two ways, such as `(0, 1)` and `frozenset({0, 1})`. A set or a dict tells them apart.
+
+One member stands for the kind of all, so that the search for a look-alike is made only where the kinds differ.
+"""
+
+from collections.abc import Collection
+from typing import Any, NoReturn
+
+from verify.numbers.foreign import FLINT_STRUCTURES
+from verify.numbers.state import misuse, state
+
+UNORDERED = (set, frozenset)
+GROUPS = (tuple, range, *UNORDERED)
+TEXT_AND_NUMBER = "Python never finds text equal to the number that it spells. Convert the text with int(...)."
+RESIDUES = "A set or a dict tells flint's residues from the integers that they equal. Convert them with int(x)."
+
+
+def spells(a: Any, b: Any) -> bool:
+    """Whether one is an integer and the other is its digits."""
+    text, number = (a, b) if type(a) is str else (b, a)
+    return type(text) is str and type(number) is int and text.isdecimal() and int(text) == number
+
+
+def _confusion(a: Any, b: Any) -> str | None:
+    """Why Python may tell keys of these two kinds apart although they mean the same."""
+    if isinstance(a, GROUPS) and isinstance(b, GROUPS):
+        if any(isinstance(a, kind) != isinstance(b, kind) for kind in (tuple, range)):
+            kinds = f"a {type(a).__name__} equal to a {type(b).__name__}"
+            return f"Python never finds {kinds}, even with the same entries. Convert one to the type of the other."
+        return next(filter(None, map(_confusion, a, b)), None)
+    if type(a) is type(b):
+        return None
+    if type(a) in FLINT_STRUCTURES or type(b) in FLINT_STRUCTURES:
+        return RESIDUES
+    return TEXT_AND_NUMBER if {type(a), type(b)} == {str, int} else None
+
+
+def _alike(a: Any, b: Any) -> bool:
+    if not (isinstance(a, GROUPS) and isinstance(b, GROUPS)):
+        return spells(a, b) or bool(a == b)
+    if len(a) != len(b):
+        return False
+    if isinstance(a, UNORDERED) or isinstance(b, UNORDERED):
+        return _covers(a, b) and _covers(b, a)
+    return all(map(_alike, a, b))
+
+
+def _covers(group: Any, other: Any) -> bool:
+    return all(any(_alike(x, y) for x in group) for y in other)
+
+
+def _sample(keys: Collection[Any]) -> Any:
+    """An empty tuple or set would not show what the others hold."""
+    for key in keys:
+        if not isinstance(key, GROUPS) or key:
+            return key
+    return () if () in keys else frozenset()
+
+
+def _refuse(key: Any, other: Any, otherwise: str) -> NoReturn:
+    misuse(_confusion(key, other) or otherwise)
+
+
+def require_absent(key: Any, keys: Collection[Any]) -> None:
+    """Python has not found this key among these."""
+    if state.guarded and keys and (reason := _confusion(key, _sample(keys))):
+        for other in keys:
+            if _alike(key, other):
+                _refuse(key, other, reason)
+
+
+def require_matching(these: Collection[Any], those: Collection[Any]) -> None:
+    """For two sets, or the keys of two dicts, that are compared or combined."""
+    if state.guarded and these and those and _confusion(_sample(these), _sample(those)):
+        for key in these:
+            if key not in those:
+                require_absent(key, those)
