@@ -58,6 +58,7 @@ REFUSED = {
     "two readings": ["return list(v != w)", "assume(tuple(v != w))", "return [(v != w).tolist()]"],
     "differ in length": ["return np.flatnonzero(v > 5) == [0]", "return [1, 1] == np.unique([1, 1])"],
     "no dtype": ["return v.dtype == int", "return np.issubdtype(v.dtype, np.integer)", "isinstance(v[0], np.integer)"],
+    "takes no nonedge=": ["return nx.to_numpy_array(nx.path_graph(2), nonedge=0).sum() == 2"],
     "by name: dtype=": ["return np.sum(v, 0, int) == 3"],
 }
 HOLDING = [
@@ -71,6 +72,7 @@ HOLDING = [
     "return list(v != w) == [False, True] and any(list(v != w))",
     "return list(v <= w)",
     "return (v > 0).dtype == bool and v.dtype != bool",
+    "return np.apply_along_axis(sum, axis=0, arr=np.array([v, w])) == [2, 5]",
     "return v[[2 / 2, 0]] == [2, 1]",
     "return np.polyval(p=[1, 0, 0, 0, 1], x=10**5) == 10**20 + 1",
 ]

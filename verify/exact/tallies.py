@@ -25,7 +25,7 @@ class Counter(collections.Counter[Any]):
         missed(key, self)
         return 0
 
-    def update(self, items: Any = None, /, **counts: int) -> None:  # type: ignore[override]
+    def update(self, items: Any = None, /, **counts: int) -> None:
         super().update(items, **counts)
         distinct(self)
 

@@ -120,7 +120,8 @@ TABLE = """
     cond: x p
     norm: x ord axis keepdims
     svd: a full_matrices compute_uv
-    apply_along_axis atleast_1d atleast_2d atleast_3d broadcast_arrays broadcast_shapes ix_ ndindex: ...
+    apply_along_axis: func1d axis arr ...
+    atleast_1d atleast_2d atleast_3d broadcast_arrays broadcast_shapes ix_ ndindex: ...
     vectorize: pyfunc otypes
     frompyfunc: func nin nout
     divmod: x1 x2

@@ -148,7 +148,7 @@ def _insert(arr: Any, obj: Any, values: Any, axis: int | None = None) -> Any:
     return np.insert(prepare(arr), subscript(obj), prepare(values), axis)
 
 
-def _trim_zeros(filt: Any, trim: str = "fb") -> Any:
+def _trim_zeros(filt: Any, trim: Any = "fb") -> Any:
     trimmed = np.trim_zeros(data(filt), trim)
     return type(filt)(trimmed) if isinstance(filt, list | tuple) else trimmed
 
@@ -161,7 +161,7 @@ def _block(arrays: Any) -> Any:
 
 
 def _unique(
-    ar: Any, return_index: bool = False, return_inverse: bool = False, return_counts: bool = False, axis: Any = None
+    ar: Any, return_index: Any = False, return_inverse: Any = False, return_counts: Any = False, axis: Any = None
 ) -> Any:
     """numpy compares rows only if they are its own integers, so it is given the ranks of the entries."""
     entries, wanted = data(ar), (return_index, return_inverse, return_counts)
@@ -283,7 +283,7 @@ def _listing(forms: dict[Any, Any]) -> dict[int, Any]:
     return by_identity({function: restricted(form, function.__name__) for function, form in forms.items()})
 
 
-FORMS = _listing(
+FORMS: dict[int, Any] = _listing(
     {
         **{f: _moving(f, count) for count, names in MOVING.items() for f in named(np, names)},
         **{f: _exactly(f, 1, counts) for f in named(np, COUNTING)},

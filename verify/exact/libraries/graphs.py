@@ -3,7 +3,7 @@
 import inspect
 import math
 from bisect import bisect_left
-from functools import partial
+from functools import partial, wraps
 from itertools import combinations
 from typing import Any
 
@@ -209,13 +209,17 @@ def _degree_centrality(G: Any) -> dict[Any, Any]:
     return {vertex: div(degree, len(G) - 1) if len(G) > 1 else 1 for vertex, degree in G.degree}
 
 
+def _sparse(form: Any) -> Any:
+    return wraps(form)(lambda *arguments, **options: SparseMatrix(form(*arguments, **options)))
+
+
 FORMS = by_identity(
     {
         nx.to_numpy_array: adjacency,
         nx.from_numpy_array: from_array,
-        nx.to_scipy_sparse_array: lambda *arguments, **options: SparseMatrix(adjacency(*arguments, **options)),
-        nx.adjacency_matrix: lambda *arguments, **options: SparseMatrix(adjacency(*arguments, **options)),
-        nx.laplacian_matrix: lambda *arguments, **options: SparseMatrix(laplacian(*arguments, **options)),
+        nx.to_scipy_sparse_array: _sparse(adjacency),
+        nx.adjacency_matrix: _sparse(adjacency),
+        nx.laplacian_matrix: _sparse(laplacian),
         nx.adjacency_spectrum: lambda G, weight="weight": eigenvalues(adjacency(G, weight=weight)),
         nx.laplacian_spectrum: lambda G, weight="weight": eigenvalues(laplacian(G, weight=weight)),
         nx.algebraic_connectivity: _algebraic_connectivity,
@@ -259,9 +263,22 @@ def _seeded(function: Any, *arguments: Any, **options: Any) -> Any:
     return draws.draw(function, *arguments, **options)
 
 
+def _with_known_options(name: str, form: Any) -> Any:
+    parameters = inspect.signature(form).parameters
+    if any(parameter.kind is parameter.VAR_KEYWORD for parameter in parameters.values()):
+        return form
+
+    def call(*arguments: Any, **options: Any) -> Any:
+        for option in sorted(options.keys() - parameters.keys()):
+            misuse(f"In a claim, networkx's {name} takes no {option}=. Leave it out, or write that step yourself.")
+        return form(*arguments, **options)
+
+    return call
+
+
 def form_of(function: Any) -> Any:
     if id(function) in FORMS:
-        return FORMS[id(function)]
+        return _with_known_options(function.__name__, FORMS[id(function)])
     if getattr(function, "__func__", None) is nx.Graph.size:
         return partial(_size, function.__self__)
     if not home_of(function).startswith(MODULES) or any(function is other for other in ROUNDING):
