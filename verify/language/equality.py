@@ -21,7 +21,7 @@ SYMBOLIC = (
 )
 PLAIN = frozenset((int, bool, Q, Ball, str, bytes, type(None)))
 NESTING = (list, tuple, deque)
-SETS: tuple[type, ...] = (set, frozenset, type({}.keys()))
+SETS: tuple[type[Collection[Any]], ...] = (set, frozenset, type({}.keys()))
 METHODS = (MethodType, BuiltinMethodType)
 NO_DTYPE = (
     "A claim's arrays hold exact numbers, and have no dtype to ask about. For whole entries, write a == floor(a)."
