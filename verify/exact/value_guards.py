@@ -21,17 +21,17 @@ def guard_answers(tree: ast.AST) -> None:
         elif yields or any(isinstance(node, ast.Assert) for node in nodes):
             last = function.body[-1]
             # If it ends by stating something, that is its answer. If it ends in a search, the search has failed.
-            if not isinstance(last, ast.Return) and not _ends_by_stating(last):
+            if not isinstance(last, ast.Return) and not ends_by_stating(last):
                 returns.append(ast.copy_location(ast.Return(ast.Constant(None)), function.body[-1]))
                 function.body.append(ast.fix_missing_locations(returns[-1]))
             for node in [] if yields else returns:  # `guards.returned` sees those of a generator
                 node.value = call("guards.answer", node, node.value)
 
 
-def _ends_by_stating(last: ast.stmt) -> bool:
+def ends_by_stating(last: ast.stmt) -> bool:
     if isinstance(last, ast.If) and last.orelse:
         ends = last.body[-1], last.orelse[-1]
-        return all(isinstance(end, ast.Return | ast.Raise) or _ends_by_stating(end) for end in ends)
+        return all(isinstance(end, ast.Return | ast.Raise) or ends_by_stating(end) for end in ends)
     kinds = {type(node) for node in (last, *own_nodes(last))}
     return ast.Return not in kinds and bool(kinds & {ast.Assert, ast.Yield, ast.YieldFrom})
 

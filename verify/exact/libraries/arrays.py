@@ -19,7 +19,7 @@ from verify.language.equality import require_known_dtype
 from verify.language.statements import ambiguous, compare, invert, is_ambiguous, listed, negate
 from verify.numbers.functions import elementwise, maximum, minimum, where
 from verify.numbers.state import misuse
-from verify.numbers.values import is_truth, number
+from verify.numbers.values import Q, is_truth, number
 
 ALL = 99
 # numpy's own code is exact on arrays of objects. Each line gives how many leading arguments are data; the others are
@@ -55,12 +55,17 @@ METHODS = dict.fromkeys(("reshape", "transpose", "flatten", "copy", "item", "sor
 METHODS |= {"setflags": 0, "__len__": 0, "__iter__": 0}
 
 
+def _place(x: Any) -> Any:
+    """A shape, an axis or an index. `np.delete` takes no whole fraction for one."""
+    return x.numerator if type(x) is Q and x.is_integer() else subscript(x)
+
+
 def _exactly(function: Any, count: int, prepare: Any = data) -> Any:
     name = name_of(function)
 
     def call(*arguments: Any, **options: Any) -> Any:
         dtype = options.pop("dtype", None) if count else None
-        given = [prepare(x) if index < count else subscript(x) for index, x in enumerate(arguments)]
+        given = [prepare(x) if index < count else _place(x) for index, x in enumerate(arguments)]
         if dtype is not None and np.dtype(dtype).kind in "iub":  # numpy converts each entry before it computes
             given[:count] = [cast(x, dtype) for x in given[:count]]
         if "where" in options and function in EMPTY_VALUES:

@@ -66,19 +66,27 @@ def is_mask(run: Recording, x: Any) -> bool:
 def entrywise(run: Recording, scalar: Callable[..., Any], *operands: Any) -> Any:
     """With numpy's broadcasting. Only a length that is plainly 1 is stretched, and the others must agree."""
     arrays = [as_array(run, operand) for operand in operands]
-    ranks = [len(shape(run, array)) for array in arrays]
+    shapes = [shape(run, array) for array in arrays]
+    ranks = [len(sides) for sides in shapes]
     if not max(ranks):
         return scalar(*arrays)
     outer = [rank == max(ranks) for rank in ranks]
-    lengths = [array.length for array, is_outer in zip(arrays, outer) if is_outer and run.constant(array.length) != 1]
-    for length in lengths[1:]:
-        run.require(equal(lengths[0], length), "two lengths agree")
+    # Those of the inner axes must agree even if there is no row.
+    length, *_ = [_common_length(run, shapes, axis) for axis in range(-max(ranks), 0)]
 
     def item(index: Any) -> Any:
         rows = [a.at(0 if run.constant(a.length) == 1 else index) if o else a for a, o in zip(arrays, outer)]
         return entrywise(run, scalar, *rows)
 
-    return run.build(lengths[0] if lengths else 1, item)
+    return run.build(length, item)
+
+
+def _common_length(run: Recording, shapes: list[tuple[Any, ...]], axis: int) -> Any:
+    """The axis counts from the end."""
+    lengths = [sides[axis] for sides in shapes if -axis <= len(sides) and run.constant(sides[axis]) != 1]
+    for length in lengths[1:]:
+        run.require(equal(lengths[0], length), "two lengths agree")
+    return lengths[0] if lengths else 1
 
 
 def binary(run: Recording, sign: str, a: Any, b: Any) -> Any:
@@ -89,7 +97,9 @@ def binary(run: Recording, sign: str, a: Any, b: Any) -> Any:
         if sign != "*":
             raise Refused(f"{sign} stands between two arrays of bools")
         sign = "&"
-    return entrywise(run, partial(_scalar, run, sign), a, b)
+    readings = [x.ambiguous for x in (a, b) if is_array(x)]
+    ambiguous = any(readings) if sign == "&" else sign == "|" and all(readings)
+    return values.marked(entrywise(run, partial(_scalar, run, sign), a, b), ambiguous)
 
 
 def _of_lists(run: Recording, sign: str, a: Any, b: Any) -> Any:
@@ -129,7 +139,7 @@ def _scalar(run: Recording, sign: str, a: Any, b: Any) -> Any:
         if not (is_condition(a) and is_condition(b)):
             raise Refused(f"{sign} stands between values that are not conditions")
         return values.conjunction([a, b]) if sign == "&" else values.disjunction(a, b)
-    if is_condition(a) and is_condition(b) and sign not in ("+", "-"):
+    if is_condition(a) and is_condition(b) and sign != "-":
         raise Refused(f"{sign} stands between two truth values, and numpy's would give a third; write 1 * before them")
     a, b = number(a), number(b)
     if sign in RING:
@@ -161,7 +171,8 @@ def applied(run: Recording, operation: str, *operands: Any) -> Term:
 
 def compared(run: Recording, relation: str, a: Any, b: Any) -> Any:
     if is_array(a) or is_array(b):
-        return entrywise(run, partial(compared, run, relation), a, b)
+        negates = relation == "!=" or (relation == "==" and (is_condition(a) or is_condition(b)))
+        return values.marked(entrywise(run, partial(compared, run, relation), a, b), negates)
     if type(a) is str and type(b) is str:
         return RELATIONS[relation](a, b)
     a, b = number(a), number(b)
@@ -179,6 +190,4 @@ def unary(run: Recording, scalar: Callable[[Any], Any], x: Any) -> Any:
 
 
 def inverted(x: Any) -> Any:
-    if not (is_condition(x) or isinstance(x, Statements)):
-        raise Refused("~ stands before a value that is not a condition")
-    return values.negation(values.condition(x))
+    return values.negation(values.truth(x))

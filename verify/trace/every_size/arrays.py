@@ -33,7 +33,7 @@ def subscript(run: Recording, x: Any, index: Any) -> Any:
     lengths, resolved = iter(shape(run, x) or [values.as_row(x).length]), []
     for part in indices:
         resolved.append(part if part is None else _resolved(run, part, next(lengths)))
-    return _selected(values.as_row(x), resolved)
+    return values.marked(_selected(values.as_row(x), resolved), values.is_ambiguous(x))
 
 
 def _is_plain(part: slice) -> bool:
@@ -91,7 +91,8 @@ def transposed(run: Recording, x: Row) -> Row:
     sides = shape(run, x)
     if len(sides) > 2:
         raise Refused("an array with more than two axes is transposed")
-    return Row(sides[1], lambda j: Row(sides[0], lambda i: x.at(i).at(j))) if sides[1:] else x
+    columns = Row(sides[1], lambda j: Row(sides[0], lambda i: x.at(i).at(j))) if sides[1:] else x
+    return values.marked(columns, x.ambiguous)
 
 
 def matrix_product(run: Recording, a: Any, b: Any) -> Any:

@@ -9,7 +9,7 @@ from types import FunctionType, ModuleType
 from typing import Any
 
 from verify.exact.caches import cached
-from verify.exact.calls import name_of
+from verify.exact.calls import home_of, name_of
 from verify.exact.runtime import attribute
 from verify.trace.every_size import arithmetic, arrays, values
 from verify.trace.every_size.domains import CONSTRUCTORS
@@ -24,7 +24,19 @@ from verify.usercode.sources import RUNTIME, is_users
 # With one of these, an object's attributes are not simply what was assigned.
 HOOKS = ("__new__", "__getattr__", "__getattribute__", "__setattr__")
 KNOWN = FORMS | NUMPY_FORMS | CONSTRUCTORS
+# The only keywords of Python's and numpy's functions that their forms know by the same names.
+LIBRARY_KEYWORDS = {"axis", "base", "dtype", "fill_value", "keepdims", "start", "strict"}
 CACHED = cached(len).__code__  # that of every function under `functools.cache`
+
+
+def _is_hashable(x: Any) -> bool:
+    if isinstance(x, Row):
+        return x.kind in ("tuple", "range", "orbit")
+    if isinstance(x, tuple):
+        return all(map(_is_hashable, x))
+    if isinstance(x, Instance):
+        return issubclass(x.kind, Hashable)
+    return not isinstance(x, list | Cube | values.Stream | values.Either)
 
 
 class Calls(Blocks):
@@ -36,16 +48,22 @@ class Calls(Blocks):
                 return self.call(function.function, [*function.arguments, *arguments], function.options | options)
             case Builtin(form):
                 bound(inspect.signature(form), [self.run, *arguments], options)
-                return form(self.run, *arguments, **options)
+                result = form(self.run, *arguments, **options)
+                arithmetic.shape(self.run, result)  # which refuses an array that mixes numbers and truth values
+                return values.marked(result, arithmetic.is_mask(self.run, result) and values.is_ambiguous(arguments))
             case FunctionType() if RUNTIME in function.__globals__:
                 return self._call_closure(closure_of(function), arguments, options)
             case FunctionType() if function.__code__ is CACHED:
+                if not _is_hashable((*arguments, *options.values())):
+                    raise Refused("a cached function is given a list, an array, or an object with no hash")
                 return self.call(function.__wrapped__, arguments, options)  # type: ignore[attr-defined]
             case type() if is_users(function):
                 return self._construct(function, arguments, options)
         if function is functools.partial and arguments:
             return Bound(arguments[0], lasting(tuple(arguments[1:])), {k: lasting(v) for k, v in options.items()})
         if isinstance(function, Hashable) and (known := KNOWN.get(function)):
+            if options.keys() - LIBRARY_KEYWORDS and not home_of(function).startswith("verify."):
+                raise Refused(f"{name_of(function)} is given a keyword that is not known here")
             return self.call(Builtin(known), arguments, options)
         raise Refused(f"{name_of(function) if callable(function) else described(function)} has no symbolic form")
 

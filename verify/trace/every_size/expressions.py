@@ -1,7 +1,6 @@
 """Evaluates expressions. Each kind that is known has a method here, and any other is refused."""
 
 import ast
-import operator
 from collections.abc import Callable
 from itertools import pairwise
 from typing import Any
@@ -141,9 +140,10 @@ class Expressions:
         if isinstance(node.op, ast.Not):
             return negation(condition(x))
         if isinstance(node.op, ast.Invert):
-            return arithmetic.unary(self.run, arithmetic.inverted, x)
-        sign = operator.neg if isinstance(node.op, ast.USub) else values.number
-        return arithmetic.unary(self.run, lambda entry: sign(values.number(entry)), x)
+            return values.marked(arithmetic.unary(self.run, arithmetic.inverted, x), ambiguous=True)
+        if isinstance(node.op, ast.UAdd):
+            return arithmetic.unary(self.run, values.quantity, x)
+        return arithmetic.unary(self.run, lambda entry: -values.number(entry), x)
 
     def _BoolOp(self, node: ast.BoolOp, frame: Frame) -> Any:
         """Each operand is evaluated only where those before it left the answer open."""

@@ -15,11 +15,21 @@ from verify.numbers import functions, words
 from verify.numbers.values import RELATIONS, Q
 from verify.terms.term import as_term, equal, make
 from verify.trace.every_size import arrays, values
-from verify.trace.every_size.arithmetic import applied, as_array, binary, compared, entrywise, shape, unary
+from verify.trace.every_size.arithmetic import (
+    applied,
+    as_array,
+    binary,
+    compared,
+    entrywise,
+    require_same_shape,
+    shape,
+    unary,
+)
 from verify.trace.every_size.recording import Recording
 from verify.trace.every_size.values import Cube, Once, Refused, Row, Statements, Stream, integer, term
 
 Form = Callable[..., Any]
+ABSENT = object()  # an argument that is left out, where None would raise
 
 
 def _row(items: Any) -> Row:
@@ -37,8 +47,8 @@ def as_length(run: Recording, length: Any) -> Any:
 # Python's own
 
 
-def range_of(run: Recording, first: Any, stop: Any = None, step: Any = 1, /) -> Any:
-    start, stop = (0, integer(first)) if stop is None else (integer(first), integer(stop))
+def range_of(run: Recording, first: Any, stop: Any = ABSENT, step: Any = 1, /) -> Any:
+    start, stop = (0, integer(first)) if stop is ABSENT else (integer(first), integer(stop))
     if type(start) is type(stop) is type(step) is int and step:
         known = range(start, stop, step)
         return Row(len(known), lambda index: start + step * index, "range")
@@ -87,9 +97,11 @@ def _collected(kind: Any, run: Recording, items: Any = (), /) -> Any:
     return replace(_row(items), kind=kind.__name__) if known is None else kind(known)
 
 
-def total_of(binder: str, run: Recording, items: Any, /, start: Any = None) -> Any:
+def total_of(binder: str, run: Recording, items: Any, /, start: Any = ABSENT) -> Any:
     total = arrays.fold(run, binder, items)
-    return total if start is None else binary(run, "+" if binder == "sum" else "*", start, total)
+    if start is ABSENT:
+        return total
+    return binary(run, "+" if binder == "sum" else "*", unary(run, values.quantity, start), total)
 
 
 def extreme_of(operation: str, run: Recording, first: Any, /, *others: Any) -> Any:
@@ -105,9 +117,9 @@ def absolute(x: Any) -> Any:
 
 
 def _rational(run: Recording, numerator: Any = 0, denominator: Any = 1, /) -> Any:
-    return (
-        Fraction(numerator) if type(numerator) is str and denominator == 1 else binary(run, "/", numerator, denominator)
-    )
+    if type(numerator) is str and denominator == 1:
+        return Fraction(numerator)
+    return binary(run, "/", values.number(numerator), values.number(denominator))
 
 
 def _factorial(run: Recording, n: Any, /) -> Any:
@@ -137,19 +149,31 @@ def _entrywise_extreme(operation: str, run: Recording, first: Any, /, *others: A
 
 
 def _where(run: Recording, condition: Any, if_true: Any, if_false: Any) -> Any:
-    return entrywise(run, lambda c, a, b: values.chosen(values.condition(c), a, b), condition, if_true, if_false)
+    if not values.is_sequence(condition):  # a run may skip one side, which then has no say in the shape
+        require_same_shape(run, *(shape(run, as_array(run, side)) for side in (if_true, if_false)))
+    return entrywise(run, _one_of, condition, if_true, if_false)
+
+
+def _one_of(test: Any, a: Any, b: Any) -> Any:
+    if not (values.is_scalar(a) and values.is_scalar(b)) or values.is_condition(a) != values.is_condition(b):
+        raise Refused("where chooses between two numbers, or between two truth values")
+    return values.chosen(values.condition(test), a, b)
 
 
 def _implies(run: Recording, hypothesis: Any, conclusion: Any) -> Any:
-    excused = values.negation(values.condition(hypothesis))
+    """Several conclusions can only be stated, since a run that skips them has a single True in their place."""
+    excused = values.negation(values.truth(hypothesis))
     if isinstance(conclusion, Statements) and conclusion.is_condition:
         return Statements([_implies(run, hypothesis, part) for part in conclusion.conditions])
-    return entrywise(run, lambda entry: values.disjunction(excused, values.condition(entry)), conclusion)
+    conclusion = values.unambiguous(conclusion)
+    implied = entrywise(run, lambda entry: values.disjunction(excused, values.truth(entry)), conclusion)
+    return Statements([implied]) if values.is_array(implied) else implied
 
 
 def _chain(run: Recording, *items: Any) -> Statements:
     relations = ["==" if relation == "=" else relation for relation in items[1::2]]
-    if len(items) % 2 == 0 or not all(type(relation) is str and relation in RELATIONS for relation in relations):
+    known = all(type(relation) is str and relation in RELATIONS for relation in relations)
+    if len(items) % 2 == 0 or not (relations and known):
         raise Refused("chain takes terms with relations between them")
     return Statements([compared(run, relation, a, b) for relation, (a, b) in zip(relations, pairwise(items[::2]))])
 
@@ -180,7 +204,9 @@ def _slices(run: Recording, array: Any, axis: Any) -> Row:
         return slices_of(array, axis)
     if len(shape(run, array)) != 2 or axis not in (0, 1):
         raise Refused("slices takes a matrix and a constant axis, or a Monotone((m,) * n)")
-    return arrays.transposed(run, array) if axis else array
+    matrix = arrays.transposed(run, array) if axis else array
+    run.require(as_term(matrix.length) >= 1, "there is a slice")
+    return matrix
 
 
 _ELEMENTARY = {name: form_of(name) for name in ("exp", "sin", "cos", "tanh")}
@@ -192,9 +218,11 @@ FORMS: dict[Any, Form] = {
     **dict.fromkeys((functions.log2, math.log2, np.log2), lambda run, x, /: _log(run, x, 2)),
     **dict.fromkeys((functions.atan, math.atan, np.arctan), form_of("atan")),
     **dict.fromkeys((functions.where, np.where), _where),
-    **dict.fromkeys((functions.maximum, np.maximum), partial(_entrywise_extreme, "max")),
-    **dict.fromkeys((functions.minimum, np.minimum), partial(_entrywise_extreme, "min")),
     **dict.fromkeys((Q, Fraction), _rational),
+    functions.maximum: partial(_entrywise_extreme, "max"),
+    functions.minimum: partial(_entrywise_extreme, "min"),
+    np.maximum: lambda run, a, b, /: _entrywise_extreme("max", run, a, b),
+    np.minimum: lambda run, a, b, /: _entrywise_extreme("min", run, a, b),
     range: range_of,
     zip: _zip,
     enumerate: _enumerate,

@@ -22,7 +22,7 @@ from verify.trace.every_size.citing import Declared, cite
 from verify.trace.every_size.frames import Generator, closure_of
 from verify.trace.every_size.language import Language
 from verify.trace.every_size.recording import Event, Recording
-from verify.trace.every_size.source import has
+from verify.trace.every_size.source import has, has_answers, may_lose_answer
 from verify.trace.every_size.values import Refused, imported
 
 MAX_CHOICES = 16  # combinations of the values of `Choice`, for each of which the claim is run
@@ -147,8 +147,10 @@ class _Run:
             raise Refused("the claim is a lambda")
         self.language.top = frame
         self.language.must_return = not (self.claim.asserts or has(syntax.body, ast.Yield, ast.YieldFrom))
-        if self.language.must_return:  # a run that falls off the end states nothing, which is an error
-            ending = ast.Return(None, lineno=syntax.end_lineno or syntax.lineno)
+        self.language.has_answers = has_answers(syntax)
+        if self.language.must_return or may_lose_answer(syntax):  # then a run that falls off the end is an error
+            line = syntax.end_lineno or syntax.lineno
+            ending = ast.Return(ast.Constant(None, lineno=line), lineno=line)
             syntax = copy.copy(syntax)
             syntax.body = [*syntax.body, ending]
         self.language.drain(Generator(syntax, frame))

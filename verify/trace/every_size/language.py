@@ -14,9 +14,11 @@ from verify.terms.binders import Scope, throughout
 from verify.terms.term import ENDLESS, as_term
 from verify.trace.every_size import values
 from verify.trace.every_size.arithmetic import applied, binary, compared
+from verify.trace.every_size.arrays import length_of
 from verify.trace.every_size.calls import Calls
 from verify.trace.every_size.frames import Frame, Generator, lasting
 from verify.trace.every_size.recording import Recording
+from verify.trace.every_size.source import may_lose_answer, syntax_of
 from verify.trace.every_size.values import Either, Once, Refused, Row, Statements, Stream, described, term
 
 
@@ -51,15 +53,17 @@ class Language(Calls):
             return own[function](*arguments, **options)
         return super().call(function, arguments, options)
 
-    def each_condition(self, statement: Any, act: Callable[[Any], Any]) -> None:
-        """Acts on each comparison that a statement stands for, inside its scopes."""
-        again = partial(self.each_condition, act=act)
-        match statement:
+    def each_condition(self, statement: Any, act: Callable[[Any], Any], limits: bool = False) -> None:
+        """Acts on each comparison that a statement stands for, inside its scopes. `limits` allows a `tends_to`."""
+        again = partial(self.each_condition, act=act, limits=limits)
+        match values.unambiguous(statement):
             case tuple([str(), inner]):
                 again(inner)
             case Either(test, if_true, if_false):
                 self.under(test, lambda: again(if_true))
                 self.under(~test, lambda: again(if_false))
+            case Statements(is_condition=False) if not limits:
+                raise Refused("tends_to is no condition; return it or yield it")
             case Statements():
                 again(statement.conditions)
             case list() | tuple() | Row() | Stream() | Once():
@@ -79,7 +83,7 @@ class Language(Calls):
                 for part in statement:
                     self.state(part)
             case _:
-                self.each_condition(statement, self._state)
+                self.each_condition(statement, self._state, limits=True)
 
     def _state(self, condition: Any) -> None:
         if self.called is None:
@@ -91,12 +95,18 @@ class Language(Calls):
         """A statement in a claim's own body, and an ordinary assertion anywhere else."""
         claim = self.called.claim if self.called else self.claim
         if frame.origin.__code__ is claim.code and frame.parent and not frame.parent.parent:
-            self.state(statement)
+            if isinstance(statement, Either):
+                raise Refused(f"{described(statement)} is asserted")
+            if isinstance(statement, list | tuple | Row | Stream) and not values.is_array(statement):
+                self.run.require(as_term(length_of(self.run, statement)) >= 1, "a list that is asserted is not empty")
+            self.each_condition(statement, self._state)
         else:
             self.run.require(values.condition(statement), "an assertion holds")
 
     def _assume(self, condition: Any, name: Any = "") -> None:
         condition, name = (name, condition) if type(condition) is str else (condition, name)
+        if type(name) is not str:
+            raise Refused("assume takes one condition and an optional name")
         run, depth, hypotheses = self.run, len(self.run.scopes), []
         self.each_condition(condition, lambda c: hypotheses.append(throughout(run.scopes[depth:], as_term(c))))
         if self.called is None:
@@ -108,13 +118,13 @@ class Language(Calls):
         else:
             raise Refused("a claim that is called has assume in a loop or under a condition")
 
-    def _have(self, *steps: Any) -> None:
-        if self.called is None:
-            self.each_condition(list(steps), lambda condition: self.run.record("step", condition))
+    def _have(self, first: Any, /, *others: Any) -> None:
+        with self.run.setting(muted=self.run.muted or self.called is not None):
+            self.each_condition([first, *others], lambda condition: self.run.record("step", condition))
 
     def _use(self, lemma: Any, /, **given: Any) -> None:
-        if not isinstance(lemma, Claim):
-            raise Refused("use takes a claim")
+        if not isinstance(lemma, Claim) or given.keys() - lemma.domains.keys():
+            raise Refused("use takes a claim, and then its own variables")
         if self.called is None and not self.run.muted:
             self.cite(lemma, {name: lasting(value) for name, value in given.items()})
 
@@ -135,6 +145,8 @@ class Language(Calls):
         with self.run.inside(), self.run.setting(sealed=""):
             result = self.call(claim.function, arguments, options)
             is_plain = not (called.guards or claim.asserts or isinstance(result, Generator))
+            if result is None and (not claim.asserts or may_lose_answer(syntax_of(claim.code))):
+                raise Refused(f"{claim.name} is called, and returns no statement")
             if not is_plain and result is not None:
                 self.state(result)
             if len(self.run.scopes) != called.depth + called.guards:
@@ -142,7 +154,7 @@ class Language(Calls):
         self.called = outer
         if outer:
             outer.is_condition &= called.is_condition
-        return result if is_plain else Statements(called.stated, called.is_condition)
+        return result if is_plain else Statements(called.stated, called.is_condition, is_iterable=True)
 
 
 def _ignore(**noted: Any) -> None:

@@ -7,6 +7,7 @@ from fractions import Fraction
 from functools import lru_cache
 from types import CodeType
 
+from verify.exact.value_guards import ends_by_stating
 from verify.trace.every_size.values import Refused
 
 Function = ast.FunctionDef | ast.Lambda
@@ -70,6 +71,17 @@ def assigned(nodes: Iterable[ast.AST]) -> list[str]:
         elif isinstance(node, ast.FunctionDef | ast.ClassDef):
             names.append(node.name)
     return names
+
+
+def has_answers(function: Function) -> bool:
+    """Whether it has a `return` with a value."""
+    returned = [node.value for node in own_nodes(ast.iter_child_nodes(function)) if isinstance(node, ast.Return)]
+    return any(value and not (isinstance(value, ast.Constant) and value.value is None) for value in returned)
+
+
+def may_lose_answer(function: Function) -> bool:
+    """Whether a run takes it for an error if this function, which asserts or yields, ends with no value."""
+    return isinstance(function, ast.FunctionDef) and has_answers(function) and not ends_by_stating(function.body[-1])
 
 
 def has(nodes: Iterable[ast.AST], *kinds: type) -> bool:

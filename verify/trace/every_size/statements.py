@@ -12,7 +12,7 @@ from verify.terms.term import Term
 from verify.trace.every_size import arithmetic, arrays, values
 from verify.trace.every_size.expressions import Expressions
 from verify.trace.every_size.frames import Frame, Generator, Tally, Unavailable, lasting
-from verify.trace.every_size.source import assigned, has, own_nodes
+from verify.trace.every_size.source import assigned, has, may_lose_answer, own_nodes
 from verify.trace.every_size.values import Instance, Once, Refused, condition
 
 TALLIED: dict[type, str] = {ast.Add: "+", ast.Sub: "+", ast.Mult: "*"}
@@ -29,6 +29,7 @@ class Return:
 class Blocks(Expressions):
     top: Frame | None = None  # that of the claim itself
     must_return = False  # the claim has no other way to state something
+    has_answers = False  # it returns a value somewhere, so only a bare `return` may give none
     loops = 0  # around the statement in hand, within its function
 
     def state(self, statement: Any) -> None:
@@ -164,13 +165,15 @@ class Blocks(Expressions):
             return Return(value)
         if value is not None:  # here, so that it has this line and the conditions of this branch
             self.state(value)
-        elif self.must_return:
+        elif self.must_return or (self.has_answers and node.value):
             self.run.require(False, "the claim returns a statement")
         return Return(None)
 
     def _Expr(self, node: ast.Expr, frame: Frame) -> None:
-        if isinstance(node.value, ast.Yield | ast.YieldFrom) and node.value.value:
+        if isinstance(node.value, ast.Yield) and node.value.value:
             self.state(self.visit(node.value.value, frame))
+        elif isinstance(node.value, ast.YieldFrom):
+            self.state(_yielded_from(self.visit(node.value.value, frame)))
         elif not isinstance(node.value, ast.Constant) and self.visit(node.value, frame) is not None:
             raise Refused("a value is computed and then dropped")
 
@@ -199,6 +202,18 @@ class Blocks(Expressions):
     def drain(self, generator: Generator) -> None:
         if (returned := self.body(generator.syntax, generator.frame)) is not None:
             self.state(returned)
+        elif generator.frame is not self.top and may_lose_answer(generator.syntax):
+            raise Refused("a generator returns a statement in one place, and nothing in another")
+
+
+def _yielded_from(source: Any) -> Any:
+    """What `yield from` states."""
+    match source:
+        case tuple():
+            return list(source)  # so that a name in it is no name
+        case list() | values.Row() | values.Stream() | Once() | Generator() | values.Statements(is_iterable=True):
+            return source
+    raise Refused(f"`yield from` cannot go through {values.described(source)}; write `yield`")
 
 
 def _merged(test: Term, if_true: Any, if_false: Any) -> Any:

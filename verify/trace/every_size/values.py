@@ -34,6 +34,7 @@ class Row:
     length: Any
     at: Callable[[Any], Any]  # it takes an index that is known to be in range
     kind: Literal["array", "list", "tuple", "range", "orbit"] = "array"
+    ambiguous: bool = False  # as `a != b` is, which may mean every entry or some, and so is no statement
 
 
 class Piece(NamedTuple):
@@ -75,10 +76,11 @@ class Either:
 
 @dataclass(frozen=True, eq=False)
 class Statements:
-    """A chain, a limit, or all that a called claim states."""
+    """A chain, a limit, an `implies` of several conclusions, or all that a called claim states."""
 
     conditions: list[Any]
     is_condition: bool = True
+    is_iterable: bool = False
 
 
 @dataclass(eq=False)
@@ -105,6 +107,26 @@ def is_array(x: Any) -> bool:
 
 def is_sequence(x: Any) -> bool:
     return isinstance(x, list | tuple | Row)
+
+
+def is_ambiguous(x: Any) -> bool:
+    """An array with two readings, or a list that holds one."""
+    if isinstance(x, list | tuple):
+        return any(map(is_ambiguous, x))
+    return isinstance(x, Row) and (x.ambiguous or (x.kind in ("list", "tuple") and is_ambiguous(x.at(0))))
+
+
+def marked(x: Any, ambiguous: bool) -> Any:
+    """The same value. If it is an array and is to be `ambiguous`, so are its rows."""
+    if not (ambiguous and is_array(x)):
+        return x
+    return replace(x, at=lambda index: marked(x.at(index), True), ambiguous=True)
+
+
+def unambiguous(x: Any) -> Any:
+    if is_ambiguous(x):
+        raise Refused("on arrays != and ~ have two readings; add .all() or .any()")
+    return x
 
 
 def number(x: Any) -> Any:
@@ -142,6 +164,13 @@ def condition(x: Any) -> Any:
     return x if is_condition(x) else ~equal(x, 0) if isinstance(x, Term) else bool(x)
 
 
+def truth(x: Any) -> Any:
+    """A condition, for an operation that takes no number for one."""
+    if not (is_condition(x) or isinstance(x, Statements)):
+        raise Refused(f"a comparison or a bool is needed, not {described(x)}")
+    return condition(x)
+
+
 def negation(x: Any) -> Any:
     return not x if type(x) is bool else ~x
 
@@ -167,7 +196,7 @@ def chosen(test: Any, if_true: Any, if_false: Any) -> Any:
     if is_sequence(if_true) and is_sequence(if_false) and kind_of(if_true) == kind_of(if_false):
         a, b = as_row(if_true), as_row(if_false)
         if as_term(a.length) is as_term(b.length):
-            return Row(a.length, lambda i: chosen(test, a.at(i), b.at(i)), a.kind)
+            return Row(a.length, lambda i: chosen(test, a.at(i), b.at(i)), a.kind, a.ambiguous or b.ambiguous)
     return Either(test, if_true, if_false)
 
 
