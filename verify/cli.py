@@ -42,7 +42,7 @@ Timeout = Annotated[float | None, typer.Option(metavar="SECONDS", help="A guard 
 Memory = Annotated[float | None, typer.Option(metavar="GB", help="What one claim may take in a worker; 4 by default.")]
 Baseline = Annotated[Path | None, typer.Option(metavar="FILE", help="Fail on any regression from these results.")]
 Json = Annotated[Path | None, typer.Option("--json", metavar="FILE", help="Write the results file.")]
-Verbose = Annotated[bool, typer.Option("--verbose", "-v", help="Show every size, part and hypothesis.")]
+Verbose = Annotated[bool, typer.Option("--verbose", "-v", help="Show all the evidence for every claim.")]
 NoCache = Annotated[bool, typer.Option("--no-cache", help="Neither read nor write .verify_cache/.")]
 Watch = Annotated[bool, typer.Option("--watch", help="Check again after each edit, until Ctrl-C.")]
 

@@ -1,12 +1,14 @@
 """What a check says of constants, and of how loose a bound is."""
 
+import re
+
 import pytest
 
 import verify
 from tests.fixtures.driving import command
 from verify.report.html import render_html
 from verify.report.markdown import render_markdown
-from verify.report.scope import looseness_text
+from verify.report.tightness import looseness_text
 
 # By Cauchy and Schwarz, the best constant is n.
 SQUARES = """
@@ -25,7 +27,8 @@ def test_a_refuted_claim_says_at_what_value_it_would_hold(claim_file):
     (bracket,) = result.best[0].brackets
     assert (result.verdict, result.constants, bracket.fails.value) == ("refuted", {"K": "3/2"}, "2.9999")
     for text in repr(result), render_markdown(results), render_html(results):
-        assert "K = 3/2" in text and "at K = 3 it is proved at n = 1..3 by a checked certificate" in text
+        read = re.sub("</?span.*?>", "", text).replace("\xa0", " ").replace("…", "..")
+        assert "K = 3/2" in read and "at K = 3 it is proved at n = 1..3 by a checked certificate" in read
 
 
 def test_replay_confirms_the_witness_at_another_value(claim_file, tmp_path):
@@ -41,7 +44,7 @@ def test_a_report_sets_the_best_constant_beside_the_stated_one(claim_file):
     rows = [(b.size["n"], b.declared.exact, b.holds.value) for b in results.claims[0].best[0].brackets]
     assert rows == [(1, "5", "1"), (2, "25", "2"), (3, "125", "3")]
     assert "| n = 2 | 25 | 2 | 1.9999 | 12.5 | proved by a checked certificate |" in render_markdown(results)
-    assert "<td>n = 2<td>25<td>2<td>1.9999" in render_html(results)
+    assert "|n\xa0=\xa02|25|2|1.9999" in re.sub("<td.*?>", "|", render_html(results))
 
 
 @pytest.mark.parametrize(
@@ -86,4 +89,4 @@ def test_looseness_ignores_a_tie_where_both_sides_vanish(check_claim, domain, st
 
 def test_sides_that_meet_only_at_zero_still_meet_if_there_is_no_ratio(check_claim):
     result = check_claim("@claim\n@forall(s=Reals())\ndef c(s):\n    return s * s >= 0")
-    assert looseness_text(result.parts[0].slack) == "the sides meet"
+    assert looseness_text(result.parts[0].slack) == "equality is attained"

@@ -51,7 +51,7 @@ def test_a_theorem_about_the_whole_claim(check_claim, supply, tmp_path):
     result = check_claim(TRUE)
     assert (result.verdict, result.every_size) == ("proved", True)
     assert result.instances >= 1000
-    assert "for every n in Sizes(1)" in scope(result) and "also run on" in scope(result)
+    assert "for every n ≥ 1" in scope(result) and "also run on" in scope(result)
     verify.results.write_results(tmp_path / "results.json", verify.results.Results(1, [result]))
     assert verify.results.read_results(tmp_path / "results.json").claims[0].every_size
     weaker = msgspec.structs.replace(result, every_size=False)

@@ -1,6 +1,7 @@
 """Made-up results: a small paper with every verdict, a hostile copy of it, and a very long one."""
 
 import io
+from pathlib import Path
 
 import msgspec
 import pytest
@@ -24,10 +25,13 @@ from verify.results import (
     Proof,
     Results,
     Series,
+    Shown,
     SizeResult,
     Slack,
+    read_results,
 )
 
+ROOT = Path(__file__).parents[2]
 THIRD, QUARTER = Number("0.333333", "1/3"), Number("0.25", "1/4")
 CODE = '@claim("Lemma 1")\ndef summation(n, x):\n    """Sums."""\n    return sum(x) <= bound(n)\n'
 LINE = Place("toy/sums.py", 13, "return sum(x) <= bound(n)")
@@ -141,6 +145,12 @@ def toy_results():
             problem=Problem("NameError: name 'y' is not defined", [Place("toy/sums.py", 70, "return y > 0")]),
         ),
     ]
+    claims[6].evidence.shown = [
+        Shown("x", "00, 00, 11", "$P$", "the population"),
+        Shown("bound", "$3/4$", "$B$", "the bound"),
+    ]
+    claims[6].given, claims[6].assumes = [r"$x \in \mathbb{R}^{n}$"], [r"$\delta \le 1$"]
+    claims[7].amended = "The sign of $p_m$ is reversed."
     steps = [float(t) for t in range(40)]
     series = [
         Series("orbit $p(t)$", steps, [0.5**t for t in steps]),
@@ -155,6 +165,17 @@ def toy_results():
 @pytest.fixture
 def results():
     return toy_results()
+
+
+@pytest.fixture(scope="session")
+def papers():
+    """The stored results of both papers."""
+    return read_results(ROOT / "reports" / "results.json")
+
+
+@pytest.fixture(scope="session")
+def released():
+    return read_results(ROOT / "tests" / "fixtures" / "format_1.json")
 
 
 @pytest.fixture

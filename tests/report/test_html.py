@@ -46,9 +46,9 @@ def test_the_four_required_fields_are_enough():
     claims = [ClaimResult(f"a.{verdict}", verdict, 1, None) for verdict in scope.VERDICTS]
     claims[2].witness = {"x": "22/7"}
     page = render_html(Results(FORMAT, claims))
-    assert page.count("<article") == 7
+    assert page.count('<details class="claim') == 7
     assert "22/7" in page
-    assert "0 claims" in render_html(Results(FORMAT, []))
+    assert "no claims" in render_html(Results(FORMAT, []))
 
 
 def test_another_process_writes_the_same_bytes(results, tmp_path):
@@ -68,7 +68,7 @@ def test_a_thousand_claims_stay_in_proportion(thousand):
     start = time.process_time()
     page = render_html(thousand)
     assert time.process_time() - start < 20
-    assert page.count("<article") == 1000
+    assert page.count('<details class="claim') == 1000
     assert len(page.encode()) < 10_000_000
 
 

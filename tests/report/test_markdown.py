@@ -17,16 +17,22 @@ def structure(markdown):
 
 
 def test_violated_bounds_come_first(results):
-    headings = re.findall("^##+ (.*)", render_markdown(results), re.MULTILINE)
-    assert headings[:3] == ["Violated bounds and other findings", "Errors (2)", "Missing hypotheses (1)"]
+    headings = re.findall(r"^(?:##+ |\*\*)([^.\n]*)", render_markdown(results), re.MULTILINE)
+    assert headings[:4] == [
+        *("On sums", "Violated bounds and other findings", "False as stated (2)", "Missing hypotheses (1)")
+    ]
 
 
-def test_it_holds_every_scope_the_evidence_and_the_limits(results):
+def test_it_holds_the_evidence_and_the_limits(results):
     page = PARSER.render(render_markdown(results))
-    for claim in results.claims:
-        assert f"<td>{scope.scope(claim)}</td>" in page
     for expected in ("1/3 ≈ 0.333333", "[[1, 2], [3, 9/2]]", "is a transcription", "Remarks: Informal."):
         assert expected in page
+
+
+def test_a_finding_gives_its_witness_first_and_in_the_papers_notation(results):
+    section = render_markdown(results).partition("#### Theorem 2 (own selection)")[2].strip()
+    assert section.startswith("| Witness |")
+    assert section.index("| $`P`$ | 00, 00, 11 | the population |") < section.index(r"**Assuming:** $`\delta \le 1`$")
 
 
 def test_every_link_has_its_target(results):

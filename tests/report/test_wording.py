@@ -7,36 +7,88 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from verify.report import scope, values
-from verify.report.findings import Review, anchor, flaw_text, result_name
+from verify.report import domains, formulas, lead, scope, sentences, tightness, values, witness
+from verify.report.findings import Review, anchor, by_kind, confirmed_flaw, finding_kind, flaw_text
 from verify.results import Check, ClaimResult, Evidence, Flaw, Number, PartResult, Proof, SizeResult, Slack
 
 
-def headline(results, name):
+def opening(results):
     review = Review(results)
-    result = next(result for result in review.numbered_results("toy") if result.name == name)
-    return review.headline(name, result.main)
+    return [sentences.written(sentence, review.name) for sentence in lead.lead(review, review.chapters[0])]
 
 
-def test_a_tested_scope_gives_what_was_reached_and_what_was_not(claim):
-    assert scope.scope_clauses(claim("bound")) == [
-        "no counterexample in 4,120 instances at n = 1..3",
-        "proved at n = 1 by a checked certificate",
-        "enumerated to height 3 or more at 2 of 3 unproved sizes",
-        "no instance at n = 4",
-        "2 ties not counted",
+def proof_of(results, claim):
+    return [sentences.written(sentence) for sentence in sentences.proof(Review(results), claim)]
+
+
+def test_three_lines_give_what_was_reached_and_what_was_not(claim):
+    assert scope.coverage(claim("bound")).lines() == [
+        ("Proved", "at n = 1 by a checked certificate"),
+        ("Tested", "no counterexample in 4,120 instances at n = 1..3"),
+        (
+            "Not checked",
+            "any other instance or size; no instance at n = 4; 2 instances whose sides could not be told apart;"
+            " the inferences of its written proof that are only argued",
+        ),
     ]
 
 
 def test_proved_comes_with_its_sizes_and_all_that_it_trusts(claim):
     proved = claim("envelope")
-    proved.trusts = ["solver", "enumeration"]
-    assert scope.scope(proved) == "on the declared domain at n = 1..3 by enumeration and a trusted solver"
+    proved.trusts, proved.trusted = ["solver", "enumeration"], ["f"]
+    assert scope.coverage(proved).proved == ["at n = 1..3 by enumeration and a trusted solver", "trusting f"]
+    assert scope.brief(proved) == "at n = 1..3; trusting f"
 
 
 def test_proved_without_sizes_names_its_domains():
     proved = ClaimResult("a.b", "proved", 11, None, domains={"k": "Integers(0, 10)"}, sizes=[SizeResult({})])
-    assert scope.scope(proved) == "on the declared domain (k in Integers(0, 10))"
+    assert scope.brief(proved) == "for every integer k with 0 ≤ k ≤ 10"
+    proved.domains["g"] = "Graphs(k)"
+    assert scope.brief(proved) == "on its declared domain"
+
+
+@pytest.mark.parametrize(
+    ("code", "words"),
+    [
+        ("Sizes(1)", "x ≥ 1"),
+        ("Sizes(3, 3)", "x = 3"),
+        ("Sizes(1, 3 if m < 4 else 2)", "1 ≤ x ≤ (3 if m < 4 else 2)"),
+        ("Integers(None, n - 1)", "integer x ≤ n - 1"),
+        ("Integers(hi=2)", "integer x ≤ 2"),
+        ("Reals()", "real x"),
+        ("Reals(gt=0, le=0.10000000000000000001)", "real x with 0 < x ≤ 0.10000000000000000001"),
+        ("Reals(ge=~3.14)", "real x ≥ ~3.14"),
+        *[(code, f"x in {code}") for code in ("Sizes(*ends)", "Reals(**ends)", "horizon(n)", "Reals(", "Reals(0, 1)")],
+    ],
+)
+def test_a_domain_is_mathematics_only_where_that_is_plain(code, words):
+    assert domains.in_words("x", code) == words
+
+
+def test_a_formula_in_a_terminal():
+    assert formulas.plain(r"$x_{1} \in \mathbb{R}^{n}$, $\|p\| \le \frac{a + b}{2}$") == "x₁ ∈ ℝ^n, ‖p‖ ≤ (a + b)/(2)"
+
+
+@pytest.mark.parametrize(
+    ("relation", "right", "words"),
+    [
+        ("!=", "-1", "different from the right. Here they are equal."),
+        ("<", "-1", "less than the right. Here they are equal."),
+        (">=", "0", "at least the right. Here it is less."),
+        ("<=", "-2", "at most the right. Here it is greater."),
+        ("==", "0", "equal to the right. Here they differ."),
+    ],
+)
+def test_a_failure_is_told_in_words(relation, right, words):
+    check = Check("statement", "", False, None, relation, Number("-1", "-1"), Number(right, right))
+    assert witness.failure_text(check) == f"The statement needs the left side to be {words}"
+
+
+def test_a_witness_keeps_the_values_that_its_notation_leaves_out(claim):
+    entries = witness.entries(claim("schema_selection").witness, claim("schema_selection").evidence)
+    assert [entry.shown.text if entry.shown else entry.name for entry in entries] == [
+        *("n", "f", "00, 00, 11", "$3/4$", "rate")
+    ]
 
 
 def test_vacuous_says_whether_that_is_proved(claim):
@@ -94,7 +146,7 @@ def test_sides_that_only_look_equal_are_said_to_differ():
     [("1e-7", "0.9999999", "over 0.9999"), ("1e-27", "1", "over 0.9999"), ("0", "1", "1"), ("9", "1e-999", "1e-999")],
 )
 def test_a_ratio_is_rounded_to_neither_one_nor_zero(margin, ratio, text):
-    assert scope.ratio_text(Slack({}, margin, ratio)) == text
+    assert tightness.ratio_text(Slack({}, margin, ratio)) == text
 
 
 def test_a_noted_decimal_is_marked_as_rounded():
@@ -112,14 +164,16 @@ def test_a_large_total_does_not_hide_sizes_that_were_barely_tried(claim):
 
 def test_a_size_that_may_be_empty_is_not_offered_as_proved(claim):
     claim("bound").sizes[0].instances = 0
+    assert "no instance at n = 4;" in scope.scope(claim("bound")), "the search measured a ratio at n = 1"
+    del claim("bound").parts[0].slack[0]
     assert "proved at" not in scope.scope(claim("bound"))
     assert "no instance at n = 1 or 4" in scope.scope(claim("bound"))
 
 
 def test_a_proved_repair_keeps_its_scope(results, claim):
     claim("envelope").repairs = ["toy.strict"]
-    text = Review(results).repair_text(claim("strict"))
-    assert text == "Repaired by toy.envelope (proved at n = 1..3; partly argued)."
+    (sentence,) = sentences.repairs(Review(results), claim("strict"))
+    assert sentences.written(sentence) == "toy.envelope is proved at n = 1..3, and partly argued."
 
 
 def test_a_long_run_of_checks_keeps_every_failure():
@@ -129,7 +183,7 @@ def test_a_long_run_of_checks_keeps_every_failure():
 
 
 def test_findings_come_most_serious_first_and_results_before_steps(results):
-    assert [(kind.key, [c.id for c in claims]) for kind, claims in Review(results).findings()] == [
+    assert [(kind.key, [c.id for c in claims]) for kind, claims in by_kind(results.claims)] == [
         ("error", ["toy.schema_selection", "toy.summation"]),
         ("hypothesis", ["toy.utility"]),
         ("misprint", ["toy.schema"]),
@@ -140,69 +194,115 @@ def test_findings_come_most_serious_first_and_results_before_steps(results):
 
 def test_a_flaw_that_was_not_found_is_no_finding_against_the_paper(results, claim):
     claim("bound").flaw = Flaw("error", "It is false.")
-    review = Review(results)
-    assert review.kinds["toy.bound"].key == "open"
-    assert "It is false" not in review.finding_text(claim("bound"))
-    assert "declared, not confirmed" in flaw_text(claim("bound"))
+    assert finding_kind(claim("bound")).key == "open"
+    assert not confirmed_flaw(claim("bound"))
+    assert "not confirmed" in flaw_text(claim("bound"))
+
+
+def test_the_lead_says_what_stands_and_what_falls(results):
+    assert opening(results) == [
+        "Proposition 1 is tested without a counterexample, but not proved.",
+        "Theorem 2 fails by a misprint; a repaired form is tested without a counterexample, but not proved.",
+        "Theorem 2 (own selection) fails as stated.",
+        "The written proof of Proposition 1 has a gap, at Proposition 1, summation.",
+    ]
 
 
 @pytest.mark.parametrize(
     ("change", "words"),
     [
-        ({}, "fails as printed"),
-        ({"flaw": None}, "fails as encoded"),
-        ({"mismatch": "it fails at another link"}, "fails as encoded"),
-        ({"flaw": Flaw("reading", "One reading.")}, "fails on one reading"),
-        ({"verdict": "error"}, "is not settled (error)"),
+        ({}, "is proved at some sizes."),
+        ({"every_size": True, "open_sizes": ["n"]}, "is proved for every size."),
+        ({"every_size": True, "open_sizes": ["t"]}, "is proved at some sizes."),
+        ({"sizes": []}, "is proved on the declared domain."),
+        ({"amended": "For $f > 0$."}, "is proved at some sizes, in amended form."),
+        ({"repairs": ["toy.strict"]}, "is proved at some sizes, in amended form."),
+        ({"argued": "A limit."}, "is proved at some sizes, with an inference that is only argued."),
+        ({"trusted": ["f"]}, "is proved at some sizes, trusting f."),
+        ({"flaw": Flaw("error", "False.")}, "is proved at some sizes, though it was expected to fail."),
+        ({"verdict": "error"}, "got no answer from the check."),
+    ],
+)
+def test_the_lead_follows_the_verdict_and_never_says_more(results, claim, change, words):
+    for field, value in ({"verdict": "proved"} | change).items():
+        setattr(claim("bound"), field, value)
+    assert opening(results)[0] == f"Proposition 1 {words}"
+
+
+@pytest.mark.parametrize(
+    ("change", "words"),
+    [
+        ({}, "fails by a misprint"),
+        ({"flaw": None}, "fails as encoded here"),
+        ({"mismatch": "it fails at another link"}, "fails as encoded here"),
+        ({"flaw": Flaw("reading", "One reading.")}, "fails if an ambiguous passage is taken one way"),
     ],
 )
 def test_only_a_confirmed_flaw_is_laid_at_the_papers_door(results, claim, change, words):
     for field, value in change.items():
         setattr(claim("schema"), field, value)
-    assert headline(results, "Theorem 2") == f"Theorem 2 {words}."
+    assert opening(results)[1].startswith(f"Theorem 2 {words}")
 
 
-def test_a_gap_leaves_the_statement_standing(results):
-    assert headline(results, "Proposition 1") == (
-        "Proposition 1 stands (tested, not proved), "
-        "but its proof has a gap at toy.summation (Proposition 1, summation)."
+def test_a_paper_in_one_line_does_not_hide_that_a_proof_is_of_some_sizes(results, claim):
+    claim("bound").verdict = "proved"
+    review = Review(results)
+    assert lead.headline(review, review.chapters[0]) == (
+        "2 results: 1 proved and 1 failing. One is proved only at some sizes."
+        " One that fails has a repair that is only tested. One written proof has a gap."
     )
+
+
+def test_our_repairs_and_additions_are_counted_apart(results, claim):
+    claim("envelope").role, claim("case_1").amended = "addition", "For $n > 1$."
+    assert lead.census(Review(results).chapters[0]) == (
+        "10 claims of the paper's own (1 in amended form): 2 only tested, 5 failing and 3 with no answer."
+        " 1 repair of ours: only tested. 1 addition of ours: proved."
+    )
+
+
+def test_a_gap_leaves_the_statement_standing(results, claim):
+    assert proof_of(results, claim("bound"))[:2] == [
+        "The written proof has a gap at toy.summation.",
+        "That does not refute the statement.",
+    ]
+
+
+def test_no_step_is_both_faulty_and_harmless(results, claim):
+    claim("bound").proof.affected.append("toy.strict")
+    assert "".join(proof_of(results, claim("bound"))).count("toy.strict") == 1
 
 
 def test_a_step_that_timed_out_is_not_called_a_gap(results, claim):
     claim("bound").proof = Proof("gap", steps=["toy.slow"], faults=["toy.slow"])
-    assert headline(results, "Proposition 1").endswith("its proof is not confirmed at toy.slow.")
-    assert Review(results).proof_state(claim("bound")) == "unconfirmed"
+    assert proof_of(results, claim("bound")) == ["The written proof is not confirmed at toy.slow."]
+    assert "gap" not in "".join(opening(results))
 
 
 def test_a_false_claim_is_never_said_to_have_a_sound_proof(results, claim):
     claim("schema").proof = Proof("holds", steps=["toy.envelope"])
-    assert headline(results, "Theorem 2").endswith("but what it rests on holds at every step checked.")
+    assert proof_of(results, claim("schema")) == ["What it rests on holds at every step checked."]
 
 
 def test_a_repair_that_fails_is_not_credited(results, claim):
     claim("schema_repaired").verdict = "refuted"
-    review = Review(results)
-    assert review.repair_text(claim("schema")).startswith("Offered as a repair but not confirmed")
-    remarks = review.remarks(review.numbered_results("toy")[1])
-    assert [lead for _, lead, _ in remarks] == ["Misprint", "Error", "Undeclared failure"]
+    (sentence,) = sentences.repairs(Review(results), claim("schema"))
+    assert "not confirmed" in sentences.written(sentence)
+    assert opening(results)[1] == "Theorem 2 fails by a misprint."
 
 
 def test_variants_gather_under_their_result_and_steps_do_not(results, claim):
     claim("summation").role = "result"
-    numbered = Review(results).numbered_results("toy")
-    assert [(r.main.id, [v.id for v in r.variants]) for r in numbered] == [
+    assert [(r.main.id, [v.id for v in r.variants]) for r in Review(results).chapters[0].results] == [
         ("toy.bound", []),
         ("toy.schema", ["toy.schema_selection", "toy.schema_repaired"]),
     ]
 
 
-@pytest.mark.parametrize(
-    ("label", "name"),
-    [("Lemma 4, chain", "Lemma 4"), ("Lemma 4 (uniform)", "Lemma 4"), ("Equation (2), sign", "Equation (2)")],
-)
-def test_a_result_is_named_by_the_start_of_its_label(label, name):
-    assert result_name(ClaimResult("a.b", "tested", 1, None, label=label)) == name
+@pytest.mark.parametrize("label", ["Sylvester's criterion, with weak signs", "Theorem 3 (uniform)"])
+def test_a_variant_never_passes_for_the_result_that_it_varies(results, claim, label):
+    claim("schema").label = label
+    assert any(sentence.startswith(f"{label} fails by a misprint") for sentence in opening(results))
 
 
 def test_different_ids_get_different_anchors():

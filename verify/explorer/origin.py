@@ -6,7 +6,7 @@ from functools import cached_property
 from verify.errors import UsageError
 from verify.explorer.catalogue import Loaded
 from verify.instances.space import OutsideDomain
-from verify.report import scope
+from verify.report import scope, tightness
 from verify.results import ClaimResult, Example, Values
 
 
@@ -78,7 +78,7 @@ class Origin:
             return self._point_of_part(result)
         if result.witness is not None:
             return "The witness" + ", stored and confirmed again" * (result is self.stored), result.witness
-        closest = scope.closest_part(result)
+        closest = tightness.closest_part(result)
         if tightest := closest[1] if closest else next((p.tightest for p in result.parts if p.tightest), None):
             return "No counterexample; the tightest instance found", tightest.values
         if not self.loaded.claim.domains:

@@ -7,9 +7,6 @@ from functools import lru_cache
 from typing import Literal
 from xml.etree.ElementTree import Element
 
-from latex2mathml.converter import convert_to_element
-from latex2mathml.symbols_parser import convert_symbol
-
 Piece = Literal["text", "code", "inline", "block"]
 
 # Pandoc's rule: no space just inside the dollars and no digit after them, so "$5 and $6" is text.
@@ -40,6 +37,14 @@ PLAIN_VALUE = re.compile(r"[a-z-]+|[-+]?[0-9](\.[0-9]+)?(em|ex|pt|px)?")
 TIGHT = set("‖|/⌊⌋⌈⌉′″∞∅…⋯∂∇∀∃!")
 BINOMIAL_BRACKET = "2.047em"  # the display size, which the converter also uses inline
 RELATIONS = {"~": "∼", ":": "∶"}  # which it takes for letters
+LINEAR_FORMS = [
+    (r"\\(?:mathrm|text|operatorname)\{([^{}]*)\}", r"\1"),
+    (r"\\(?:left|right)(?![A-Za-z])|\\(?=[_ ]|(?:max|min|ln|log|exp|sin|cos)(?![A-Za-z]))", ""),
+    (r"\\[,;]", " "),
+    (r"\\\|", "‖"),
+    (r"(?<=[_^])\{(\w)\}", r"\1"),
+    (r"\\frac\{([^{}]*)\}\{([^{}]*)\}", r"(\1)/(\2)"),
+]
 OPENING = set("([{⟨⌊⌈‖|")
 
 
@@ -54,16 +59,20 @@ def split(text: str) -> Iterator[tuple[Piece, str]]:
 
 
 def plain(text: str) -> str:
-    """For a menu or a box of the graph, where nothing can be typeset: "$K_2$" reads "K₂"."""
+    """For a terminal, a menu or a box of the graph, where nothing can be typeset: "$K_2$" reads "K₂"."""
     return "".join(piece if kind in ("text", "code") else _linear(piece) for kind, piece in split(text))
 
 
 def _linear(latex: str) -> str:
-    latex = re.sub(r"\\[A-Za-z]+", _symbol, latex)
+    for pattern, replacement in LINEAR_FORMS:
+        latex = re.sub(pattern, replacement, latex)
+    latex = re.sub(r"\\mathbb\{[NQRZ]\}|\\[A-Za-z]+", _symbol, latex)
     return re.sub(r"_([0-9])", lambda match: "₀₁₂₃₄₅₆₇₈₉"[int(match[1])], latex)
 
 
 def _symbol(command: re.Match[str]) -> str:
+    from latex2mathml.symbols_parser import convert_symbol  # most runs in a terminal meet no formula
+
     code = convert_symbol(command[0])
     return chr(int(code, 16)) if code else command[0]
 
@@ -71,6 +80,8 @@ def _symbol(command: re.Match[str]) -> str:
 @lru_cache(maxsize=4096)
 def mathml(latex: str, block: bool = False) -> str | None:
     """None where the formula cannot be typeset faithfully."""
+    from latex2mathml.converter import convert_to_element
+
     if NOT_MATHEMATICS.search(latex):
         return None
     try:

@@ -9,7 +9,21 @@ from typing import Any
 import jinja2
 from markupsafe import Markup
 
-from verify.report import constants, findings, formulas, inferences, markup, scope, tables, values
+from verify.report import (
+    constants,
+    domains,
+    findings,
+    formulas,
+    glossary,
+    lead,
+    markup,
+    scope,
+    sentences,
+    tables,
+    tightness,
+    values,
+    witness,
+)
 from verify.report.findings import Review, anchor
 from verify.results import HOLDING, ClaimResult, Place, Plot, Results
 
@@ -22,30 +36,28 @@ SIGNS = {
     "vacuous": "○",
     "undecided": "?",
     "error": "!",
-    "holds": "✓",
     "slips": "≈",
     "gap": "▲",
     "unconfirmed": "?",
-    "fails": "✕",
-    "tie": "?",
 }
+ORIGINS = {"paper": "The paper's own", "repair": "Our repairs", "addition": "Our additions"}
+SHORT_LIST = 20  # the claims of a paper with no more are listed unfolded
+# The templates call these by their own names.
+WORDING = (constants, domains, findings, glossary, lead, scope, sentences, tables, tightness, values, witness)
 
 
 def render_html(results: Results) -> str:
     review = Review(results)
-    script = _asset("graph.js") + _asset("page.js")
+    script = "".join(map(_asset, ("graph.js", "search.js", "page.js")))
     return (
         _environment(review)
         .get_template("report.html")
         .render(
             results=results,
-            numbered_by_id={r.main.id: r for group in review.groups for r in review.numbered_results(group)},
-            style=Markup(_asset("page.css") + _asset("claims.css")),
+            style=Markup("".join(map(_asset, ("page.css", "claims.css", "figures.css", "print.css")))),
             script=Markup(script),
             script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
             graph=_graph(review),
-            plots_of=_plots_by_claim(results),
-            drawings=_drawings(results),
         )
     )
 
@@ -65,21 +77,25 @@ def _environment(review: Review) -> jinja2.Environment:
     environment.filters.update(
         anchor=anchor,
         math=markup.prose,
-        prose=partial(markup.prose, known=review.by_id),
-        link=partial(markup.claim_link, known=review.by_id),
+        prose=partial(markup.prose, review=review),
+        link=partial(markup.claim_link, review=review),
+        sentence=partial(markup.sentence, review=review),
+        plain=lambda text: formulas.plain(values.one_line(text)),
+        notation=markup.notation,
+        numbers=markup.numbers,
+        symbol=markup.symbol,
         value=markup.value,
         code=lambda claim: markup.listing(claim.place, _failing_places(claim)),
     )
     environment.globals.update(
+        {module.__name__.rpartition(".")[2]: module for module in WORDING},
         review=review,
-        constants=constants,
-        findings=findings,
-        inferences=inferences,
-        scope=scope,
-        tables=tables,
-        values=values,
+        graphed={findings.group_of(claim.id) for claim in _linked(review)},
+        plots_of=_plots_by_claim(review.results),
+        drawings=_drawings(review.results),
         SIGNS=SIGNS,
-        HOLDING=HOLDING,
+        ORIGINS=ORIGINS,
+        SHORT_LIST=SHORT_LIST,
     )
     return environment
 
@@ -90,31 +106,37 @@ def _failing_places(claim: ClaimResult) -> list[Place]:
     return [check.place for check in checks if check.place] + (problem.frames if problem else [])
 
 
+def _linked(review: Review) -> list[ClaimResult]:
+    """The claims that use or are used."""
+    return [
+        claim
+        for claim in review.results.claims
+        if claim.id in review.used_by or any(step in review.by_id for step in findings.edges(claim))
+    ]
+
+
 def _graph(review: Review) -> list[dict[str, Any]]:
-    """The claims that use or are used, for the page's script to lay out."""
+    """For the page's script to lay out."""
     return [
         {
             "id": anchor(claim.id),
-            "name": values.one_line(claim.id),
-            "label": formulas.plain(values.one_line(claim.label)),
-            "title": formulas.plain(values.one_line(claim.label or claim.id.rpartition(".")[2])),
-            "paper": formulas.plain(values.one_line(review.paper(findings.group_of(claim)).title)),
+            "title": formulas.plain(values.one_line(review.name(claim.id))),
+            "paper": anchor(findings.group_of(claim.id), "paper"),
             "states": _node_states(review, claim),
             "tone": _node_tone(review, claim),
             "faulty": _node_tone(review, claim) == "broken" or review.proof_state(claim) == "gap",
             "result": claim.role == "result",
-            "uses": [anchor(step) for step in inferences.edges(claim) if step in review.by_id],
+            "uses": [anchor(step) for step in findings.edges(claim) if step in review.by_id],
             "checked": [anchor(step) for step in claim.follows_from],
         }
-        for claim in review.results.claims
-        if claim.id in review.used_by or any(step in review.by_id for step in inferences.edges(claim))
+        for claim in _linked(review)
     ]
 
 
 def _node_states(review: Review, claim: ClaimResult) -> list[str]:
-    states = [f"{SIGNS[claim.verdict]} {claim.verdict}"]
-    if claim.flaw and review.kinds[claim.id].key == claim.flaw.kind:
-        states[0] += f": {claim.flaw.kind}"
+    kind = findings.finding_kind(claim)
+    name = kind.name if kind and findings.confirmed_flaw(claim) else glossary.verdict_name(claim.verdict)
+    states = [f"{SIGNS[claim.verdict]} {name}" + ", amended" * (findings.is_amended(claim) and not kind)]
     proof = review.proof_state(claim)
     if proof in ("gap", "unconfirmed") or (proof == "slips" and claim.role == "result" and claim.verdict in HOLDING):
         states.append(f"{SIGNS[proof]} proof: {findings.PROOF_STATES[proof]}")
@@ -124,8 +146,8 @@ def _node_states(review: Review, claim: ClaimResult) -> list[str]:
 def _node_tone(review: Review, claim: ClaimResult) -> str:
     if claim.verdict in HOLDING:
         return "resting" if review.proof_state(claim) == "gap" else "holding"
-    if claim.verdict in scope.FAILING:
-        return "broken" if review.kinds[claim.id].serious else "slipped"
+    if claim.verdict in scope.FAILING and (kind := findings.finding_kind(claim)):
+        return "broken" if kind.serious else "slipped"
     return "open"
 
 
@@ -141,4 +163,4 @@ def _drawings(results: Results) -> list[Any]:
         return []
     from verify.report.plots import draw  # matplotlib takes longer to import than a report takes to write
 
-    return [(plot, draw(plot, f"plot-{index}")) for index, plot in enumerate(results.plots)]
+    return [draw(plot, f"plot-{index}") for index, plot in enumerate(results.plots)]

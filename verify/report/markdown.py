@@ -1,244 +1,228 @@
 """The report as GitHub-flavoured Markdown. The same results always give the same bytes."""
 
-import re
 from collections.abc import Iterator
 
-from verify.report import constants, formulas, inferences, scope, tables, values
-from verify.report.findings import PROOF_STATES, Review, anchor, flaw_text
+from verify.report import constants, domains, glossary, scope, sentences, tables, tightness, values, witness
+from verify.report.findings import (
+    PROOF_STATES,
+    Chapter,
+    Review,
+    anchor,
+    by_kind,
+    confirmed_flaw,
+    finding_kind,
+    flaw_text,
+    is_amended,
+)
+from verify.report.gfm import bullets, fenced, folded, grid, prose, table, text
+from verify.report.lead import census, headline, lead
+from verify.report.sentences import Mention, Sentence
 from verify.report.tables import Table
-from verify.results import HOLDING, ClaimResult, Evidence, Place, Problem, Results, Values
+from verify.results import HOLDING, ClaimResult, Evidence, Place, Results, Values
 
 Blocks = Iterator[str]
-
-# Markup anywhere in a line, then the start of a bare link, then markup at the start of a line.
-MARKUP = re.compile(r"[\\`*\[\]<>&|~$#]|(?<![^\W_])_|_(?![^\W_])|:(?=//)|(?<=www)\.|^[-+=]")
-LIST_NUMBER = re.compile(r"^([0-9]+)([.)])(?=\s|$)")
 
 
 def render_markdown(results: Results) -> str:
     review = Review(results)
-    sections = (_opening, _violations, _numbered_results, _best_constants, _counterexamples, _every_claim, _limits)
-    return "\n\n".join(block for section in sections for block in section(review) if block) + "\n"
+    papers = (block for chapter in review.chapters for block in _paper(review, chapter))
+    return "\n\n".join(filter(None, [*_opening(review), *papers, *_glossary(results)])) + "\n"
 
 
-def _escape(text: str) -> str:
-    return LIST_NUMBER.sub(r"\1\\\2", MARKUP.sub(lambda match: "\\" + match[0], text))
+def _name(review: Review, claim_id: str) -> str:
+    """Only a finding has a section of its own to link to."""
+    name = prose(review.name(claim_id))
+    has_section = claim_id in review.by_id and finding_kind(review.by_id[claim_id])
+    return f"[{name}](#{anchor(claim_id)})" if has_section else name
 
 
-def _text(text: str) -> str:
-    return _escape(values.one_line(text))
+def _said(review: Review, *said: Sentence) -> str:
+    def piece(item: str | Mention) -> str:
+        if isinstance(item, Mention):
+            return _name(review, item.id)
+        return " " * item.startswith(" ") + prose(item) + " " * item.endswith(" ")
+
+    return " ".join("".join(map(piece, sentence)) for sentence in said if sentence)
 
 
-def _code(text: str) -> str:
-    text = values.one_line(text)
-    fence = "`" * (1 + max(map(len, re.findall("`+", text)), default=0))
-    return text and (f"{fence} {text} {fence}" if "`" in text else f"`{text}`")
+def _filled(head: list[str], rows: list[list[str]]) -> str:
+    kept = Table(head, rows).without_empty_columns()
+    return grid(kept.head, kept.rows)
 
 
-def _fenced(code: str, language: str) -> str:
-    fence = "`" * max(3, 1 + max(map(len, re.findall("`+", code)), default=0))
-    return f"{fence}{language}\n{values.visible(code).rstrip()}\n{fence}"
-
-
-def _prose(text: str) -> str:
-    """Formulas use GitHub's $`...`$, which any other renderer shows as harmless code."""
-    pieces = []
-    for kind, piece in formulas.split(values.one_line(text)):
-        if kind == "text":
-            pieces.append(_escape(piece))
-        elif kind == "code" or "`" in piece or formulas.NOT_MATHEMATICS.search(piece):
-            # The spaces keep two spans from merging their backticks.
-            pieces.append(f"{_code(piece)} " if kind != "code" else _code(piece))
-        else:
-            # A bar would end a table's cell.
-            pieces.append("$`" + piece.strip().replace(r"\|", r"\Vert ").replace("|", r"\vert ") + "`$")
-    return "".join(pieces).strip()
-
-
-def _grid(head: list[str], rows: list[list[str]]) -> str:
-    """Cells are Markdown already."""
-    lines = [head, ["---"] * len(head), *rows]
-    return "\n".join("| " + " | ".join(map(_cell, line)) + " |" for line in lines) if rows else ""
-
-
-def _cell(markdown: str) -> str:
-    return re.sub(r"(?<!\\)\|", r"\\|", markdown)
-
-
-def _table(table: Table) -> Blocks:
-    if table.rows:
-        yield _grid(table.head, [list(map(_text, row)) for row in table.rows])
-        yield _text(table.foot)
-
-
-def _bullets(lines: list[str]) -> str:
-    return "\n".join(f"- {line}" for line in lines if line)
-
-
-def _link(review: Review, claim: ClaimResult) -> str:
-    """Only a finding has a section of its own."""
-    return f"[{_text(claim.id)}](#{anchor(claim.id)})" if claim.id in review.kinds else _text(claim.id)
+def _verdict(claim: ClaimResult) -> str:
+    name = glossary.verdict_name(claim.verdict)
+    return (name if claim.verdict in HOLDING else f"**{name}**") + " (amended)" * is_amended(claim)
 
 
 def _opening(review: Review) -> Blocks:
-    results = review.results
     yield "# Verification report"
-    yield f"{scope.count_line(results.claims)} Checked with {_text(scope.settings_text(results.settings))}."
-    if partial := scope.partial_run_text(results.settings):
-        yield f"**{_text(partial)}**"
-    papers = [paper for paper in results.papers if paper.group in review.groups]
-    yield _bullets(
-        [" ".join(_prose(part.rstrip(".") + ".") for part in (p.title, p.citation, p.note) if part) for p in papers]
-    )
-
-
-def _violations(review: Review) -> Blocks:
-    yield "## Violated bounds and other findings"
-    if not review.findings():
-        yield "No counterexample was found."
-    for kind, claims in review.findings():
-        yield f"### {kind.heading} ({len(claims)})"
-        yield kind.meaning
-        rows = [
+    if partial := glossary.partial_run_text(review.results.settings):
+        yield f"**{text(partial)}**"
+    if not review.chapters:
+        yield "There are no claims."
+    if review.chapters[1:]:
+        yield bullets(
             [
-                _link(review, claim),
-                _prose(claim.label),
-                _prose(review.finding_text(claim)),
-                _text(review.repair_text(claim)),
+                f"[{prose(c.paper.title)}](#{anchor(c.paper.group, 'paper')}). {text(headline(review, c))}"
+                for c in review.chapters
             ]
-            for claim in claims
-        ]
-        table = Table(["Claim", "Label", "Finding", "Repair"], rows).without_empty_columns()
-        yield _grid(table.head, table.rows)
+        )
 
 
-def _numbered_results(review: Review) -> Blocks:
-    for group in review.groups:
-        if numbered := review.numbered_results(group):
-            yield f"## Results and proofs: {_prose(review.paper(group).title)}"
-            yield "\n".join(
-                f"- {_prose(review.headline(result.name, result.main))}"
-                + "".join(f"\n  - {_prose(line)}" for line in review.account(result))
-                for result in numbered
-            )
+def _paper(review: Review, chapter: Chapter) -> Blocks:
+    paper = chapter.paper
+    yield f'<a id="{anchor(paper.group, "paper")}"></a>' * bool(review.chapters[1:])
+    yield f"## {prose(paper.title)}"
+    yield prose(paper.citation)
+    yield _said(review, *lead(review, chapter))
+    yield text(census(chapter))
+    yield prose(paper.note)
+    yield from _violations(review, chapter)
+    yield from _results(review, chapter)
+    yield from _best_constants(review, chapter)
+    if findings := [claim for _, claims in by_kind(chapter.claims) for claim in claims]:
+        yield "### Evidence for each finding"
+        yield from (block for claim in findings for block in _finding(review, claim))
+    yield "### Every claim"
+    yield from folded("What was proved, tested and not checked", [_every_claim(review, chapter)])
+    argued = [
+        f"{_name(review, c.id)}. Argued, not machine-checked: {prose(c.argued)}" for c in chapter.claims if c.argued
+    ]
+    if paper.unchecked or argued:
+        yield "### Not checked"
+        yield bullets([*(f"{prose(what)}: {prose(why)}" for what, why in paper.unchecked.items()), *argued])
 
 
-def _best_constants(review: Review) -> Blocks:
-    found = [(claim, best) for claim in review.results.claims for best in constants.by_size(claim)]
-    if found:
-        yield "## Best constants"
-    for claim, best in found:
-        yield f"### {_text(best.name)} in {_prose(review.name(claim.id))}"
-        yield claim.statement and f"> {_prose(claim.statement)}"
-        yield from _table(constants.table(best))
+def _violations(review: Review, chapter: Chapter) -> Blocks:
+    yield "### Violated bounds and other findings"
+    if not by_kind(chapter.claims):
+        yield "No counterexample was found."
+    for kind, claims in by_kind(chapter.claims):
+        yield f"**{kind.heading} ({len(claims)}).** {kind.meaning}".strip()
+        yield bullets([f"{_name(review, c.id)}. {prose(confirmed_flaw(c)) or text(_outcome(c))}" for c in claims])
 
 
-def _counterexamples(review: Review) -> Blocks:
-    if review.findings():
-        yield "## Evidence for each finding"
-    for _, claims in review.findings():
-        for claim in claims:
-            yield from _finding(review, claim)
+def _outcome(claim: ClaimResult) -> str:
+    return f"{glossary.verdict_name(claim.verdict).capitalize()}: {scope.brief(claim).rstrip('.')}."
+
+
+def _results(review: Review, chapter: Chapter) -> Blocks:
+    rows = []
+    for claim in (claim for result in chapter.results for claim in (result.main, *result.variants)):
+        kind, state = finding_kind(claim), review.proof_state(claim)
+        where = kind.name if kind and claim.verdict in scope.FAILING else scope.brief(claim)
+        proof = PROOF_STATES.get(state, "") if claim.verdict in HOLDING or state == "gap" else ""
+        amendment = _said(review, sentences.amendment(claim))
+        rows.append([_name(review, claim.id), f"{_verdict(claim)}: {text(where)}", amendment, proof])
+    if rows:
+        yield "### Results"
+        yield _filled(["Result", "Verdict", "Amendment", "Written proof"], rows)
+
+
+def _best_constants(review: Review, chapter: Chapter) -> Blocks:
+    for claim in chapter.claims:
+        for best in constants.by_size(claim):
+            yield f"### The best {text(best.name)} found for {prose(review.name(claim.id))}"
+            yield claim.statement and f"> {prose(claim.statement)}"
+            yield from table(constants.table(best))
 
 
 def _finding(review: Review, claim: ClaimResult) -> Blocks:
     yield f'<a id="{anchor(claim.id)}"></a>'
-    yield f"### {_prose(review.name(claim.id))}"
-    yield claim.statement and f"> {_prose(claim.statement)}"
-    yield _bullets(
-        [
-            f"**{claim.verdict}**: {_text(scope.scope(claim))}",
-            claim.mismatch and f"**Unexpected**: {_text(claim.mismatch)}",
-            _text(_constants(claim)),
-            *(f"Another value: {_text(sentence)}" for sentence in constants.mending_sentences(claim)),
-            claim.flaw and f"Flaw, {_prose(flaw_text(claim))}" or "",
-            scope.EQUALITY_NOTE if claim.fails_only_by_equality else "",
-            _text(review.repair_text(claim)),
-            claim.source and f"In the paper: {_prose(claim.source)}",
-        ]
-    )
+    yield f"#### {prose(review.name(claim.id))}"
+    yield claim.statement and f"> {prose(claim.statement)}"
     if claim.witness is not None:
         yield from _point(claim.witness, claim.evidence)
     if claim.problem:
-        yield _frames(claim.problem)
-    yield from _table(tables.parts_table(claim))
+        yield _source(claim.problem.frames)
+    facts = [
+        ("Verdict", text(_outcome(claim))),
+        ("Unexpected", text(claim.mismatch)),
+        ("Why", prose(flaw_text(claim))),
+        ("Repair", _said(review, *sentences.repairs(review, claim))),
+        *(("Another value", text(sentence)) for sentence in constants.mending_sentences(claim)),
+        *_setting(review, claim),
+        *((title, text(line)) for title, line in scope.coverage(claim).lines()),
+        ("Source", ", ".join(filter(None, [prose(claim.source), text(claim.id)]))),
+    ]
+    yield bullets([f"**{title}:** {fact}" for title, fact in facts if fact])
     for part in claim.parts:
         if part.witness:
-            yield f"**The witness for {_text(scope.part_name(part))}.** {scope.PART_WITNESS_NOTE}"
+            yield f"**The witness for {text(scope.part_name(part))}.** {glossary.PART_WITNESS_NOTE}"
             yield from _point(part.witness.values, part.witness.evidence)
 
 
-def _constants(claim: ClaimResult) -> str:
-    return f"Constants: {constants.declared_text(claim)}." if claim.constants else ""
+def _setting(review: Review, claim: ClaimResult) -> list[tuple[str, str]]:
+    return [
+        ("Amended", _said(review, sentences.amendment(claim))),
+        ("Given", "; ".join(map(prose, domains.given(claim)))),
+        ("Assuming", "; ".join(map(prose, claim.assumes))),
+        ("Constants", text(constants.declared_text(claim))),
+    ]
 
 
 def _point(point: Values, evidence: Evidence | None) -> Blocks:
-    noted = evidence.notes if evidence else {}
-    named = [*point.items(), *((f"{name} (noted)", values.noted(value, "≈")) for name, value in noted.items())]
-    yield from _table(Table(["Variable", "Value"], [[name, values.value_text(value)] for name, value in named]))
+    rows = [
+        [prose(entry.shown.symbol) or text(entry.name), prose(entry.shown.text), prose(entry.shown.meaning)]
+        if entry.shown
+        else [text(entry.name), text(values.value_text(entry.stored)), ""]
+        for entry in witness.entries(point, evidence)
+    ]
+    yield _filled(["Witness", "Value", "Meaning"], rows)
     if evidence is None:
         return
-    yield from _table(tables.checks_table(evidence))
-    yield _source([check.place for check in values.deciding_checks(evidence)[:1] if check.place])
+    for check in witness.failures(evidence):
+        sides = [("Left", check.left), ("Right", check.right)]
+        numbers = [f"{name} side: **{text(values.number_text(side, '≈'))}**." for name, side in sides if side]
+        yield " ".join([text(witness.failure_text(check)), *numbers])
+    yield _source([check.place for check in witness.failures(evidence)[:1] if check.place])
     if evidence.problem:
-        yield _text(evidence.problem.message)
-        yield _frames(evidence.problem)
+        yield text(evidence.problem.message)
+        yield _source(evidence.problem.frames)
     if evidence.second_opinion:
-        yield scope.SECOND_OPINION
-
-
-def _frames(problem: Problem) -> str:
-    return _source(problem.frames)
+        yield glossary.SECOND_OPINION
+    if witness.has_more_checks(evidence):
+        yield from folded("Every comparison at this point", table(tables.checks_table(evidence)))
 
 
 def _source(places: list[Place]) -> str:
     lines = [f"# {values.place_text(place)}\n{place.source.strip()}" for place in places]
-    return _fenced("\n".join(lines), "python") if lines else ""
+    return fenced("\n".join(lines), "python") if lines else ""
 
 
-def _every_claim(review: Review) -> Blocks:
-    for group, claims in review.groups.items():
-        yield f"## Every claim: {_prose(review.paper(group).title)}"
-        rows = [
-            [
-                _link(review, claim) + (" (addition)" if claim.role == "addition" else ""),
-                f"{_prose(claim.statement or claim.label)} {_text(_constants(claim))}".strip(),
-                claim.verdict if claim.verdict in HOLDING else f"**{claim.verdict}**",
-                _text(scope.scope(claim)),
-                _proof_cell(review, claim),
-                _text(_diagnosis(claim)),
-            ]
-            for claim in claims
+def _every_claim(review: Review, chapter: Chapter) -> str:
+    rows = [
+        [
+            _name(review, claim.id) + " (our addition)" * (claim.role == "addition"),
+            _verdict(claim),
+            _statement(review, claim),
+            *(text(line) for _, line in scope.coverage(claim).lines()),
+            _remarks(review, claim),
         ]
-        table = Table(["Claim", "Statement", "Verdict", "Scope", "Proof", "Diagnosis"], rows)
-        table = table.without_empty_columns()
-        yield _grid(table.head, table.rows)
+        for claim in chapter.claims
+    ]
+    return _filled(["Claim", "Verdict", "Statement", "Proved", "Tested", "Not checked", "Remarks"], rows)
 
 
-def _proof_cell(review: Review, claim: ClaimResult) -> str:
-    state, left_open = PROOF_STATES.get(review.proof_state(claim), ""), inferences.obligation_text(claim)
-    edges = inferences.edges_text(claim) if claim.cites or claim.calls else ""
-    details = " ".join(filter(None, [edges, left_open and f"Not shown: {left_open}"]))
-    return ". ".join(filter(None, [state, _text(details)]))
+def _statement(review: Review, claim: ClaimResult) -> str:
+    """A finding's own section has its setting."""
+    setting = [] if finding_kind(claim) else _setting(review, claim)
+    return " ".join([prose(claim.statement), *(f"**{title}:** {fact}" for title, fact in setting if fact)]).strip()
 
 
-def _diagnosis(claim: ClaimResult) -> str:
-    if claim.verdict not in HOLDING:
-        return ""
-    rows = [*scope.closeness(claim), ("hypotheses", scope.hypotheses_text(claim))]
-    return " ".join(f"{label.capitalize()}: {text}." for label, text in rows if text)
+def _remarks(review: Review, claim: ClaimResult) -> str:
+    proof = sentences.proof(review, claim)[:1] if claim.role == "result" else []
+    said = _said(review, *proof, *(sentences.inferences(claim) if claim.cites or claim.calls else []))
+    rows = [("not shown", sentences.obligation_text(claim))]
+    if claim.verdict in HOLDING:
+        rows += [*tightness.closeness(claim), ("hypotheses", tightness.hypotheses_text(claim))]
+    return " ".join([said, *(text(f"{label.capitalize()}: {words}.") for label, words in rows if words)]).strip()
 
 
-def _limits(review: Review) -> Blocks:
-    argued = [f"{_text(claim.id)}: {_prose(claim.argued)}" for claim in review.results.claims if claim.argued]
-    if argued:
-        yield "## Argued, not machine-checked"
-        yield _bullets(argued)
-    for paper in review.papers():
-        if paper.unchecked:
-            yield f"## Not checked: {_prose(paper.title)}"
-            yield _bullets([f"{_prose(what)}: {_prose(why)}" for what, why in paper.unchecked.items()])
+def _glossary(results: Results) -> Blocks:
     yield "## How to read this report"
-    present = scope.verdict_counts(review.results.claims)
-    yield _bullets([f"**{verdict}**: {scope.MEANINGS[verdict]}" for verdict in present])
-    yield " ".join(scope.READING_NOTES)
+    present = scope.verdict_counts(results.claims)
+    yield bullets([f"**{glossary.verdict_name(verdict)}**: {glossary.MEANINGS[verdict]}" for verdict in present])
+    yield " ".join(glossary.NOTES)
+    yield f"Checked with {text(glossary.settings_text(results.settings))}."

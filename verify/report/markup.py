@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Container, Iterator
+from collections.abc import Iterator
 from typing import Any
 
 from markupsafe import Markup, escape
@@ -10,12 +10,23 @@ from pygments.lexers.python import PythonLexer
 from pygments.token import Comment, Keyword, Name, Number, Operator, String
 
 from verify.report import formulas, values
-from verify.report.findings import anchor
+from verify.report.findings import Review, anchor
+from verify.report.sentences import Mention, Sentence
 from verify.results import Place
 
 CLAIM_ID = re.compile(r"([\w-]+(?:\.[\w-]+)+)")
 # A browser would let the full stop after a formula start a line.
 FORMULA_AND_STOP = re.compile(r"<math>(?:(?!</math>).)*</math>[.,;:)]+")
+# A browser may end a line after a hyphen or a slash, and anywhere in a long run of digits.
+BREAKABLE_NUMBER = re.compile(
+    r"((?<![\w-])-[0-9][0-9.,/e+*-]*(?<=[0-9])"  # negative
+    r"|(?<![0-9])[0-9][0-9.,]{0,7}[/e*…][0-9.,/e+*…-]*(?<=[0-9])"  # a fraction, a power or a range
+    r"|[0-9][0-9.,]{7}[0-9.,/e+*…-]*(?<=[0-9]))"  # long
+)
+RELATION = re.compile(r"(\w+) ([=<>≤≥]) ")
+GREEK_NAMES = "alpha beta gamma delta epsilon zeta eta theta kappa mu nu xi rho sigma tau phi chi psi omega"
+GREEK = dict(zip(GREEK_NAMES.split(), "αβγδεζηθκμνξρστφχψω"))
+WIDE_ROW = 30  # characters; a matrix with longer rows wraps them on a narrow screen
 TOKEN_CLASSES = [
     (Comment, "c"),
     (String, "s"),
@@ -29,24 +40,54 @@ LEXER = PythonLexer(stripnl=False)
 DRAWN_VERTICES = 16
 
 
-def claim_link(claim_id: str, known: Container[str]) -> Markup:
-    if claim_id not in known:
+def numbers(text: str) -> Markup:
+    """Plain text in which no number can break across lines."""
+    pieces = BREAKABLE_NUMBER.split(values.visible(text))
+    return Markup().join(Markup('<span class="n">{}</span>').format(p) if i % 2 else p for i, p in enumerate(pieces))
+
+
+def symbol(name: str) -> str:
+    return GREEK.get(name, name)
+
+
+def notation(text: str) -> Markup:
+    """One of our own lines: "alpha = 2..4" reads "α = 2…4", and stays on one line."""
+    text = RELATION.sub(lambda match: f"{symbol(match[1])}\u00a0{match[2]}\u00a0", text)
+    return numbers(re.sub(r"(?<=[0-9])\.\.(?=-?[0-9])", "…", text))
+
+
+def claim_link(claim_id: str, review: Review, linked: bool = True) -> Markup:
+    """A claim by its name."""
+    if claim_id not in review.by_id:
         return escape(values.visible(claim_id))
-    return Markup('<a class="id" href="#{}">{}</a>').format(anchor(claim_id), values.visible(claim_id))
+    name = prose(review.name(claim_id))
+    return (
+        Markup('<a href="#{}">{}</a>').format(anchor(claim_id), name)
+        if linked
+        else Markup("<cite>{}</cite>").format(name)
+    )
 
 
-def prose(text: str, known: Container[str] = ()) -> Markup:
-    """Formulas typeset, and the ids in `known` linked."""
-    page = Markup().join(_pieces(values.visible(text), known))
+def sentence(pieces: Sentence, linked: bool = True, *, review: Review) -> Markup:
+    return Markup().join(claim_link(p.id, review, linked) if isinstance(p, Mention) else prose(p) for p in pieces)
+
+
+def prose(text: str, review: Review | None = None) -> Markup:
+    """Formulas typeset, and the id of any claim in the review replaced by a link with its name."""
+    page = Markup().join(_pieces(values.visible(text), review))
     return Markup(FORMULA_AND_STOP.sub(r'<span class="together">\g<0></span>', str(page)))
 
 
-def _pieces(text: str, known: Container[str]) -> Iterator[Markup]:
+def _pieces(text: str, review: Review | None) -> Iterator[Markup]:
     for kind, piece in formulas.split(text):
-        if kind == "text":
-            yield from (claim_link(word, known) for word in CLAIM_ID.split(piece))
+        if review and piece in review.by_id and kind == "code":
+            yield claim_link(piece, review)
+        elif kind == "text" and review and any(word in review.by_id for word in CLAIM_ID.findall(piece)):
+            yield from (claim_link(word, review) for word in CLAIM_ID.split(piece))
+        elif kind == "text":
+            yield numbers(piece)
         elif kind == "code":
-            yield Markup("<code>{}</code>").format(claim_link(piece, known))
+            yield Markup("<code>{}</code>").format(numbers(piece))
         elif typeset := formulas.mathml(piece, kind == "block"):
             yield Markup(typeset)
         else:
@@ -73,7 +114,7 @@ def listing(place: Place, marked: list[Place]) -> Markup:
 
 def value(stored: Any) -> Markup:
     """A vector as a row, a matrix as a grid, a deeper array as its matrices, a small graph as a picture."""
-    text = escape(values.visible(values.value_text(stored)))
+    text = numbers(values.value_text(stored))
     if values.is_graph(stored):
         return _graph(stored["vertices"], stored["edges"]) + text
     match _dimensions(stored):
@@ -88,7 +129,7 @@ def _approximation(stored: Any) -> Markup:
     match = values.RATIONAL.fullmatch(stored) if isinstance(stored, str) else None
     if not match or not match[2] or len(match[2]) < 3 or not match[2].strip("0"):
         return Markup()
-    return Markup(' <span class="muted">≈ {}</span>').format(values.quotient(match[1], match[2]))
+    return Markup(' <span class="muted n">≈ {}</span>').format(values.quotient(match[1], match[2]))
 
 
 def _dimensions(stored: Any) -> int:
@@ -106,7 +147,8 @@ def _slices(array: list[Any], index: tuple[int, ...]) -> Iterator[Markup]:
         return
     caption = f"<caption>[{', '.join(map(str, index))}, :, :]</caption>" if index else ""
     rows = ("".join(f"<td>{escape(values.visible(values.value_text(cell)))}" for cell in row) for row in array)
-    yield Markup(f'<table class="matrix">{caption}<tr>{"<tr>".join(rows)}</table>')
+    wide = " wide" * any(len(values.value_text(row)) > WIDE_ROW for row in array)
+    yield Markup(f'<table class="matrix{wide}">{caption}<tr>{"<tr>".join(rows)}</table>')
 
 
 def _graph(order: int, edges: list[list[Any]]) -> Markup:

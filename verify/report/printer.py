@@ -11,6 +11,7 @@ from rich.text import Text
 from verify.report.values import one_line, visible
 
 LABEL_WIDTH = 11
+IN_ASCII = str.maketrans({"≥": ">=", "≤": "<=", "“": '"', "”": '"'})
 
 Piece = str | tuple[str, str]  # a text, with or without a style
 
@@ -28,8 +29,9 @@ def labelled(label: str, text: str, style: str = "") -> Text:
 
 def encodable(console: Console, text: Text) -> Text:
     """With each character that the console's encoding lacks spelt out. That loses the styles."""
-    spelt = text.plain.encode(console.encoding, "backslashreplace").decode(console.encoding)
-    return text if spelt == text.plain else Text(spelt)
+    if text.plain.encode(console.encoding, "ignore").decode(console.encoding) == text.plain:
+        return text
+    return Text(text.plain.translate(IN_ASCII).encode(console.encoding, "backslashreplace").decode(console.encoding))
 
 
 def write(console: Console, lines: Iterable[Text]) -> None:

@@ -2,40 +2,19 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from decimal import Decimal
+from dataclasses import dataclass
 from itertools import groupby
 from typing import get_args
 
-from verify.report.values import comparison_text, rounded, values_text
-from verify.results import (
-    ENGINES,
-    Check,
-    ClaimResult,
-    Example,
-    HypothesisResult,
-    PartResult,
-    Settings,
-    SizeResult,
-    Slack,
-    Trust,
-    Values,
-    Verdict,
-)
+from verify.report import domains
+from verify.results import HOLDING, ClaimResult, PartResult, SizeResult, Trust, Verdict
 
 VERDICTS: tuple[Verdict, ...] = get_args(Verdict)
 FEW_INSTANCES = 100
 NAMED = 4  # variables, choices or parts in one clause
+SHORT_DOMAIN = 60  # characters
 FAILING = ("refuted", "undefined")
 TRUSTS = {"enumeration": "enumeration", "certificate": "a checked certificate", "solver": "a trusted solver"}
-MEANINGS = {
-    "proved": "Holds on the whole declared domain, which may be smaller than the paper's.",
-    "tested": "No counterexample was found. That is evidence, not a proof.",
-    "refuted": "A witness meets every hypothesis and breaks the conclusion. Rounding plays no part.",
-    "undefined": "A witness meets the hypotheses so far, then divides by zero or leaves a function's range.",
-    "vacuous": "No instance met the hypotheses and stated something, so nothing was checked.",
-    "undecided": "The check ran out of time, could not tell two sides apart, or found too little evidence.",
-    "error": "The claim's code raised or misused the language, or a step of its proof fails. That refutes nothing.",
-}
 
 
 def counted(count: int, noun: str, plural: str = "") -> str:
@@ -81,152 +60,14 @@ def _at(sizes: Iterable[SizeResult]) -> str:
     return text and f" at {text}"
 
 
-def _by(trusts: Iterable[Trust]) -> str:
+def by(trusts: Iterable[Trust]) -> str:
     present = set(trusts)
     text = listed(phrase for trust, phrase in TRUSTS.items() if trust in present)
     return text and f" by {text}"
 
 
-def _declared_domain(claim: ClaimResult) -> str:
-    if sizes := _at(claim.sizes):
-        return f"on the declared domain{sizes}"
-    domains = ", ".join(f"{name} in {domain}" for name, domain in claim.domains.items())
-    return "on the declared domain" + (domains and f" ({domains})")
-
-
-def _for_every_size(claim: ClaimResult) -> str:
-    bounded = [{n: value for n, value in size.size.items() if n not in claim.open_sizes} for size in claim.sizes]
-    every = listed(f"{name} in {claim.domains[name]}" for name in claim.open_sizes)
-    return f"for every {every}" + (f", at {text}" if (text := sizes_text(bounded)) else "")
-
-
-def proved_where(claim: ClaimResult) -> str:
-    """The least that may stand beside the word "proved"."""
-    if claim.every_size:
-        return _for_every_size(claim)
-    sizes = sizes_text(size.size for size in claim.sizes).replace("), (", "; ").strip("()")
-    return f"at {sizes}" if sizes else "on its declared domain"
-
-
-def _proved_sizes(claim: ClaimResult) -> list[str]:
-    # A size proved with no instance may be empty. It is listed as having none instead.
-    proved = [size for size in claim.sizes if size.proved_by and size.size and size.instances]
-    return [f"proved{_at(proved)}{_by(t for size in proved for t in size.proved_by)}"] if proved else []
-
-
-def _thinly_tested(claim: ClaimResult) -> list[str]:
-    """A large total must not hide the sizes that were barely tried."""
-    thin = [size for size in claim.sizes if not size.proved_by and 0 < size.instances < FEW_INSTANCES]
-    if not thin or claim.instances < FEW_INSTANCES:
-        return []
-    most = counted(max(size.instances for size in thin), "instance")
-    return [f"at most {most} at each of {len(thin)} sizes" if thin[1:] else f"only {most}{_at(thin)}"]
-
-
-def _enumerated(claim: ClaimResult) -> list[str]:
-    open_sizes = [size for size in claim.sizes if not size.proved_by]
-    heights = [size.height for size in open_sizes if size.height is not None]
-    if not heights:
-        return []
-    text = f"enumerated to height {min(heights)}" + (" or more" if len(set(heights)) > 1 else "")
-    if len(heights) < len(open_sizes):
-        text += f" at {len(heights)} of {len(open_sizes)} unproved sizes"
-    return [text]
-
-
-def _unchecked(claim: ClaimResult) -> list[str]:
-    empty = _at(size for size in claim.sizes if not size.instances)
-    partial = [size for size in claim.sizes if size.instances and size.unreached]
-    parts = [part_name(part) for part in claim.parts if part.verdict == "vacuous"]
-    return [
-        *[f"no instance{empty}"] * bool(empty),
-        *(f"no instance at {name} = {_first_few(values)}" for name, values in claim.unmet.items()),
-        *[f"no instance was seen to reach {_first_few(parts)}"] * bool(parts),
-        *[f"some cases not reached{_at(partial)}"] * bool(partial),
-    ]
-
-
 def _first_few(items: list[str]) -> str:
     return ", ".join(items[:NAMED]) + (f" and {len(items) - NAMED} more" if items[NAMED:] else "")
-
-
-def _reached(claim: ClaimResult) -> list[str]:
-    spans = [
-        f"{name} from {reach.least} to {reach.most}" if reach.least.startswith("-") else f"{name} up to {reach.most}"
-        for name, reach in claim.reached.items()
-    ]
-    tiny = [f"{name} within {reach.smallest} of 0" for name, reach in claim.reached.items() if reach.smallest]
-    return [_first_few(clauses) for clauses in (spans, tiny) if clauses]
-
-
-def _open_instances(claim: ClaimResult) -> list[str]:
-    ties = [f"{counted(claim.ties, 'tie')} not counted"] if claim.ties else []
-    return ties + ([f"{counted(claim.unsettled, 'instance')} left unsettled"] if claim.unsettled else [])
-
-
-def scope_clauses(claim: ClaimResult) -> list[str]:
-    """What follows the verdict word, the main clause first."""
-    return _evidence_clauses(claim) + [f"trusting {listed(claim.trusted)}"] * bool(claim.trusted)
-
-
-def _evidence_clauses(claim: ClaimResult) -> list[str]:
-    match claim.verdict:
-        case "proved" if claim.every_size:
-            also_run = f"also run on {instances_text(claim)}{_at(size for size in claim.sizes if size.instances)}"
-            return [_for_every_size(claim) + _by(claim.trusts), also_run]
-        case "proved":
-            return [_declared_domain(claim) + _by(claim.trusts), *_unchecked(claim)]
-        case "tested":
-            reached = _at(size for size in claim.sizes if size.instances)
-            main = f"no counterexample in {instances_text(claim)}{reached}"
-            return [
-                main,
-                *_reached(claim),
-                *_thinly_tested(claim),
-                *_proved_sizes(claim),
-                *[f"not proved for every {listed(claim.open_sizes)}"] * bool(claim.open_sizes),
-                *_enumerated(claim),
-                *_unchecked(claim),
-                *_open_instances(claim),
-            ]
-        case "refuted":
-            parts = [part.name for part in claim.parts if part.name and part.verdict == "refuted"]
-            main = (
-                "fails only by equality, as far as checked" if claim.fails_only_by_equality else "has a counterexample"
-            )
-            if any(not part.name and part.verdict == "refuted" for part in claim.parts) and parts:
-                parts.append("its unnamed statements")
-            return [main + (f" ({', '.join(parts)})" if parts else "")]
-        case "undefined":
-            problem = claim.evidence and claim.evidence.problem
-            return [f"at a witness: {problem.message}" if problem else "has no value at a witness"]
-        case "vacuous":
-            basis = f"proved{_at(claim.sizes)}{_by(claim.trusts)}" if claim.trusts else "observed, not proved"
-            return [claim.reason or "no instance met the hypotheses and stated something", basis]
-        case "undecided":
-            main = claim.reason or "neither confirmed nor refuted"
-            return [main, f"{instances_text(claim)} decided", *_open_instances(claim)]
-    return [claim.problem.message if claim.problem else "the claim's code did not run to the end"]
-
-
-def scope(claim: ClaimResult) -> str:
-    return "; ".join(scope_clauses(claim))
-
-
-# The results do not say whether the non-strict form was proved or only tested.
-EQUALITY_NOTE = "The two sides are equal at the witness, and no counterexample to the non-strict form was found."
-
-
-SECOND_OPINION = "A side is not rational. Interval arithmetic decided the comparison, and mpmath agrees."
-PART_WITNESS_NOTE = "Parts that had already failed are left out here, or shown in their non-strict form."
-READING_NOTES = [
-    "A verdict is about the claim as encoded, on its declared domain.",
-    "The state of a proof is about the steps that were encoded, each proved or only tested; that they add up"
-    " to a proof is machine-checked only where a claim is said to follow from them.",
-    "A gap in a proof does not refute the statement.",
-    "The kind of each flaw and its description are declared with the claim; the check supplies the witness.",
-    "Enumeration goes simplest first, and height measures how far it was complete.",
-]
 
 
 def part_name(part: PartResult) -> str:
@@ -241,97 +82,184 @@ def parts_text(claim: ClaimResult) -> str:
     return "; ".join(f"{part_name(part)}: {part_text(part)}" for part in claim.parts)
 
 
-def size_status(size: SizeResult) -> str:
-    if size.unreached:
-        return f"{'some cases ' if size.instances else ''}not reached: {size.unreached}"
-    if size.proved_by:
-        return "proved" + _by(size.proved_by)
-    found = "not proved" if size.instances else "no instance"
-    return found if size.height is None else f"{found}; enumerated to height {size.height}"
+def met_sizes(claim: ClaimResult) -> list[SizeResult]:
+    """Those with an instance. The search for the closest sides finds some that are not counted."""
+    measured = {frozenset(row.size.items()) for part in claim.parts for row in part.slack}
+    return [size for size in claim.sizes if size.instances or frozenset(size.size.items()) in measured]
 
 
-def hypothesis_text(hypothesis: HypothesisResult) -> str:
-    if hypothesis.witness is None:
-        return "no witness was found that it is needed"
-    outcome = "is undefined" if hypothesis.witness.evidence.outcome == "undefined" else "fails"
-    return f"needed: without it the claim {outcome}"
+def bounded_sizes(claim: ClaimResult) -> str:
+    """The values of the sizes that have an upper end."""
+    return sizes_text({n: v for n, v in size.size.items() if n not in claim.open_sizes} for size in claim.sizes)
 
 
-def hypotheses_text(claim: ClaimResult) -> str:
-    needed = ", ".join(h.name for h in claim.hypotheses if h.witness)
-    unshown = ", ".join(h.name for h in claim.hypotheses if not h.witness)
-    return "; ".join(filter(None, [needed and f"needed: {needed}", unshown and f"not shown needed: {unshown}"]))
+def proved_where(claim: ClaimResult) -> str:
+    """The least that may stand beside the word "proved"."""
+    if claim.every_size:
+        every = listed(domains.in_words(name, claim.domains.get(name, "")) for name in claim.open_sizes)
+        return f"for every {every}" + (f", at {text}" if (text := bounded_sizes(claim)) else "")
+    if sizes := _at(claim.sizes):
+        return sizes.strip()
+    ranges = [domains.of_number(name, domain) for name, domain in claim.domains.items()]
+    text = listed(filter(None, ranges))
+    return f"for every {text}" if all(ranges) and 0 < len(text) <= SHORT_DOMAIN else "on its declared domain"
 
 
-def ratio_text(row: Slack) -> str:
-    """Rounded, but never up to 1: that would say that the bound is attained."""
-    short = rounded(row.ratio or "")
-    return "over 0.9999" if short == "1" and rounded(row.margin) != "0" else short
+def _trusting(claim: ClaimResult) -> list[str]:
+    return [f"trusting {listed(claim.trusted)}"] if claim.trusted else []
 
 
-def looseness_text(slack: Sequence[Slack]) -> str:
-    """How close search brought the sides at the first size and at the last."""
-    if slack and all(rounded(row.margin) == "0" for row in slack):
-        return "the sides meet" + (" at every size searched" if slack[1:] else "")
-    ratios = [row for row in slack if row.ratio is not None]
-    rows = ratios or list(slack)
-    ends = [
-        (ratio_text(row) if row.ratio else rounded(row.margin)) + (f" at {sizes_text([row.size])}" if row.size else "")
-        for row in rows[:1] + rows[1:][-1:]
+@dataclass
+class Coverage:
+    """The three lines of a claim, as clauses. A size is under `proved` or `unchecked`, and never under both."""
+
+    proved: list[str]
+    tested: list[str]
+    unchecked: list[str]
+
+    def lines(self) -> list[tuple[str, str]]:
+        return [
+            ("Proved", "; ".join(self.proved) or "nothing"),
+            ("Tested", "; ".join(self.tested) or "nothing" + " more" * bool(self.proved)),
+            ("Not checked", "; ".join(self.unchecked)),
+        ]
+
+
+def coverage(claim: ClaimResult) -> Coverage:
+    """What was proved of a claim, what was tested, and what was not checked."""
+    match claim.verdict:
+        case "proved":
+            lines = _of_proved(claim)
+        case "tested":
+            lines = _of_tested(claim)
+        case "refuted" | "undefined":
+            lines = _of_failing(claim)
+        case "vacuous" if claim.trusts:
+            lines = Coverage([f"that it has no instance{_at(claim.sizes)}{by(claim.trusts)}"], [], ["its conclusion"])
+        case "undecided":
+            tested = [f"{instances_text(claim)}, with no verdict"] if claim.instances else []
+            lines = Coverage(_proved_in_part(claim), tested, [f"whether it holds: {_outcome(claim)}", *_ties(claim)])
+        case _:
+            lines = Coverage([], [], [f"whether it holds: {_outcome(claim)}"])
+    (lines.proved if lines.proved and claim.verdict != "tested" else lines.tested).extend(_trusting(claim))
+    if claim.argued:
+        lines.unchecked.append("one inference, which is only argued")
+    elif claim.proof and claim.proof.argued:
+        lines.unchecked.append("the inferences of its written proof that are only argued")
+    return lines
+
+
+def _of_proved(claim: ClaimResult) -> Coverage:
+    """A size with no instance is proved all the same, so it is a remark on the tests and no gap in the proof."""
+    run = [f"also run on {instances_text(claim)}{_at(met_sizes(claim))}"] if claim.instances else []
+    empty = [] if claim.every_size else _without_instances(claim)
+    beyond = "any other size" if bounded_sizes(claim) else "anything outside its declared domain"
+    return Coverage([proved_where(claim) + by(claim.trusts)], run + empty, [beyond])
+
+
+def _of_tested(claim: ClaimResult) -> Coverage:
+    met = met_sizes(claim)
+    tested = [f"no counterexample in {instances_text(claim)}{_at(met)}", *_reached(claim), *_thinly_tested(claim)]
+    tested += [f"not proved for every {listed(claim.open_sizes)}"] * bool(claim.open_sizes)
+    partly = _at(size for size in met if size.unreached)
+    others = "any other instance" + " or size" * bool(_at(claim.sizes))
+    unchecked = [others, *_without_instances(claim), *[f"some cases not reached{partly}"] * bool(partly), *_ties(claim)]
+    return Coverage(_proved_in_part(claim), tested, unchecked)
+
+
+def _of_failing(claim: ClaimResult) -> Coverage:
+    fault = "false" if claim.verdict == "refuted" else "undefined"
+    proved = [f"that it is {fault} at the witness", *(f"it does hold {where}" for where in _proved_in_part(claim))]
+    tested = [f"no counterexample to {parts}"] if (parts := _parts(claim, "tested")) else []
+    tested += ["no counterexample once equality is allowed"] * claim.fails_only_by_equality
+    return Coverage(proved, tested, ["where else it fails"])
+
+
+def _parts(claim: ClaimResult, verdict: str) -> str:
+    return _first_few([f"“{part_name(part)}”" for part in claim.parts if part.verdict == verdict and claim.parts[1:]])
+
+
+def _proved_in_part(claim: ClaimResult) -> list[str]:
+    # A size proved with no instance may be empty, so it is not offered as proved.
+    sizes = [size for size in met_sizes(claim) if size.proved_by and size.size]
+    clauses = [_at(sizes).strip() + by(trust for size in sizes for trust in size.proved_by)] if sizes else []
+    return clauses + ([f"for {parts}"] if (parts := _parts(claim, "proved")) else [])
+
+
+def _thinly_tested(claim: ClaimResult) -> list[str]:
+    """A large total must not hide the sizes that were barely tried."""
+    thin = [size for size in claim.sizes if not size.proved_by and 0 < size.instances < FEW_INSTANCES]
+    if not thin or claim.instances < FEW_INSTANCES:
+        return []
+    most = counted(max(size.instances for size in thin), "instance")
+    return [f"at most {most} at each of {len(thin)} sizes" if thin[1:] else f"only {most}{_at(thin)}"]
+
+
+def _without_instances(claim: ClaimResult) -> list[str]:
+    met = set(map(id, met_sizes(claim)))
+    empty = _at(size for size in claim.sizes if id(size) not in met)
+    parts = [part_name(part) for part in claim.parts if part.verdict == "vacuous"]
+    return [
+        *[f"no instance{empty}"] * bool(empty),
+        *(f"no instance at {name} = {_first_few(values)}" for name, values in claim.unmet.items()),
+        *[f"no instance was seen to reach {_first_few(parts)}"] * bool(parts),
     ]
-    return f"{'largest ratio' if ratios else 'least margin'} found {' and '.join(ends)}" if ends else ""
 
 
-def tightest_check(part: PartResult) -> Check | None:
-    """The comparison of this part at its tightest instance."""
-    checks = part.tightest.evidence.checks if part.tightest else []
-    return min(
-        (c for c in checks if c.kind == "statement" and c.name == part.name and c.left and c.right),
-        key=_gap,
-        default=None,
-    )
+def _reached(claim: ClaimResult) -> list[str]:
+    spans = [
+        f"{name} from {reach.least} to {reach.most}" if reach.least.startswith("-") else f"{name} up to {reach.most}"
+        for name, reach in claim.reached.items()
+    ]
+    tiny = [f"{name} within {reach.smallest} of 0" for name, reach in claim.reached.items() if reach.smallest]
+    return [_first_few(clauses) for clauses in (spans, tiny) if clauses]
 
 
-def closest_part(claim: ClaimResult) -> tuple[PartResult, Example, Check] | None:
-    """The part whose sides came closest. An equation is always tight, so it comes last."""
-    found = [(p, p.tightest, check) for p in claim.parts if p.tightest and (check := tightest_check(p))]
-    return min(found, key=lambda row: (row[2].relation == "==", _gap(row[2])), default=None)
+def _ties(claim: ClaimResult) -> list[str]:
+    ties = [f"{counted(claim.ties, 'instance')} whose sides could not be told apart"] * bool(claim.ties)
+    skipped = f"{counted(claim.unsettled, 'instance')} that floating point could not decide"
+    return ties + [skipped] * bool(claim.unsettled)
 
 
-def closeness(claim: ClaimResult) -> list[tuple[str, str]]:
-    """In brief: the tightest instance of a tested claim, and how loose the bound is by size."""
-    rows = []
-    closest = closest_part(claim)
-    if closest and claim.verdict == "tested":
-        part, example, check = closest
-        point = brief_point(claim, example.values, limit=70)
-        rows.append(("tightest", _named(part, comparison_text(check) + (point and f" at {point}"))))
-    parts = [closest[0]] if closest else claim.parts
-    if loose := next((part for part in parts if len(part.slack) > 1), None):
-        rows.append(("looseness", _named(loose, looseness_text(loose.slack))))
-    return rows
+def _outcome(claim: ClaimResult) -> str:
+    """What follows the verdict of a claim that does not hold."""
+    match claim.verdict:
+        case "refuted":
+            parts = [part.name for part in claim.parts if part.name and part.verdict == "refuted"]
+            if any(not part.name and part.verdict == "refuted" for part in claim.parts) and parts:
+                parts.append("its unnamed statements")
+            equality = "fails only by equality, as far as checked"
+            main = equality if claim.fails_only_by_equality else "has a counterexample"
+            return main + (f" ({', '.join(parts)})" if parts else "")
+        case "undefined":
+            problem = claim.evidence and claim.evidence.problem
+            return f"at a witness: {problem.message}" if problem else "has no value at a witness"
+        case "vacuous":
+            basis = f"proved{_at(claim.sizes)}{by(claim.trusts)}" if claim.trusts else "observed, not proved"
+            return f"{claim.reason or 'no instance met the hypotheses and stated something'}; {basis}"
+        case "undecided":
+            return claim.reason or "neither confirmed nor refuted"
+    return claim.problem.message if claim.problem else "the claim's code did not run to the end"
 
 
-def brief_point(claim: ClaimResult, point: Values, limit: int) -> str:
-    """The values if they fit in `limit` characters, and otherwise only the sizes."""
-    text = values_text(point)
-    if len(text) <= limit:
-        return text
-    names = claim.sizes[0].size if claim.sizes else {}
-    sizes = values_text({name: value for name, value in point.items() if name in names})
-    return sizes and f"{sizes}, ..."
+def brief(claim: ClaimResult) -> str:
+    """The few words that follow the verdict in a list of claims."""
+    if claim.verdict == "tested":
+        main = f"no counterexample in {instances_text(claim)}"
+    else:
+        main = proved_where(claim) if claim.verdict == "proved" else _outcome(claim)
+    return "; ".join([main, *_trusting(claim)])
 
 
-def _named(part: PartResult, text: str) -> str:
-    return f"{part.name}: {text}" if part.name else text
-
-
-def _gap(check: Check) -> Decimal:
-    try:
-        left, right = (Decimal(side.decimal) for side in (check.left, check.right) if side)
-        return abs(left - right) / (max(abs(left), abs(right)) or 1)
-    except ArithmeticError:
-        return Decimal("Infinity")
+def scope(claim: ClaimResult) -> str:
+    """All that follows the verdict, in one line."""
+    if claim.verdict not in HOLDING:
+        return brief(claim)
+    lines = coverage(claim)
+    if claim.verdict == "proved":
+        return "; ".join(lines.proved + lines.tested)
+    proved = [f"proved {where}" for where in lines.proved]
+    return "; ".join([*lines.tested, *proved, "not checked: " + "; ".join(lines.unchecked)])
 
 
 def verdict_counts(claims: Iterable[ClaimResult]) -> dict[str, int]:
@@ -340,24 +268,10 @@ def verdict_counts(claims: Iterable[ClaimResult]) -> dict[str, int]:
 
 
 def count_line(claims: Sequence[ClaimResult]) -> str:
-    counts = ", ".join(f"{count} {verdict}" for verdict, count in verdict_counts(claims).items())
+    counts = ", ".join(f"{count:,} {verdict}" for verdict, count in verdict_counts(claims).items())
     line = counted(len(claims), "claim") + (counts and f": {counts}") + "."
-    if declared := sum(claim.flaw is not None and claim.ok for claim in claims):
-        line += f" {declared} {'fails' if declared == 1 else 'fail'} as declared."
+    if known := sum(claim.flaw is not None and claim.ok for claim in claims):
+        line += f" {counted(known, 'failure is a known flaw', 'failures are known flaws')}."
     if unexpected := sum(not claim.ok for claim in claims):
-        line += f" {unexpected} unexpected."
+        line += f" {unexpected:,} unexpected."
     return line
-
-
-def settings_text(settings: Settings) -> str:
-    parts = [f"{settings.effort} effort", f"seed {settings.seed}"]
-    if set(settings.engines) != set(ENGINES):
-        parts.append(f"engines limited to {listed(settings.engines) or 'none'}")
-    if settings.samples is not None:
-        parts.append(f"{counted(settings.samples, 'sample')} a claim")
-    parts += [f"{name} set to {lo}" + f"..{hi}" * (hi != lo) for name, (lo, hi) in settings.sizes.items()]
-    return ", ".join(parts)
-
-
-def partial_run_text(settings: Settings) -> str:
-    return settings.select and f"This is a partial run: only claims selected by -k {settings.select} were checked."

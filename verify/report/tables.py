@@ -2,10 +2,14 @@
 
 from dataclasses import dataclass
 
-from verify.report import scope, values
-from verify.results import Check, ClaimResult, Evidence, Number, PartResult
+from verify.report import scope, tightness, values
+from verify.results import Check, ClaimResult, Evidence, PartResult, SizeResult
 
 RELATIONS = {"<=": "≤", ">=": "≥", "==": "=", "!=": "≠"}
+COMPLETE_NOTE = (
+    "Instances are tried simplest first. “All tried up to” is how far none was skipped:"
+    " for fractions, the largest numerator or denominator."
+)
 
 
 @dataclass
@@ -46,43 +50,45 @@ def checks_table(evidence: Evidence) -> Table:
     return Table(["Check", "Left side", "Claimed", "Right side", "Result"], rows, foot).without_empty_columns()
 
 
-def witness_summary(claim: ClaimResult) -> str:
-    """The witness in one line, or only its size where the values would not fit."""
-    point = scope.brief_point(claim, claim.witness or {}, limit=130)
-    failing = values.deciding_checks(claim.evidence) if claim.evidence else []
-    sides = [
-        f"{_short(check.left)} {relation_text(check.relation)} {_short(check.right)}"
-        for check in failing[:1]
-        if check.left and check.right and check.holds is False and not values.differ_unseen(check)
-    ]
-    sentences = [f"Witness: {point}."] if point else []
-    return " ".join(sentences + [f"The claim would need {text}." for text in sides])
-
-
-def _short(number: Number) -> str:
-    if number.exact is not None and len(number.exact) <= 16:
-        return number.exact
-    return number.decimal if values.decimal_is_exact(number) else f"about {number.decimal}"
-
-
 def parts_table(claim: ClaimResult) -> Table:
     rows = [[scope.part_name(part), scope.part_text(part)] for part in claim.parts]
     foot = "Only by equality: no counterexample to the non-strict form was found."
     return Table(["Part", "Verdict"], rows if rows[1:] else [], foot * any(p.only_equality for p in claim.parts))
 
 
+def size_rows(claim: ClaimResult) -> list[tuple[SizeResult, str, str]]:
+    """Each size in order, with its count of instances and its status."""
+    met = set(map(id, scope.met_sizes(claim)))
+    rows = []
+    for size in sorted(claim.sizes, key=lambda size: list(size.size.values())):
+        has_instance = id(size) in met
+        count = (
+            "at least 1" if has_instance and not size.instances else "at least " * size.at_least + f"{size.instances:,}"
+        )
+        if claim.verdict == "proved" or (size.proved_by and not size.unreached):
+            status = "proved" + scope.by(size.proved_by)
+        elif size.unreached:
+            status = f"{'some cases ' * has_instance}not reached: {size.unreached}"
+        else:
+            status = "not proved" if has_instance else "no instance"
+        rows.append((size, count, status))
+    return rows
+
+
 def sizes_table(claim: ClaimResult) -> Table:
     rows = [
         [
             scope.sizes_text([size.size]),
-            f"{size.cases:,}" if any(other.cases != 1 for other in claim.sizes) else "",
-            "at least " * size.at_least + f"{size.instances:,}",
+            count,
             f"{size.ties:,}" if claim.ties or size.ties else "",
-            scope.size_status(size),
+            "" if size.proved_by or size.height is None else str(size.height),
+            status,
         ]
-        for size in sorted(claim.sizes, key=lambda size: list(size.size.values()))
+        for size, count, status in size_rows(claim)
     ]
-    return Table(["Size", "Cases", "Instances", "Ties", "Status"], rows).without_empty_columns()
+    head = ["Size", "Instances", "Too close to call", "All tried up to", "Status"]
+    foot = COMPLETE_NOTE if any(row[3] for row in rows) else ""
+    return Table(head, rows, foot).without_empty_columns()
 
 
 def slack_table(part: PartResult) -> Table:
@@ -90,9 +96,9 @@ def slack_table(part: PartResult) -> Table:
         [
             scope.sizes_text([row.size]),
             values.rounded(row.margin),
-            scope.ratio_text(row),
+            tightness.ratio_text(row),
         ]
         for row in sorted(part.slack, key=lambda row: list(row.size.values()))
     ]
-    foot = "The closest that search brought the two sides. They may come closer still."
-    return Table(["Size", "Least margin found", "Largest ratio found"], rows, foot).without_empty_columns()
+    foot = "The ratio is the smaller side over the larger. The sides may come closer than the search brought them."
+    return Table(["Size", "Least difference found", "Largest ratio found"], rows, foot).without_empty_columns()

@@ -1,12 +1,14 @@
 """Results as lines for a terminal or a pipe."""
 
+import re
 from collections.abc import Iterable, Iterator
 
 from rich.console import Console
 from rich.text import Text
 
-from verify.report import constants, inferences, scope, values
-from verify.report.findings import Review, flaw_text
+from verify.report import constants, domains, formulas, glossary, scope, sentences, tables, tightness, values
+from verify.report.findings import Chapter, Review, finding_kind, flaw_text, is_amended, origin
+from verify.report.lead import census, lead
 from verify.report.printer import labelled, line, write
 from verify.results import (
     FORMAT,
@@ -17,7 +19,7 @@ from verify.results import (
     Example,
     Problem,
     Results,
-    SizeResult,
+    Shown,
     Values,
 )
 
@@ -38,21 +40,22 @@ OUTCOMES = {
     "skipped": "nothing is claimed here: a hypothesis fails, or nothing was stated",
     "error": "the claim's code raised here, or a step of its proof fails",
 }
-ID_WIDTH = 40
+ID_WIDTH = 30
 POINT_WIDTH = 100
 
 Lines = Iterator[Text]
 
 
 def show_results(console: Console, results: Results, verbose: bool = False) -> None:
-    """One line a claim with its evidence beneath, then the proofs, then the counts."""
+    """A short line a claim, the evidence for what is unexpected, and a summary. Verbose output has all the evidence."""
     write(console, _results(Review(results), verbose))
 
 
 def describe_claim(result: ClaimResult) -> str:
-    """What `show_results` says of one claim, as plain text."""
+    """One claim with its evidence, as plain text."""
     review = Review(Results(FORMAT, [result]))
-    return "\n".join(text.plain for text in _claim(review, result, width=0, verbose=False))
+    lines = [_heading(result, scope.scope(result), 0, 0), *_evidence(review, result, verbose=False)]
+    return "\n".join(text.plain for text in lines)
 
 
 def show_example(console: Console, example: Example) -> None:
@@ -68,67 +71,112 @@ def _rows(label: str, texts: Iterable[str], style: str = "") -> Lines:
 
 def _results(review: Review, verbose: bool) -> Lines:
     claims = review.results.claims
-    width = min(ID_WIDTH, max((len(claim.id) for claim in claims), default=0))
+    id_width = min(ID_WIDTH, max((len(claim.id) for claim in claims), default=0))
+    verdict_width = max((len(claim.verdict) for claim in claims), default=0)
+    failing = [claim for claim in claims if claim.verdict in scope.FAILING]
     for claim in claims:
-        yield from _claim(review, claim, width, verbose)
-    for group in review.groups:
-        if lines := list(_proofs(review, group)):
-            yield Text()
-            yield line((f"Results and proofs: {review.paper(group).title}", "bold underline"))
-            yield from lines
+        alone = len(claims) == 1 or (len(failing) == 1 and claim is failing[0])
+        in_full = verbose or alone or not claim.ok
+        yield _heading(claim, _few_words(claim, in_full, verbose, alone), id_width, verdict_width)
+        if in_full:
+            yield from _evidence(review, claim, verbose)
+        else:
+            yield from _left_open(claim)
+    for chapter in review.chapters:
+        yield from _summary(review, chapter)
     yield Text()
-    if partial := scope.partial_run_text(review.results.settings):
+    if partial := glossary.partial_run_text(review.results.settings):
         yield line((partial, "yellow"))
+    if not verbose and len(failing) > 1 and any(claim.ok for claim in failing):
+        yield line(("Add -v for every witness, or -k NAME for one.", "dim"))
     yield line((scope.count_line(claims), "bold" if all(claim.ok for claim in claims) else "bold red"))
 
 
-def _claim(review: Review, claim: ClaimResult, width: int, verbose: bool) -> Lines:
-    yield line(
-        (f"{claim.id:<{width}}  ", "bold"),
-        (f"{claim.verdict:<9}" if width else claim.verdict, STYLES[claim.verdict]),
-        ("  " + values.one_line(scope.scope(claim)), ""),
+def _few_words(claim: ClaimResult, in_full: bool, verbose: bool, alone: bool) -> str:
+    if not in_full and (kind := finding_kind(claim)):
+        return f"known flaw: {kind.name}"
+    text = scope.scope(claim) if alone and not verbose and claim.verdict == "tested" else scope.brief(claim)
+    return text + " (amended)" * is_amended(claim)
+
+
+def _heading(claim: ClaimResult, text: str, id_width: int, verdict_width: int) -> Text:
+    return line(
+        (f"{claim.id:<{id_width}}  ", "bold"),
+        (f"{claim.verdict:<{verdict_width}}", STYLES[claim.verdict]),
+        ("  " + values.one_line(text), ""),
     )
+
+
+def _summary(review: Review, chapter: Chapter) -> Lines:
+    """Only where there is more to say than the claims' own lines did."""
+    related = any(result.main.proof or result.variants for result in chapter.results)
+    if len(chapter.claims) > 1 and (related or chapter.paper in review.results.papers):
+        yield Text()
+        yield line((values.one_line(chapter.paper.title), "bold underline"))
+        said = [sentences.written(sentence, lambda id: _quoted(review.name(id))) for sentence in lead(review, chapter)]
+        said += [census(chapter)] * any(origin(claim) != "paper" for claim in chapter.claims)
+        yield from (line("  " + values.one_line(text)) for text in said)
+
+
+def _quoted(label: str) -> str:
+    """Without a link to set it off, a label such as "The chain" or "Lemma 1: the means" would run into its sentence."""
+    return f"“{label}”" if re.search(r"[:,]| and |^(The|An?) |^\w+ [a-z]+ ", label) else label
+
+
+def _left_open(claim: ClaimResult) -> Lines:
+    """A proof that was attempted and failed is always worth a line."""
+    if claim.obligation:
+        yield labelled("not shown", sentences.obligation_text(claim), "yellow")
+
+
+def _evidence(review: Review, claim: ClaimResult, verbose: bool) -> Lines:
     if claim.mismatch:
         yield labelled("unexpected", claim.mismatch, "bold red")
-    if verbose:
-        yield from _rows("statement", filter(None, [claim.label, claim.statement]))
-        yield from _rows("domain", (f"{name} in {domain}" for name, domain in claim.domains.items()))
-    if claim.constants:
-        yield labelled("constants", constants.declared_text(claim), "dim")
     if claim.witness is not None:
         yield from _point("witness", claim.witness, claim.evidence, every_side=verbose)
     if claim.problem and not (claim.evidence and claim.evidence.problem == claim.problem):
         yield from _frames(claim.problem)
+    if verbose:
+        yield from _statement(claim)
+    if claim.constants:
+        yield labelled("constants", constants.declared_text(claim), "dim")
     yield from _parts(claim, verbose)
     yield from _rows("other value", constants.mending_sentences(claim))
     for best in constants.by_size(claim):
         yield from _rows(f"best {best.name}", constants.size_lines(best), "dim")
     if claim.flaw:
         yield labelled("flaw", flaw_text(claim))
-    if repair := review.repair_text(claim):
-        yield labelled("repair", repair)
+    yield from _rows("repair", map(sentences.written, sentences.repairs(review, claim)))
     if claim.verdict in HOLDING:
         yield from _diagnosis_in_full(claim) if verbose else _diagnosis_in_brief(claim)
-    if claim.obligation:
-        yield labelled("not shown", inferences.obligation_text(claim), "yellow")
+    yield from _left_open(claim)
     if claim.cites or verbose:
-        yield from _rows("inference", inferences.edge_sentences(claim), "dim")
+        yield from _rows("inference", map(sentences.written, sentences.inferences(claim)), "dim")
     if claim.untraced and (verbose or claim.verdict not in ("proved", "error", *scope.FAILING)):
         frames = [f"{values.place_text(p)}: {p.source.strip()}" for p in claim.untraced.frames[-1:]]
         yield from _rows("not traced", [claim.untraced.message, *frames], "dim")
     if verbose:
-        yield from _rows("sizes", map(_size, claim.sizes))
+        yield from _rows("sizes", _sizes(claim))
         yield from _rows("not proved", (f"{prover}: {why}" for prover, why in claim.stopped.items()), "dim")
-        if claim.proof:
-            yield from _rows("proof", [review.proof_text(claim), *review.proof_notes(claim)])
-        if claim.argued:
-            yield labelled("argued", claim.argued)
+        yield from _rows("proof", map(sentences.written, sentences.proof(review, claim)))
 
 
-def _size(size: SizeResult) -> str:
-    ties = f", {scope.counted(size.ties, 'tie')}" if size.ties else ""
-    name = scope.sizes_text([size.size]) or "all"
-    return f"{name}: {scope.instances_text(size)}{ties}; {scope.size_status(size)}"
+def _statement(claim: ClaimResult) -> Lines:
+    yield from _rows("statement", filter(None, [claim.label, claim.statement]))
+    yield from _rows("amended", filter(None, [sentences.written(sentences.amendment(claim))]))
+    yield from _rows("given", map(formulas.plain, domains.given(claim)))
+    yield from _rows("assuming", map(formulas.plain, claim.assumes))
+    for title, text in scope.coverage(claim).lines():
+        yield labelled(title.lower(), text)
+    yield from _rows("argued", filter(None, [claim.argued]))
+
+
+def _sizes(claim: ClaimResult) -> Iterator[str]:
+    """The search stops at a counterexample, so the sizes of a failing claim say little."""
+    for size, count, status in tables.size_rows(claim) if claim.verdict not in scope.FAILING else []:
+        ties = f", {size.ties:,} too close to call" if size.ties else ""
+        noun = "instance" if count.split()[-1] == "1" else "instances"
+        yield f"{scope.sizes_text([size.size]) or 'all'}: {count} {noun}{ties}; {status}"
 
 
 def _packed(point: Values) -> list[str]:
@@ -147,7 +195,10 @@ def _point(label: str, point: Values, evidence: Evidence | None, every_side: boo
     yield from _rows(label, _packed(point) or ["(no variables)"])
     if evidence is None:
         return
-    yield from _rows("noted", _packed({name: values.noted(value) for name, value in evidence.notes.items()}))
+    yield from _rows("that is", map(_in_notation, evidence.shown))
+    shown = {item.name for item in evidence.shown}
+    notes = {name: values.noted(value) for name, value in evidence.notes.items() if name not in shown}
+    yield from _rows("noted", _packed(notes))
     checks, folded = values.folded_checks(evidence)
     for check in checks:
         if every_side or check.holds is not True or check.name:
@@ -159,6 +210,11 @@ def _point(label: str, point: Values, evidence: Evidence | None, every_side: boo
         yield from _frames(evidence.problem)
     if evidence.second_opinion:
         yield labelled("confirmed", "by interval arithmetic, and again by mpmath", "dim")
+
+
+def _in_notation(item: Shown) -> str:
+    symbol, text, meaning = map(formulas.plain, (item.symbol or item.name, item.text, item.meaning))
+    return f"{symbol}: {text}" + (meaning and f" ({meaning})")
 
 
 def _check(check: Check, in_full: bool) -> Lines:
@@ -185,15 +241,15 @@ def _parts(claim: ClaimResult, verbose: bool) -> Lines:
         yield labelled("parts", scope.parts_text(claim))
     for part in claim.parts:
         if part.witness and verbose:
-            yield labelled("part", f"{scope.part_name(part)} has its own witness. {scope.PART_WITNESS_NOTE}")
+            yield labelled("part", f"{scope.part_name(part)} has its own witness. {glossary.PART_WITNESS_NOTE}")
             yield from _point("witness", part.witness.values, part.witness.evidence, every_side=False)
 
 
 def _diagnosis_in_brief(claim: ClaimResult) -> Lines:
-    for label, text in scope.closeness(claim):
+    for label, text in tightness.closeness(claim):
         yield labelled(label, text, "dim")
     if claim.hypotheses:
-        yield labelled("hypotheses", scope.hypotheses_text(claim), "dim")
+        yield labelled("hypotheses", tightness.hypotheses_text(claim), "dim")
 
 
 def _diagnosis_in_full(claim: ClaimResult) -> Lines:
@@ -202,24 +258,8 @@ def _diagnosis_in_full(claim: ClaimResult) -> Lines:
             yield labelled("part", part.name, "bold")
         if part.tightest:
             yield from _point("tightest", part.tightest.values, part.tightest.evidence, every_side=True)
-        yield from _rows("looseness", (scope.looseness_text([row]) for row in part.slack))
+        yield from _rows("sharpness", (tightness.looseness_text([row]) for row in part.slack))
     for hypothesis in claim.hypotheses:
-        yield labelled("hypothesis", f"{hypothesis.name}: {scope.hypothesis_text(hypothesis)}")
+        yield labelled("hypothesis", f"{hypothesis.name}: {tightness.hypothesis_text(hypothesis)}")
         if hypothesis.witness:
             yield from _point("witness", hypothesis.witness.values, hypothesis.witness.evidence, every_side=False)
-
-
-def _proofs(review: Review, group: str) -> Lines:
-    """Only results of which there is more to say than their own line did."""
-    for result in review.numbered_results(group):
-        main = result.main
-        if main.proof or result.variants or (main.verdict in scope.FAILING and main.flaw):
-            sound = main.verdict in HOLDING and review.proof_state(main) not in ("gap", "unconfirmed")
-            yield line((values.one_line(review.headline(result.name, main)), "" if sound else "bold"))
-            for sentence in review.account(result):
-                yield line(("    " + values.one_line(sentence), ""))
-    argued = [claim for claim in review.groups[group] if claim.argued]
-    if argued:
-        yield line(("Argued, not machine-checked:", "bold"))
-    for claim in argued:
-        yield line((f"    {claim.id}: {values.one_line(claim.argued)}", ""))

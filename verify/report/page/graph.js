@@ -40,7 +40,7 @@ function wrapped(text) {
     if (lines.at(-1) && (full || lines.at(-1).endsWith(": "))) lines.push("");
     lines[lines.length - 1] += word;
   }
-  return lines.length > 3 ? [lines[0], "…", lines.at(-1)] : lines;
+  return lines.length > 4 ? [lines[0], lines[1], "…", lines.at(-1)] : lines;
 }
 
 // Each claim sits as low as its users and the `room` in a row allow.
@@ -152,23 +152,23 @@ function drawNode({ claim, lines, x, top, height }) {
   const node = element(
     "svg:a",
     { href: `#${claim.id}`, class: `node ${claim.tone}${claim.result ? " result" : ""}` },
-    element("title", {}, `${claim.name}: ${claim.states.join(", ")}`),
+    element("title", {}, `${claim.title}: ${claim.states.join(", ")}`),
     element("rect", { x: x - BOX.width / 2, y: top, width: BOX.width, height, rx: 5 }),
     ...texts,
   );
   return Object.assign(node, { claims: [claim] });
 }
 
-function drawGraph(claims) {
-  const available = document.getElementById("graph").clientWidth - 40;
+function drawGraph(claims, available) {
   const { rows, edges } = rowsOf(claims, Math.max(3, Math.floor(available / (BOX.width + 2 * BOX.gapX))));
   const widest = Math.max(...rows.map(rowWidth));
   const width = Math.max(widest, Math.min(widest * 1.15, available));
   const height = arrange(rows, width);
   const shapes = [...edges.flatMap(drawEdge), ...rows.flat().filter((cell) => cell.claim).map(drawNode)];
-  const svg = element("svg", { viewBox: `-2 -2 ${width + 4} ${height + 4}` }, ...shapes);
+  // Chromium makes a drawing that listens for focus a stop for the Tab key, unless it is told not to.
+  const svg = element("svg", { tabindex: -1, viewBox: `-2 -2 ${width + 4} ${height + 4}` }, ...shapes);
   // It shrinks a little to fit. Past that it scrolls, rather than become too small to read.
-  Object.assign(svg.style, { width: `${width + 4}px`, maxWidth: "100%", minWidth: `${width * 0.75}px` });
+  Object.assign(svg.style, { width: `${width + 4}px`, maxWidth: "100%", minWidth: `${width * 0.8}px` });
   const trace = (event) => {
     const claim = event.type.endsWith("out") ? null : event.target.closest(".node")?.claims[0];
     const path = claim ? reach(claim, (step) => step.premises) : new Set();
@@ -179,64 +179,70 @@ function drawGraph(claims) {
   return svg;
 }
 
-function drawEveryProof(claims) {
-  const papers = new Map();
+// Each connected proof that has one of these claims, the largest first.
+function drawEveryProof(claims, available) {
   const drawn = new Set();
+  const proofs = [];
   for (const claim of claims) {
     if (drawn.has(claim)) continue;
     const component = reach(claim, (step) => [...step.premises, ...step.users]);
     component.forEach((step) => drawn.add(step));
-    if (!papers.has(claim.paper)) papers.set(claim.paper, []);
-    papers.get(claim.paper).push(claims.filter((step) => component.has(step)));
+    proofs.push([...component].sort((a, b) => a.position - b.position));
   }
-  return [...papers].flatMap(([title, proofs]) => [
-    element("h3", {}, title),
-    element("div", { class: "scroll" }, ...proofs.sort((a, b) => b.length - a.length).map(drawGraph)),
-  ]);
+  proofs.sort((a, b) => b.length - a.length);
+  return [element("div", { class: "scroll" }, ...proofs.map((proof) => drawGraph(proof, available)))];
 }
 
 // The list says what the picture does, for a narrow screen and for a screen reader.
-function drawOneProof(claim) {
+function drawOneProof(claim, available) {
   const steps = inOrder([...reach(claim, (step) => step.premises)]);
   const items = steps.map((step) =>
     element(
       "li",
       {},
-      element("a", { href: `#${step.id}` }, step.label || step.name),
+      element("a", { href: `#${step.id}` }, step.title),
       " ",
       element("span", { class: "small muted" }, step.states.join(", ")),
     ),
   );
   return [
-    element("h3", {}, `What ${claim.label || claim.name} rests on`),
-    element("div", { class: "scroll" }, drawGraph(steps)),
+    element("h4", {}, `What ${claim.title} rests on`),
+    element("div", { class: "scroll" }, drawGraph(steps, available)),
     element("ol", {}, ...items),
   ];
 }
 
-function createProofGraph(claims) {
-  const byId = new Map(claims.map((claim) => [claim.id, Object.assign(claim, { users: [] })]));
+// One paper's map. Nothing is drawn until its fold is opened.
+function createProofGraph(fold, claims) {
+  const [menu, canvas] = [fold.querySelector("select"), fold.querySelector(".graph")];
+  const byId = new Map(claims.map((claim) => [claim.id, claim]));
+  for (const [label, result] of [["Results", true], ["Other claims", false]]) {
+    const listed = claims.filter((claim) => claim.premises.length && claim.result === result);
+    const options = listed.map((claim) => element("option", { value: claim.id }, claim.title));
+    if (options.length) menu.append(element("optgroup", { label }, ...options));
+  }
+  let drawn = null;
+  const show = (id) => {
+    menu.value = id;
+    if (!fold.open || drawn === id || !canvas.clientWidth) return;
+    const available = canvas.clientWidth - 40;
+    canvas.replaceChildren(...(id ? drawOneProof(byId.get(id), available) : drawEveryProof(claims, available)));
+    drawn = id;
+  };
+  fold.addEventListener("toggle", () => show(menu.value));
+  menu.addEventListener("change", () => {
+    show(menu.value);
+    history.replaceState(history.state, "", menu.value ? `#rests-${menu.value}` : `#${fold.id}`);
+  });
+  return { fold, show, shown: () => menu.value, has: (id) => byId.get(id)?.premises.length > 0 };
+}
+
+function createProofGraphs(claims) {
+  const byId = new Map(claims.map((claim, position) => [claim.id, Object.assign(claim, { position, users: [] })]));
   for (const claim of claims) {
     claim.premises = [...new Set(claim.uses)].map((id) => byId.get(id));
     for (const premise of claim.premises) premise.users.push(claim);
   }
-  const focus = document.getElementById("focus");
-  const menus = new Map();
-  for (const claim of claims.filter((claim) => claim.premises.length).sort((a, b) => b.result - a.result)) {
-    const menu = `${claim.paper}: ${claim.result ? "results" : "other claims"}`;
-    if (!menus.has(menu)) menus.set(menu, focus.appendChild(element("optgroup", { label: menu })));
-    menus.get(menu).append(element("option", { value: claim.id }, claim.label || claim.name));
-  }
-  const show = (id) => {
-    if (id && !byId.has(id)) return false;
-    focus.value = id;
-    document.getElementById("graph").replaceChildren(...(id ? drawOneProof(byId.get(id)) : drawEveryProof(claims)));
-    return true;
-  };
-  focus.addEventListener("change", () => {
-    show(focus.value);
-    history.replaceState(null, "", focus.value ? `#rests-${focus.value}` : "#proofs");
-  });
-  show("");
-  return { show };
+  const ofPaper = (fold) => claims.filter((claim) => claim.paper === fold.dataset.paper);
+  return [...document.querySelectorAll(".proofs")].map((fold) => createProofGraph(fold, ofPaper(fold)));
 }
