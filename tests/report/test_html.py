@@ -101,6 +101,11 @@ def test_a_formula_is_typeset_and_may_wrap_after_a_relation():
     )
 
 
+def test_a_long_formula_may_also_wrap_after_a_sum_but_not_after_a_sign():
+    assert "<wbr>" not in markup.prose("$a + b - c$")
+    assert markup.prose("$-" + "a b c - " * 6 + "(-d)$").count("<wbr>") == 6
+
+
 def test_prices_are_not_formulas():
     assert markup.prose(r"from $5 to $6, or \$x\$") == "from $5 to $6, or $x$"
 

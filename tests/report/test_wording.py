@@ -74,6 +74,7 @@ def test_a_formula_in_a_terminal():
     [
         ("!=", "-1", "different from the right. Here they are equal."),
         ("<", "-1", "less than the right. Here they are equal."),
+        ("<", "-2", "less than the right. Here it is greater."),
         (">=", "0", "at least the right. Here it is less."),
         ("<=", "-2", "at most the right. Here it is greater."),
         ("==", "0", "equal to the right. Here they differ."),

@@ -45,6 +45,8 @@ LINEAR_FORMS = [
     (r"(?<=[_^])\{(\w)\}", r"\1"),
     (r"\\frac\{([^{}]*)\}\{([^{}]*)\}", r"(\1)/(\2)"),
 ]
+BREAKS = set("=<>≤≥≠⇒⟹⟺")
+LONG_FORMULA = 16  # symbols
 OPENING = set("([{⟨⌊⌈‖|")
 
 
@@ -67,6 +69,7 @@ def _linear(latex: str) -> str:
     for pattern, replacement in LINEAR_FORMS:
         latex = re.sub(pattern, replacement, latex)
     latex = re.sub(r"\\mathbb\{[NQRZ]\}|\\[A-Za-z]+", _symbol, latex)
+    latex = re.sub(r"\\([{}])", r"\1", " ".join(latex.split()))
     return re.sub(r"_([0-9])", lambda match: "₀₁₂₃₄₅₆₇₈₉"[int(match[1])], latex)
 
 
@@ -130,11 +133,12 @@ def _space(root: Element) -> None:
 
 
 def _breakable(row: Element) -> str:
-    """Browsers never wrap a formula, so cut it after each relation, as TeX may."""
+    """Browsers never wrap a formula, so cut it after each relation, and a long one after each sum, as TeX may."""
     pieces: list[list[Element]] = [[]]
     for node in row:
         pieces[-1].append(node)
-        if node.tag == "mo" and _text(node) in ("=", "<", ">", "≤", "≥", "≠", "⇒", "⟹", "⟺"):
+        is_sum = _text(node) in ("−", "+") and len(pieces[-1]) > 1 and node.get("rspace") != "0"
+        if node.tag == "mo" and (_text(node) in BREAKS or (is_sum and len(row) > LONG_FORMULA)):
             node.set("form", "infix")
             pieces.append([])
     for piece in pieces[1:]:

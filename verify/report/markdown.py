@@ -136,10 +136,11 @@ def _finding(review: Review, claim: ClaimResult) -> Blocks:
         yield from _point(claim.witness, claim.evidence)
     if claim.problem:
         yield _source(claim.problem.frames)
+    verdict = f"{claim.verdict}; {prose(flaw_text(claim))}"
     facts = [
-        ("Verdict", text(_outcome(claim))),
+        ("Verdict", verdict if confirmed_flaw(claim) else text(_outcome(claim))),
         ("Unexpected", text(claim.mismatch)),
-        ("Why", prose(flaw_text(claim))),
+        ("Flaw", "" if confirmed_flaw(claim) else prose(flaw_text(claim))),
         ("Repair", _said(review, *sentences.repairs(review, claim))),
         *(("Another value", text(sentence)) for sentence in constants.mending_sentences(claim)),
         *_setting(review, claim),

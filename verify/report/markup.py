@@ -69,7 +69,12 @@ def claim_link(claim_id: str, review: Review, linked: bool = True) -> Markup:
 
 
 def sentence(pieces: Sentence, linked: bool = True, *, review: Review) -> Markup:
-    return Markup().join(claim_link(p.id, review, linked) if isinstance(p, Mention) else prose(p) for p in pieces)
+    def piece(item: str | Mention) -> Markup:
+        if isinstance(item, Mention):
+            return claim_link(item.id, review, linked)
+        return prose(item) if set(item) & set("$`") else notation(item)
+
+    return Markup().join(map(piece, pieces))
 
 
 def prose(text: str, review: Review | None = None) -> Markup:

@@ -176,7 +176,9 @@ def _of_failing(claim: ClaimResult) -> Coverage:
 
 
 def _parts(claim: ClaimResult, verdict: str) -> str:
-    return _first_few([f"“{part_name(part)}”" for part in claim.parts if part.verdict == verdict and claim.parts[1:]])
+    parts = [part for part in claim.parts if part.verdict == verdict and claim.parts[1:]]
+    names = ["the chain from end to end" if p.end_to_end and ":" not in p.name else f"“{part_name(p)}”" for p in parts]
+    return _first_few(names)
 
 
 def _proved_in_part(claim: ClaimResult) -> list[str]:

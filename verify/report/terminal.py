@@ -258,7 +258,7 @@ def _diagnosis_in_full(claim: ClaimResult) -> Lines:
             yield labelled("part", part.name, "bold")
         if part.tightest:
             yield from _point("tightest", part.tightest.values, part.tightest.evidence, every_side=True)
-        yield from _rows("sharpness", (tightness.looseness_text([row]) for row in part.slack))
+        yield from _rows("sharpness", tightness.by_size(part.slack))
     for hypothesis in claim.hypotheses:
         yield labelled("hypothesis", f"{hypothesis.name}: {tightness.hypothesis_text(hypothesis)}")
         if hypothesis.witness:

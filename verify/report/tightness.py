@@ -27,18 +27,26 @@ def ratio_text(row: Slack) -> str:
     return "over 0.9999" if short == "1" and rounded(row.margin) != "0" else short
 
 
+def _at(row: Slack) -> str:
+    return f" at {sizes_text([row.size])}" if row.size else ""
+
+
 def looseness_text(slack: Sequence[Slack]) -> str:
     """How close search brought the sides at the first size and at the last."""
     if slack and all(rounded(row.margin) == "0" for row in slack):
-        return "equality is attained" + (" at every size searched" if slack[1:] else "")
+        return "equality is attained" + (" at every size searched" if slack[1:] else _at(slack[0]))
     ratios = [row for row in slack if row.ratio is not None]
     rows = ratios or list(slack)
-    ends = [
-        (ratio_text(row) if row.ratio else rounded(row.margin)) + (f" at {sizes_text([row.size])}" if row.size else "")
-        for row in rows[:1] + rows[1:][-1:]
-    ]
+    ends = [(ratio_text(row) if row.ratio else rounded(row.margin)) + _at(row) for row in rows[:1] + rows[1:][-1:]]
     measure = "the largest ratio of the sides" if ratios else "the least difference of the sides"
     return f"{measure} found is {' and '.join(ends)}" if ends else ""
+
+
+def by_size(slack: Sequence[Slack]) -> list[str]:
+    """A line for each size, unless equality is attained at all of them."""
+    if all(rounded(row.margin) == "0" for row in slack):
+        return [looseness_text(slack)] if slack else []
+    return [looseness_text([row]) for row in slack]
 
 
 def tightest_check(part: PartResult) -> Check | None:

@@ -7,6 +7,7 @@ from verify.report import values
 from verify.results import Check, Evidence, Shown, Values
 
 MAX_FAILURES = 3  # the table of all comparisons has the rest
+LONG_SIDE = 20  # characters
 NEEDS = {
     "<": "less than",
     "<=": "at most",
@@ -15,8 +16,8 @@ NEEDS = {
     ">=": "at least",
     ">": "greater than",
 }
-# What is so instead, where the two sides are not simply equal.
-INSTEAD = {"<": "it is not", "<=": "it is greater", "==": "they differ", ">=": "it is less", ">": "it is not"}
+# What is so instead, where the two sides differ.
+INSTEAD = {"<": "it is greater", "<=": "it is greater", "==": "they differ", ">=": "it is less", ">": "it is less"}
 
 
 @dataclass
@@ -49,10 +50,19 @@ def failure_text(check: Check) -> str:
         return f"{subject} has two sides that could not be told apart."
     if not (check.left and check.right and check.relation in NEEDS):
         return f"{subject} is false here."
-    same = check.left.exact is not None and check.left.exact == check.right.exact
-    found = "they are equal" if same or check.by_equality or check.relation == "!=" else INSTEAD[check.relation]
+    both_exact = check.left.exact is not None and check.right.exact is not None
+    if (both_exact and check.left.exact == check.right.exact) or check.by_equality or check.relation == "!=":
+        found = "they are equal"
+    else:
+        found = INSTEAD[check.relation] if both_exact or check.relation not in ("<", ">") else "it is not"
     unseen = " The sides differ beyond the decimals shown." * values.differ_unseen(check)
     return f"{subject} needs the left side to be {NEEDS[check.relation]} the right. Here {found}.{unseen}"
+
+
+def is_long(listed: list[Entry], checks: list[Check]) -> bool:
+    """Whether the values and the two sides are too much to stand side by side."""
+    sides = [side.exact or "" for check in checks for side in (check.left, check.right) if side]
+    return any(entry.shown and entry.shown.meaning for entry in listed) or any(len(side) > LONG_SIDE for side in sides)
 
 
 def has_more_checks(evidence: Evidence | None) -> bool:

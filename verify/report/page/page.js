@@ -128,7 +128,7 @@ for (const button of document.querySelectorAll(".unfold")) {
 let beforePrint;
 addEventListener("beforeprint", () => {
   beforePrint = { ...currentPlace(), focus: null };
-  document.querySelectorAll(".printed, .printed .with-parent").forEach(reveal);
+  document.querySelectorAll(".printed").forEach(reveal);
 });
 addEventListener("afterprint", () => beforePrint && restore(beforePrint));
 
