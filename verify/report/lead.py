@@ -54,7 +54,7 @@ def _predicate(review: Review, claim: ClaimResult) -> Predicate:
 def _failing_variants(chapter: Chapter) -> list[Sentence]:
     """A sentence for each cause, the gravest first."""
     main_of = {claim.id: result.main.id for result in chapter.results for claim in result.variants}
-    failing = [claim for claim in chapter.claims if claim.id in main_of and claim.verdict in FAILING]
+    failing = [claim for result in chapter.results for claim in result.variants if claim.verdict in FAILING]
     said: list[Sentence] = []
     for kind, claims in by_kind(failing):
         subject = mentions(claim.id for claim in claims)
