@@ -1,3 +1,5 @@
+import math
+
 import msgspec
 import pytest
 
@@ -23,7 +25,7 @@ def supply(monkeypatch):
     """Stands in for a prover of every size."""
 
     def with_theorem_about(goal):
-        def attempt(exam, lemmas):
+        def attempt(exam, work):
             yield from ()
             return WholeProof("whole", by_enumeration(goal, True, 0))
 
@@ -81,3 +83,26 @@ def test_induct_names_an_integer(load_claims, name, message):
     assert load_claims(source.format("n")).c.induct == "n"
     with pytest.raises(verify.UsageError, match=message):
         load_claims(source.format(name))
+
+
+# A set keeps it from being traced. About one sample in five is an instance, and none is at n = 2.
+SELDOM_MET = """
+@claim(role={!r})
+@forall(n=Sizes(1), x=Integers(0, 10**9))
+def seldom(n, x):
+    assume(x % 5 in {{3}} and n != 2)
+    return {}
+"""
+
+
+@pytest.mark.parametrize(("role", "least", "most"), [("result", 1000, math.inf), ("step", 100, 999)])
+def test_a_claim_that_is_proved_whole_is_run_as_its_role_asks(check_claim, supply, role, least, most):
+    supply("whole")
+    result = check_claim(SELDOM_MET.format(role, "sum(k * x for k in range(1000)) >= 0"))
+    assert result.every_size and least <= result.instances <= most
+
+
+def test_a_witness_that_comes_after_the_theorem_is_an_error(check_claim, supply):
+    supply("whole")
+    result = check_claim(SELDOM_MET.format("result", "x % 1000 != 773"), engines="sample,prove", seed=1)
+    assert result.verdict == "error" and "a theorem has the witness" in result.problem.message

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from copy import copy
+from dataclasses import replace
 from functools import cached_property, partial
 
 from verify.batch.tape import Tape
@@ -50,6 +51,14 @@ class PreparedCase:
         moved.space, moved.batch, moved.costs = space, BatchForm(space, self.variant, self.traced), copy(self.costs)
         moved.costs.run += space.projection.work
         return moved
+
+    @cached_property
+    def without_hints(self) -> "PreparedCase":
+        """The same case, trace and prices, whose plain runs test no step and no citation."""
+        bare = copy(self)
+        vars(bare).pop("projected", None)
+        bare.variant, bare.unprojected = replace(self.variant, hintless=True), bare
+        return bare
 
     @property
     def digest(self) -> str:

@@ -67,7 +67,8 @@ class Trajectory:
         except ValueError:
             conditions = [False]
         else:
-            conditions = decided_constraints(domain, term) if recorder else []
+            is_tested = recorder is not None and (state.tracing or not recorder.variant.hintless)
+            conditions = decided_constraints(domain, term) if is_tested else []
         if recorder is not None:
             for condition in conditions:
                 recorder.oblige(condition, STAYS, line)

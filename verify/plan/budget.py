@@ -66,10 +66,20 @@ OVERSHOOT = 1.01  # so that rounding does not cost a case its last instance
 SPARE_RUNS = 20  # each stretch may always make so many plain runs of what floats leave open
 TAPE_PAYBACK = 2  # a tape is worth making for work of at least so many times its own cost
 
+# An attempt that runs out of work stops somewhat short of it, so a prover gives up at this part of its `to_waste`.
+WASTED = 3 / 4
+
 # Sampling.
 FIRST_SAMPLING_WAVE, LARGEST_SAMPLING_WAVE = 8, 128
 # With --samples, what floats leave open gets this part of the samples' cost, or a share of this much work.
 ASKED_UNSETTLED, ASKED_UNSETTLED_WORK = 1 / 8, 2e6
+
+# A claim about every size is run on so many instances, where they exist, however it is proved.
+LEAST_INSTANCES = 1000
+CORROBORATING_ROUNDS, CORROBORATING_BUDGETS = 8, 4  # each may spend `exhaust`, and all of them so many times that
+SURPLUS = 1.05  # a round aims at so many times the instances that are missing
+PILOT = 1 / 8  # the first round, which finds out how many samples are instances, draws this part of them
+SUPPORTING_SHARE = 1 / 10  # of those instances and of its budget, for a step or an addition that is proved whole
 
 # Search. It steers by one part of one case at a time: a pair.
 SEARCH_WAVES = Waves(4, 32)

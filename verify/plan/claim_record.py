@@ -69,6 +69,7 @@ class ClaimRecord:
     def examine(self) -> Plan[None]:
         target, sizes = yield from result_of(list_cases, self.main.target)
         main = self.main = Examination(target, sizes, self.main.budget)
+        main.supporting = self.declared.role in ("step", "addition")
         if self.stored is not None:
             main.known = yield from result_of(locate, main.target, self.stored)
         yield from run_stages(main, self.lemmas.consult)

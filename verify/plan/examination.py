@@ -25,6 +25,7 @@ class Examination:
         self.known: tuple[int, Example] | None = None  # a witness from an earlier run, confirmed again
         self.whole = WholeProof()
         self.tried_whole_with: tuple[Theorem, ...] | None = None  # the lemmas of an early attempt at it
+        self.supporting = False  # the claim is a step of a proof or an addition, and none of the results
         self.obligation: Obligation | None = None  # that its hints left open in some case
         self.trusted: set[str] = set()  # the functions that it rests on, those of its lemmas included
 

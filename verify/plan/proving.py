@@ -5,7 +5,7 @@ from itertools import chain
 
 from verify.plan.attempts import Tried, try_prover, try_to_satisfy
 from verify.plan.batches import chunks, waves
-from verify.plan.budget import Budget
+from verify.plan.budget import WASTED, Budget
 from verify.plan.case_record import CaseRecord, dominates
 from verify.plan.coverage import by_choice
 from verify.plan.targets import Target
@@ -29,7 +29,7 @@ class Proving:
 
     def _by(self, prover: Prover) -> Plan[None]:
         """Smallest cases first. A prover that fails at one size is not tried at larger ones."""
-        left, to_waste = self._for_claim(prover), prover.to_waste * self.budget.provers
+        left, to_waste = self._for_claim(prover), prover.to_waste * self.budget.provers * WASTED
         failed: list[int] = []
         for wave, length in self._waves(prover):
             wave = [i for i in wave if not any(dominates(self.sizes[i], self.sizes[j]) for j in failed)]

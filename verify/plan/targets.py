@@ -40,6 +40,7 @@ class Target:
     further: tuple[tuple[tuple[str, int], ...], ...] = ()  # values of those, whose cases come after the first
     lemmas: tuple[Theorem, ...] = ()  # of the proved claims that it cites
     only_size: tuple[tuple[str, int], ...] | None = None  # leaves out the cases of every other size
+    hints_proved: bool = False  # so plain runs test only the claim's own statements
 
 
 def claim_of(target: Target) -> Claim:
@@ -80,7 +81,7 @@ def prepare(target: Target, case: int) -> PreparedCase:
         _prepared[key] = PreparedCase(claim, cases_of(target)[case][0], target.variant, sizes)
         _cached_weight += _weight(_prepared[key])
     _prepared.move_to_end(key)
-    return _prepared[key]
+    return _prepared[key].without_hints if target.hints_proved else _prepared[key]
 
 
 def _forget_prepared() -> None:

@@ -6,7 +6,7 @@ from dataclasses import replace
 from verify.domains.integers import Integers
 from verify.errors import Disagreement
 from verify.kernel.proofs import Rejected, packed
-from verify.kernel.theorem import Theorem, check
+from verify.kernel.theorem import check
 from verify.language.claims import Claim
 from verify.plan.batches import spread
 from verify.plan.case_record import WholeProof
@@ -23,24 +23,32 @@ from verify.trace.every_size.values import Refused
 from verify.trace.tracer import NoTrace, trace_claim
 
 WORK = 20_000_000  # for the direct proof, or the induction that the claim names, at standard effort
+EARLY_WORK = 1_000_000  # the same for a claim with no hints, before its first sizes are proved
 UNASKED_SHARE = 20  # a claim with no open size, orbit, citation or `induct` gets one such part of it
 ALL_ATTEMPTS = 2  # the guard against a stalled solver allows for so many times that work
 FIRST_CASES, COMPARED_CASES = 12, 4  # the goal is compared with plain runs in so many of the first cases
 
 
-def prove_written(exam: Examination) -> Plan[None]:
-    """Comes early, for a claim about every size whose author has written a proof. That spares it one for each size."""
-    written = any(case.hinted or case.findings.cites for case in exam.cases)
-    if written and exam.target.open_sizes and _is_allowed(exam):
-        exam.whole = yield from _attempt(exam, list(exam.target.lemmas))
+def prove_early(exam: Examination) -> Plan[None]:
+    """Spares a claim about every size the long hunt at each. Unless its author has written a proof, it is brief."""
+    if not (exam.target.open_sizes and _is_allowed(exam)):
+        return
+    if is_written(exam):
+        exam.whole = yield from _attempt(exam, WORK)
         exam.tried_whole_with = exam.target.lemmas
+    elif (whole := (yield from _attempt(exam, EARLY_WORK))).proved_by:
+        exam.whole = whole
+
+
+def is_written(exam: Examination) -> bool:
+    return any(case.hinted or case.findings.cites for case in exam.cases)
 
 
 def prove_whole(exam: Examination) -> Plan[None]:
     """Comes after the first sizes have been run, since a false goal would eat the whole budget."""
     is_new = not exam.whole.proved_by and exam.tried_whole_with != exam.target.lemmas
     if is_new and _is_allowed(exam) and _is_promising(exam):
-        exam.whole = yield from _attempt(exam, list(exam.target.lemmas))
+        exam.whole = yield from _attempt(exam, WORK)
 
 
 def _is_allowed(exam: Examination) -> bool:
@@ -53,11 +61,11 @@ def _is_promising(exam: Examination) -> bool:
     return not exam.cut_short and exam.judgement().verdict in ("tested", "undecided")
 
 
-def _attempt(exam: Examination, lemmas: list[Theorem]) -> Plan[WholeProof]:
+def _attempt(exam: Examination, standard_work: int) -> Plan[WholeProof]:
     """`proved` and `every_size` are read from what it returns. Raises Lost."""
-    work = int(WORK * exam.budget.provers)
+    work = int(standard_work * exam.budget.provers)
     endless = any(case.findings.endless for case in exam.cases)
-    unit = Unit(try_whole, replace(exam.target, lemmas=tuple(lemmas)), work, endless)
+    unit = Unit(try_whole, exam.target, work, endless)
     (outcome,) = yield from outcomes_of([unit.guarded(1 + STALL_FACTOR * ALL_ATTEMPTS * work / 1e6)])
     if isinstance(outcome, Disagreement):
         raise Lost(Problem(str(outcome)))

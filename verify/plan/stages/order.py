@@ -5,6 +5,7 @@ and search. Each stage goes in waves, smallest cases first, and stops after a wa
 """
 
 from collections.abc import Callable
+from dataclasses import replace
 
 from verify.errors import Disagreement
 from verify.plan import budget
@@ -16,12 +17,12 @@ from verify.plan.stages.sampling import corroborate, instantiate, sample
 from verify.plan.stages.search import glance, search
 from verify.plan.stages.stepping import follow_hints
 from verify.plan.stages.survey import survey
-from verify.plan.whole_claim import prove_written
+from verify.plan.whole_claim import is_written, prove_early
 from verify.pool.units import Lost, Plan
 from verify.provers import PROVERS
 from verify.results import Problem
 
-CORROBORATING = ("enumerate", "sample")  # the engines that still run once the whole claim is proved
+Stages = list[tuple[str, Plan[None]]]  # each with the engine that it belongs to
 
 
 def run_stages(exam: Examination, consult: Callable[[Examination], Plan[None]] | None = None) -> Plan[None]:
@@ -33,20 +34,49 @@ def run_stages(exam: Examination, consult: Callable[[Examination], Plan[None]] |
     exam.hard = not exam.decided
     if consult:
         yield from consult(exam)
-    for engine, stage in _stages(exam, is_main=consult is not None):
-        if engine in exam.engines and not exam.decided and (engine in CORROBORATING or not exam.whole.proved_by):
-            yield from stage
+    yield from _run(exam, _first_looks(exam, is_main=consult is not None))
+    yield from _cross_check(exam) if exam.whole.proved_by else _run(exam, _proofs_and_hunts(exam))
     exam.cut_short = ""
     check_agreement(exam)
 
 
-def _stages(exam: Examination, is_main: bool) -> list[tuple[str, Plan[None]]]:
-    """Each with the engine that it belongs to."""
-    proving = Proving(exam.target, exam.sizes, exam.cases, exam.budget)
+def _run(exam: Examination, stages: Stages) -> Plan[None]:
+    for engine, stage in stages:
+        if engine in exam.engines and not exam.decided:
+            yield from stage
+
+
+def _first_looks(exam: Examination, is_main: bool) -> Stages:
     return [
         ("enumerate", exhaust(exam, exam.budget.exhaust / budget.FIRST_EXHAUST)),
         ("search", glance(exam)),
-        *([("prove", prove_written(exam))] if is_main else []),
+        *([("prove", prove_early(exam))] if is_main else []),
+    ]
+
+
+def _cross_check(exam: Examination) -> Plan[None]:
+    """A claim that is proved whole is still run. The first looks have tested its hints, and the kernel shown them."""
+    target, full = exam.target, exam.budget
+    share = budget.SUPPORTING_SHARE if exam.supporting else 1
+    exam.target, exam.budget = replace(target, hints_proved=True), full.scaled(share)
+    proving = Proving(target, exam.sizes, exam.cases, exam.budget)
+    stages = [
+        # A claim at fixed sizes cites the theorems of single sizes.
+        ("prove", proving.by_each(() if is_written(exam) else PROVERS)),
+        ("enumerate", exhaust(exam, exam.budget.exhaust, last=True)),
+        ("enumerate", enumerate_simplest(exam)),
+        ("sample", sample(exam)),
+        ("sample", corroborate(exam, share * budget.LEAST_INSTANCES)),
+    ]
+    try:
+        yield from _run(exam, stages)
+    finally:
+        exam.target, exam.budget = target, full
+
+
+def _proofs_and_hunts(exam: Examination) -> Stages:
+    proving = Proving(exam.target, exam.sizes, exam.cases, exam.budget)
+    return [
         ("prove", proving.by_each(prover for prover in PROVERS if prover.early)),
         ("enumerate", exhaust(exam, exam.budget.exhaust / budget.SECOND_EXHAUST)),
         ("prove", proving.by_each(prover for prover in PROVERS if not prover.early)),

@@ -15,8 +15,6 @@ from verify.plan.examination import Examination
 from verify.plan.targets import Target, prepare, seed_for, task
 from verify.pool.units import Plan, Unit, results_in_turn
 
-LEAST_INSTANCES = 1000  # of a claim with an open size, where so many exist
-CORROBORATING_ROUNDS = 4
 Quota = tuple[int, float]  # a case's samples, and the work for plain runs of those that floats leave open
 
 
@@ -61,20 +59,35 @@ def _asked_quotas(exam: Examination, cases: list[CaseRecord], asked: int) -> lis
     return [(total, max(least_work, case.cost(total) * budget.ASKED_UNSETTLED)) for case, total in zip(cases, totals)]
 
 
-def corroborate(exam: Examination) -> Plan[None]:
+def corroborate(exam: Examination, least: float = budget.LEAST_INSTANCES) -> Plan[None]:
     """A claim about every size gets a fair number of instances, although the sizes that are run may all be proved."""
     if not exam.target.open_sizes or exam.target.settings.samples is not None or not exam.measuring:
         return
-    for attempt in range(CORROBORATING_ROUNDS):
-        missing = LEAST_INSTANCES - sum(case.findings.instances for case in exam.cases)
-        indices = [i for i, case in enumerate(exam.cases) if _has_more_instances(case)]
-        if missing <= 0 or not indices or exam.decided:
+    cases = {index: case for index, case in enumerate(exam.cases) if _has_more_instances(case)}
+    rates: dict[int, float] = {}  # the part of each case's last samples that were new, and met the hypotheses
+    left = exam.budget.exhaust * budget.CORROBORATING_BUDGETS
+    for attempt in range(budget.CORROBORATING_ROUNDS):
+        missing = least - sum(case.findings.instances for case in exam.cases)
+        if missing <= 0 or left <= 0 or not cases or exam.decided:
             return
-        count = 2**attempt * (missing // len(indices) + 1)  # some were repeats, or missed a hypothesis
-        counts = [min(count, int(exam.budget.exhaust / len(indices) / exam.cases[i].run_cost) + 1) for i in indices]
-        units = [Unit(sample_again, exam.target, index, attempt, own) for index, own in zip(indices, counts)]
-        for index, findings in zip(indices, (yield from results_in_turn(units))):
-            exam.cases[index].findings.add(findings)
+        works = _works_for(missing, cases, rates)
+        scale = min(min(left, exam.budget.exhaust) / sum(works.values()), 1)
+        counts = {index: int(scale * works[index] / case.run_cost) + 1 for index, case in cases.items()}
+        units = [Unit(sample_again, exam.target, index, attempt, count) for index, count in counts.items()]
+        for (index, case), findings in zip(cases.items(), (yield from results_in_turn(units))):
+            before = case.findings.instances
+            case.findings.add(findings)
+            rates[index] = (case.findings.instances - before + 1 / 2) / (counts[index] + 1)  # so never quite 0
+            left -= counts[index] * case.run_cost
+
+
+def _works_for(missing: float, cases: dict[int, CaseRecord], rates: dict[int, float]) -> dict[int, float]:
+    """At first the cases get equally many samples. Then the work goes where it has yielded the most."""
+    if not rates:
+        return {index: budget.PILOT * missing / len(cases) * case.run_cost for index, case in cases.items()}
+    yields = {index: rates[index] / case.run_cost for index, case in cases.items()}
+    squares = sum(own**2 for own in yields.values())
+    return {index: budget.SURPLUS * missing * own / squares for index, own in yields.items()}
 
 
 def _has_more_instances(case: CaseRecord) -> bool:
