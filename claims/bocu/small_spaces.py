@@ -130,11 +130,12 @@ def _X(alpha: int, P: Vector, H: str, p_c: Number, e: Sequence[Number]) -> Numbe
 
 def _W(alpha: int, P: Vector, H: str, e: Sequence[Number]) -> Number:
     """The chance that one parent agrees with H after mutation."""
-    if not fixed(H):
+    positions = fixed(H)
+    if not positions:
         return 1
     total = 0
     for mismatches, group in _by_mismatches(alpha, H).items():
-        factors = (e[i - 1] / (alpha - 1) if i in mismatches else 1 - e[i - 1] for i in fixed(H))
+        factors = (e[i - 1] / (alpha - 1) if i in mismatches else 1 - e[i - 1] for i in positions)
         total += math.prod(factors) * sum(P[group])
     return total
 

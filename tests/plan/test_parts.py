@@ -5,11 +5,14 @@ import json
 import pytest
 
 from tests.fixtures.driving import FIXTURES
+from verify.hunt.prepared_case import PreparedCase
 from verify.kernel.verdict import mismatch
+from verify.language.recorder import Variant
 from verify.report.scope import scope
 from verify.results import FORMAT, ClaimResult, Flaw, PartResult, Results, read_results, write_results
 from verify.results.proof_graph import judge_proofs
 from verify.store.baseline import compare
+from verify.terms.term import TRUE
 
 STRICT = PartResult("strict", "refuted", only_equality=True)
 
@@ -108,3 +111,14 @@ def test_what_an_old_file_says_in_words_is_read_as_data(tmp_path):
     assert [part.name for claim in claims for part in claim.parts if part.end_to_end] == ["end to end"]
     assert scope(shown) == "no instance; proved by a trusted solver"
     assert scope(seen) == "no instance; observed, not proved"
+
+
+def test_a_side_that_is_compared_with_itself_is_traced_when_strictness_is_dropped(load_claims):
+    module = load_claims("""
+        @claim
+        @forall(x=Reals())
+        def same(x):
+            yield "itself", x * x < x * x
+    """)
+    prepared = PreparedCase(module.same, {}, Variant(weakened=frozenset(["itself"])), {})
+    assert prepared.traced and [step.condition for step in prepared.traced.goal.steps] == [TRUE]

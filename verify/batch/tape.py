@@ -4,6 +4,7 @@ import math
 from collections import Counter
 from dataclasses import dataclass
 from fractions import Fraction
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -225,12 +226,14 @@ def steering_tape(program: Program, knobs: list[Knob], part: str) -> Tape:
 
 def _live(arithmetic: Arithmetic, outputs: list[Value]) -> tuple[list[Any], list[Any]]:
     """The instructions that matter, with each product that only feeds a sum merged into it."""
-    uses = Counter(register for value in outputs for register in (value.lo, value.hi))
+    needed = {register for value in outputs for register in (value.lo, value.hi)}
     kept = []
     for instruction, parameters in zip(reversed(arithmetic.code), reversed(arithmetic.parameters)):
-        if instruction[0] >= op.ASSUME or instruction[1] in uses or instruction[2] in uses:
-            uses.update(instruction[3:])
+        if instruction[0] >= op.ASSUME or instruction[1] in needed or instruction[2] in needed:
+            needed.update(instruction[3:])
             kept.append((instruction, parameters))
+    uses = Counter(chain.from_iterable(instruction[3:] for instruction, _ in kept))
+    uses.update(register for value in outputs for register in (value.lo, value.hi))
     products = {i[1]: i for i, _ in kept if i[0] == op.MUL and uses[i[1]] == 1}
     merged, code, all_parameters = set(), [], []
     for instruction, parameters in kept:

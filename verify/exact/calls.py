@@ -44,12 +44,13 @@ CONTAINERS: dict[type, dict[str, Function]] = {
 }
 MAX_REMEMBERED = 4096
 
-_forms: dict[int, tuple[Any, Function]] = {}  # by id; the function is kept so that the id stays its own
+_forms: dict[int, tuple[Any, Function]] = {}  # by address; the function is kept so that this stays its own
+_address = object.__hash__  # as good as `id`, each call of which goes to a worker's audit hook
 
 
 def callee(function: Any) -> Any:
     """What to call in place of `function`."""
-    if (known := _forms.get(id(function))) and state.guarded:
+    if (known := _forms.get(_address(function))) and state.guarded:
         return known[1]
     kind = type(function)
     if kind is FunctionType and RUNTIME in function.__globals__:
@@ -82,7 +83,7 @@ def _form(function: Any) -> Function | None:
     if form is not None and owner is None and (isinstance(function, type) or hasattr(function, "__name__")):
         if len(_forms) >= MAX_REMEMBERED:
             _forms.clear()
-        _forms[id(function)] = function, form
+        _forms[_address(function)] = function, form
     return form
 
 

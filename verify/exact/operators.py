@@ -60,6 +60,8 @@ def _operator(native: Binary, on_integers: Binary | None = None, on_masks: Binar
             return native(a, b)
         if isinstance(a, Real) and isinstance(b, Real):
             return native(a.number(), b.number())
+        if not on_masks and left is np.ndarray and (right is np.ndarray or right is Q):
+            return elementwise(on_entries, a, b)
         if has_own(method, a, b):
             return admit(by_own(native, a, b), "This operator")
         if isinstance(a, str | bytes):
@@ -79,6 +81,8 @@ def _operator(native: Binary, on_integers: Binary | None = None, on_masks: Binar
         return fmpz(result) if type(result) is int and fmpz in (left, right) else result
 
     def on_entries(a: Any, b: Any) -> Any:
+        if type(a) is Q is type(b):
+            return of_rational(a, b)
         return run(int(a) if type(a) is np.bool_ else a, int(b) if type(b) is np.bool_ else b)
 
     def on_objects(a: Any, b: Any) -> Any:

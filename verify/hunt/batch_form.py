@@ -10,7 +10,7 @@ import numpy as np
 from verify.batch import sweeps
 from verify.batch.enclosures import Unsupported
 from verify.batch.instructions import STATED, SURELY_FALSE
-from verify.batch.tape import Program, Tape, checking_tape, is_supported, with_generator
+from verify.batch.tape import Program, Tape, checking_tape, is_supported, steering_tape, with_generator
 from verify.domains.base import EmptyDomain
 from verify.errors import Disagreement
 from verify.hunt import identity
@@ -30,6 +30,7 @@ COMPARED_BITS = 6  # of the weights at which a new tape is compared with a plain
 class BatchForm:
     def __init__(self, space: Space, variant: Variant, traced: Traced | None) -> None:
         self.space, self.variant, self.traced = space, variant, traced
+        self._steering: dict[str, Tape | None] = {}
 
     @cached_property
     def program(self) -> Program | None:
@@ -58,6 +59,15 @@ class BatchForm:
             return None
         self._compare_with_a_run(tape)
         return tape
+
+    def steering(self, part: str) -> Tape | None:
+        """The tape by which a search steers, for a part that has an inequality."""
+        if part not in self._steering:
+            try:
+                self._steering[part] = self.program and steering_tape(self.program, self.space.knobs, part)
+            except Unsupported:
+                self._steering[part] = None
+        return self._steering[part]
 
     def exists(self) -> bool:
         """Whether there is a tape, without making it if that can be helped."""

@@ -150,11 +150,20 @@ class Costs:
 
         step_limit = max(STEP_GROWTH * steps, FREE_STEPS)
         memory_limit = MEMORY_GROWTH * self._peak_memory(weights) + FREE_BYTES
-        for bits in longer:
+
+        def lengthen(bits: int) -> bool:
             steps, weights = self._probe_at_random(source, bits, step_limit)
             if steps >= step_limit or self._peak_memory(weights) > memory_limit:
-                return
+                return False
             self.bits, self.run = bits, max(self.run, _cost_of(steps))
+            return True
+
+        # Longer reals seldom make a longer run, so a dear claim is spared the lengths in between.
+        if longer and steps > FREE_STEPS and not self._has_open_integers and lengthen(longer[-1]):
+            return
+        for bits in longer:
+            if not lengthen(bits):
+                return
 
     def _price_simple_run(self) -> float:
         if len(self.space.knobs) > FEW_WEIGHTS:

@@ -90,6 +90,8 @@ _PRICES: list[tuple[Callable[..., Any], Callable[..., float]]] = [
     (matrices._in_flint, _elimination),
 ]
 PRICES: dict[CodeType, Callable[..., float]] = {function.__code__: price for function, price in _PRICES}
+# A frame's module is much quicker to look at than its code, which an audit hook hears of and which is slow to hash.
+MODULES = frozenset(function.__globals__["__name__"] for function, _ in _PRICES)
 
 
 def price(frame: FrameType) -> float:

@@ -1,15 +1,12 @@
 """How near each instance comes to breaking one part of a claim. It steers the search and decides nothing."""
 
 import math
-from contextlib import suppress
 from functools import partial
 
 import numpy as np
 
 from verify.batch import sweeps
-from verify.batch.enclosures import Unsupported
 from verify.batch.instructions import LANES
-from verify.batch.tape import steering_tape
 from verify.hunt.prepared_case import PreparedCase
 from verify.instances.evaluate import Run, holds
 from verify.language.statements import Comparison
@@ -69,10 +66,8 @@ class Landscape:
 
     def __init__(self, prepared: PreparedCase, part: str) -> None:
         self.prepared, self.part, self.spent = prepared, part, 0.0
-        self.tape = None
-        if prepared.batch.program and part in steerable_parts(prepared.traced.goal):  # type: ignore[union-attr]
-            with suppress(Unsupported):
-                self.tape = steering_tape(prepared.batch.program, prepared.knobs, part)
+        steerable = prepared.traced and part in steerable_parts(prepared.traced.goal)
+        self.tape = prepared.batch.steering(part) if steerable else None
         self.cost = prepared.costs.score(self.tape)
         self.known: dict[tuple[float, ...], float] = {}
 

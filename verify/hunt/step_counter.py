@@ -44,7 +44,9 @@ class StepCounter:
 
         def count(frame: Any, event: str, argument: Any) -> Any:
             nonlocal steps
-            steps += each + int(heavy_calls.price(frame) / STEP_COST) if event == "call" else each
+            steps += each
+            if event == "call" and frame.f_globals.get("__name__") in heavy_calls.MODULES:
+                steps += int(heavy_calls.price(frame) / STEP_COST)
             if steps >= limit:
                 raise _TooSlow
             return count if each else None

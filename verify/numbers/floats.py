@@ -6,13 +6,15 @@ from typing import Any
 
 from flint import acb, arb
 
+NUMBERS = (float, arb, acb, numbers.Number)
+
 
 def is_infinite(x: Any) -> bool:
     return isinstance(x, float) and math.isinf(x)
 
 
 def is_rounded(x: Any) -> bool:
-    return isinstance(x, float | arb | acb | numbers.Number) and not isinstance(x, numbers.Rational)
+    return isinstance(x, NUMBERS) and not isinstance(x, numbers.Rational)
 
 
 def float_remedy(x: Any = None) -> str:

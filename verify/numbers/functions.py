@@ -11,6 +11,7 @@ import numpy as np
 from verify.numbers.floats import is_infinite
 from verify.numbers.values import HALF, Ball, Q, apply, is_symbolic, is_truth, number, rational, require
 
+ARRAYS = (np.ndarray, list, tuple, range)
 MAX_ROOT = 64  # a logarithm is recognised as a fraction up to this denominator
 
 
@@ -19,9 +20,10 @@ def as_array(x: Any) -> np.ndarray:
 
 
 def elementwise(scalar: Callable[..., Any], *arguments: Any) -> Any:
-    if any(isinstance(argument, np.ndarray | list | tuple | range) for argument in arguments):
-        arrays = [np.asarray(argument, dtype=object) for argument in arguments]
-        return np.frompyfunc(scalar, len(arguments), 1)(*arrays)
+    for argument in arguments:
+        if isinstance(argument, ARRAYS):
+            arrays = [np.asarray(argument, dtype=object) for argument in arguments]
+            return np.frompyfunc(scalar, len(arguments), 1)(*arrays)
     return scalar(*arguments)
 
 
@@ -128,6 +130,8 @@ def ceil(x: Any) -> Any:
 
 def _extreme(operation: str, arguments: tuple[Any, ...]) -> Any:
     def pick(a: Any, b: Any) -> Any:
+        if type(a) is Q is type(b):
+            return b if (b.value < a.value if operation == "min" else b.value > a.value) else a
         if is_truth(a) and is_truth(b):  # as in numpy, the extremes of masks are masks
             return a & b if operation == "min" else a | b
         if not (is_infinite(a) or is_infinite(b)):

@@ -290,6 +290,11 @@ def rational(value: fmpq) -> Q:
     return result
 
 
+def _of_balls(operation: str, general: Callable[[Any, Any], Any]) -> Any:
+    """A sum or product of two balls needs none of the checks in `apply`."""
+    return lambda self, other: Ball(operation, (self, other)) if type(other) is Ball else general(self, other)
+
+
 class Ball(Real):
     """A real number known by an enclosure.
 
@@ -302,8 +307,10 @@ class Ball(Real):
         self.operation, self.arguments = operation, arguments
         self._evaluate()
 
+    __add__, __mul__ = _of_balls("add", Real.__add__), _of_balls("mul", Real.__mul__)
+
     def _evaluate(self) -> None:
-        self.value = BALL[self.operation](*[enclosure(argument) for argument in self.arguments])
+        self.value = BALL[self.operation](*map(enclosure, self.arguments))
         self.bits = state.precision
 
     def label(self) -> str:
@@ -395,11 +402,11 @@ def approximate(x: Any) -> float:
 def exact(x: Any) -> Any:
     """`x` as one of our values, or NotImplemented if it is no number."""
     kind = type(x)
-    if kind is int or kind is Q:
+    if kind is int or kind is Q or kind is Ball:
         return x
     if isinstance(x, Real):
         return x.number()
-    if isinstance(x, np.ndarray):
+    if kind is str or isinstance(x, np.ndarray):
         return NotImplemented
     if isinstance(x, numbers.Integral | np.bool_ | fmpz):
         return int(x)

@@ -27,5 +27,6 @@ def slices(array: Any, axis: Any) -> np.ndarray:
     >>> slices(np.array([[1, 2], [3, 4]]), 1).tolist()
     [[1, 3], [2, 4]]
     """
-    moved = np.moveaxis(np.array(array, dtype=object), operator.index(axis), 0)
+    entries, axis = np.array(array, dtype=object), operator.index(axis)
+    moved = entries if axis == 0 and entries.ndim else np.moveaxis(entries, axis, 0)
     return moved.reshape(len(moved), -1)

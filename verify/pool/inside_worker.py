@@ -23,6 +23,9 @@ from verify.pool.units import Lost, Unit, internal_error
 from verify.pool.worker import Lead, Request
 from verify.results import Problem, Values
 
+# Between two collections of garbage. Traces and orbits make many objects that live long, and next to no cycles.
+YOUNG_OBJECTS = 30_000
+
 
 def serve(descriptor: int, preload: Callable[[], None]) -> None:
     """`preload` runs before the worker reports that it is ready, so its time is no claim's."""
@@ -42,6 +45,7 @@ def serve(descriptor: int, preload: Callable[[], None]) -> None:
         Path("/proc/self/oom_score_adj").write_text("500")
     preload()
     gc.freeze()
+    gc.set_threshold(YOUNG_OBJECTS)
     gc.enable()
     fresh = _address_space()
     with suppress(EOFError, OSError):

@@ -84,8 +84,9 @@ _set_operation, _set_arguments, _set_value, _set_integer = (
 
 
 def make(operation: str, *arguments: Term, value: Any = None) -> Term:
-    # While a term lives so do its arguments, and their ids are their own.
-    key = (operation, value, *map(id, arguments))
+    # While a term lives so do its arguments, and their addresses are their own. A term's hash is its address, turned
+    # by some bits. `id` would serve too, but is slow in a worker, where each call of it goes to an audit hook.
+    key = (operation, value, *map(hash, arguments))
     known = _terms.get(key)
     if known is not None and (term := known()) is not None:
         return term

@@ -6,12 +6,13 @@ from typing import Any
 
 from verify.numbers.functions import maximum
 from verify.numbers.state import Undefined
-from verify.numbers.values import Q, apply
+from verify.numbers.values import Ball, Q, apply
 from verify.terms.binders import BINDERS, instantiate
 from verify.terms.operations import OPERATIONS
 from verify.terms.term import Term
 
 HORIZON = 3  # how many of the natural numbers stand for them all
+RING = {"add": operator.add, "sub": operator.sub, "mul": operator.mul}
 
 
 class Interpreter:
@@ -23,17 +24,20 @@ class Interpreter:
     def value(self, root: Term) -> Any:
         values, pending = self.values, [root]
         while pending:
-            term = pending[-1]
+            term = pending.pop()
+            if term in values:
+                continue
             # A binder's body has a value only at each index.
             needed = term.arguments[:1] if term.operation in BINDERS else term.arguments
-            missing = [argument for argument in needed if argument not in values]
-            if missing and term not in values:
-                pending += missing
-            elif pending.pop() not in values:
-                values[term] = self._operate(term, [values[argument] for argument in needed])
+            if missing := [argument for argument in needed if argument not in values]:
+                pending += term, *missing
+            else:
+                values[term] = self._operate(term, list(map(values.__getitem__, needed)))
         return values[root]
 
     def _operate(self, term: Term, operands: list[Any]) -> Any:
+        if term.operation in RING and type(operands[0]) in (Q, Ball):  # their operators are quicker than `apply`
+            return RING[term.operation](*operands)
         row = OPERATIONS[term.operation]
         if row.kind == "binder":
             return self._fold(term, operator.index(operands[0]))

@@ -94,7 +94,8 @@ class Symbol(Real):
         builder, a, b = self.builder, arguments[0], arguments[-1]
         if operation in ("<", "<=", ">", ">=", "==", "!="):
             left, right = builder.term(a), builder.term(b)
-            if left is right:
+            # Where a diagnosis may read < as <=, even x < x must keep its sides.
+            if left is right and not (operation in "<>" and state.recorder and state.recorder.variant.weakened):
                 return "=" in operation and operation != "!="
             if operation in ("==", "!="):
                 equal = builder.make("eq", left, right)
@@ -175,6 +176,8 @@ class Symbol(Real):
         operation, arguments = self.term.operation, self.term.arguments
         if operation in ("and", "or"):
             return self.builder.make(operation, *(Symbol(self.builder, a, True).loosened().term for a in arguments))
+        if operation == "lt" and arguments[0] is arguments[1]:
+            return Symbol(self.builder, self.builder.add(TRUE), True)
         return self.builder.make("le", *arguments) if operation == "lt" else self
 
     def rigid(self) -> Any:

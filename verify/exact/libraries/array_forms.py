@@ -91,6 +91,10 @@ def _fold(conjunction: bool, a: Any, axis: Any = None, *, keepdims: bool = False
 def _along(function: Any, a: Any, axis: Any = None, keepdims: bool = False) -> Any:
     """`function` of all the entries, or of each line of them along some axes."""
     entries = np.asarray(data(a))
+    if axis is None and not keepdims:
+        result = np.empty((), dtype=object)
+        result[()] = function(entries.ravel())
+        return result.item()
     axes = range(entries.ndim) if axis is None else np.atleast_1d(axis).tolist()
     lines = np.moveaxis(entries, list(axes), range(-len(axes), 0))
     result = np.empty(lines.shape[: entries.ndim - len(axes)], dtype=object)

@@ -6,6 +6,7 @@ is then rounded or solved for again, and checked in exact arithmetic.
 """
 
 from collections import deque
+from collections.abc import Iterable
 from fractions import Fraction
 from functools import lru_cache
 from itertools import combinations, combinations_with_replacement
@@ -14,7 +15,7 @@ from typing import NamedTuple
 
 import flint
 
-from verify.kernel.signs.polynomials import MAX_EXPONENT, WIDTH, Polynomial
+from verify.kernel.signs.polynomials import MAX_EXPONENT, WIDTH, Polynomial, exponents
 
 Frozen = tuple[tuple[int, int], ...]  # a polynomial's terms, sorted
 
@@ -101,9 +102,29 @@ def _degree(monomial: int) -> int:
     return sum(monomial.to_bytes(monomial.bit_length() // 8 + 1, "little"))
 
 
+class _Divisors:
+    """Finds which of many monomials divide another, by building them up one atom at a time."""
+
+    def __init__(self, monomials: Iterable[int]) -> None:
+        self.ranks = {monomial: rank for rank, monomial in enumerate(monomials)}
+        self.beginnings = {
+            monomial >> position * WIDTH << position * WIDTH
+            for monomial in self.ranks
+            for position, _ in exponents(monomial)
+        }
+
+    def of(self, multiple: int) -> list[int]:
+        """In the order in which they were given."""
+        found = [0]
+        for position, exponent in exponents(multiple):
+            unit = 1 << position * WIDTH
+            for start in found.copy():
+                found += self.beginnings.intersection(range(start + unit, start + (exponent + 1) * unit, unit))
+        return sorted(self.ranks.keys() & found, key=self.ranks.__getitem__)
+
+
 def _candidates(goal: Polynomial, products: list[Product], setting: Setting, limit: int) -> tuple[list[Column], int]:
     signed = setting.signed
-    guard = sum(MAX_EXPONENT + 1 << i * WIDTH for i in range(setting.size))
     degrees = [max(map(_degree, product.polynomial)) for product in products]
     single = [d for d, product in zip(degrees, products) if len(product.generators) == 1]
     ceiling = min(max([*map(_degree, goal), *single]), MAX_EXPONENT)
@@ -112,6 +133,7 @@ def _candidates(goal: Polynomial, products: list[Product], setting: Setting, lim
     for index, product in enumerate(products):
         for monomial, coefficient in product.polynomial.items():
             offers[coefficient > 0].setdefault(monomial, []).append(index)
+    divisors = {sign: _Divisors(offers[sign]) for sign in offers}
     queue = deque((m, c > 0) for m, c in goal.items() if c < 0 or m & signed)
     seen = set(queue)
     columns: dict[tuple[int, int], Column] = {}
@@ -119,12 +141,12 @@ def _candidates(goal: Polynomial, products: list[Product], setting: Setting, lim
     while queue and len(columns) < limit:
         needed, sign = queue.popleft()
         cost += 1 + len(offers[sign]) // 8
-        for monomial, indices in offers[sign].items():
-            if (needed + guard - monomial) & guard != guard or (needed - monomial) & signed:
-                continue  # it does not divide the need, or the quotient may be negative
+        for monomial in divisors[sign].of(needed):
             quotient = needed - monomial
+            if quotient & signed:  # it may be negative
+                continue
             room = ceiling - _degree(quotient)
-            for index in indices:
+            for index in offers[sign][monomial]:
                 if degrees[index] <= room and (quotient, index) not in columns:
                     columns[quotient, index] = quotient, products[index]
                     cost += 3 + len(products[index].polynomial)
