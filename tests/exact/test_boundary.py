@@ -73,7 +73,7 @@ REFUSED = {
     "return nx.is_regular_expander(nx.cycle_graph(4))": "not known to be exact",
     "return nx.pagerank(nx.path_graph(2))[0] > 0": "not known to be exact",
     "return nx.node_expansion(nx.path_graph(4), {0, 1}) > 0": "gives the float",
-    "return sympy.sqrt(2) + sympy.sqrt(3) != sympy.sqrt(5 + 2 * sympy.sqrt(6))": "written alike",
+    "return sympy.sin(1) ** 2 + sympy.cos(1) ** 2 != 1": "written alike",
     "return sympy.pi > 3": "written alike",
     "return sys.float_info.epsilon > 0": "float",
     "return math.nan != 0": "float",

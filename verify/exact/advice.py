@@ -22,6 +22,7 @@ BY_NAME = {
     "poly1d Polynomial": "Use a list of coefficients with np.polyval, np.polymul and their kin; or flint.fmpq_poly.",
     "histogram digitize": "Use np.searchsorted and np.bincount.",
     "singledispatchmethod": "Use functools.singledispatch, or isinstance.",
+    "vecdot vector_norm matrix_norm trace": "Use @, np.linalg.norm or np.trace.",
     "tobytes": "For a key, write tuple(a.flat).",
     "eval exec compile": "Text is not rewritten to be exact. Write it as a function.",
 }

@@ -6,6 +6,7 @@ from verify.exact.nodes import call
 from verify.exact.syntax import is_claim, last_name, own_nodes
 
 POPPING = frozenset(("pop", "popleft", "popitem"))
+FOR_ALL = "for_all"  # an attribute of a node
 
 
 def add_guards(tree: ast.AST) -> None:
@@ -24,6 +25,7 @@ class _Guards:
             self.stacks.update(_stacks(node))
         for statement in _stated_by(node):
             _guard_last_operand(statement)
+            _mark_conjuncts(statement)
         match node:
             case ast.If() | ast.While() | ast.IfExp():
                 node.test = self._tested(node.test)
@@ -78,6 +80,13 @@ def _stated_by(node: ast.AST) -> list[ast.expr]:
             values = [n.value for n in own_nodes(node) if isinstance(n, ast.Return | ast.Yield) and n.value]
             return [part for value in values for part in getattr(value, "elts", [value])]
     return []
+
+
+def _mark_conjuncts(node: ast.expr) -> None:
+    """In an `and` that is stated or assumed, a comparison of arrays can only stand for all its entries."""
+    if isinstance(node, ast.BoolOp) and isinstance(node.op, ast.And):
+        for value in node.values:
+            setattr(value, FOR_ALL, True)
 
 
 def _guard_last_operand(node: ast.expr) -> None:

@@ -65,6 +65,8 @@ def tested(x: Any) -> Any:
             "A list of comparisons or bools is always true as a condition. To ask whether it has entries, write "
             "len(x) > 0; to ask whether they hold, all(x)."
         )
+    if type(x) is tuple and len(x) == 2 and any(map(is_truth, x)):  # as from nx.check_planarity
+        misuse("A pair is always true, even if the answer in it is False. Take the answer out, or write `is not None`.")
     return x
 
 

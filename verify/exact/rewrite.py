@@ -11,8 +11,9 @@ from types import CodeType
 from typing import Any
 
 from verify.exact import filters, runtime, syntax
-from verify.exact.conditions import add_guards
+from verify.exact.conditions import FOR_ALL, add_guards
 from verify.exact.guards import PROCEDURES
+from verify.exact.laziness import guard_laziness
 from verify.exact.nodes import assign, call, is_ours, lookup, thunk
 from verify.exact.predication import add_traced_bodies
 from verify.exact.showing import mark_shown_text
@@ -53,6 +54,7 @@ def compile_exact(source: str, filename: str) -> tuple[CodeType, dict[str, Any]]
     tree = ast.parse(source, filename)
     procedures = syntax.procedures(tree)
     mark_shown_text(tree)
+    guard_laziness(tree)
     add_guards(tree)
     guard_answers(tree)
     tree = ValueGuards().visit(tree)
@@ -259,7 +261,7 @@ class _Rewriter(ast.NodeTransformer):
                 return node
             return call("logic.chained", node, relations, self.concluding, left, *map(thunk, node.comparators))
         if relations[0]:
-            return call("compare", node, relations[0], left, right, self.concluding)
+            return call("compare", node, relations[0], left, right, self.concluding, hasattr(node, FOR_ALL))
         if isinstance(node.ops[0], ast.In | ast.NotIn):
             test = call("lookups.member", node, left, right)
             return test if isinstance(node.ops[0], ast.In) else ast.UnaryOp(ast.Not(), test)

@@ -4,6 +4,8 @@ from collections import deque
 from collections.abc import Collection, Mapping
 from enum import Enum
 from itertools import chain
+from numbers import Number
+from operator import eq
 from types import BuiltinMethodType, MethodType
 from typing import Any, NoReturn
 
@@ -12,7 +14,7 @@ import numpy as np
 from verify.language.keys import TEXT_AND_NUMBER, require_matching, spells
 from verify.numbers.foreign import FLINT_STRUCTURES, REFLECTED, own_operators
 from verify.numbers.state import misuse, state
-from verify.numbers.values import RELATIONS, Ball, Q, Real, with_flint
+from verify.numbers.values import RELATIONS, Ball, Q, Real, is_truth, with_flint
 from verify.usercode.reach import is_graph
 
 SYMBOLIC = (
@@ -36,8 +38,17 @@ def has_own(method: str, a: Any, b: Any) -> bool:
     return REFLECTED[method] in own_operators(b) and not isinstance(a, np.ndarray)
 
 
+def _is_number(x: Any) -> bool:
+    return type(x) is int or (isinstance(x, Real) and not is_truth(x))
+
+
 def by_own(operation: Any, a: Any, b: Any) -> Any:
     """An operator that `has_own`. One of our numbers would read a subclass of `int` as an integer, so it comes last."""
+    if operation is eq and (_is_number(a) or _is_number(b)):
+        x, number = (b, a) if _is_number(a) else (a, b)
+        if (result := x.__eq__(number)) is not NotImplemented:
+            return result
+        _require_comparable(x, number)
     if isinstance(a, Real):
         result = getattr(b, REFLECTED[f"__{operation.__name__}__"])(a)
         if result is not NotImplemented:
@@ -88,6 +99,8 @@ def require_unequal(a: Any, b: Any, depth: int = 0) -> None:
             refuse_uncalled(x)
         require_known_dtype(x, other)
         _require_equality(x)
+        if _is_number(other):
+            _require_comparable(x, other)
     if not (isinstance(a, Collection) and isinstance(b, Collection)) or len(a) != len(b):
         return
     if type(a) is not type(b) and a.__eq__(b) is NotImplemented and b.__eq__(a) is NotImplemented:
@@ -104,6 +117,19 @@ def require_unequal(a: Any, b: Any, depth: int = 0) -> None:
     elif isinstance(a, NESTING) and isinstance(b, NESTING) and not PLAIN.issuperset(map(type, chain(a, b))):
         for x, y in zip(a, b):
             require_unequal(x, y, depth + 1)
+
+
+def _require_comparable(x: Any, number: Any) -> None:
+    """Tuples and records may lie among numbers, as vertices or as terms do. These others stand for numbers."""
+    name = type(x).__name__
+    if isinstance(x, list | range | set | frozenset) and state.guarded:
+        misuse(
+            f"Python never finds a {name} equal to a number. Compare its entries or its length. "
+            "If it is the one value of a Choice, write Choice(*values)."
+        )
+    is_number_like = own_operators(x) & {"__add__", "__mul__"} and not isinstance(x, Number)
+    if is_number_like and state.guarded and x.__eq__(number) is NotImplemented:
+        misuse(f"Python never finds a {name} equal to a number. Make the number a {name}, or extend its __eq__.")
 
 
 def require_value(x: Any) -> None:

@@ -28,6 +28,7 @@ from verify.language.statements import (
     entries_of,
     implication,
     is_named,
+    is_statement,
     is_truth,
     truth,
 )
@@ -56,7 +57,7 @@ UNCHANGED = Variant()
 class Recorder:
     __slots__ = (
         "called", "claim", "code", "entries", "line", "notes", "supposed", "returned", "compared", "stale", "trusted",
-        "variant", "values", "hints", "endless", "ambiguous",
+        "variant", "values", "hints", "endless", "ambiguous", "iterators",
     )  # fmt: skip
 
     def __init__(self, claim: Claim, variant: Variant = UNCHANGED) -> None:
@@ -74,6 +75,7 @@ class Recorder:
         self.values: dict[str, Any] = {}
         self.hints = Hints()
         self.ambiguous: dict[int, Any] = {}  # the lists that it made of arrays such as `a != b`, by id
+        self.iterators: dict[int, tuple[Any, bool]] = {}  # by id, each with whether it may be gone through again
         self.endless = False  # it stated a limit, of which a run tests only the beginning
 
     @property
@@ -310,6 +312,8 @@ def _conditions(condition: Any) -> list[Any]:
         return [False]
     if is_named(condition):
         return _conditions(condition[1])
+    if isinstance(condition, set | frozenset) and not is_statement(condition):
+        misuse("A set is no hypothesis. To say that it is not empty, write len(x) > 0.")
     if isinstance(condition, dict):
         return _conditions(list(condition.values()))
     if not isinstance(condition, np.ndarray | Iterator | SEQUENCES):

@@ -136,8 +136,8 @@ class Comparison(Real):
     __rand__, __ror__, __rxor__ = __and__, __or__, __xor__
 
 
-def compare(relation: str, a: Any, b: Any, concluding: bool = False) -> Any:
-    """What `a < b` and its kin mean in a claim file."""
+def compare(relation: str, a: Any, b: Any, concluding: bool = False, for_all: bool = False) -> Any:
+    """What `a < b` and its kin mean in a claim file. With `for_all`, arrays give one answer for all their entries."""
     left, right = type(a), type(b)
     if (left is Q or left is int) and (right is Q or right is int):
         holds = RELATIONS[relation](a.value if left is Q else a, b.value if right is Q else b)
@@ -152,7 +152,8 @@ def compare(relation: str, a: Any, b: Any, concluding: bool = False) -> Any:
         equal = compare("==", a, b)
         return invert(equal) if isinstance(equal, np.ndarray) else negate(equal)
     if isinstance(a, np.ndarray) or isinstance(b, np.ndarray):
-        return _compare_arrays(relation, a, b, concluding)
+        entries = _compare_arrays(relation, a, b, concluding)
+        return truth(Chain([entries], list)) if for_all else entries
     if is_infinite(a) or is_infinite(b):
         return RELATIONS[relation](*[x if is_infinite(x) or exact(x) is NotImplemented else 0 for x in (a, b)])
     x, y = exact(a), exact(b)
@@ -186,7 +187,7 @@ def _compare_arrays(relation: str, a: Any, b: Any, concluding: bool) -> Any:
     # A plain array of bools can serve as a mask.
     kept = any(isinstance(x, Real) and (concluding or x.symbolic) for x in result.flat)
     result = result if kept else result.astype(bool)
-    negates = relation == "!=" or (relation == "==" and _keeps_two_readings(a, b) | _keeps_two_readings(b, a))
+    negates = relation == "!=" or _keeps_two_readings(a, b) or _keeps_two_readings(b, a)
     return ambiguous(result) if negates else result
 
 
@@ -197,7 +198,7 @@ def _is_stretched(vector: Any, entries: Any) -> bool:
 
 
 def _keeps_two_readings(array: Any, other: Any) -> bool:
-    """`(a == b) == False` and `(a != b) == True` are `a != b` again."""
+    """`(a == b) == False` and `(a != b) == True` are `a != b` again, and so is `(a == b) <= False`."""
     return is_truth(other) and not is_symbolic(other) and (not other or is_ambiguous(array))
 
 

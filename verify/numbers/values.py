@@ -98,6 +98,7 @@ class Real:
         return exact(self)
 
     conjugate = __pos__
+    real, imag = property(__pos__), 0
 
     def __mod__(self, other: Any) -> Any:
         return self - other * (self // other)
@@ -228,6 +229,8 @@ class Q(Real):
     @property
     def denominator(self) -> int:
         return int(self.value.q)
+
+    p, q = numerator, denominator  # as sympy and flint name them
 
     def as_integer_ratio(self) -> tuple[int, int]:
         return self.numerator, self.denominator

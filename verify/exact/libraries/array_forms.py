@@ -220,7 +220,7 @@ def _matrix_power(a: Any, n: Any) -> np.ndarray:
         refuse_masks("a matrix product")
     if np.ndim(a) != 2:
         misuse("np.linalg.matrix_power takes one square matrix.")
-    return np.linalg.matrix_power(matrices.inverse(a) if n < 0 else as_numbers(a), abs(n))
+    return np.linalg.matrix_power(matrices.inverse(a) if n < 0 else counts(a).copy(), abs(n))
 
 
 def _singular_values(x: Any) -> np.ndarray:

@@ -23,7 +23,7 @@ from verify.language.equality import by_own, has_own
 from verify.language.statements import is_truth, listed, truth
 from verify.numbers.floats import is_infinite
 from verify.numbers.foreign import FLINT_STRUCTURES
-from verify.numbers.functions import in_order, maximum, minimum
+from verify.numbers.functions import elementwise, in_order, maximum, minimum
 from verify.numbers.state import misuse, state
 from verify.numbers.values import Ball, Q, Real, approximate, is_symbolic, number, rational, require
 
@@ -102,6 +102,10 @@ def _power(base: Any, exp: Any, mod: Any = None) -> Any:
     return int(pow(fmpz(base), exp, mod)) if exp > 0 and mod > LONG_MODULUS else pow(base, exp, mod)
 
 
+def _round(number: Any, ndigits: Any = None) -> Any:
+    return elementwise(lambda x: round(x, ndigits), number) if type(number) is ndarray else round(number, ndigits)
+
+
 def _divmod(a: Any, b: Any) -> Any:
     return by_own(divmod, a, b) if has_own("__divmod__", a, b) else (operators.floordiv(a, b), operators.mod(a, b))
 
@@ -122,7 +126,7 @@ UNCHANGED = named(
     builtins,
     "abs ascii bin bytearray bytes callable chr classmethod delattr dict dir enumerate format "
     "globals hasattr hash hex id issubclass len locals next object oct open ord print property range repr "
-    "reversed round setattr slice staticmethod str super vars zip __import__",
+    "reversed setattr slice staticmethod str super vars zip __import__",
 )
 FORMS: dict[Any, Any] = {
     **{function: function for function in UNCHANGED},
@@ -138,6 +142,7 @@ FORMS: dict[Any, Any] = {
     float: real,
     bool: boolean,
     pow: _power,
+    round: _round,
     divmod: _divmod,
     isinstance: is_instance,
     type: type_of,

@@ -205,6 +205,15 @@ def _closeness(G: Any, u: Any = None, distance: Any = None) -> Any:
     return div((len(lengths) - 1) ** 2, whole * (len(G) - 1)) if whole > 0 else 0
 
 
+def _harmonic(G: Any) -> dict[Any, Any]:
+    return {v: total(div(1, d) for d in nx.shortest_path_length(G, target=v).values() if d) for v in G}
+
+
+def _average_connectivity(G: Any) -> Any:
+    counts = [count for row in nx.all_pairs_node_connectivity(G).values() for count in row.values()]
+    return div(sum(counts), max(len(counts), 1))
+
+
 def _degree_centrality(G: Any) -> dict[Any, Any]:
     return {vertex: div(degree, len(G) - 1) if len(G) > 1 else 1 for vertex, degree in G.degree}
 
@@ -245,6 +254,8 @@ FORMS = by_identity(
         nx.closeness_centrality: _closeness,
         nx.floyd_warshall_numpy: distance_matrix,
         nx.incidence_matrix: incidence,
+        nx.harmonic_centrality: _harmonic,
+        nx.average_node_connectivity: _average_connectivity,
         nx.conductance: _conductance,
         nx.degree_centrality: _degree_centrality,
         **{f: f for f in named(nx.utils, "graphs_equal nodes_equal edges_equal")},

@@ -11,7 +11,7 @@ from verify.exact.calls import checked, home_of, owner_of
 from verify.exact.libraries import analysis, builtin
 from verify.exact.lookups import expect_flint
 from verify.numbers.foreign import FLINT_TYPES
-from verify.numbers.state import misuse
+from verify.numbers.state import misuse, state
 from verify.numbers.values import Ball, Q, is_symbolic
 
 # On rational arguments these give integers, rationals, or collections of them.
@@ -33,6 +33,8 @@ SAME_AS_OURS = {
     "ceiling": analysis.REAL["ceil"],
     "mod_inverse": lambda a, m: builtin.FORMS[pow](a, -1, m),
 }
+# A trusted function gets sympy's own, to build its expressions with.
+REAL = {name: analysis.REAL[name] for name in ("sqrt", "exp", "log")} | {"Abs": analysis.REAL["fabs"]}
 CERTAIN_BELOW = 2**64  # sympy's test for primes is a proof only this far
 
 
@@ -87,6 +89,8 @@ def form_of(function: Any) -> Any:
     for name, form in SAME_AS_OURS.items():
         if function is getattr(sympy, name):
             return form
+    if ours := next((form for name, form in REAL.items() if function is getattr(sympy, name)), None):
+        return lambda *arguments, **options: (ours if state.guarded else function)(*arguments, **options)
     if rounding := ROUNDED_BOUNDS.get(getattr(function, "__name__", "")):
         return _within_bounds(function, rounding)
     known = home.startswith(SYMPY_MODULES) or getattr(function, "__name__", "") in SYMPY_NAMES
