@@ -3,6 +3,7 @@
 import json
 
 import msgspec
+import pytest
 
 from tests.fixtures.driving import command
 from verify.kernel.proofs import packed, unpacked
@@ -27,6 +28,22 @@ def means(n, x):
     use(squares, a=sum(x), b=1)
     return 2 * sum(x) - 1 <= n * (x @ x)
 """
+
+
+def test_an_obligation_uses_no_name_that_stood_for_two_values(check_claim):
+    body = "s = x @ x\n    s = s + 1\n    return n - s < 1000000 + x @ x"
+    result = check_claim(f"@claim\n{VECTOR}\ndef c(n, x):\n    {body}", engines=["enumerate", "prove"])
+    squares = "sum(x[i] * x[i] for i in range(n))"
+    assert result.obligation.text.startswith(f"n - ({squares} + 1) < 1000000 + {squares}")
+
+
+@pytest.mark.parametrize(
+    ("least", "statement", "verdict"),
+    [(12, "n > 0", "tested"), (12, "n < 12", "refuted"), (10**100, "n < 12", "undecided")],
+)
+def test_a_hypothesis_that_no_first_size_meets_is_not_vacuous(check_claim, least, statement, verdict):
+    source = f"@claim\n@forall(n=Sizes(1))\ndef c(n):\n    assume(n >= {least})\n    return {statement}"
+    assert check_claim(source, engines=["enumerate", "sample", "search"]).verdict == verdict
 
 
 def test_a_failure_names_the_line_and_the_obligation(check_claims):

@@ -14,6 +14,35 @@ def small(m): return Reals(gt=0, le=1 / (2 * m))
 def positive(value): assume(value > 0)
 def distinct(v): assume(len(set(v)) == len(v))
 def spoil(v): v[0] = -1
+def doubled(v):
+    v *= 2
+    return v
+def total(v):
+    s = 0
+    for u in v:
+        s += u
+    return s
+def power(k):
+    def f(u): return u**k
+    return f
+square, cube = power(2), power(3)
+def large_unless_negative(u):
+    if u < 0:
+        return
+    assume(u > 1, "large")
+def large_square(u):
+    s = u * u
+    assume(s > 1)
+def checked(u):
+    assume(u > 1)
+    return u
+import functools
+remembered = functools.cache(checked)
+class Model:
+    def __init__(self, u): self.u = u
+    @property
+    def rate(self): return checked(self.u)
+MODEL = Model(2)
 def long_winded(n):
     top = n + 1
     return Integers(0, top)
@@ -51,6 +80,7 @@ def is_typeset(text):
         ),
         ("lambda n: Simplex(n, closed=n > 2)", "$x$ in `Simplex(n, closed=n > 2)`"),
         ("lambda n, TOP=2: Integers(n, TOP)", "$x$ in `Integers(n, TOP)`"),
+        ("Choice(1, sqrt(2))", r"$x$, one of 1, $\sqrt{2}$"),
         ("Subsets([1, 5])", "$x$ in `Subsets([1, 5])`"),
         ("long_winded", "$x$ in `long_winded(n)`"),
     ],
@@ -88,7 +118,22 @@ def test_a_size_from_the_command_is_the_one_shown(check_claim):
         ("assume(A <= A - A)", ["`A <= A - A`"]),
         ("assume(a & 1)", ["`a & 1`"]),
         ("a = a - 1; assume(a > 0)", ["`a > 0`, after a change to `a`"]),
-        ("z = x; spoil(z); assume(x[0] > 0)", ["`x[0] > 0`, after a change to `x`"]),
+        ("z = x; spoil(z); assume(x[0] > 0)", ["`x[0] > 0`, after a possible change to `x`"]),
+        ("z = doubled(x); assume(x[0] > 0)", ["`x[0] > 0`, after a possible change to `x`"]),
+        ("z = total(x); assume(x[0] > 0)", ["$x_{0} > 0$"]),
+        ("assume(square(a) < cube(a))", [r"$\mathrm{square}(a) < \mathrm{cube}(a)$"]),
+        ("assume([a > 0 or b > 0, a < 1])", [r"$(a > 0 \text{ or } b > 0)$, $a < 1$"]),
+        ("x_0 = a; assume(x[0] > x_0)", ["`x[0] > x_0`"]),
+        ("i = a - 1; assume(sum(x) > i)", [r"$\sum_j x_{j} > i$, where $i = a - 1$"]),
+        ("s = a + b; large_square(s)", ["what `large_square(s)` assumes"]),
+        ("large_unless_negative(a)", ["what `large_unless_negative(a)` assumes"]),
+        ("z = where(b > 0, checked(a), 0)", ["what `checked(a)` assumes, wherever its branch or loop is run"]),
+        ("yield 0 < b < checked(a)", ["what `checked(a)` assumes, wherever its branch or loop is run"]),
+        # However a hypothesis is reached, it is not left out.
+        ("z = remembered(a)", ["what `remembered(a)` assumes"]),
+        ("z = Model(a).rate", ["what `Model(a)` assumes"]),
+        ("z = MODEL.rate", ["whatever `MODEL` assumes"]),
+        ("z = list(map(checked, x))", ["whatever `checked` assumes"]),
         ("TOP = x.max(); assume(a < TOP)", ["`a < TOP`"]),
         ("if a > 0: assume(b > 0)", ["`b > 0`, wherever its branch or loop is run"]),
     ],
@@ -98,6 +143,25 @@ def test_hypotheses(load_claims, body, expected):
     module = load_claims(f"{HELPERS}@claim\n@forall({domains})\ndef c(a, b, x, y, A):\n    {body}\n    return True")
     assert assumes(given(module.c, {})[1]) == expected
     assert all(map(is_typeset, expected))
+
+
+def test_the_hypothesis_of_a_decorator_is_mentioned(load_claims):
+    module = load_claims(
+        """
+import functools
+def for_large(function):
+    @functools.wraps(function)
+    def guarded(a):
+        assume(a > 1)
+        return function(a)
+    return guarded
+@claim
+@forall(a=Reals())
+@for_large
+def c(a): return a > 0
+"""
+    )
+    assert assumes(given(module.c, {})[1]) == ["whatever its decorator assumes"]
 
 
 def test_the_symbols_are_the_notations(load_claims):

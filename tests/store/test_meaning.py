@@ -275,6 +275,48 @@ def test_a_fact_that_leaves_no_mark_on_the_formulas_is_still_part_of_the_meaning
     assert f"{len(SETTLED)} regressed, 0 unchanged" in command("check", file, "--jobs", 1, "--baseline", results).out
 
 
+HINTED = """
+def large(u):
+    assume(u > 1)
+    return u
+class Model:
+    def __init__(self, u): self.u = u
+    def size(self): return large(self.u)
+    def twice(self): return 2 * self.size()
+    def square(self): return self.u**2
+@claim
+@forall(x=Reals())
+def by_function(x):
+    pass  # have(large(x) > 0)
+    return x * x >= 0
+@claim
+@forall(x=Reals())
+def by_method(x):
+    model = Model(x)
+    pass  # have(model.twice() > 0)
+    return x * x >= 0
+@claim
+@forall(x=Reals())
+def harmless(x):
+    model = Model(x)
+    pass  # have(model.square() >= 0)
+    return x * x >= 0
+@claim
+@forall(n=Sizes(1))
+def at_every_size(n):
+    yield 2**10 < 1025
+    yield n >= 1
+"""
+
+
+def test_a_hint_that_assumes_and_a_closed_statement_are_part_of_the_meaning(tmp_path):
+    file, results = write(tmp_path / "e.py", HINTED), tmp_path / "r.json"
+    assert command("check", file, "--effort", "quick", "--jobs", 1, "--json", results).status == 0
+    write(file, HINTED.replace("pass  # ", "").replace("1025", "2000"))
+    ran = command("check", file, "--jobs", 1, "--baseline", results)
+    assert "3 regressed, 1 unchanged" in ran.out and not any("harmless" in row for row in rows(ran, "regressed"))
+
+
 def test_a_statement_that_brings_a_hypothesis_with_it_is_no_strengthening(compare):
     helper = "def sly(k):\n    assume(k > 1)\n    return True\ntwice = "
     ran = compare("short", "twice = ", helper, '    yield "below"', '    yield sly(k)\n    yield "below"')

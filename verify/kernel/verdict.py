@@ -12,6 +12,7 @@ FAILURES: tuple[Verdict, ...] = ("error", "refuted", "undefined")  # the first o
 LABELS = "labels"
 OUTNUMBERED = 10  # open instances for each decided one, past which next to nothing was decided
 HANDFUL = 10  # of instances
+NOT_YET_MET = "no instance met the hypotheses at the sizes that were tried; start Sizes where they can be met"
 
 
 @dataclass
@@ -186,8 +187,8 @@ def settle(
     if proved and None not in empties:
         trusts = trusts_of([*proofs, *empties])
         return Judgement("vacuous", "no instance meets the hypotheses and states something", trusts)
-    if untried:
-        return Judgement("undecided", untried)
+    if untried or open_ended:  # a hypothesis such as n >= 1000 may be met further out
+        return Judgement("undecided", untried or NOT_YET_MET)
     return Judgement("vacuous", "no instance that was tried met the hypotheses and stated something")
 
 

@@ -16,6 +16,7 @@ from verify.language.claims import Claim
 from verify.language.orbits import Orbit
 from verify.meaning import libraries
 from verify.meaning.digests import Digester, Mentions, digest, own_digest, variables_of
+from verify.meaning.effects import assuming_hints
 from verify.meaning.normal_form import form_of
 from verify.numbers.values import Q
 from verify.results import ASSUMES, OTHER, STATES, Meaning, Range
@@ -67,6 +68,8 @@ def _read(claim: Claim) -> Reading:
     # Apart, so that an edit to a domain leaves the statements as they were.
     stated, digester = _settled(claim, statements)
     pieces = _pieces(claim, digester)
+    if hints := list(assuming_hints(claim, digester.functions.values())):
+        stated.insert(0, OTHER + Digester(folder_of(claim), Mentions({"**"})).of(hints))
     declared, of_domains = _settled(claim, domains)
     digester.caches += of_domains.caches
     unfollowed = bool((digester.libraries | of_domains.libraries) & libraries.LOOKS_UP_MODULES)

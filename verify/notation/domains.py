@@ -85,7 +85,7 @@ def _letters(symbols: Iterable[str]) -> frozenset[str]:
 def _variable(scope: Scope, name: str, subject: Subject, sizes: Mapping[str, tuple[int, int]]) -> tuple[str, Kind]:
     declared = scope.claim.domains[name]
     if type(declared) is Choice:
-        return _listed(subject, declared)
+        return _listed(scope, subject, declared)
     if inspect.isfunction(declared):
         inner, definition = scope.of(declared)
         inner.locals |= {need: scope.locals[need] for need in needs(scope.claim, name)}
@@ -246,8 +246,15 @@ def _array(subject: Subject, call: Call) -> tuple[str, Kind]:
     return ", ".join(clauses), Kind.VECTOR if len(sides) == 1 else Kind.ARRAY
 
 
-def _listed(subject: Subject, choice: Choice) -> tuple[str, Kind]:
-    labels = [literal(str(label)) for label in choice.labels[:MAX_OPTIONS]]
+def _option(scope: Scope, option: Any, label: Any) -> str:
+    if not isinstance(option, values.Ball):
+        return literal(str(label))
+    source = as_computed(option)  # its label is rounded
+    return f"${Scope(scope.claim, {}, WRITTEN, source).formula(ast.parse(source, mode='eval').body).latex}$"
+
+
+def _listed(scope: Scope, subject: Subject, choice: Choice) -> tuple[str, Kind]:
+    labels = [_option(scope, option, label) for option, label in zip(choice.options, choice.labels[:MAX_OPTIONS])]
     more = f", … ({len(choice.labels)} in all)" if len(choice.labels) > MAX_OPTIONS else ""
     numbers = all(type(option) in (int, values.Q) for option in choice.options)
     return f"${subject}$, one of {', '.join(labels)}{more}", Kind.NUMBER if numbers else Kind.OTHER

@@ -150,7 +150,9 @@ class Scope:
                 one, other = self.number(body).latex, self.number(otherwise).latex
                 return Formula(rf"({one} \text{{ if }} {condition} \text{{, else }} {other})")
             case ast.Subscript(array, ast.Constant(position)) if type(position) is int:
-                return Formula(subscripted(_only(self.formula(array), Kind.VECTOR).within(ATOM), str(position)))
+                entry = subscripted(_only(self.formula(array), Kind.VECTOR).within(ATOM), str(position))
+                if entry not in self.taken:  # by a variable such as x_0
+                    return Formula(entry)
             case ast.Call(function, arguments, []):
                 return self._call(function, arguments)
         raise NotPlain
@@ -174,7 +176,9 @@ class Scope:
         function = self.value(callee)
         function = function.__wrapped__ if is_cache(function) else function
         name = getattr(function, "__name__", "")
-        if is_users_function(function) and name.isidentifier():
+        if is_users_function(function):
+            written = ast.unparse(callee)  # its own name may be that of many, as with those that a function makes
+            name = name if written.endswith(f".{name}") and name in self.claim.notation else written
             listed = ", ".join(f"#{number}" for number in range(1, len(arguments) + 1))
             template = symbol_of(self.claim, name)
             return self._filled(template if "#" in template else f"{template}({listed})", arguments, Kind.UNKNOWN)

@@ -146,10 +146,11 @@ class ClaimRun:
     def _meaning(self, declared: Meaning) -> Meaning:
         main = self.record.main
         meaning = replace(declared, inputs=portable(self.seen.inputs, self.target.address.root.folder))
-        if main.target.open_sizes:  # the goals of the first sizes say nothing of the others
-            meaning.goals = main.whole.goal
-        else:
-            add_outlines(meaning, [(size, c.outline) for size, c in zip(main.sizes, main.cases) if not c.empty])
+        add_outlines(meaning, [(size, c.outline) for size, c in zip(main.sizes, main.cases) if not c.empty])
+        if main.target.open_sizes:
+            # The first sizes say nothing of the others, and the whole goal does not show what constants settled.
+            meaning.goals = meaning.goals and main.whole.goal and digest(meaning.goals, main.whole.goal)
+            meaning.cases = meaning.steps = ""
         return meaning
 
 

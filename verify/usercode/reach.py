@@ -67,8 +67,8 @@ def is_user_module(x: Any) -> bool:
     return isinstance(x, ModuleType) and x.__name__.startswith(PREFIX)
 
 
-def reachable(name: str, start: Any) -> Iterator[Named]:
-    """Each object once, apart from numbers and strings. It does not look inside libraries."""
+def reachable(name: str, start: Any, closed: tuple[type, ...] = ()) -> Iterator[Named]:
+    """Each object once, apart from numbers and strings. It does not look inside libraries, or what is `closed`."""
     pending, seen = [(name, start)], set()
     if is_user_module(start):
         pending += [(key, value) for key, value in vars(start).items() if not key.startswith("__")]
@@ -80,7 +80,7 @@ def reachable(name: str, start: Any) -> Iterator[Named]:
         yield name, x
         if type(x) is FunctionType and RUNTIME in x.__globals__:
             pending += _mentioned(x)
-        for items in _contents(x):
+        for items in () if isinstance(x, closed) else _contents(x):
             if not ATOMS.issuperset(map(type, items)):
                 pending += [(name, item) for item in items]
 

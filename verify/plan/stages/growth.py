@@ -10,7 +10,7 @@ from dataclasses import dataclass, replace
 from verify.domains.base import EmptyDomain
 from verify.hunt.costs import unguarded_run
 from verify.instances.space import Space, TooLarge
-from verify.kernel.verdict import Findings
+from verify.kernel.verdict import NOT_YET_MET, Findings
 from verify.plan import budget
 from verify.plan.batches import spread
 from verify.plan.case_record import CaseRecord
@@ -103,9 +103,14 @@ class _Growth:
 
 
 def grow(exam: Examination) -> Plan[None]:
-    """Of a claim that is tested on its first sizes. Those that --size gives stay as they are."""
+    """Of a claim that is tested on its first sizes, or has no instance there. Sizes from --size stay as they are."""
     names = tuple(name for name in exam.target.open_sizes if name not in exam.target.settings.sizes)
-    if not names or "search" not in exam.engines or exam.judgement().verdict != "tested":
+    judgement = exam.judgement()
+    if (
+        not names
+        or "search" not in exam.engines
+        or not (judgement.verdict == "tested" or judgement.reason == NOT_YET_MET)
+    ):
         return
     growth, fronts = _Growth(exam), []
     reached = [size for size, case in zip(exam.sizes, exam.cases) if not case.unreached and size.keys() >= set(names)]

@@ -1,6 +1,8 @@
 """Says, in the claim's own names, why there is no proof for every size."""
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Container, Sequence
+from itertools import chain, count
 
 from verify.language.claims import Claim
 from verify.results import Obligation, Place
@@ -35,17 +37,22 @@ def open_obligation(
         name = symbolic.names[induction]
         remarks.append(f"in the step of an induction on {name}" if base is None else f"at {name} = {base}")
     remarks += ["the work ran out"] * exhausted + [f"{lemma} is cited but not proved" for lemma in unproved]
-    text = _quantified(event, symbolic.names)
+    text = _quantified(event, symbolic.names, {variable.term for variable in symbolic.outline.goal.variables})
     return Obligation(_place(claim, event.line), f"{text} ({'; '.join(remarks)})" if remarks else text)
 
 
-def _quantified(event: Event, known: dict[Term, str]) -> str:
+def _quantified(event: Event, known: dict[Term, str], variables: Container[Term]) -> str:
     """As a comprehension is written: `x[i] > 0 for i in range(n) if i != j`."""
     indices = [index for _, index in event.scopes if index is not None]
-    names = {term: name for term, name in known.items() if term is not event.condition}
-    unused = (name for number in range(len(indices) + 1) for letter in "ijkl" if (name := f"{letter}{number or ''}"))
+    # A name that the claim gave to two values stands for neither, unless one is a variable.
+    uses = Counter(known.values())
+    names = {term: name for term, name in known.items() if uses[name] == 1 or term in variables}
+    names.pop(event.condition, None)
+    unused = (name for number in count() for letter in "ijkl" if (name := f"{letter}{number or ''}"))
     for index in indices:
-        names[index] = names.get(index) or next(name for name in unused if name not in names.values())
+        if index not in names:
+            wanted = chain([known[index]] if index in known else [], unused)
+            names[index] = next(name for name in wanted if name not in names.values())
     clauses = [
         f"if {typeset(limit, names)}" if index is None else f"for {names[index]} in {span(typeset(limit, names))}"
         for limit, index in event.scopes
