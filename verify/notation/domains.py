@@ -214,8 +214,8 @@ def _shape(call: Call) -> tuple[list[str], str]:
         case ast.BinOp(ast.Tuple([side]), ast.Mult(), axes):
             length = scope.number(side).within(PRODUCT + 1)
             return [length, r"\dots", length], scope.number(axes).latex
-        case ast.expr() as node if (side := scope.formula(node)).kind is Kind.NUMBER:
-            return [side.within(PRODUCT + 1)] * 2 if call.kind is Symmetric else [side.latex], ""
+        case ast.expr() as node if (only := scope.formula(node)).kind is Kind.NUMBER:
+            return [only.within(PRODUCT + 1)] * 2 if call.kind is Symmetric else [only.latex], ""
     raise NotPlain
 
 
