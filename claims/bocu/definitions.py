@@ -6,10 +6,11 @@ from collections import Counter
 
 import numpy as np
 
-from verify import Flaw, Integers, Paper, Reals, Sizes, Vector, assume, claim, forall, implies, note
+from verify import Flaw, Integers, Notation, Paper, Reals, Sizes, Vector, forall, implies, note
 
 from .model import order, weights
-from .scopes import assume_injective, every_population, every_schema, every_space
+from .notation import ANY_SIZE, BOCU, OBJECTIVE, ORDER, REPRESENTED, claim
+from .scopes import assume_breeding, assume_injective, every_population, every_schema, every_space, schema
 from .small_spaces import members, points, printed_order, utility, word
 
 paper = Paper(
@@ -18,7 +19,10 @@ paper = Paper(
     note=(
         "The text checked is a transcription from a scan, so a misprint may be the transcription's. "
         "The paper does not define its canonical algorithm. The one checked draws two parents independently, "
-        "cuts both at one uniform place with probability $p_c$, keeps both children, and mutates each."
+        "cuts both at one uniform place with probability $p_c$, keeps both children, and mutates each. "
+        "The paper allows $L = 1$, where there is no cut and its formulas divide by $L - 1$, so we take $L \\ge 2$ "
+        "wherever crossover is involved. Our counterexamples to its theorems have an injective fitness, at least two "
+        "individuals and $p_m \\le 1/100$."
     ),
     unchecked={
         "The introduction and the summary": "They are informal, and name no quantity to compare.",
@@ -47,7 +51,11 @@ def application(N, M):
     return Vector(Integers(0, N - 1), M)
 
 
-@claim("Proposition 2.1", source="Proposition 2.1")
+@claim(
+    "Proposition 2.1",
+    source="Proposition 2.1",
+    notation=ANY_SIZE | Notation(f="$f$", g="$g$", h="$h$"),
+)
 @forall(N=Sizes(1), M=Sizes(1), f=application, g=application, h=application)
 def prop_2_1(N, f, g, h):
     r"""Let $\Omega$ have any number $N$ of points. Write $f \sim g$ when two maps from $\{1, \dots, M\}$ to
@@ -67,10 +75,19 @@ def classes(N, M, weigh):
 
 
 @claim(
-    "Counting populations (weights as sets)",
+    "The number of populations (with weights as sets, as printed)",
     source="Definition 2.3 and " + POPULATIONS,
     role="step",
     flaw=Flaw("misprint", "The weight is printed as a set of places, where the size of that set is meant."),
+    notation=BOCU
+    | Notation(
+        N=("$N$", r"the number $\alpha^L$ of points", lambda alpha, L: alpha**L),
+        maps=(
+            "$N^M$",
+            "the number of maps, each of which is then a class by itself",
+            lambda alpha, L, M: alpha ** (L * M),
+        ),
+    ),
 )
 @every_space
 @every_size
@@ -84,7 +101,14 @@ def population_count_sets(alpha, L, M):
     return classes(alpha**L, M, places) == math.comb(M + alpha**L - 1, M)
 
 
-@claim("Counting populations", source=POPULATIONS, role="step", uses=[prop_2_1], repairs=population_count_sets)
+@claim(
+    "The number of populations (with weights as counts)",
+    source=POPULATIONS,
+    role="step",
+    uses=[prop_2_1],
+    repairs=population_count_sets,
+    amended="The weight is the size of the set that Definition 2.3 prints. The binomial coefficient is ours.",
+)
 @every_space
 @every_size
 def population_count(alpha, L, M):
@@ -94,10 +118,15 @@ def population_count(alpha, L, M):
 
 
 @claim(
-    "The order of a schema",
+    "The order of a schema (read as a count of distinct symbols)",
     source="Definition 2.8",
     role="step",
-    flaw=Flaw("error", "The definition counts distinct symbols, while its uses need the fixed positions."),
+    flaw=Flaw(
+        "reading",
+        "Taken as an intersection of sets, the formula counts distinct symbols. The usual order, which the author "
+        "very likely means, counts fixed positions.",
+    ),
+    notation=BOCU | Notation(O=("$O(H)$", "the number of distinct symbols in $H$", lambda H: printed_order(H))) | ORDER,
 )
 @every_schema
 def schema_order(H):
@@ -105,7 +134,13 @@ def schema_order(H):
     return printed_order(H) == order(word(H))
 
 
-@claim("The order of a schema (repaired)", source="Definition 2.8", role="step", repairs=schema_order)
+@claim(
+    "The order of a schema (read as a count of fixed positions)",
+    source="Definition 2.8",
+    role="step",
+    repairs=schema_order,
+    amended="The paper only defines the order. This property of the usual one is ours.",
+)
 @every_schema
 def schema_order_repaired(alpha, L, H):
     r"""If $H$ has $o$ fixed positions, then $\alpha^{L - o}$ points agree with it."""
@@ -113,42 +148,54 @@ def schema_order_repaired(alpha, L, H):
 
 
 @claim(
-    "The utility of a schema",
+    "The utility of a schema (when no individual agrees with it)",
     source="Definition 2.11",
     role="step",
-    flaw=Flaw("hypothesis", "It divides by zero when no individual agrees with the schema.", undefined=True),
+    flaw=Flaw(
+        "hypothesis",
+        "It divides by zero when no individual agrees with the schema. Theorem 2.2 has nothing to bound there.",
+        undefined=True,
+    ),
+    notation=BOCU | REPRESENTED,
 )
-@every_schema
+@forall(alpha=Sizes(2, 2), L=Sizes(2, 2), H=schema)  # the smallest space shows it
 @every_population
 def schema_utility_absent(alpha, n, f, H):
     r"""In any population, every schema has a utility $f(H) = \sum_{i \in H} n_i f(i) / R(H)$, positive
     when $f$ is."""
-    assume(sum(n) > 0)
-    assume_injective(f)
+    assume_breeding(n, f)
     return utility(alpha, n, f, H) > 0
 
 
 @claim(
-    "Minimising by maximising",
+    "Minimising by maximising (as printed)",
     source=POSITIVE,
     role="step",
     flaw=Flaw("misprint", "The minus sign inside the maximum is missing."),
+    notation=OBJECTIVE,
 )
-@objective
+@forall(N=Sizes(2, 8), f=lambda N: Vector(Reals(), N))
 def min_max(f):
     r"""$\min f = -\max f$."""
     assume_injective(f)
     return min(f) == -max(f)
 
 
-@claim("Minimising by maximising (repaired)", source=POSITIVE, role="step", repairs=min_max)
+@claim(
+    "Minimising by maximising (repaired)",
+    source=POSITIVE,
+    role="step",
+    repairs=min_max,
+    amended="The maximum is of $-f$.",
+    notation=OBJECTIVE,
+)
 @objective
 def min_max_repaired(f):
     r"""$\min f = -\max(-f)$."""
     return min(f) == -max(-f)
 
 
-@claim("Shifting the objective", source=POSITIVE, role="step")
+@claim("Shifting the objective", source=POSITIVE, role="step", notation=OBJECTIVE)
 @objective
 @forall(c=Reals())
 def shift_keeps_argmax(f, c):

@@ -22,6 +22,7 @@ from .model import (
     spm,
     utilities,
 )
+from .notation import ANY_SIZE
 from .scopes import PROBABILITY, any_population, any_schema, every_rate, point, some_points
 
 FOR_SELECTION = {"source": "ours, for Theorem 2.1", "role": "addition"}
@@ -29,7 +30,13 @@ FOR_SCHEMATA = {"source": "ours, for Theorem 2.2", "role": "addition"}
 any_sectors = forall(N=Sizes(0), F=lambda N: Vector(Reals(ge=0), N))
 
 
-@claim("Our lemma: the totals are positive", source="ours, for Theorems 2.1 and 2.2", role="addition", induct="N")
+@claim(
+    "Our lemma: the totals are positive",
+    source="ours, for Theorems 2.1 and 2.2",
+    role="addition",
+    induct="N",
+    notation=ANY_SIZE,
+)
 @any_population
 def positive_totals(n, f):
     r"""In a population that is not empty, both $\sum n_i f(i)$ and $\bar f$ are positive."""
@@ -55,7 +62,7 @@ def sectors_cover(N, F, position):
     return implies(position < sum(F), any(inside))
 
 
-@claim("Our lemma: a sector selects its own index", **FOR_SELECTION)
+@claim("Our lemma: a sector selects its own index", **FOR_SELECTION, notation=ANY_SIZE)
 @any_population
 @forall(position=Reals())
 def sector_selects(N, n, f, position):

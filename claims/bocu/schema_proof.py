@@ -3,26 +3,28 @@
 import numpy as np
 
 from verify import (
+    Choice,
     Flaw,
     Reals,
     Simplex,
     Sizes,
-    assume,
     chain,
-    claim,
     forall,
+    note,
 )
 
 from .model import by_individual, order
-from .schema_theorem import either_mutation, terms
+from .notation import BY_INDIVIDUAL, SCHEMA_BOUND, claim
+from .schema_theorem import terms
 from .scopes import (
     PROBABILITY,
-    assume_injective,
+    assume_breeding,
     assume_represented,
     every_population,
     every_rate,
     every_schema,
     every_space,
+    low_mutation_rate,
 )
 from .small_spaces import (
     MUTATIONS,
@@ -42,7 +44,12 @@ from .small_spaces import (
 PROOF = "proof of Theorem 2.2"
 
 
-@claim("Theorem 2.2: the sums", source=PROOF, role="step", repairs="schema_utility_absent")
+@claim(
+    "Proof of Theorem 2.2: the sums",
+    source=PROOF,
+    role="step",
+    amended="We add $R(H) > 0$, without which $f(H)$ is not defined.",
+)
 @every_schema
 @every_population
 def representation_sums(alpha, L, n, f, H):
@@ -58,7 +65,7 @@ def representation_sums(alpha, L, n, f, H):
     yield "f(Ω)", utility(alpha, n, f, Omega) == n @ f / sum(n)
 
 
-@claim("Theorem 2.2: the gene pool", source=PROOF, role="step", uses=[representation_sums])
+@claim("Proof of Theorem 2.2: the gene pool", source=PROOF, role="step", uses=[representation_sums])
 @every_schema
 @every_population
 def gene_pool(alpha, L, n, f, H):
@@ -70,7 +77,12 @@ def gene_pool(alpha, L, n, f, H):
     return chain(expected, "==", displayed, "==", selected(alpha, n, f, H))
 
 
-@claim("Theorem 2.2: Bernoulli's inequality", source=PROOF, role="step")
+@claim(
+    "Proof of Theorem 2.2: Bernoulli's inequality",
+    source=PROOF,
+    role="step",
+    amended="The paper has an approximation for small $p_m$, in place of this inequality.",
+)
 @forall(o=Sizes(0, 10), p_m=PROBABILITY)
 def bernoulli_step(o, p_m):
     r"""$(1 - p_m)^o \ge 1 - o\, p_m$ for every $p_m$ in $[0, 1]$. The paper has only an approximation for
@@ -79,38 +91,37 @@ def bernoulli_step(o, p_m):
 
 
 @claim(
-    "Theorem 2.2: the product bound",
+    "Proof of Theorem 2.2: the product bound (as transcribed)",
     source=PROOF,
     role="step",
-    uses=[
-        gene_pool,
-        "selections_agree",
-        "schema_order",
-        "crossover_affects",
-        "crossover_survival",
-        "mutation_survival",
-        bernoulli_step,
-    ],
-    flaw=Flaw("misprint", "The crossover factor has the order where it needs the defining length."),
+    # Of the remark on mutation it needs only the lower bound, which holds.
+    uses=[gene_pool, "crossover_affects", "crossover_survival", "mutation_survival_repaired", bernoulli_step],
+    flaw=Flaw(
+        "misprint",
+        "The crossover factor has the order where it needs the defining length. The line is garbled in the "
+        "transcription, and the next display has the defining length.",
+    ),
+    notation=SCHEMA_BOUND | BY_INDIVIDUAL,
 )
 @every_schema
 @every_population
-@every_rate
-@either_mutation
-def product_bound(alpha, L, n, f, H, p_c, p_m, mutation):
-    r"""$E \ge S (1 - p_c\, o / (L - 1)) (1 - b)$, where $b \le 1$."""
-    assume_injective(f)
+@low_mutation_rate
+def product_bound(alpha, L, n, f, H, p_c, p_m):
+    r"""$E \ge S (1 - p_c\, o / (L - 1)) (1 - b)$ under the paper's mutation."""
+    assume_breeding(n, f)
     S, _, b = terms(alpha, n, f, H, p_c, p_m)
-    assume(b <= 1, "the mutation factor is not negative")
-    return expectation(alpha, n, f, H, p_c, p_m, mutation) >= S * (1 - p_c * order(word(H)) / (L - 1)) * (1 - b)
+    expected = expectation(alpha, n, f, H, p_c, p_m, "spm")
+    note(E=expected)
+    return expected >= S * (1 - p_c * order(word(H)) / (L - 1)) * (1 - b)
 
 
 @claim(
-    "Theorem 2.2: the product bound (repaired)",
+    "Proof of Theorem 2.2: the product bound (repaired)",
     source=PROOF,
     role="step",
     uses=[gene_pool, "crossover_survival", "mutation_survival_repaired", bernoulli_step],
     repairs=product_bound,
+    amended="The crossover factor has the defining length, as in the paper's next display.",
 )
 @every_schema
 @every_population
@@ -126,7 +137,7 @@ losses = forall(a=PROBABILITY, b=Reals(ge=0))
 
 
 @claim(
-    "Theorem 2.2: the expansion",
+    "Proof of Theorem 2.2: the expansion (as transcribed)",
     source=PROOF,
     role="step",
     flaw=Flaw("misprint", "The leading 1 is missing from the middle term.", where=[1, 2]),
@@ -137,18 +148,24 @@ def product_expansion(a, b):
     return chain((1 - a) * (1 - b), "==", -a - b + a * b, ">=", 1 - a - b)
 
 
-@claim("Theorem 2.2: the expansion (repaired)", source=PROOF, role="step", repairs=product_expansion)
+@claim(
+    "Proof of Theorem 2.2: the expansion (repaired)",
+    source=PROOF,
+    role="step",
+    repairs=product_expansion,
+    amended="The middle term has its leading 1.",
+)
 @losses
 def product_expansion_repaired(a, b):
     r"""$(1 - a)(1 - b) = 1 - a - b + ab \ge 1 - a - b$."""
     return chain((1 - a) * (1 - b), "==", 1 - a - b + a * b, ">=", 1 - a - b)
 
 
-@claim("The exact expectation", source="beyond Theorem 2.2", role="addition")
+@claim("A closed form for the exact expectation", source="beyond Theorem 2.2", role="addition")
 @every_space
 @forall(P=lambda alpha, L: Simplex(alpha**L, closed=True))
 @every_rate
-@either_mutation
+@forall(mutation=Choice(*MUTATIONS))
 def exact_expectation(alpha, L, P, p_c, p_m, mutation):
     r"""For any law $P$ of the parents and every schema, the closed form for $E / M$ equals the chance of a
     child in $H$ that listing the parents, the cuts and the mutations gives."""

@@ -32,6 +32,8 @@ every_space = forall(alpha=ALPHABETS, L=lengths)
 every_schema = forall(alpha=ALPHABETS, L=lengths, H=schema)
 every_population = forall(n=population, f=fitness)
 every_rate = forall(p_c=PROBABILITY, p_m=PROBABILITY)
+# The proof of Theorem 2.2 is "for low values of p_m", so a counterexample must have one.
+low_mutation_rate = forall(p_c=PROBABILITY, p_m=Reals(ge=0, le=1 / 100))
 
 
 # At any size, points and schemata are vectors of digits.
@@ -51,6 +53,12 @@ any_population = forall(N=Sizes(1), n=lambda N: Vector(Integers(0), N), f=lambda
 
 def assume_represented(alpha, n, H):
     assume(representation(alpha, n, H) > 0)
+
+
+def assume_breeding(n, f):
+    """The paper's own setting, in which a counterexample must lie: two parents, and an injective fitness."""
+    assume(sum(n) >= 2)
+    assume_injective(f)
 
 
 def assume_injective(f):

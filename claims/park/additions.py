@@ -1,10 +1,9 @@
 """Statements stronger than the paper's. They are this project's, not Park's."""
 
-from verify import claim
-
 from .constants import spread
 from .lipschitz import pairs
 from .model import Coordinate, b, coordinates, h, mean_fitness, norm, u
+from .notation import claim
 from .scopes import monotone_f, positive_f
 
 

@@ -5,9 +5,10 @@ import math
 
 import numpy as np
 
-from verify import Array, Flaw, Monotone, Reals, Sizes, assume, claim, forall, normalize, note, slices
+from verify import Array, Flaw, Monotone, Notation, Reals, Sizes, assume, forall, normalize, note, slices
 
 from .model import T_r, coordinates, h, is_monotonic, mean_fitness, product, scores
+from .notation import PARK, claim, table
 from .scopes import LETTERS, VARIABLES, any_state, positive, positive_f
 
 
@@ -34,11 +35,31 @@ def every_variable_occurs(c):
     return [slices(c, i)[1:].sum() > 0 for i in range(c.ndim)]
 
 
+def written_out(c):
+    def term(exponents):
+        return " ".join(f"x_{i}^{e}".removesuffix("^1") for i, e in enumerate(exponents, 1) if e > 0) or "1"
+
+    terms = [term(e) if c[e] == 1 else rf"{c[e]} \cdot {term(e)}" for e in np.ndindex(c.shape) if c[e] != 0]
+    return f"${' + '.join(terms) or 0}$"
+
+
+MULTINOMIALS = PARK | Notation(
+    c=("$c$", "the coefficients of the multinomial", written_out),
+    f=("$f$", "its values", lambda f: table(f, first=0)),
+    X=("$X$", "the letters"),
+)
+
+
 @claim(
-    "Multinomials are monotonic",
+    "Multinomials are monotonic (on the letters 0 and 1)",
     source="section 3, after Definition 1",
     role="step",
-    flaw=Flaw("hypothesis", "A letter 0 in one variable can cancel every term that holds another."),
+    flaw=Flaw(
+        "hypothesis",
+        "A letter 0 in one variable can cancel every term that holds another. Then changing that other leaves $f$ "
+        "as it is, where Definition 1 asks for a strict change.",
+    ),
+    notation=MULTINOMIALS,
 )
 @forall(n=Sizes(1, 3), c=coefficients)
 def multinomials_monotonic(c):
@@ -51,22 +72,24 @@ def multinomials_monotonic(c):
 
 
 @claim(
-    "Multinomials are monotonic (repaired)",
+    "Multinomials are monotonic (on positive letters, up to degree 2 in each variable)",
     source="section 3, after Definition 1",
     role="step",
     repairs=multinomials_monotonic,
+    amended="The letters are positive and every variable occurs. Only degrees up to 2 in each variable are covered.",
+    notation=MULTINOMIALS,
 )
 @forall(n=Sizes(1, 3), m=Sizes(2, 3), c=coefficients, X=lambda m: Monotone((m,)))
 def multinomials_monotonic_repaired(n, c, X):
-    r"""On a set $X$ of positive numbers, a multinomial with positive coefficients rises strictly with each
-    variable, provided that every variable occurs in it."""
+    r"""On a set $X$ of positive numbers, a multinomial with positive coefficients and of degree at most 2 in
+    each variable rises strictly with each variable, provided that every variable occurs in it."""
     assume(every_variable_occurs(c), "every variable occurs")
     f = multinomial(c, X)
     for i in range(n):
         yield slices(f, i)[:-1] < slices(f, i)[1:]
 
 
-@claim("Relabelling", source="implicit in Definition 1", role="step")
+@claim("Relabelling loses no generality", source="ours, to justify a convention", role="addition")
 @positive_f
 def relabelling(n, m, f, p):
     r"""$h$ commutes with a swap and a rotation of the first coordinate's letters, and with a swap and a
@@ -99,7 +122,7 @@ def equation_1(f, p):
 
 
 @claim(
-    "The sampled algorithm",
+    "The sampled algorithm follows equation 1",
     source="section 3, the m-GA",
     role="step",
     argued="By the law of large numbers, the ratio of the scores tends to the ratio of their expectations.",

@@ -1,8 +1,11 @@
 """Section 2: reproduction and crossover as maps of the measures on a set of k structures."""
 
+from functools import partial
+
 import numpy as np
 
-from verify import Array, Flaw, Paper, Reals, Simplex, Sizes, Vector, assume, claim, forall, note
+import verify
+from verify import Array, Flaw, Notation, Paper, Reals, Simplex, Sizes, Vector, assume, forall, note
 
 from .model import T_c, T_r
 
@@ -12,7 +15,9 @@ paper = Paper(
     note=(
         "The text checked is a transcription from a scan, so a misprint may be the transcription's. "
         "The fitness is positive unless a claim says otherwise, and norms are sup norms on the marginals. "
-        "Where the paper leaves a constant unnamed, the claim takes it from the proof."
+        "Where the paper leaves a constant unnamed, the claim takes it from the proof. The exceptions are ours: "
+        "the rate in Theorem 1, the time in Lemma 2, and Lemma 4's rates and thresholds past the letter $a_2$, for "
+        "which the paper gives no rate."
     ),
     unchecked={
         "The introduction's six points on mutation, reproduction and crossover": (
@@ -27,6 +32,16 @@ paper = Paper(
         ),
     },
 )
+
+
+MEASURES = Notation(
+    k=("$k$", "the number of structures"),
+    f=("$f$", "the fitness of each"),
+    p=("$p$", "the probability of each"),
+    Pr=(r"$\Pr$", "the law of a child, for each pair of parents"),
+    image=("$T_r p$", r"the measure after reproduction, $f(x) p(x) / \sum_y f(y) p(y)$"),
+)
+claim = partial(verify.claim, notation=MEASURES)
 
 
 def measure(k):
@@ -45,7 +60,13 @@ def mixture_optimum(k, f, p):
     yield "attained", max(f @ point_mass for point_mass in np.eye(k, dtype=object)) == f.max()
 
 
-@claim("Operators map measures to measures", source="section 2", role="step", repairs="reproduction_any_sign")
+@claim(
+    "The operators map measures to measures (for a positive fitness)",
+    source="section 2",
+    role="step",
+    repairs="reproduction_any_sign",
+    amended="The paper allows any real fitness.",
+)
 @forall(
     k=Sizes(2, 3),
     f=lambda k: Vector(Reals(gt=0), k),
@@ -60,14 +81,16 @@ def operators_keep_measures(k, f, p, Pr):
 
 
 @claim(
-    "Reproduction with a real fitness",
+    "Reproduction maps measures to measures (for a fitness of any sign)",
     source="section 2",
     role="step",
     flaw=Flaw(
         "hypothesis",
-        "The paper allows any real fitness, but values of both signs give negative probabilities.",
+        "The paper allows any real fitness, but values of both signs give negative probabilities. A positive "
+        "fitness is the usual convention.",
         where="nonnegative",
     ),
+    notation=MEASURES | Notation(mean=(r"$\sum_y f(y) p(y)$", "the mean fitness", lambda f, p: f @ p)),
 )
 @real_f
 def reproduction_any_sign(f, p):
@@ -79,7 +102,12 @@ def reproduction_any_sign(f, p):
     yield "total", sum(image) == 1
 
 
-@claim("Reproduction raises the mean", source="section 1, point 2", role="step")
+@claim(
+    "Reproduction raises the mean",
+    source="section 1, point 2",
+    role="step",
+    amended="The paper says informally that the mean rises. The amount is ours, and the fitness is positive.",
+)
 @positive_f
 def reproduction_raises_mean(f, p):
     r"""$T_r$ raises the mean fitness $\mu$ by $\sigma^2/\mu$, where $\sigma^2$ is the variance of $f$."""
@@ -92,6 +120,9 @@ def reproduction_raises_mean(f, p):
     "Reproduction finds the optimum",
     source="section 2",
     role="step",
+    amended=(
+        "We add two hypotheses: the maximiser is unique, and the start gives it some mass. The fitness is positive."
+    ),
     argued="The factor is below 1 and the same at each step, so the odds tend to 0.",
 )
 @positive_f

@@ -1,10 +1,14 @@
-"""The constants that the paper's proofs give. In section 4, p(0) fixes them, and a_j has the index j - 1."""
+"""The constants that the paper's proofs give. In section 4, p(0) fixes them, and a_j has the index j - 1.
+
+Park gives no rate past a_2, so for j >= 3 the rate c_j and the 2 in K_j are ours. His rate for a_2 is L / (2D),
+which gives our c_2 if L stands for its limit.
+"""
 
 import math
 
 from verify import log
 
-from .model import b, coordinates, u, v
+from .model import b, below, coordinates, u, v
 
 
 def spread(f):
@@ -50,7 +54,7 @@ class Constants:
         return max(self.threshold(a, 2) for a in self.middle) if self.x.m > 2 else 0
 
     def L(self, a, state):
-        return self.x.p[u] * self.x.g(u, a) - self.x.G(a, v) * sum(state[0, :a])
+        return self.x.p[u] * self.x.g(u, a) - self.x.G(a, v) * below(state[0], a)
 
 
 def overall_constants(f, p):

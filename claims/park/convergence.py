@@ -3,14 +3,16 @@
 A step of a proof is stated for the first coordinate, which `relabelling` shows to be no restriction.
 """
 
-from verify import Choice, Flaw, Reals, Sizes, assume, chain, claim, forall, have, implies, note, tends_to, use
+from verify import Choice, Flaw, Notation, Reals, Sizes, assume, chain, forall, have, implies, note, tends_to, use
 
 from .constants import Constants, c_best
 from .model import Coordinate, coordinates, error, h, solution, u, v
+from .notation import ENDS, GAPS, IMAGE, MEANS, PARK, claim, marginals, table
 from .our_coordinate import threshold_constants
 from .our_numbers import within_norm
 from .our_orbits import geometric_approach, middle_letter_decays, one_generation
 from .scopes import (
+    POSITIVE,
     every_coordinate,
     every_orbit,
     every_orbit_middle_letter,
@@ -25,25 +27,36 @@ middle_letter = forall(a=lambda m: Choice(*range(1, m - 1)))
 
 
 @claim(
-    "The least letter",
+    "The definition of the least letter (as printed)",
     source=ORDERS,
     role="step",
     flaw=Flaw("misprint", "The definition leaves out $u$ where it means $v$, so $v$ must precede itself."),
+    notation=PARK
+    | Notation(
+        u=("$u$", r"the best of the letters $1 \prec \dots \prec m$", lambda m: m),
+        a=("$a$", "a letter other than $u$ that no letter precedes, not even itself", lambda m: 1),
+    ),
 )
 @forall(m=Sizes(2, 8))
 def least_letter(m):
     r"""Some letter $v$ precedes every letter $a \ne u$."""
-    return any(all(least < a for a in range(m) if a != m - 1) for least in range(m))
+    return any(all(least < a for a in range(1, m + 1) if a != m) for least in range(1, m + 1))
 
 
-@claim("The least letter (repaired)", source=ORDERS, role="step", repairs=least_letter)
+@claim(
+    "The definition of the least letter (repaired)",
+    source=ORDERS,
+    role="step",
+    repairs=least_letter,
+    amended=r"The paper has $a \ne u$.",
+)
 @forall(m=Sizes(2, 8))
 def least_letter_repaired(m):
     r"""Some letter $v$ precedes every letter $a \ne v$."""
     return any(all(least < a for a in range(m) if a != least) for least in range(m))
 
 
-@claim("Lemma 1", source="section 4, Lemma 1", uses=[least_letter, "lemma_1_means"], repairs="lemma_1_any_sign")
+@claim("Lemma 1", source="section 4, Lemma 1", uses=[least_letter, "lemma_1_means"], amended=POSITIVE)
 @every_orbit
 @every_time
 @every_coordinate
@@ -66,18 +79,29 @@ def lemma_1(f, p, t, i):
 
 
 @claim(
-    "Lemma 1 (fitness of any sign)",
+    "Lemma 1 (for a fitness of any sign)",
     source="section 4, Lemma 1",
     flaw=Flaw(
         "hypothesis",
-        "Definition 1 allows a negative fitness, and a negative mean reverses both inequalities.",
+        "Definition 1 allows a negative fitness, and a negative mean reverses both inequalities. For a positive "
+        "fitness, the usual convention, the lemma holds.",
         where=["the least letter falls", "the best letter rises"],
+    ),
+    notation=PARK
+    | ENDS
+    | Notation(
+        f=("$f_0$", "a positive monotonic function"),
+        shift=("$s$", "the shift"),
+        fitness=("$f$", "the fitness $f_0 - s$", lambda fitness: table(fitness)),
+        D=("$D_1$", "the mean fitness"),
+        h_p=("$h(p)$", "the next state, by equation 1", lambda fitness, p: marginals(h(fitness, p))),
     ),
 )
 @monotone_f
 @forall(shift=Reals(ge=0))
 def lemma_1_any_sign(f, p, shift):
-    r"""Lemma 1 for a monotonic fitness of any sign, written as $f$ less a shift, wherever $D_i \ne 0$."""
+    r"""Lemma 1 for a monotonic fitness of any sign, wherever $D_i \ne 0$: $h(p)_{iv} < p_{iv}$ and
+    $h(p)_{iu} > p_{iu}$. The fitness is written as a positive one less a shift."""
     x = Coordinate(f - shift, p)
     note(fitness=f - shift, D=x.D)
     assume(x.D != 0, "the mean is not zero")
@@ -85,7 +109,7 @@ def lemma_1_any_sign(f, p, shift):
     yield "the best letter rises", x.next[u] > x.p[u]
 
 
-@claim("Lemma 1: the means", source="section 4, proof of Lemma 1", role="step", uses=["equation_1"])
+@claim("Proof of Lemma 1: the means", source="section 4, proof of Lemma 1", role="step", uses=["equation_1"])
 @monotone_f
 def lemma_1_means(f, p):
     r"""$E_{iv} < D_i < E_{iu}$."""
@@ -93,7 +117,7 @@ def lemma_1_means(f, p):
     return chain(x.E[v], "<", x.D, "<", x.E[u])
 
 
-@claim("Lemma 1: stationary points", source="section 4, proof of Lemma 1", role="step")
+@claim("Proof of Lemma 1: stationary points", source="section 4, proof of Lemma 1", role="step")
 @monotone_f_any_state
 def lemma_1_stationary(f, p):
     r"""At any state, fully supported or not, a step leaves $p_{iv}$ unchanged exactly when it is 0 or 1.
@@ -104,7 +128,12 @@ def lemma_1_stationary(f, p):
         yield name, implies(unchanged, extreme) & implies(extreme, unchanged)
 
 
-@claim("Lemma 2", source="section 4, Lemma 2", uses=[lemma_1, "lemma_2_condition"])
+@claim(
+    "Lemma 2",
+    source="section 4, Lemma 2",
+    uses=[lemma_1, "lemma_2_condition"],
+    amended=POSITIVE + " The value of $t_a$ is ours.",
+)
 @every_orbit_middle_letter
 @every_time
 def lemma_2(n, m, f, p, t):
@@ -125,7 +154,13 @@ def lemma_2(n, m, f, p, t):
             yield p[t + 1][i, a] < p[t][i, a]
 
 
-@claim("Lemma 2: the condition", source="section 4, proof of Lemma 2", role="step", uses=["lemma_2_chain"])
+@claim(
+    "Proof of Lemma 2: the condition",
+    source="section 4, proof of Lemma 2",
+    role="step",
+    uses=["lemma_2_chain"],
+    amended="The paper argues that such a time comes. This explicit condition for it is ours.",
+)
 @monotone_f_middle_letter
 @middle_letter
 def lemma_2_condition(f, p, a):
@@ -138,7 +173,7 @@ def lemma_2_condition(f, p, a):
     yield "persists", x.next[u] * x.g(u, a) > (1 - x.next[u]) * x.G(a, v)
 
 
-@claim("Lemma 2: the identity", source="section 4, proof of Lemma 2", role="step")
+@claim("Proof of Lemma 2: the identity", source="section 4, proof of Lemma 2", role="step")
 @monotone_f_middle_letter
 def lemma_2_identity(m, f, p):
     r"""$D - E_a = \sum_{k > a} p_k (E_k - E_a) - \sum_{k < a} p_k (E_a - E_k)$ for each middle letter $a$.
@@ -151,7 +186,7 @@ def lemma_2_identity(m, f, p):
 
 
 @claim(
-    "Lemma 2: the chain",
+    "Proof of Lemma 2: the strict chain",
     source="section 4, proof of Lemma 2",
     role="step",
     uses=[lemma_2_identity],
@@ -160,6 +195,7 @@ def lemma_2_identity(m, f, p):
         "The first link is an equality when no gap depends on $z$, and the second only takes out a factor.",
         where=[1, 2],
     ),
+    notation=PARK | MEANS | GAPS | Notation(a_2=("$a_2$", "the second letter", lambda m: 2)),
 )
 @monotone_f_middle_letter
 def lemma_2_chain(m, f, p):
@@ -176,7 +212,7 @@ def lemma_2_chain(m, f, p):
     "Theorem 1",
     source="section 4, Theorem 1",
     uses=[lemma_1, lemma_1_stationary, lemma_2],
-    repairs="unique_invariant_measure",
+    amended=POSITIVE + " The rate is ours.",
 )
 @every_orbit
 def theorem_1(f, p):
@@ -194,10 +230,17 @@ def theorem_1(f, p):
 
 
 @claim(
-    "A unique invariant measure",
+    "A unique invariant measure (among all states)",
     source="section 4, before Theorem 1",
     role="step",
-    flaw=Flaw("hypothesis", "Every point mass is fixed. Only the fully supported states all lead to $p^*$."),
+    flaw=Flaw(
+        "hypothesis",
+        "Every point mass is fixed. Theorem 1, to which this sentence leads, asks for a fully supported start, and "
+        "holds.",
+    ),
+    notation=PARK
+    | IMAGE
+    | Notation(best=("$p^*$", "all the mass on the best letter", lambda p: marginals(solution(p)))),
 )
 @monotone_f_any_state
 def unique_invariant_measure(f, p):

@@ -103,6 +103,11 @@ def h(f: Array, p: Array) -> Array:
     return np.array([Coordinate(f, p, i).next for i in range(len(p))])
 
 
+def below(p: Array, a: int) -> Number:
+    """The mass of the letters before a."""
+    return sum(p[k] for k in range(len(p)) if k < a)
+
+
 def mean_fitness(f: Array, p: Array) -> Number:
     return f.ravel() @ product(p)
 

@@ -7,7 +7,7 @@ stands for p_u(0), which is at most the present p_u.
 from verify import Array, Integers, Reals, Simplex, Sizes, Vector, assume, claim, forall, have, use, where
 
 from .constants import Constants
-from .model import Coordinate, b, u, v
+from .model import Coordinate, b, below, u, v
 from .our_numbers import OURS, one_term, sum_exceeds_terms
 
 
@@ -32,11 +32,6 @@ def coordinate_with(letters):
 any_coordinate, with_middle_letter = coordinate_with(Sizes(2)), coordinate_with(Sizes(3))
 every_middle_letter = forall(a=lambda m: Integers(1, m - 2))
 earlier_best = forall(s=lambda p: Reals(gt=0, le=p[u]))
-
-
-def below(p, a):
-    """The mass of the letters before a."""
-    return sum(p[k] for k in range(len(p)) if k < a)
 
 
 @claim("Our lemma: the means", **OURS)
@@ -143,6 +138,24 @@ def middle_letter_contracts(m, f, p, Pi, a, s):
     have(x.E[a] - x.E[v] <= x.G(a, v) * sum(Pi), below(p, a) >= 0)
     have(x.D - x.E[a] >= s * x.g(u, a) / 2 * sum(Pi), x.U * sum(Pi) > x.D)
     return x.next[a] < p[a] * (1 - s * x.g(u, a) / (2 * x.U))
+
+
+@claim("Our lemma: the ratio of a middle letter", **OURS)
+@with_middle_letter
+@every_middle_letter
+@earlier_best
+def middle_letter_ratio(m, f, p, Pi, a, s):
+    r"""If $L = s\, g(u, a) - G(a, v) \sum_{k < a} p_k$ is positive, then $p'_a < p_a (1 - L W / (2D))$, where
+    $W = \sum_z \Pi(z)$."""
+    x = Weighted(f, p, Pi)
+    L = s * x.g(u, a) - x.G(a, v) * below(p, a)
+    assume(L > 0)
+    use(ordered_means)
+    use(one_term, x=[p[k] * (x.E[k] - where(k < a, x.E[v], x.E[a])) for k in range(m)], j=m - 1)
+    have(x.E[a] - x.E[v] <= x.G(a, v) * sum(Pi), below(p, a) >= 0)
+    have(x.D - x.E[a] >= L * sum(Pi))
+    yield x.D > 0
+    yield x.next[a] < p[a] * (1 - L * sum(Pi) / (2 * x.D))
 
 
 @claim("Our lemma: the thresholds of Lemma 4", **OURS)

@@ -112,7 +112,7 @@ def close_reproductions(m, p, q, E, F, least, most, delta, e):
         yield abs(p[j] * E[j] / (p @ E) - q[j] * F[j] / (q @ F)) <= 2 * change / least
 
 
-@claim("Our lemma: a crude Lipschitz constant", **OURS)
+@claim("Our lemma: a crude Lipschitz constant", repairs="prop_1_case_1", **OURS)
 @forall(n=Sizes(1), m=Sizes(2), f=positive, p=any_state, q=any_state, delta=Reals(ge=0))
 def crude_lipschitz(n, m, f, p, q, delta):
     r"""If $\|p - q\| \le \delta$, then $\|h(p) - h(q)\| \le 2R (m + (n - 1) m^{n-1}) \delta$."""

@@ -1,10 +1,12 @@
 """Lemmas of ours, not Park's: facts about numbers and vectors that our proofs cite."""
 
-from verify import Array, Integers, Reals, Sizes, Vector, assume, claim, forall, have, implies, log, use
+from verify import Array, Integers, Notation, Reals, Sizes, Vector, assume, claim, forall, have, implies, log, use
 
 from .model import norm
+from .notation import NORM
 
-OURS = {"source": "our proofs, not the paper", "role": "addition"}
+OUR_NOTATION = NORM | Notation(L="$L$", Weighted=("", "$f_{az} < f_{kz}$ whenever $a < k$"))
+OURS = {"source": "our proofs, not the paper", "role": "addition", "notation": OUR_NOTATION}
 
 
 @claim("Our lemma: one term of a sum", **OURS)

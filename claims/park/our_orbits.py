@@ -3,9 +3,8 @@
 from verify import Reals, Sizes, Vector, assume, claim, forall, have, use, where
 
 from .constants import Constants, c_best
-from .model import Coordinate, b, coordinates, error, solution, u, v
+from .model import Coordinate, b, below, coordinates, error, solution, u, v
 from .our_coordinate import (
-    below,
     best_letter_grows,
     least_letter_contracts,
     middle_letter_contracts,

@@ -5,19 +5,25 @@ A step of a proof is stated for the first coordinate, which `relabelling` shows 
 
 from itertools import pairwise
 
-from verify import Flaw, Reals, assume, chain, claim, forall, note, use, where
+from verify import Flaw, Notation, Reals, assume, chain, forall, note, use, where
 
 from .constants import c_v
 from .model import Coordinate, b, coordinates, orbit, u, v
+from .notation import IMAGE, LEAST_GAPS, MEANS, PARK, UPPER_BOUND, claim
 from .our_coordinate import best_letter_grows, least_letter_contracts
 from .our_orbits import best_letter_stays_ahead
-from .scopes import every_orbit, every_state, every_time, monotone_f, short_orbits
+from .scopes import POSITIVE, every_orbit, every_state, every_time, monotone_f, short_orbits
 
 LEMMA_3, PROOF_3 = "section 4, Lemma 3", "section 4, proof of Lemma 3"
 REMARK = "section 4, before Proposition 2"
 
 
-@claim("Lemma 3", source=LEMMA_3, uses=["lemma_3_ratio_chain"], repairs="lemma_3_gap_reading")
+@claim(
+    "Lemma 3",
+    source=LEMMA_3,
+    uses=["lemma_3_ratio_chain"],
+    amended=POSITIVE + r" We read $z_{\max}$ as maximising the fitness, for each letter.",
+)
 @every_orbit
 @every_time
 def lemma_3(n, f, p, t):
@@ -32,7 +38,9 @@ def lemma_3(n, f, p, t):
         yield "rate", 0 < c < 1
 
 
-@claim("Lemma 3 (along an orbit)", source=LEMMA_3, uses=[lemma_3, "lemma_1"])
+@claim(
+    "Lemma 3 (run along the first 12 steps of an orbit)", source=LEMMA_3, uses=[lemma_3, "lemma_1"], amended=POSITIVE
+)
 @short_orbits
 def lemma_3_orbit(T, f, p):
     r"""$p_{iv}(t + 1) < p_{iv}(t) (1 - c)$ at each of the first $T$ steps, with $c$ fixed by $p(0)$."""
@@ -42,7 +50,7 @@ def lemma_3_orbit(T, f, p):
         yield following[0, v] < now[0, v] * (1 - c)
 
 
-@claim("Lemma 3: the identities", source=PROOF_3 + " and of Proposition 2", role="step")
+@claim("Proof of Lemma 3: the identities", source=PROOF_3 + " and of Proposition 2", role="step")
 @monotone_f
 def lemma_3_identities(f, p):
     r"""$B = D - E_v = \sum_k p_k (E_k - E_v)$, and $E_u - D = \sum_k p_k (E_u - E_k)$."""
@@ -52,7 +60,7 @@ def lemma_3_identities(f, p):
 
 
 @claim(
-    "Lemma 3: the lower bound",
+    "Proof of Lemma 3: the strict chain for the lower bound",
     source=PROOF_3,
     role="step",
     uses=[lemma_3_identities],
@@ -61,19 +69,21 @@ def lemma_3_identities(f, p):
         "The first link is an equality when no gap depends on $z$, and the second when there are two letters.",
         where=[1, 2],
     ),
+    notation=PARK | MEANS | LEAST_GAPS,
 )
 @monotone_f
 def lemma_3_lower_chain(m, f, p):
-    r"""$B > \sum_{k > v} p_k\, g(k, v) > p_u\, g(u, v)$."""
+    r"""$B = D - E_v > \sum_{k > v} p_k\, g(k, v) > p_u\, g(u, v)$."""
     x = Coordinate(f, p)
     return chain(x.D - x.E[v], ">", sum(x.p[k] * x.g(k, v) for k in range(1, m)), ">", x.p[u] * x.g(u, v))
 
 
 @claim(
-    "Lemma 3: the upper bound",
+    "Proof of Lemma 3: the strict chain for the upper bound",
     source=PROOF_3,
     role="step",
     flaw=Flaw("equality", "With one variable there is only one $z$, so the first link is an equality.", where=1),
+    notation=PARK | MEANS | UPPER_BOUND,
 )
 @monotone_f
 def lemma_3_upper_chain(f, p):
@@ -83,7 +93,7 @@ def lemma_3_upper_chain(f, p):
 
 
 @claim(
-    "Lemma 3: the ratio",
+    "Proof of Lemma 3: the ratio",
     source=PROOF_3,
     role="step",
     uses=[lemma_3_lower_chain, lemma_3_upper_chain, "lemma_1"],
@@ -99,17 +109,23 @@ def lemma_3_ratio_chain(f, p, s):
 
 
 @claim(
-    "Lemma 3 (with Lemma 2's maximiser)",
+    "Lemma 3 (read with Lemma 2's maximiser)",
     source=LEMMA_3,
     flaw=Flaw(
         "reading",
-        "Lemma 2's point maximises a gap and not the fitness, so the sum taken there need not bound $D$.",
+        "Lemma 2's point maximises a gap and not the fitness, so the sum taken there need not bound $D$. The paper "
+        "takes over only $z_{\\min}$ from Lemma 2, and the lemma holds if $z_{\\max}$ maximises the fitness.",
     ),
+    notation=PARK
+    | MEANS
+    | LEAST_GAPS
+    | IMAGE
+    | Notation(F=("$F$", r"$\sum_k f_{1k}(z_{\max})$"), c=("$c$", r"$p_u\, g(u, v) / F$")),
 )
 @monotone_f
 def lemma_3_gap_reading(f, p):
-    r"""Lemma 3 with $F$ replaced by $\sum_k f_{ik}(z_{\max})$, where $z_{\max}$ maximises
-    $f_{ia_2} - f_{iv}$, as it does in Lemma 2."""
+    r"""$h(p)_{1v} < p_{1v} (1 - c)$ with $c = p_u\, g(u, v) / F$, where $F$ is now $\sum_k f_{1k}(z_{\max})$ and
+    $z_{\max}$ maximises $f_{1a_2} - f_{1v}$, as it does in Lemma 2. With two letters, $a_2$ is $u$."""
     x = Coordinate(f, p)
     widest, F = x.G(1, v), 0
     # Of several maximisers, take the one with the greatest sum, which is the kindest to the lemma.
@@ -120,7 +136,7 @@ def lemma_3_gap_reading(f, p):
     return x.next[v] < x.p[v] * (1 - c)
 
 
-@claim("Proposition 2", source="section 4, Proposition 2", uses=["prop_2_chain", lemma_3_upper_chain])
+@claim("Proposition 2", source="section 4, Proposition 2", uses=["prop_2_chain", lemma_3_upper_chain], amended=POSITIVE)
 @every_state
 def prop_2(f, p):
     r"""At every fully supported state $p$, and so at every $t$, $h(p)_{iu} > p_{iu} (1 + (1 - p_{iu}) c)$, where
@@ -133,7 +149,7 @@ def prop_2(f, p):
 
 
 @claim(
-    "Proposition 2: the chain",
+    "Proof of Proposition 2: the strict chain",
     source="section 4, proof of Proposition 2",
     role="step",
     uses=[lemma_3_identities],
@@ -142,6 +158,7 @@ def prop_2(f, p):
         "The first link is an equality when no gap depends on $z$, and the second when there are two letters.",
         where=[1, 2],
     ),
+    notation=PARK | MEANS | LEAST_GAPS | Notation(b=("$b$", "the second-best letter", lambda m: m - 1)),
 )
 @monotone_f
 def prop_2_chain(m, f, p):
@@ -153,10 +170,19 @@ def prop_2_chain(m, f, p):
 
 
 @claim(
-    "The remark on Proposition 2: its inference",
+    "The remark before Proposition 2 (read as following from it with the same constant)",
     source=REMARK,
     role="step",
-    flaw=Flaw("error", "The best letter gains mass, so the factor in Proposition 2 shrinks below its first value."),
+    flaw=Flaw(
+        "reading",
+        "The best letter gains mass, so the factor in Proposition 2 shrinks below its first value. The remark does "
+        "follow with $c/2$ for $c$, and it is true even with $c$.",
+    ),
+    notation=Notation(
+        c=("$c$", "the constant of Proposition 2"),
+        start=("$p_u(0)$", "the probability of the best letter at the start"),
+        now=("$p_u(t)$", "the same later"),
+    ),
 )
 @forall(c=Reals(gt=0), start=Reals(gt=0, lt=1 / 2), now=Reals(gt=0, lt=1 / 2))
 def prop_2_remark_inference(c, start, now):
@@ -167,11 +193,10 @@ def prop_2_remark_inference(c, start, now):
 
 
 @claim(
-    "The remark on Proposition 2",
+    "The remark before Proposition 2",
     source=REMARK,
     role="step",
     uses=[prop_2, prop_2_remark_inference],
-    repairs=prop_2_remark_inference,
 )
 @monotone_f
 @forall(s=Reals(gt=0, le=1))

@@ -5,6 +5,7 @@ from verify import Array, Integers, Monotone, Orbit, Reals, Simplex, Sizes, Vect
 from .model import h
 
 VARIABLES, LETTERS = Sizes(1, 4), Sizes(2, 4)
+POSITIVE = "The fitness is positive, which the paper does not ask."  # how each result is amended
 
 
 def monotone(n, m):
@@ -42,11 +43,14 @@ positive_f = forall(n=VARIABLES, m=LETTERS, f=positive, p=any_state)
 short_orbits = forall(n=Sizes(1, 3), m=LETTERS, T=Sizes(12, 12), f=monotone, p=fully_supported)
 
 
+def exactly(size):
+    return Sizes(size, size)
+
+
+def horizon(n, m):
+    """The longest transient that is followed to its end. `--size T=1000` follows longer ones."""
+    return exactly(1 if m == 2 else 40 if n == 1 and m == 3 else 160)
+
+
 def long_orbits(letters):
-    """T is the longest transient that is followed to its end. `--size T=1000` follows longer ones."""
-
-    def horizon(n, m):
-        steps = 1 if m == 2 else 40 if (n, m) == (1, 3) else 160
-        return Sizes(steps, steps)
-
     return forall(m=letters, n=lambda m: Sizes(1, 3 if m < 4 else 2), T=horizon, f=monotone, p=fully_supported)

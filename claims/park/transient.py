@@ -1,34 +1,43 @@
 """Section 4, after the transient: Lemma 4 and Theorem 2.
 
-The letter a_j has the index j - 1. The steps and the readings of Lemma 4 are stated for the first coordinate, which
+The letter a_j has the index j - 1. The readings of Lemma 4 are stated for the first coordinate, which
 `relabelling` shows to be no restriction.
 """
 
 from itertools import pairwise
 
-from verify import Choice, Flaw, Sizes, assume, chain, claim, forall, have, note, use
+import numpy as np
+
+from verify import Flaw, Monotone, Notation, Reals, Sizes, assume, chain, floor, forall, have, note, use
 
 from .constants import Constants, overall_constants
 from .model import Coordinate, coordinates, distance, error, first_state_after, orbit, u, v
+from .notation import ENDS, GAPS, PARK, claim, marginals
 from .our_coordinate import positive_rates, threshold_constants
 from .our_numbers import outlasts
 from .our_orbits import distance_contracts, middle_letter_decays
 from .scopes import (
     LETTERS,
+    POSITIVE,
     VARIABLES,
     any_state,
     every_coordinate,
     every_orbit,
     every_orbit_middle_letter,
     every_time,
+    fully_supported,
     long_orbits,
-    monotone_f,
-    monotone_f_middle_letter,
 )
 
-LEMMA, PROOF = "section 4, Lemma 4", "section 4, proof of Lemma 4"
+LEMMA = "section 4, Lemma 4"
 WINDOW = 8  # steps checked once the transient has passed
-BEYOND_THE_WINDOW = f"The first {WINDOW} steps past the threshold are checked, where that is below $T$."
+
+
+OUR_CONSTANTS = (
+    POSITIVE
+    + r" The paper gives no rate past $a_2$, so for $j \ge 3$ both $c_j$ and the 2 in $K_j$ are ours. $K$ depends on "
+    r"$p(0)$, as in the paper's proof."
+)
 
 
 def steps_after(time, T, f, p):
@@ -44,11 +53,56 @@ def middle_letters_contract(c, steps):
     return [following[0, 1:u] < (1 - c) * now[0, 1:u] for now, following in steps]
 
 
+def worst_step(m, f, p, threshold):
+    """The t, the letter a and the states p(t) and p(t + 1) at which a middle letter shrinks least."""
+    first = max(floor(threshold) + 1, 0)
+    states = orbit(f, p, first + WINDOW)
+    places = [(t, a) for t in range(first, first + WINDOW) for a in range(1, m - 1)]
+    t, a = max(places, key=lambda place: states[place[0] + 1][0, place[1]] / states[place[0]][0, place[1]])
+    return t, a + 1, marginals(states[t]), marginals(states[t + 1])
+
+
+def of_start(value):
+    """Shows a value that Lemma 4's constants determine."""
+    return lambda f, p: value(Constants(Coordinate(f, p)))
+
+
+ORBITS = PARK | Notation(
+    p=("$p(0)$", "the probabilities of the letters at the start", lambda p: marginals(p)),
+    threshold=("$(m - 2) K$", "the end of the transient"),
+)
+CONTRACTION = (
+    ORBITS
+    | ENDS
+    | GAPS
+    | Notation(
+        c=("$c$", "the least of the rates"),
+        rates=(
+            r"$(c_v, c_2, \dots)$",
+            r"$p_u g(u, v) / F$ and each $p_u g(u, a_j) / (2U)$, where $F = \sum_k \max_z f_{1k}(z)$ and "
+            r"$U = \sum_x f(x)$",
+            of_start(lambda constants: constants.rates),
+        ),
+        step=(
+            "$(t, a)$",
+            "the generation and the letter that fail",
+            lambda m, f, p, threshold: worst_step(m, f, p, threshold)[:2],
+        ),
+        now=(
+            "$p(t)$",
+            "with one variable, $p_k(t)$ is proportional to $p_k(0) f(k)^t$",
+            lambda m, f, p, threshold: worst_step(m, f, p, threshold)[2],
+        ),
+        following=("$p(t + 1)$", "the next state", lambda m, f, p, threshold: worst_step(m, f, p, threshold)[3]),
+    )
+)
+
+
 @claim(
     "Lemma 4",
     source=LEMMA,
     uses=["lemma_4_negative_term", "lemma_4_rate", "lemma_4_general_threshold", "lemma_4_mean_bound"],
-    repairs=["lemma_4_uniform", "lemma_4_printed_threshold"],
+    amended=OUR_CONSTANTS,
 )
 @every_orbit_middle_letter
 @every_time
@@ -73,7 +127,7 @@ def lemma_4(m, f, p, t, i):
         yield p[t + 1][i, a] < (1 - constants.c) * p[t][i, a]
 
 
-@claim("Lemma 4 (on long orbits)", source=LEMMA, role="step", uses=[lemma_4])
+@claim("Lemma 4 again, run past long transients", source=LEMMA, role="addition", uses=[lemma_4], notation=ORBITS)
 @long_orbits(Sizes(3, 4))
 def lemma_4_long_orbits(m, T, f, p):
     r"""Lemma 4 at the first 8 steps past a transient shorter than $T$. The runs of Lemma 4 itself stop at small
@@ -83,121 +137,61 @@ def lemma_4_long_orbits(m, T, f, p):
 
 
 @claim(
-    "Lemma 4 (transient free of the start)",
+    "Lemma 4 (read with a transient free of the start, K = 10)",
     source=LEMMA,
     flaw=Flaw(
         "reading",
-        "$K$ is said to depend on $i$ alone, but a lopsided start needs longer, as the proof admits.",
+        "$K$ is said to depend on $i$ alone, but a lopsided start needs longer, as the proof itself says. The "
+        "value 10 is ours.",
     ),
+    notation=CONTRACTION,
 )
 @long_orbits(Sizes(3, 4))
 def lemma_4_uniform(m, T, f, p):
-    r"""Lemma 4 with one $K$ for every $p(0)$, here $K = 10$."""
+    r"""$p_a(t + 1) < (1 - c)\, p_a(t)$ for each middle letter $a$ and $t > (m - 2) K$, with Lemma 4's $c$ and one $K$
+    for every $p(0)$, here $K = 10$."""
     return middle_letters_contract(Constants(Coordinate(f, p)).c, steps_after((m - 2) * 10, T, f, p))
 
 
 @claim(
-    "Lemma 4 (with the printed threshold)",
+    "Lemma 4 (read with the printed threshold and our rate)",
     source=LEMMA,
     flaw=Flaw(
         "reading",
-        "The threshold printed for later letters makes $L$ positive, but not large enough to give the rate.",
+        "The threshold printed for the later letters makes $L$ positive, which is all that the paper says of it. "
+        "It is too early for our rate, but the paper gives none for these letters.",
+    ),
+    notation=CONTRACTION
+    | Notation(
+        A=(
+            "$A_j$",
+            r"$p_u g(u, a_j) / G(a_j, v)$ for $j = 2, \dots, m - 1$",
+            of_start(lambda constants: [constants.A(a) for a in constants.middle]),
+        ),
+        K=("$K$", "the greatest $K_j$"),
+        others=("$f_0$", "the fitness of the letters below $u$"),
+        A_3=("$A_3$", "which fixes the fitness of $u$"),
     ),
 )
-@long_orbits(Sizes(3, 4))
-def lemma_4_printed_threshold(m, T, f, p):
-    r"""Lemma 4 with $K_j = \ln(1 / A_j) / \min(c_v, c_2, \dots, c_{j-1})$ for $j \ge 3$, and
-    $K_2$ unchanged."""
+# A short positive transient is rare among random fitnesses. So the best letter's fitness is given by way of A_3, which
+# is below 1 exactly when K_3 is positive. Closer to 1, the numbers are too long to check by hand.
+@forall(
+    n=Sizes(1, 1), m=Sizes(4, 4), T=Sizes(2, 2), others=Monotone((3,)), p=fully_supported, A_3=Reals(gt=0, le=0.9999)
+)
+def lemma_4_printed_threshold(m, T, others, p, A_3):
+    r"""$p_a(t + 1) < (1 - c)\, p_a(t)$ for each middle letter $a$ and $t > (m - 2) K$, with Lemma 4's $c$. Here $K$ is
+    the greatest of $K_2 = \ln(2 / A_2) / c_v$ and $K_j = \ln(1 / A_j) / \min(c_v, c_2, \dots, c_{j-1})$ for
+    $j \ge 3$, and $K > 0$ as in Theorem 2. The sides shown are $p_a(t) - p_a(t + 1)$ and $c\, p_a(t)$."""
+    f = np.array([*others, others[-1] + A_3 * (others[-1] - others[v]) / p[0, u]])
     constants = Constants(Coordinate(f, p))
     K = max(constants.threshold(a, 2 if a == 1 else 1) for a in constants.middle)
-    return middle_letters_contract(constants.c, steps_after((m - 2) * K, T, f, p))
+    note(f=f, K=K, c=constants.c)
+    assume(K > 0)
+    for now, following in steps_after((m - 2) * K, T, f, p):
+        yield now[0, 1:u] - following[0, 1:u] > constants.c * now[0, 1:u]
 
 
-@claim("Lemma 4: a negative term", source=PROOF, role="step", uses=["lemma_2_chain"])
-@monotone_f_middle_letter
-def lemma_4_negative_term(m, f, p):
-    r"""If $D < E_{a_2}$, then $p_k\, g(k, a_2) < p_v G(a_2, v)$ for some $k > a_2$."""
-    x, a = Coordinate(f, p), 1
-    assume(x.E[a] > x.D, "the letter is above the mean")
-    return any([x.p[k] * x.g(k, a) < x.p[v] * x.G(a, v) for k in range(a + 1, m)])  # noqa: C419
-
-
-@claim(
-    "Lemma 4: the chains",
-    source=PROOF,
-    role="step",
-    uses=["lemma_1", "lemma_2_chain"],
-    flaw=Flaw(
-        "equality",
-        "The links that fail are equalities at $t = 0$, or where $u$ is the only letter above $a$.",
-        where=["second letter: link 1", "second letter: link 2", "later letters: link 2"],
-    ),
-)
-@monotone_f_middle_letter
-@forall(t=Choice(0, 1))
-def lemma_4_chain(m, f, p, t):
-    r"""$L_j(t) = p_u(0)\, g(u, a_j) - G(a_j, v) \sum_{k < a_j} p_k(t)$ lies, by two strict links, below
-    $\sum_{k > a_j} p_k(t)\, g(k, a_j) - \sum_{k < a_j} p_k(t)\, G(a_j, k)$."""
-    x = Coordinate(f, p)
-    constants, state = Constants(x), orbit(f, p, t)[t]
-    now = state[0]
-    for a in constants.middle:
-        gain = sum(now[k] * x.g(k, a) for k in range(a + 1, m))
-        loss = sum(now[k] * x.G(a, k) for k in range(a))
-        name, p_u = ("second letter", now[u]) if a == 1 else ("later letters", x.p[u])
-        yield name, chain(constants.L(a, state), "<", p_u * x.g(u, a) - loss, "<", gain - loss)
-
-
-@claim("Lemma 4: the threshold", source=PROOF, role="step", uses=["lemma_3_orbit"], argued=BEYOND_THE_WINDOW)
-@long_orbits(Sizes(3, 4))
-def lemma_4_threshold(T, f, p):
-    r"""$L_2(t) > 0$ for $t > \ln(1 / A_2) / c_v$."""
-    constants = Constants(Coordinate(f, p))
-    for now, _ in steps_after(constants.threshold(1, 1), T, f, p):
-        yield constants.L(1, now) > 0
-
-
-@claim(
-    "Lemma 4: the rate",
-    source=PROOF,
-    role="step",
-    uses=[lemma_4_threshold, lemma_4_chain],
-    argued=BEYOND_THE_WINDOW,
-)
-@long_orbits(Sizes(3, 4))
-def lemma_4_rate(T, f, p):
-    r"""$p_{a_2}(t + 1) / p_{a_2}(t) < 1 - L_2(t) / (2 D(t))$ for $t > K_2$."""
-    constants = Constants(Coordinate(f, p))
-    for now, following in steps_after(constants.threshold(1, 2), T, f, p):
-        yield following[0, 1] < now[0, 1] * (1 - constants.L(1, now) / (2 * Coordinate(f, now).D))
-
-
-@claim(
-    "Lemma 4: the later thresholds",
-    source=PROOF,
-    role="step",
-    uses=[lemma_4_rate, lemma_4_chain],
-    argued=BEYOND_THE_WINDOW,
-)
-@long_orbits(Sizes(4, 5))
-@forall(j=lambda m: Choice(*range(3, m)))
-def lemma_4_general_threshold(T, f, p, j):
-    r"""$L_j(t) > 0$ for $t > \ln(1 / A_j) / \min(c_v, c_2, \dots, c_{j-1})$. This is for $j \ge 3$, since
-    $j = 2$ is the first threshold."""
-    constants, a = Constants(Coordinate(f, p)), j - 1
-    for now, _ in steps_after(constants.threshold(a, 1), T, f, p):
-        yield constants.L(a, now) > 0
-
-
-@claim("Lemma 4: the bound on the mean", source=PROOF, role="step")
-@monotone_f
-def lemma_4_mean_bound(f, p):
-    r"""$D < U = \sum_k \sum_z f_{ik}(z)$."""
-    x = Coordinate(f, p)
-    return x.D < x.U
-
-
-@claim("Theorem 2", source="section 4, Theorem 2", uses=["lemma_3", lemma_4, "theorem_2_norm"])
+@claim("Theorem 2", source="section 4, Theorem 2", uses=["lemma_3", lemma_4, "theorem_2_norm"], amended=OUR_CONSTANTS)
 @every_orbit
 @every_time
 def theorem_2(m, f, p, t):
@@ -216,7 +210,13 @@ def theorem_2(m, f, p, t):
     yield "contraction", error(p[t + 1]) < (1 - c) * error(p[t])
 
 
-@claim("Theorem 2 (on long orbits)", source="section 4, Theorem 2", role="step", uses=[theorem_2])
+@claim(
+    "Theorem 2 again, run past long transients",
+    source="section 4, Theorem 2",
+    role="addition",
+    uses=[theorem_2],
+    notation=ORBITS,
+)
 @long_orbits(Sizes(2, 4))
 def theorem_2_long_orbits(m, T, f, p):
     r"""Theorem 2 at the first 8 steps past a transient shorter than $T$. The runs of Theorem 2 itself stop at
@@ -227,7 +227,7 @@ def theorem_2_long_orbits(m, T, f, p):
         yield distance(following) < (1 - c) * distance(now)
 
 
-@claim("Theorem 2: the norm", source="section 4, proof of Theorem 2", role="step")
+@claim("Proof of Theorem 2: the norm", source="section 4, proof of Theorem 2", role="step")
 @forall(n=VARIABLES, m=LETTERS, p=any_state)
 def theorem_2_norm(p):
     r"""$\|p^* - p\| = \max_i (1 - p_{iu}) = \max_i \sum_{k \ne u} p_{ik}$."""

@@ -43,14 +43,13 @@ SIGNS = [
     Mutant("park.lemma_1_stationary", "x.p[k] == 1", "x.p[k] == -1"),
     Mutant("park.lemma_4_long_orbits", "following[0, 1:u] <", "following[0, 1:u] >", "middle_letters_contract"),
     Mutant("bocu.product_bound_repaired", "(1 - a) *", "(1 + a) *"),
-    Mutant("bocu.theorem_2_2_larger_spaces", "1 - a - b", "1 + a - b", "theorem_2_2_small_spaces"),
+    Mutant("bocu.theorem_2_2_small_spaces", "1 - a - b", "1 + a - b"),
     Mutant("bocu.sector_selects", "selected == i", "selected == i + 1"),
     Mutant("bocu.sectors_cover", "position < sum(F),", "position <= sum(F),"),
 ]
 CONSTANTS = [
     Mutant("park.prop_1_unbounded", "R / 6 *", "R / 5.9 *"),
     Mutant("park.lemma_4_long_orbits", "(m - 2) * constants.K()", "0"),
-    Mutant("park.lemma_4_threshold", "constants.threshold(1, 1)", "constants.threshold(1, 1) / 10"),
     Mutant("park.theorem_2_no_transient", "(1 - c)", "(1 - 1.01 * c)"),
     Mutant("park.sharp_rate", ".max()", ".min()", "sharp_factor"),
     Mutant("park.sharp_lipschitz", "(R - 1)", "(R - 1) * 0.95", "sharp_constant"),
@@ -83,6 +82,7 @@ OPEN_ENDED = [
     Mutant("park.lemma_1", "Monotone((m,) * n)", "positive(n, m)", "monotone"),
 ]
 LIMITS = [Mutant("park.theorem_1", "x.p[u] * x.g(u, b)", "x.g(u, b)", "c_best")]
+LATER = [Mutant("park.lemma_4_threshold", "t > threshold", "t > threshold / 10")]  # it fails only after some steps
 MODELS = [
     Mutant("park.equation_1", "self.p @ self.E", "sum(self.E) / self.m", "Coordinate"),
     Mutant("park.equation_1", "product(self.others)", "product(self.others[::-1])", "Coordinate"),
@@ -158,9 +158,10 @@ def escaped(mutants, tmp_path, **options):
         (HYPOTHESES, SMALL),
         (OPEN_ENDED, FIRST),
         (LIMITS, {"n": 1, "m": 2}),
+        (LATER, {"n": 1, "m": 3, "t": 5}),
         (MODELS, {}),
     ],
-    ids=["signs", "constants", "hypotheses", "open ended", "limits", "models"],
+    ids=["signs", "constants", "hypotheses", "open ended", "limits", "later", "models"],
 )
 def test_false_mutants_are_caught(mutants, size, tmp_path):
     assert escaped(mutants, tmp_path, size=size) == {}

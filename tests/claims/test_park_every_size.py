@@ -6,6 +6,7 @@ from verify.provers.every_size.attempts import prove
 from verify.trace.every_size.goals import run_symbolically
 
 RESULTS = ["lemma_1", "lemma_2", "lemma_3", "lemma_4", "prop_1", "prop_2", "theorem_1", "theorem_2"]
+STEPS = ["lemma_4_threshold", "lemma_4_rate", "lemma_4_general_threshold"]  # those that speak of every t
 
 
 def test_the_results_are_proved_with_nothing_argued(declared):
@@ -22,6 +23,6 @@ def test_the_results_are_proved_with_nothing_argued(declared):
         assert proof is not None, claim.name
         theorems[claim] = check(outline.goal, proof, theorems.values())
 
-    for name in RESULTS:
+    for name in RESULTS + STEPS:
         assert not declared[f"park.{name}"].argued
         establish(declared[f"park.{name}"])

@@ -10,6 +10,7 @@ import pytest
 
 import verify
 from verify import Q
+from verify.instances.witness import confirm
 from verify.language.recorder import Recorder
 
 SHAPES = [(1, 2), (1, 4), (2, 2), (2, 3), (3, 2), (3, 3)]
@@ -132,3 +133,12 @@ def test_theorem_2_counts_a_long_orbit_only_once_it_has_passed_its_transient(dec
     run = Recorder(declared["park.theorem_2_long_orbits"])
     run.run({"m": 4, "T": horizon, "f": f, "p": p})
     assert [bool(entry.value) for entry in run.entries if entry.kind == "state"] == [True] * statements
+
+
+@pytest.mark.parametrize(("name", "more"), [("lemma_2", {}), ("lemma_4", {"i": "1"}), ("theorem_2", {})])
+def test_the_results_hold_past_a_transient_with_two_variables(declared, name, more):
+    """Their own runs stop at t = 1. Here A_2 = 8/5 and c_v = 9/215, so K = ln(5/4) / c_v is between 5 and 6."""
+    f = [[str(x + y) for y in (1, 2, 10)] for x in (1, 2, 10)]
+    point = {"n": 2, "m": 3, "f": f, "p": [["1/2", "3/10", "1/5"]] * 2} | more
+    outcomes = [confirm(declared[f"park.{name}"], point | {"t": t}, {}).outcome for t in (5, 6, 7)]
+    assert outcomes == ["skipped", "holds", "holds"]

@@ -17,6 +17,7 @@ def witness(declared):
     def find(id):
         result = verify.check(declared[id], jobs=1)
         assert result.verdict == "refuted"
+        assert [shown for shown in result.evidence.shown if "notation failed" in shown.text] == []
         return result.witness
 
     return find
@@ -87,6 +88,23 @@ def test_the_summation_step_drops_powers_of_m(witness):
     assert sum(excess.values()) + largest > bound
 
 
+def test_the_printed_threshold_of_lemma_4_fails_with_a_positive_transient(witness):
+    stored = witness("park.lemma_4_printed_threshold")
+    f, (p,), A_3 = numbers(stored["others"]), state(stored["p"]), Fraction(stored["A_3"])
+    f.append(f[2] + A_3 * (f[2] - f[0]) / p[3])
+    assert 0 < f[0] < f[1] < f[2] < f[3] and min(p) > 0
+    rates = [p[3] * (f[3] - f[a]) / (sum(f) if a == 0 else 2 * sum(f)) for a in range(3)]
+    A = {a: p[3] * (f[3] - f[a]) / (f[a] - f[0]) for a in (1, 2)}
+    K = max(math.log(2 / A[1]) / rates[0], math.log(1 / A[2]) / min(rates[:2]))
+    assert K > 0
+
+    def at(t, a):
+        return p[a] * f[a] ** t / sum(p_k * f_k**t for p_k, f_k in zip(p, f))
+
+    first = math.floor(2 * K) + 1
+    assert any(at(t + 1, 2) >= (1 - min(rates)) * at(t, 2) for t in range(first, first + 8))
+
+
 def bocu(stored):
     """The points present, each with its count and its fitness."""
     digits = "".join(map(str, range(stored["alpha"])))
@@ -101,7 +119,8 @@ def schema_sides(stored, mutation, counts_copies=True):
     """E by listing parents and cuts, then S, a and p_m."""
     present, H, L = bocu(stored), stored["H"], stored["L"]
     p_c, p_m, others = Fraction(stored["p_c"]), Fraction(stored["p_m"]), stored["alpha"] - 1
-    assert 0 <= p_c <= 1 and 0 <= p_m <= 1
+    assert 0 <= p_c <= 1 and 0 <= p_m <= Fraction(1, 100)  # the paper's setting: a low rate, and two parents
+    assert sum(count for count, _ in present.values()) >= 2
     places = [i for i in range(L) if H[i] != "*"]
 
     def ends_in_H(x):
@@ -127,21 +146,22 @@ def fixed_positions(stored):
 
 def test_the_schema_theorem_fails_as_printed_and_holds_there_with_the_other_sign(witness):
     stored = witness("bocu.theorem_2_2")
-    E, S, a, p_m = schema_sides(stored, stored["mutation"])
+    E, S, a, p_m = schema_sides(stored, "spm")
     b = fixed_positions(stored) * p_m
     assert S * (1 - a - b) <= E < S * (1 - a + b)
 
 
 def test_the_schema_theorem_fails_under_the_papers_own_selection(witness):
     stored = witness("bocu.theorem_2_2_own_selection")
-    E, S, a, p_m = schema_sides(stored, stored["mutation"], counts_copies=False)
+    E, S, a, p_m = schema_sides(stored, "spm", counts_copies=False)
     assert S * (1 - a - fixed_positions(stored) * p_m) > E
 
 
-def test_the_schema_theorem_fails_with_the_papers_own_order(witness):
+def test_counting_distinct_symbols_fails_only_with_a_mutation_that_is_not_the_papers(witness):
     stored = witness("bocu.theorem_2_2_own_order")
     E, S, a, p_m = schema_sides(stored, "locus")
     assert S * (1 - a - len(set(stored["H"]) - {"*"}) * p_m) > E
+    assert S * (1 - a - len(set(stored["H"]) - {"*"}) * p_m) <= schema_sides(stored, "spm")[0]
 
 
 def test_the_printed_roulette_wheel_never_selects_a_point_that_is_present(witness):

@@ -27,11 +27,11 @@ def violation(done):
         # h(q) moves 1 / (99/100 + 1) of the mass, against 8 delta.
         ("park.prop_1_uniform", UNIFORM, "100/199 <= 2/25"),
         ("park.prop_1_summation", {"f": [1, 1], "p": [1, 0], "delta": "1/4"}, "3/4 <= 1/2"),
-        # Every locus mutates, so no child is in H, against 1 + 2.
-        ("bocu.theorem_2_2", SCHEMA | {"p_m": 1, "mutation": "locus"}, "0 >= 3"),
+        # One child in a hundred leaves H, against 2 (1 + 2/100).
+        ("bocu.theorem_2_2", SCHEMA | {"n": [2, 0, 0, 0], "p_m": "1/100"}, "99/50 >= 51/25"),
         # 10 * 1 / (1 + 2) by type, against 10 * 9 / (9 + 2) by individual.
-        ("bocu.theorem_2_2_own_selection", SCHEMA | {"n": [9, 1, 0, 0], "p_m": 0, "mutation": "spm"}, "10/3 >= 90/11"),
-        ("bocu.theorem_2_2_own_order", SCHEMA | {"p_m": "1/3"}, "4/9 >= 2/3"),
+        ("bocu.theorem_2_2_own_selection", SCHEMA | {"n": [9, 1, 0, 0], "p_m": 0}, "10/3 >= 90/11"),
+        ("bocu.theorem_2_2_own_order", SCHEMA | {"n": [2, 0, 0, 0], "p_m": "1/100"}, "9801/5000 >= 99/50"),
     ],
 )
 def test_the_headline_findings_need_only_python(run_script, identity, point, sides):

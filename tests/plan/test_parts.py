@@ -40,6 +40,15 @@ def test_the_exit_status_the_proof_and_the_report_agree_on_equality(parts, only_
     assert ("only by equality" in scope(step)) == only_equality
 
 
+def test_a_misprint_that_rests_on_a_fault_is_not_also_harmless():
+    wrong = ClaimResult("a.wrong", "refuted", 1, {})
+    typo = ClaimResult("a.typo", "refuted", 1, {}, flaw=Flaw("misprint", "."), uses=["a.wrong"])
+    mended = ClaimResult("a.mended", "proved", 1, None, repairs=["a.typo"])
+    theorem = ClaimResult("a.theorem", "tested", 1, None, uses=["a.typo"])
+    judge_proofs([wrong, typo, mended, theorem])
+    assert (theorem.proof.faults, theorem.proof.affected, theorem.proof.slips) == (["a.wrong"], ["a.typo"], [])
+
+
 NAMED = """
     numbers = forall(x=Reals(ge=0))
 

@@ -32,7 +32,8 @@ def in_notation(claim: Claim, stored: Mapping[str, Any], point: Callable[[], Poi
     texts = {name: plain_text(value) for name, value in stored.items()}
     listed = [(name, texts[name], False) for name in stored]
     # A note may have the name of a variable, and another value. The variable's function is not for it.
-    listed += [(name, plain_text(readable(value)), name in stored) for name, value in notes.items()]
+    noted = {name: plain_text(readable(value)) for name, value in notes.items()}
+    listed += [(name, text, name in stored) for name, text in noted.items() if text != texts.get(name)]
     present = {*stored, *notes}
     listed += [(n, "", False) for n, entry in claim.notation.items() if n not in present and _computes(n, entry)]
     found = []

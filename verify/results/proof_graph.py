@@ -32,12 +32,13 @@ def judge_proofs(claims: list[ClaimResult]) -> None:
         slips = [step for step in failing if _is_slip(by_id[step], step in repaired, [*users[step], claim])]
         faulty = set(failing) - set(slips)
         faults = [step for step in steps if step in faulty and faulty.isdisjoint(premises[step])]
+        affected = [step for step in steps if not faulty.isdisjoint(premises[step])]
         claim.proof = Proof(
             "gap" if faults else "slips" if slips else "holds",
             steps,
             faults,
-            [step for step in steps if not faulty.isdisjoint(premises[step])],
-            slips,
+            affected,
+            [step for step in slips if faulty.isdisjoint(premises[step])],  # one that rests on a fault is not harmless
             [step for step in (*steps, claim.id) if by_id[step].argued],
         )
 
