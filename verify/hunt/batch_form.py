@@ -64,9 +64,10 @@ class BatchForm:
         """The tape by which a search steers, for a part that has an inequality."""
         if part not in self._steering:
             try:
-                self._steering[part] = self.program and steering_tape(self.program, self.space.knobs, part)
+                tape = steering_tape(self.program, self.space.knobs, part) if self.program else None
             except Unsupported:
-                self._steering[part] = None
+                tape = None
+            self._steering[part] = tape
         return self._steering[part]
 
     def exists(self) -> bool:
