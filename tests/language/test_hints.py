@@ -102,6 +102,15 @@ def test_a_variable_that_no_length_tells_must_be_given(check_claims):
     assert "cannot tell what k is" in result.problem.message
 
 
+@pytest.mark.parametrize(("arguments", "culprit"), [("x=[1], z=[1, 2], s=0", "z"), ("x=[0], z=[0], s=0", "s")])
+def test_a_domain_that_fails_is_named_even_if_a_length_is_left_out(check_claims, arguments, culprit):
+    domains = "x=lambda k: Vector(Reals(), k), z=lambda k: Vector(Reals(), k), s=lambda x: Reals(gt=0, le=x[0])"
+    lemma = f"@claim\n@forall(k=Sizes(1, 2), {domains})\ndef lemma(x, s):\n    return s <= x[0]\n"
+    result = check_claims(lemma + CITING.format(f"use(lemma, {arguments})"))["citing"]
+    assert result.verdict == "error"
+    assert f"domain of {culprit} in lemma" in str(result)
+
+
 def test_size_replaces_the_range_of_a_cited_claim_too(check_claims):
     results = check_claims(LEMMA + CITING.format("use(lemma, x=x / n)"), size={"n": 4})
     assert results["citing"].verdict in ("proved", "tested")

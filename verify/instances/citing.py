@@ -100,10 +100,10 @@ def cited_values(cited: Use) -> Point:
     missing = [name for name in lemma.domains if name not in values and name not in lengths]
     if not missing:
         guesses = islice(_guesses(lengths, arrays, values), MAX_GUESSES)
-        fitting = next((guess for guess in guesses if _fits(lemma, arrays, guess)), values)
+        fitting = _best(lemma, arrays, guesses)
         # A variable on which no shape depends would fit at any value.
         unknown = [name for name in lengths if name not in values]
-        missing = [n for n in unknown if n not in fitting or _fits(lemma, arrays, fitting | {n: fitting[n] + 1})]
+        missing = [n for n in unknown if _fitted(lemma, arrays, fitting | {n: fitting[n] + 1}) == len(lemma.domains)]
     if missing:
         name = missing[0]
         misuse(f"use cannot tell what {name} is in {lemma.name}. Give it: use({lemma.name}, {name}=...).")
@@ -123,14 +123,26 @@ def _guesses(lengths: list[str], arrays: list[str], values: Point) -> Iterator[P
     return (values | dict(zip(lengths, guess)) for guess in product(*options))
 
 
-def _fits(lemma: Claim, arrays: list[str], values: Point) -> bool:
-    try:
-        for name in lemma.domains:
+def _best(lemma: Claim, arrays: list[str], guesses: Iterator[Point]) -> Point:
+    """The first that fits. Failing that, the one that comes furthest, so that the domain at fault is the one named."""
+    best, most = dict[str, Any](), -1
+    for guess in guesses:
+        if (fitted := _fitted(lemma, arrays, guess)) > most:
+            best, most = guess, fitted
+        if most == len(lemma.domains):
+            break
+    return best
+
+
+def _fitted(lemma: Claim, arrays: list[str], values: Point) -> int:
+    """How many of the lemma's variables come before the first whose domain is empty or has another shape."""
+    for number, name in enumerate(lemma.domains):
+        try:
             domain = resolve(lemma, name, values)
             if domain.shape:
                 values = values | {name: conformed(domain, values[name])}
             elif name in arrays and not all(domain.constraints(conformed(domain, values[name]))):
-                return False  # a permutation has a length, though no shape
-    except (UsageError, ValueError):
-        return False
-    return True
+                return number  # a permutation has a length, though no shape
+        except (UsageError, ValueError):
+            return number
+    return len(lemma.domains)
