@@ -84,3 +84,8 @@ def test_a_proof_by_citation_is_stored_and_replayed(claim_file, tmp_path):
     stored[WHOLE] = packed(unpacked(stored[WHOLE]) | {"steps": [[]]})
     beside.write_bytes(msgspec.msgpack.encode(certificates))
     assert "1 confirmed, 2 failed" in command("replay", results, path).out
+
+
+def test_the_provers_alone_prove_a_claim_about_every_step(check_claims):
+    source = "@claim\n@forall(X=Orbit(lambda x: x + 2, Reals()), t=Integers(0))\ndef steps(X, t):\n"
+    assert check_claims(source + "    return X[t] == X[0] + 2 * t\n", engines=["prove"])["steps"].verdict == "proved"

@@ -6,8 +6,10 @@ import verify
 from tests.fixtures.driving import write
 from verify.hunt import costs
 from verify.hunt.prepared_case import PreparedCase
-from verify.instances.space import TooLarge
+from verify.hunt.step_counter import StepCounter
+from verify.instances.space import Space, TooLarge
 from verify.language.recorder import UNCHANGED
+from verify.numbers.values import Q
 
 TABLE = """
 import functools
@@ -37,3 +39,15 @@ def test_a_slow_cached_table_may_fill(tmp_path, monkeypatch, call, weights):
 def test_a_slow_table_that_each_run_makes_again_is_out_of_reach(tmp_path, monkeypatch):
     with pytest.raises(TooLarge):
         costs_of(tmp_path, monkeypatch, "", "table()", "Array(Integers(0, 9), 1)")
+
+
+def test_the_reruns_of_an_orbit_that_has_converged_are_paid_for(load_claims):
+    """Both orbits take the same steps of Python. Newton's doubles its digits each time, and then ties."""
+    claim = "@claim\n@forall(X=Orbit(lambda x: (x + 2 / {}) / 2, Reals(ge=1, le=2)), t=Integers(0))\ndef {}(X, t):\n"
+    body = "    return X[t + 1] * X[t + 1] >= 2 or X[t] <= 2\n"
+    module = load_claims(claim.format("x", "newton") + body + claim.format("1", "halving") + body)
+    spaces = [Space(module.newton, {}), Space(module.halving, {})]
+    dear, cheap = (
+        StepCounter(space, UNCHANGED).count([*space.weights({"X": Q(3, 2), "t": 30})], 10**7, 0) for space in spaces
+    )
+    assert dear > 10 * cheap

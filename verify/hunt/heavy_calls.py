@@ -12,7 +12,8 @@ from typing import Any
 from verify.exact import operators
 from verify.exact.libraries import builtin, integers
 from verify.numbers import counting, eigenvalues, matrices
-from verify.numbers.state import STRETCH, state
+from verify.numbers.state import PRECISIONS, STRETCH, state
+from verify.numbers.values import Q
 
 WORD = 64  # bits
 SHORT = 2000  # bits, below which the steps of Python are most of the cost
@@ -21,6 +22,7 @@ KARATSUBA = math.log2(3)
 PRIMALITY_POWERS = 300  # a proof that a number is prime costs about so many modular powers
 ROOTS, CHARACTERISTIC, ELIMINATION = 8, 0.003, 0.005  # times the square, fourth power and cube of a matrix's order
 GROWTH = 1.3  # the cost of a characteristic polynomial rises with this power of the length of the entries
+LOWEST_TERMS = 8  # a fraction is reduced for the price of so many products
 RANGE_ITEM = 0.02
 MOST = 10**15  # no budget comes near it, and a float holds it
 
@@ -49,6 +51,12 @@ def _arithmetic(a: Any, b: Any, native: Any = None, **_: Any) -> float:
         return SCHOOL_PRODUCT * (long - short + WORD) * (short + WORD) / WORD**2
     pieces = long / (short + WORD)
     return SCHOOL_PRODUCT * (pieces * (short / WORD + 1) ** KARATSUBA * 3 if name == "mul" else long / WORD)
+
+
+def _fractions(self: Any, other: Any, **_: Any) -> float:
+    """They get long only when a tie has raised the precision, as it does on an orbit that has nearly converged."""
+    bits = min(_bits(self), _bits(other))
+    return LOWEST_TERMS * _product(bits) if bits >= SHORT and state.precision > PRECISIONS[0] else 0
 
 
 def _modular_power(exp: Any, mod: Any, **_: Any) -> float:
@@ -80,6 +88,7 @@ def _factorial(n: Any, **_: Any) -> float:
 
 _PRICES: list[tuple[Callable[..., Any], Callable[..., float]]] = [
     (operators.mul, _arithmetic),  # all the operators share its code
+    (Q.__add__, _fractions),  # so do these
     (operators._power, lambda base, exponent, **_: _written_out(max((_bits(base) - 1) * exponent, 0))),
     (builtin._power, _modular_power),
     (builtin.total, _sum),

@@ -58,7 +58,9 @@ class StepCounter:
                     run = attempt(Recorder(self.space.claim, self.variant), build)
                 if not isinstance(run.ending, Tie):
                     break
-                each = 0  # a higher precision writes out longer integers, and only the work on those is new
+                # A higher precision writes out longer integers, and only the work on those is new. But an orbit that
+                # has nearly converged ties in every run.
+                each = int(bool(self.space.claim.orbits))
         finally:
             sys.settrace(tracer)
         self.got_past_hypotheses |= run.outcome != "skipped"

@@ -100,6 +100,9 @@ def instantiate(exam: Examination) -> Plan[None]:
         return
     indices = [index for index, case in enumerate(exam.cases) if case.findings.proof and not case.findings.met]
     units = [Unit(first_instance, exam.target, index) for index in indices]
+    if not any(case.findings.proof or case.findings.met for case in exam.cases):
+        indices = exam.open_cases()[:1]
+        units = [Unit(first_orbit, exam.target, index) for index in indices]
     for index, findings in zip(indices, (yield from results_in_turn(units))):
         exam.cases[index].findings.add(findings)
 
@@ -112,6 +115,12 @@ def sample_span(target: Target, case: int, span: range, total: int, exact_runs: 
 @task
 def sample_again(target: Target, case: int, attempt: int, count: int) -> Findings:
     return sampling.sample(prepare(target, case), seed_for(target, case, "again", attempt), range(count), count, count)
+
+
+@task
+def first_orbit(target: Target, case: int) -> Findings:
+    """A claim about every step has no trace, and so no proof yet, but it may get one as a whole."""
+    return first_instance(target, case) if prepare(target, case).space.claim.orbits else Findings()
 
 
 @task
