@@ -5,6 +5,7 @@ A mutant is an edit to one function in a copy of claims/. The provers are left o
 
 import ast
 import shutil
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
@@ -12,6 +13,8 @@ from typing import NamedTuple
 import pytest
 
 import verify
+from verify.provers.every_size.attempts import prove
+from verify.trace.every_size.goals import run_symbolically
 
 FOLDER = Path(__file__).resolve().parents[2] / "claims"
 QUICK = {"effort": "quick", "engines": "enumerate,sample,search"}
@@ -170,6 +173,29 @@ def test_false_mutants_are_caught(mutants, size, tmp_path):
 def test_true_mutants_survive(tmp_path):
     size = SMALL | {"m": (2, 4), "alpha": 2, "N": (1, 4)}
     assert verdicts(list(SURVIVORS), tmp_path, size=size) == dict.fromkeys(SURVIVORS, "tested")
+
+
+OVERSTATED_WORK = 1_000_000
+OVERSTATED = [
+    Mutant("park.lemma_3", "(1 - c)", "(1 - 2 * c)"),
+    Mutant("park.prop_2", "x.g(u, b)", "x.g(u, v)"),
+    dropped("park.lemma_4", "t > (m - 2) * K"),
+    Mutant("park.theorem_1", "1 - c)", "(1 - c) ** 2)"),
+    Mutant("bocu.theorem_2_2_repaired", "1 - a - b", "1 - a + b"),
+]
+
+
+def test_an_overstated_result_does_not_follow_from_its_lemmas(tmp_path):
+    """No instance is run, so the search for a proof at every size meets a false goal with its lemmas granted."""
+    files = [write(mutant, number, tmp_path / "claims") for number, mutant in enumerate(OVERSTATED)]
+    for number, file in enumerate(files):
+        symbolic = run_symbolically(getattr(verify.load(file), f"mutant_{number}"))
+        goal = symbolic.outline.goal
+        steps = tuple(replace(step, kind="assume") if step.kind == "defined" else step for step in goal.steps)
+        outcome = prove(replace(symbolic.outline, goal=replace(goal, steps=steps)), OVERSTATED_WORK)
+        assert outcome.proof is None, OVERSTATED[number]
+        is_dropped = OVERSTATED[number].old.startswith("assume")  # then a lemma no longer applies
+        assert symbolic.events[outcome.position].role == ("step" if is_dropped else "statement")
 
 
 def negation(id):

@@ -1,7 +1,7 @@
 """Each side condition of the rules for every size is forged, and what they take for granted is tested on numbers."""
 
 import random
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from fractions import Fraction
 
 import pytest
@@ -15,7 +15,7 @@ from verify.numbers.state import Tie, Undefined, state
 from verify.numbers.values import Q
 from verify.terms.binders import array, bind, entry
 from verify.terms.goal import Goal, Step, encode_goal
-from verify.terms.term import FALSE, Term, constant, encode, equal, make, variable
+from verify.terms.term import ENDLESS, FALSE, Term, constant, encode, equal, make, variable
 from verify.terms.typeset import typeset
 from verify.trace.interpret import Interpreter
 
@@ -102,6 +102,20 @@ FORGERIES = {
         goal(r > 0, i >= 5),
         ["cite", 0, [[n, [], i - 5]], [[m, i]], [], 1],
     ),
+    "an array with no indices": ("only a variable", goal(r > 0), ["cite", 1, [[X, [], r]], [], [0, 1], 2]),
+    "a number with indices": ("only a variable", goal(r > 0), ["cite", 1, [[r, [i], s]], [], [0, 1], 2]),
+    "an array at a real": ("only a variable", goal(r > 0), ["cite", 1, [[X, [r], r]], [], [0, 1], 2]),
+    "an array at a term": ("only a variable", goal(r > 0), ["cite", 1, [[X, [i + 1], r]], [], [0, 1], 2]),
+    "an array for a number": ("only a number", goal(r > 0), ["cite", 1, [[r, [], X]], [], [0, 1], 2]),
+    "no end for a number": ("only a number", goal(r > 0), ["cite", 1, [[r, [], ENDLESS]], [], [0, 1], 2]),
+    "a count with no index": ("a scope is", goal(r > 0), ["cite", 1, [], [[n, None]], [0, 1], 2]),
+    "a condition with an index": ("a scope is", goal(r > 0), ["cite", 1, [], [[r > 0, i]], [0, 1], 2]),
+    "a scope is dropped": ("not been shown", goal(s >= 1), ["cite", 1, [], [[(r >= 1) & (s >= r), None]], [0, 1], 2]),
+    "a statement past the last": ("in range", goal(r > 0), ["cite", 1, [], [], [0, 1], 3]),
+    "a meaning of a condition": ("not a number", goal(r > 0), ["meaning", "definition", [r > 0]]),
+    "a meaning with too few terms": ("no meaning", goal(r > 0), ["meaning", "log of a product", [r]]),
+    "a number is supposed": ("not a condition", goal(r > 0), ["leaf", [r], [], None]),
+    "an unknown move": ("not one of the seven", goal(r > 0), ["assume", r > 0]),
     "an induction hypothesis without one": ("not an integer in range", goal(r > 0), ["cite", "before", [], [], [], 0]),
 }
 
@@ -111,6 +125,21 @@ def test_a_forged_move_is_rejected(name):
     reason, *proof = FORGERIES[name]
     with pytest.raises(Rejected, match=reason):
         by_facts(*proof)
+
+
+@pytest.mark.parametrize("name", ["log of a product", "log of a quotient"])
+@pytest.mark.parametrize("signs", [(r > 0, s > 0), (r > 0, s >= 0), (r >= 0, s > 0), (r < 0, s < 0)], ids=range(4))
+def test_a_log_is_split_only_between_positive_numbers(name, signs):
+    whole, sign = (r * s, 1) if name == "log of a product" else (r / s, -1)
+    law = equal(make("log", whole), make("log", r) + sign * make("log", s))
+    moves = ["meaning", name, [r, s]], plainly(law, (r <= 0) | (s <= 0) | law, *signs)
+    with nullcontext() if signs == (r > 0, s > 0) else pytest.raises(Rejected, match="names no rule"):
+        by_facts(goal(law, *signs), *moves)
+
+
+def test_a_step_cannot_go_without_its_proof():
+    with pytest.raises(Rejected):
+        checked(goal(r > 0), by="facts", steps=[])
 
 
 def test_a_lemma_must_be_a_theorem():
@@ -133,6 +162,9 @@ def test_induction_and_its_side_conditions():
         ),
         ("not been shown", lambda: by_induction(goal(n <= 0, n >= 0), before)),
         ("does not start", lambda: by_induction(goal(n >= 1, n >= 0), least=1)),
+        ("does not start", lambda: by_induction(goal(n >= 0))),
+        ("from an integer", lambda: by_induction(goal(n >= 0, n >= 0), least=-0.5)),
+        ("integer variable", lambda: by_induction(goal(n + m >= 0, n + m >= 0), on=n + m)),
         ("integer variable", lambda: by_induction(goal(r >= 0, r >= 0), on=r)),
         (
             "one value before",
@@ -243,6 +275,7 @@ def test_every_meaning_is_true():
         atoms += [bind(binder, p, i, a) for binder in ("sum", "product", "greatest")]
         laws = [law for atom in atoms for name in ("definition", "bounds") for law in meaning(name, [atom])]
         laws += [*meaning("tangent of log", [a, b]), *meaning("tangent of exp", [a, b])]
+        laws += [*meaning("log of a product", [a, b]), *meaning("log of a quotient", [a, b])]
         value = Total(random_point(source)).value
         for law in [*laws, *meaning("longer word", [p, q, u, v])]:
             with suppress(Tie):

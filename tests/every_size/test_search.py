@@ -31,6 +31,17 @@ def test_textbook_facts_are_proved(theorems_of):
     assert theorems["convergence"].cites == {theorems["closed_form"].goal}
 
 
+def test_classical_inequalities_are_proved(theorems_of):
+    theorems = theorems_of(verify.load(CLAIMS / "classical.py"), 5_000_000)
+    assert [name for name, theorem in theorems.items() if not theorem] == []
+
+
+def test_none_of_them_is_proved_with_a_gap(theorems_of, tmp_path):
+    text = (CLAIMS / "classical.py").read_text(encoding="utf-8")
+    (tmp_path / "gaps.py").write_text(text.replace("gap=0", "gap=0.001"), encoding="utf-8")
+    assert not any(theorems_of(verify.load(tmp_path / "gaps.py"), 600_000).values())
+
+
 def test_false_claims_are_not(theorems_of):
     theorems = theorems_of(verify.load(CLAIMS / "false.py"), 600_000)
     assert [name for name, theorem in theorems.items() if theorem] == ["true_lemma"]

@@ -174,6 +174,42 @@ def range_is_empty(n):
 
 
 @claim
+@forall(n=Sizes(1), x=vectors(gt=0))
+def value_of_the_pass_before(x):
+    last = 0
+    for v in x:
+        yield last <= 0
+        last = v
+
+
+@claim
+@forall(n=Sizes(1), x=vectors(gt=0))
+def total_so_far(x):
+    s = 0
+    for v in x:
+        s += v
+        yield s == v
+
+
+@claim
+@forall(n=Sizes(0))
+def holds_at_the_first_two_values(n):
+    a, b = 0, 0
+    for k in range(n):
+        a, b = b, a + b + k * (k - 1)
+    return a == 0
+
+
+@claim
+@forall(n=Sizes(0))
+def recurrence_divides_by_zero(n):
+    a, b = 100, 0
+    for _ in range(n):
+        a, b = a - 1, 1 / a
+    return a == 100 - n + 0 * b
+
+
+@claim
 @forall(n=Sizes(1), m=Sizes(1), x=vectors(), y=lambda m: Vector(Reals(), m))
 def lengths_differ(x, y):
     return sum(x * 0 + y) == sum(y)

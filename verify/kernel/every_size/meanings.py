@@ -81,6 +81,14 @@ def _tangent_of_exp(x: Term, at: Term) -> list[Term]:
     return [make("exp", x) >= make("exp", at) * (ONE + x - at)]
 
 
+def _log_of_product(a: Term, b: Term) -> list[Term]:
+    return [(a <= 0) | (b <= 0) | equal(make("log", a * b), make("log", a) + make("log", b))]
+
+
+def _log_of_quotient(a: Term, b: Term) -> list[Term]:
+    return [(a <= 0) | (b <= 0) | equal(make("log", a / b), make("log", a) - make("log", b))]
+
+
 def _longer_word(letters: Term, length: Term, word: Term, last: Term) -> list[Term]:
     """The letters of a word that has had one more put at its end."""
 
@@ -96,6 +104,8 @@ MEANINGS: dict[str, tuple[Callable[..., list[Term]], int]] = {  # with how many 
     "definition": (_definition, 1),
     "tangent of log": (_tangent_of_log, 2),
     "tangent of exp": (_tangent_of_exp, 2),
+    "log of a product": (_log_of_product, 2),
+    "log of a quotient": (_log_of_quotient, 2),
     "longer word": (_longer_word, 4),
 }
 

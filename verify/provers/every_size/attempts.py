@@ -7,17 +7,19 @@ from typing import Any
 
 from verify.kernel.every_size.normal import Normal
 from verify.kernel.proofs import Proof, Work
-from verify.provers.every_size.library import LIBRARY
+from verify.provers.every_size.library import DIRECT, LIBRARY
 from verify.provers.every_size.reasoner import Reasoner
 from verify.provers.every_size.search import Search
 from verify.provers.every_size.steps import Stuck, Walk, outline_at
 from verify.provers.every_size.writing import Writer
-from verify.terms.goal import Goal, encode_goal
+from verify.terms.binders import variables
+from verify.terms.goal import Goal, Step, encode_goal
 from verify.terms.outline import Outline
-from verify.terms.term import Term, constant
+from verify.terms.term import Term, constant, encode
 
 LIBRARY_WORK = 50_000_000  # for one of its lemmas. It is not counted against any claim
 UNASKED_INDUCTION = 4  # each induction that the claim does not name gets one such part of the work
+TWO_AT_A_TIME = 4  # that attempt gets one such part of what the plain induction got
 _NAMES = {outline: name for name, outline in LIBRARY.items()}
 
 
@@ -40,6 +42,9 @@ def prove(outline: Outline, work: int, induct: Term | None = None, library: Sequ
     for variable in ways:
         share = work if variable is induct or variable is None else work // UNASKED_INDUCTION
         outcome = _Attempt(outline, Work(share), library).make(variable, starts.get(variable, 0))
+        if outcome.proof is None and variable is not None and outcome.base is None:
+            outcome.proof, more = _two_at_a_time(outline, variable, starts[variable], share // TWO_AT_A_TIME, library)
+            outcome.spent += more
         spent = outcome.spent = spent + outcome.spent
         if outcome.proof is not None:
             return outcome
@@ -47,6 +52,31 @@ def prove(outline: Outline, work: int, induct: Term | None = None, library: Sequ
     furthest = max(failures, key=lambda failure: (failure.base is None, failure.position))
     furthest.spent = spent
     return furthest
+
+
+def _two_at_a_time(
+    outline: Outline, n: Term, least: int, work: int, library: Sequence[str]
+) -> tuple[Proof | None, int]:
+    """For a recurrence of the second order: the goal at n and at n + 1 is proved by induction, and then cited."""
+    goal, following = outline.goal, outline_at(outline, n, n + 1)
+    if not _looks_ahead(goal, n):
+        return None, 0
+    domain = [Step("assume", condition) for condition in following.goal.domain if condition not in goal.domain]
+    both = Goal(goal.variables, goal.domain, (*goal.steps, *domain, *following.goal.steps))
+    uses = [use._replace(position=use.position + len(goal.steps) + len(domain)) for use in following.uses]
+    attempt = _Attempt(Outline(both, (*outline.uses, *uses)), Work(work), library)
+    if (outcome := attempt.make(n, least)).proof is None:
+        return None, outcome.spent
+    asked = [len(goal.domain) + position for position, step in enumerate(goal.steps) if step.kind != "assume"]
+    steps = [[["cite", 0, [], [], [], number]] for number in asked]
+    lemmas = [[encode_goal(both), outcome.proof]]
+    return {"by": "facts", "terms": encode([]), "lemmas": lemmas, "steps": steps}, outcome.spent
+
+
+def _looks_ahead(goal: Goal, n: Term) -> bool:
+    """Whether it speaks of a sequence at n, and of no sum: the hypothesis at two values would double those."""
+    at_n = any(term.operation == "entry" and n in variables(term) for term in goal.terms)
+    return at_n and not any(term.operation in ("sum", "product") for term in goal.terms)
 
 
 def _starts(goal: Goal) -> dict[Any, int]:
@@ -99,6 +129,7 @@ def _proof_of(lemma: Outline) -> Proof:
 @cache
 def library_proof(name: str) -> Proof:
     lemma, names = LIBRARY[name], list(LIBRARY)
-    outcome = prove(lemma, LIBRARY_WORK, lemma.goal.variables[0].term, names[: names.index(name)])
+    induct = None if name in DIRECT else lemma.goal.variables[0].term
+    outcome = prove(lemma, LIBRARY_WORK, induct, names[: names.index(name)])
     assert outcome.proof is not None, f"the library's lemma {name!r} is open at step {outcome.position}"
     return outcome.proof

@@ -1,7 +1,7 @@
 """The facts about sums, products and powers that the search cites unasked.
 
-They are not axioms. Each is proved by induction on its first variable from those before it, and a proof that cites one
-carries that proof with it.
+They are not axioms. Each is proved from those before it, mostly by induction on its first variable, and a proof that
+cites one carries that proof with it.
 """
 
 from collections.abc import Callable, Sequence
@@ -13,10 +13,11 @@ from verify.terms.outline import Outline, Use
 from verify.terms.term import Term, as_term, equal, make, variable
 
 LIBRARY: dict[str, Outline] = {}
+DIRECT = ("two means",)  # these need no induction
 
 n, m, k, i, j, z = (variable(number, integer=True) for number in range(6))
 r = variable(6)
-X, Y = array(7), array(8)
+X, Y, Z = array(7), array(8), array(9)
 
 
 def x(*indices: Any) -> Term:
@@ -123,4 +124,58 @@ lemma(
     equal(total(make("words", m, n), z, _spelt(n, z)), product(n, j, total(m, k, x(j, k)))),
     uses=[using("sum in blocks", SHORTER, m, (z, _spelt(n, z)))],
     asides=2,
+)
+
+lemma("sum of squares", [n, X, Y], [n >= 0, NONNEGATIVE], total(n, i, x(i) * y(i) ** 2) >= 0)
+lemma("telescoping sum", [n, X], [n >= 0], equal(total(n, i, x(i + 1) - x(i)), x(n) - x(0)))
+lemma("sum of one term", [n, k, X], [n >= 0], ~equal(n, 1) | ~equal(k, 0) | equal(SUM, x(k)))
+lemma(
+    "sum exceeds its positive terms",
+    [n, X],
+    [n >= 2, POSITIVE],
+    x(n - 1) < SUM,
+    every(n, j, x(j) < SUM),
+    uses=[using("sum exceeds its terms", n - 1, (i, x(i))), using("positive sum", n - 1, (i, x(i)))],
+    asides=1,
+)
+
+
+def _of_pairs(condition: Term) -> Term:
+    return every(n, i, every(n, j, condition))
+
+
+CROSSED, MIXED = x(i) * y(j) + x(j) * y(i), 2 * entry(Z, i) * entry(Z, j)
+lemma(
+    "cauchy-schwarz",
+    [n, X, Y, Z],
+    [n >= 0, NONNEGATIVE, every(n, i, y(i) >= 0), every(n, i, entry(Z, i) ** 2 <= x(i) * y(i))],
+    _of_pairs(CROSSED >= MIXED),
+    SUM >= 0,
+    total(n, i, y(i)) >= 0,
+    total(n, i, entry(Z, i)) ** 2 <= SUM * total(n, i, y(i)),
+    asides=1,
+)
+
+lemma(
+    "product below an exponential",
+    [n, r, X],
+    [n >= 0, r > 0, NONNEGATIVE],
+    r**n * make("exp", SUM / r - n) >= PRODUCT,
+)
+lemma("product of zeros", [n, X], [n >= 1, every(n, i, equal(x(i), 0))], equal(PRODUCT, 0))
+MEAN = SUM / n
+lemma(
+    "two means",
+    [n, X],
+    [n >= 1, NONNEGATIVE],
+    (MEAN <= 0) | (make("exp", SUM / MEAN - n) <= 1),
+    (MEAN <= 0) | (MEAN**n >= PRODUCT),
+    (MEAN > 0) | (MEAN**n >= PRODUCT),
+    MEAN**n >= PRODUCT,
+    uses=[
+        using("sum exceeds its terms", n, (i, x(i))),
+        using("product below an exponential", n, MEAN, (i, x(i))),
+        using("product of zeros", n, (i, x(i))),
+    ],
+    asides=3,
 )

@@ -22,6 +22,7 @@ class Reasoner:
         self.matcher = Matcher(normal)
         self.oracle = Oracle(normal, self.matcher)
         self.remembered: dict[Any, Any] = {}  # what does not depend on which facts are known
+        self.splits_logs = False  # it brings in many atoms, so it is left to the last
         self._unused = count(FIRST_PLACEHOLDER)
 
     def index(self) -> Term:

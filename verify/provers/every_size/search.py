@@ -1,14 +1,16 @@
 """Proves one condition from the known facts, by refuting its negation."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 
 from verify.kernel.every_size.leaves import Units, propagated
 from verify.kernel.every_size.normal import members
 from verify.kernel.proofs import Rejected
-from verify.provers.every_size import ground, rewriting, sums
+from verify.provers.every_size import estimates, ground, rewriting, spreading, sums
 from verify.provers.every_size.facts import Fact, Known, clash, knowing
-from verify.provers.every_size.patterns import is_universal
+from verify.provers.every_size.patterns import is_universal, placeholder
 from verify.provers.every_size.reasoner import Reasoner
+from verify.terms.binders import instantiate
 from verify.terms.outline import Use
 from verify.terms.term import FALSE, Term
 
@@ -37,11 +39,18 @@ class Search:
         return refutation and Fact(condition, refutation=refutation)
 
     def _guess(self, known: Known, focus: Sequence[Fact], depth: int) -> Fact | None:
+        return self._within(WORK_PER_GUESS // depth, partial(self.refute, known, focus, depth))
+
+    def prove_in_earnest(self, known: Known, condition: Term) -> Fact | None:
+        """For a guess that is as hard as a step of the goal."""
+        return self._within(WORK_PER_GUESS, partial(self.prove, known, condition))
+
+    def _within(self, share: int, attempt: Callable[[], Fact | None]) -> Fact | None:
         """A guess may well be false, so it must leave work for the next."""
         work, limit = self.normal.work, self.normal.work.limit
-        work.limit = min(limit, work.spent + WORK_PER_GUESS // depth)
+        work.limit = min(limit, work.spent + share)
         try:
-            return self.refute(known, focus, depth)
+            return attempt()
         except Rejected:
             return None
         finally:
@@ -56,28 +65,36 @@ class Search:
         known = knowing(known, focus)
         if plain := self._at_a_glance(known, focus):
             return plain
-        if not any(self.has_fold(fact.condition) for fact in focus):
-            effort = ground.ORDINARY if depth else ground.THOROUGH
-            return ground.refute(self.reasoner, known, focus, effort) or self._by_cases(known, focus, depth)
-        for refutation in self._with_folds(known, focus, depth):
-            if refutation:
-                return refutation
-        return None
+        ways = self._with_folds if any(self.has_fold(fact.condition) for fact in focus) else self._without_folds
+        return next(filter(None, ways(known, focus, depth)), None)
+
+    def _without_folds(self, known: Known, focus: Sequence[Fact], depth: int) -> Iterator[Fact | None]:
+        yield ground.refute(self.reasoner, known, focus, ground.ORDINARY if depth else ground.THOROUGH)
+        yield self._by_cases(known, focus, depth)
+        if not depth:
+            yield estimates.refute(self, known, focus)
 
     def _with_folds(self, known: Known, focus: Sequence[Fact], depth: int) -> Iterator[Fact | None]:
         if not depth:
             yield ground.refute_plainly(self.reasoner, known, focus)
         yield ground.refute(self.reasoner, known, focus, ground.QUICK)
         yield self._by_cases(known, focus, depth)
+        if not depth:
+            yield spreading.refute(self, known, focus)
         if depth < MAX_DEPTH:
             yield from sums.refutations(self, known, focus, depth)
         if not depth:
             yield ground.refute(self.reasoner, known, focus, ground.THOROUGH)
         if depth < MAX_DEPTH:
             yield from rewriting.refutations(self, known, focus, depth)
+        if not depth:
+            yield estimates.refute(self, known, focus)
 
     def has_fold(self, term: Term) -> bool:
         return any(atom.operation in FOLDS for atom in self.matcher.atoms(term))
+
+    def is_nested(self, fold: Term) -> bool:
+        return self.has_fold(instantiate(fold, placeholder(0)))
 
     def _at_a_glance(self, known: Known, focus: Sequence[Fact]) -> Fact | None:
         """Most bounds on an index follow from one known fact."""
@@ -115,6 +132,13 @@ class Search:
                 return None
             shown[number] = fact
         return self.reasoner.cite(use, shown)
+
+    def prove_termwise(self, known: Known, condition: Term) -> Fact | None:
+        """For a guess in which the sums are to be taken for plain numbers."""
+        return self.prove(known, condition, MAX_DEPTH)
+
+    def apply_termwise(self, known: Known, use: Use) -> list[Fact] | None:
+        return self.apply(known, use, MAX_DEPTH)
 
     def conclude(self, known: Known, focus: Sequence[Fact], found: Sequence[Fact]) -> Fact | None:
         """With some new facts in hand, that should be enough."""

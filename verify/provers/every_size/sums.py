@@ -123,9 +123,10 @@ class _Lifting:
         inner = [term for term in subterms(atom.arguments[1] for atom in sums) if term.operation == "sum"]
         nested = any(term.arguments[0] is count for term in inner)
         laws = self._laws(sums, count) if uneven or nested else []
-        if nested:
-            for body in islice(_openings(summands, laws[:1], indices[0]), MAX_OPENINGS):
-                yield indices[:1], body
+        openings = islice(_openings(summands, laws[:1], indices[0]), MAX_OPENINGS if nested else 0)
+        # A sum that only helps to name an index is no reason to open them first.
+        if any(self.search.is_nested(atom) for atom in sums):
+            yield from ((indices[:1], body) for body in openings)
         if uneven:
             for law in laws:
                 yield (
@@ -134,6 +135,7 @@ class _Lifting:
                 )
             yield indices, _symmetric([Summand(s, rest * count ** len(s)) for s, rest in summands], indices)
         yield indices, _symmetric([summand for summand in summands if len(summand.sums) == degree], indices)
+        yield from ((indices[:1], body) for body in openings)
 
     def _laws(self, sums: list[Term], count: Term) -> list[Term]:
         """Sums of this length that some fact says are 1."""

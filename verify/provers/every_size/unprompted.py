@@ -11,6 +11,8 @@ About = tuple[list[Fact], list[Fact]]  # facts to use at once, and facts to use 
 
 
 def about_atom(reasoner: Reasoner, atom: Term) -> About:
+    if atom.operation == "log" and reasoner.splits_logs:
+        return _log_of_factors(reasoner, atom), []
     if (key := ("about", atom)) not in reasoner.remembered:
         reasoner.remembered[key] = _about(reasoner, atom)
     return reasoner.remembered[key]
@@ -78,3 +80,15 @@ def _last_letter(reasoner: Reasoner, atom: Term) -> list[Fact]:
         return []
     shorter = reasoner.normal.term({tuple(f for f in m if f[0] is not letters): c for m, c in longer.items()})
     return reasoner.meaning("longer word", letters, length - 1, shorter, word - shorter * letters)
+
+
+def _log_of_factors(reasoner: Reasoner, atom: Term) -> list[Fact]:
+    """Takes one factor off a product or a quotient. The logs that are left are taken apart in their turn."""
+    (monomial, coefficient), *others = list(reasoner.normal.polynomial(atom.arguments[0]).items()) or [((), 0)]
+    if others or not monomial:
+        return []
+    (first, power), *rest = monomial
+    remaining = reasoner.normal.term({tuple([(first, power - 1)] * (power > 1) + rest): coefficient})
+    if first.operation == "div":
+        return reasoner.meaning("log of a quotient", remaining, first.arguments[1])
+    return [] if remaining.rational == 1 else reasoner.meaning("log of a product", remaining, first)

@@ -18,7 +18,7 @@ from verify.language.statements import Comparison
 from verify.numbers.state import PRECISIONS, Tie, Undefined, guarding, precision, state
 from verify.numbers.text import decimal
 from verify.numbers.values import Q
-from verify.terms.binders import BINDERS, instantiate
+from verify.terms.binders import BINDERS, indexed, instantiate
 from verify.terms.term import ENDLESS, Term
 from verify.trace.agreement import is_same, probe_weight
 from verify.trace.every_size.domains import Cubes
@@ -70,6 +70,20 @@ class _Lazily(Interpreter):
         return self.values[root]
 
 
+class _Unrolled:
+    """A sequence that the goal defines, with its terms computed from that very definition."""
+
+    def __init__(self, interpreter: Interpreter, first: Term, following: Term) -> None:
+        self.interpreter, self.first, self.following = interpreter, first, following
+        self.terms: list[Any] = []
+
+    def __getitem__(self, index: int) -> Any:
+        while len(self.terms) <= index:
+            equation = instantiate(self.following, len(self.terms) - 1) if self.terms else self.first
+            self.terms.append(self.interpreter.value(equation.arguments[1]))
+        return self.terms[index]
+
+
 class _Probe:
     """The goal at one point."""
 
@@ -83,6 +97,9 @@ class _Probe:
             if any_state is not None:
                 variables[any_state] = value[0]
         self.interpreter = _Lazily(variables)
+        self.definitions = [condition for recurrence in symbolic.recurrences for condition in recurrence.definition()]
+        for first, following in zip(self.definitions[::2], self.definitions[1::2]):
+            self.interpreter.values[indexed(first.arguments[0])[0]] = _Unrolled(self.interpreter, first, following)
 
     def _conditions(self, role: str) -> list[Term]:
         steps = zip(self.symbolic.events, self.symbolic.outline.goal.steps)
@@ -98,7 +115,7 @@ class _Probe:
 
     def difference(self, run: Run) -> str:
         """Raises Tie and Undefined, if the goal cannot be evaluated here."""
-        if self._hold(self.symbolic.outline.goal.domain) is False:
+        if self._hold([c for c in self.symbolic.outline.goal.domain if c not in self.definitions]) is False:
             return "the point is outside the goal's domain"
         if self._hold(self._conditions("defined")) is False:
             raise Undefined("the goal asks for more than a run does")

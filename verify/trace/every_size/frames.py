@@ -8,7 +8,7 @@ from types import FunctionType
 from typing import Any
 
 from verify.trace.every_size.source import Function, syntax_of
-from verify.trace.every_size.values import Once, Refused, imported
+from verify.trace.every_size.values import Carried, Once, Refused, imported
 
 
 @dataclass
@@ -44,7 +44,7 @@ class Frame:
                 self.parent.captured.add(name)
             return self.parent.read(name) if self.parent else imported(self._outside(name))
         if isinstance(value := self.names[name], Unavailable):
-            raise Refused(f"{name} {value.why}")
+            raise Carried(f"{name} {value.why}")
         return value
 
     def _outside(self, name: str) -> Any:

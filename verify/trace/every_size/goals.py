@@ -22,8 +22,9 @@ from verify.trace.every_size.citing import Declared, cite
 from verify.trace.every_size.frames import Generator, closure_of
 from verify.trace.every_size.language import Language
 from verify.trace.every_size.recording import Event, Recording
+from verify.trace.every_size.recurrences import Recurrence
 from verify.trace.every_size.source import has, has_answers, may_lose_answer
-from verify.trace.every_size.values import Refused, imported
+from verify.trace.every_size.values import Carried, Refused, imported
 
 MAX_CHOICES = 16  # combinations of the values of `Choice`, for each of which the claim is run
 STAYS = "the orbit stays in its domain"
@@ -39,6 +40,7 @@ class Symbolic:
     names: dict[Term, str]
     constants: list[tuple[Any, Any]]
     cited: dict[Outline, Claim] = field(default_factory=dict)
+    recurrences: list[Recurrence] = field(default_factory=list)  # their definitions end the goal's domain
 
 
 def run_symbolically(claim: Claim, lemmas: dict[Claim, Symbolic | None] | None = None) -> Symbolic:
@@ -47,7 +49,7 @@ def run_symbolically(claim: Claim, lemmas: dict[Claim, Symbolic | None] | None =
     if claim not in lemmas:
         lemmas[claim] = None
         try:
-            lemmas[claim] = _Run(claim, lemmas).finish()
+            lemmas[claim] = _finished(claim, lemmas)
         except (Rejected, RecursionError):
             raise Refused("its terms are too large, or nested too deeply") from None
         finally:
@@ -58,9 +60,17 @@ def run_symbolically(claim: Claim, lemmas: dict[Claim, Symbolic | None] | None =
     return symbolic
 
 
+def _finished(claim: Claim, lemmas: dict[Claim, Symbolic | None]) -> Symbolic:
+    """More is known of a sum than of a recurrence, so loops are read as totals if they can be."""
+    try:
+        return _Run(claim, lemmas, Recording()).finish()
+    except Carried:
+        return _Run(claim, lemmas, Recording(carrying=True)).finish()
+
+
 class _Run:
-    def __init__(self, claim: Claim, lemmas: dict[Claim, Symbolic | None]) -> None:
-        self.claim, self.lemmas, self.run = claim, lemmas, Recording()
+    def __init__(self, claim: Claim, lemmas: dict[Claim, Symbolic | None], run: Recording) -> None:
+        self.claim, self.lemmas, self.run = claim, lemmas, run
         self.language = Language(self.run, claim, self._cite)
         self.run.line = claim.code.co_filename, claim.code.co_firstlineno
         self.variables: list[Variable] = []
@@ -157,6 +167,8 @@ class _Run:
 
     def _cite(self, lemma: Claim, given: dict[str, Any]) -> None:
         symbolic = run_symbolically(lemma, self.lemmas)
+        if symbolic.recurrences:
+            raise Refused(f"{lemma.name} is cited, and has a loop that carries a value; state it of an Orbit")
         self.cited[symbolic.outline] = lemma
         cite(self.run, lemma.name, symbolic.outline, symbolic.declared, given, self.values)
 
@@ -171,12 +183,14 @@ class _Run:
         # That a denominator is not 0 is needed wherever a statement is.
         wanted = [event.role == "statement" or (event.role == "defined" and event.is_operation) for event in rest]
         asides = frozenset(position for position, is_wanted in enumerate(wanted) if not is_wanted)
+        for recurrence in self.run.recurrences:
+            self.variables += [Variable(self.run.names[sequence], sequence) for sequence in recurrence.sequences]
+            domain += tuple(recurrence.definition())
         goal = Goal(tuple(self.variables), domain, tuple(event.step() for event in rest))
         if {term for term in goal.terms if term.operation == "var"} - {variable.term for variable in self.variables}:
             raise Refused("an index is read outside its loop")
-        return Symbolic(
-            Outline(goal, uses, asides), self.declared, rest, self.run.names, self.run.constants, self.cited
-        )
+        run, outline = self.run, Outline(goal, uses, asides)
+        return Symbolic(outline, self.declared, rest, run.names, run.constants, self.cited, run.recurrences)
 
 
 def _is_constant_end(event: Event) -> bool:

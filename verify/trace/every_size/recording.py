@@ -9,11 +9,12 @@ from typing import Any, Literal
 from verify.kernel.every_size.normal import Normal, members
 from verify.kernel.every_size.polynomials import as_number
 from verify.kernel.proofs import Work
-from verify.terms.binders import Scope, throughout, variables
+from verify.terms.binders import Scope, array, throughout, variables
 from verify.terms.goal import Step
 from verify.terms.outline import Use
 from verify.terms.term import ENDLESS, TRUE, Term, as_term, variable
 from verify.trace.every_size import values
+from verify.trace.every_size.recurrences import Recurrence
 from verify.trace.every_size.values import Line, Once, Piece, Refused, Row, Stream, at_index, described, listed
 
 MAX_OPERATIONS = 500_000
@@ -44,7 +45,9 @@ class Event:
 
 
 class Recording:
-    def __init__(self) -> None:
+    def __init__(self, carrying: bool = False) -> None:
+        self.carrying = carrying  # whether loops are taken for recurrences
+        self.recurrences: list[Recurrence] = []
         self.events: list[Event] = []
         self.uses: list[Use] = []
         self.scopes: list[Scope] = []
@@ -64,6 +67,11 @@ class Recording:
 
     def index(self) -> Term:
         return variable(next(self._indices), integer=True)
+
+    def sequence(self, name: str) -> Term:
+        """A new one, of real numbers."""
+        self.names[sequence := array(next(self._indices))] = name
+        return sequence
 
     def constant(self, x: Any) -> Any:
         """Its value if that is plain from its form, as that of (n + 1) - n is. Otherwise None."""

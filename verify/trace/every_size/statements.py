@@ -1,4 +1,4 @@
-"""Executes statements. One pass of a loop stands for every pass, so nothing but a total may flow from pass to pass."""
+"""Executes statements. One pass of a loop stands for every pass, so only totals and recurrences are carried on."""
 
 import ast
 import inspect
@@ -7,18 +7,19 @@ from dataclasses import dataclass
 from functools import partial, reduce
 from typing import Any
 
-from verify.terms.binders import Scope
+from verify.terms.binders import Scope, entry
 from verify.terms.term import Term
 from verify.trace.every_size import arithmetic, arrays, values
 from verify.trace.every_size.expressions import Expressions
 from verify.trace.every_size.frames import Frame, Generator, Tally, Unavailable, lasting
+from verify.trace.every_size.recurrences import Recurrence
 from verify.trace.every_size.source import assigned, has, may_lose_answer, own_nodes
-from verify.trace.every_size.values import Instance, Once, Refused, condition
+from verify.trace.every_size.values import Instance, Once, Piece, Refused, condition
 
 TALLIED: dict[type, str] = {ast.Add: "+", ast.Sub: "+", ast.Mult: "*"}
 BINDERS = {"+": "sum", "*": "product"}
 UNSET = Unavailable("may have no value here")
-CARRIED = Unavailable("is carried from one pass of a loop to the next, or out of the loop; only a total may be")
+CARRIED = Unavailable("is carried to the next pass of a loop, or out of it; only a number set before the loop may be")
 
 
 @dataclass(frozen=True)
@@ -92,6 +93,11 @@ class Blocks(Expressions):
             raise Refused("a loop of symbolic length is left by `return`; use all or any")
         before = {name: frame.names[name] for name in changed}
         tallies = {name: self._tally(node, name, value) for name, value in before.items()}
+        numbers = [name for name, value in before.items() if values.is_scalar(value) and not values.is_condition(value)]
+        is_plain = len(pieces) == 1 and [index is not None for _, index in pieces[0].scopes] == [True]
+        if self.run.carrying and is_plain and any(not tallies[name] or _is_read(node, name) for name in numbers):
+            self._recurrence(node, pieces[0], before, numbers, frame)
+            return
         # The passes of several pieces may take turns, so that none of them is over before the next begins.
         take_turns = len(pieces) > 1 and any(index is not None for scopes, _ in pieces for _, index in scopes)
         sealed = "a loop over a comprehension with a second `for`" if take_turns else self.run.sealed
@@ -105,6 +111,27 @@ class Blocks(Expressions):
             if tally and tally is not total:
                 total = reduce(partial(arithmetic.binary, self.run, tally.sign), tally.parts, total)
             frame.names[name] = total
+
+    def _recurrence(
+        self, node: ast.For, piece: Piece, before: dict[str, Any], numbers: list[str], frame: Frame
+    ) -> None:
+        """The names that hold numbers before the loop must hold numbers after each pass."""
+        run, ((count, index),) = self.run, piece.scopes
+        assert index is not None
+        run.require(count >= 0, "a length is not negative")
+        others = {name: value if isinstance(value, Tally) else CARRIED for name, value in before.items()}
+        sequences = tuple(map(run.sequence, numbers))
+        frame.names |= others | {name: entry(sequence, index) for name, sequence in zip(numbers, sequences)}
+        with run.inside(*piece.scopes):
+            self.assign(node.target, piece.item, frame)
+            self.block(node.body, frame)
+        starts = tuple(values.term(before[name]) for name in numbers)
+        steps = tuple(values.term(values.quantity(frame.read(name))) for name in numbers)
+        recurrence = Recurrence(sequences, starts, index, steps)
+        recurrence.require_closed([scope.position for scope in run.scopes])
+        run.recurrences.append(recurrence)
+        first = next(filter(recurrence.is_like, run.recurrences))
+        frame.names |= others | {name: entry(sequence, count) for name, sequence in zip(numbers, first.sequences)}
 
     def _tally(self, loop: ast.For, name: str, start: Any) -> Tally | None:
         """A name is a total if the loop only ever adds to it, or only multiplies it."""
@@ -232,3 +259,9 @@ def _update(node: ast.AST, name: str) -> tuple[ast.expr, ast.operator] | None:
         case _:
             return None
     return (operand, operation) if target == source == name and type(operation) in TALLIED else None
+
+
+def _is_read(loop: ast.For, name: str) -> bool:
+    """Other than by its own updates, each of which mentions it once, or twice as in `name = name + x`."""
+    mentions = sum(isinstance(node, ast.Name) and node.id == name for node in ast.walk(loop))
+    return mentions > sum(1 + isinstance(node, ast.Assign) for node in own_nodes(loop.body) if _update(node, name))

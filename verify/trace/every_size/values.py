@@ -27,6 +27,10 @@ class Refused(Exception):
     line: Line | None = None
 
 
+class Carried(Refused):
+    """A name is read that has no value here. The text may yet do, if its loops are taken for recurrences."""
+
+
 @dataclass(frozen=True, eq=False)
 class Row:
     """A sequence of any length. An array's items are numbers, truth values, or arrays of one shape."""
