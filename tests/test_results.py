@@ -102,3 +102,9 @@ def test_a_link_a_mode_and_a_pipe_survive_writing(tmp_path):
     reader.join(30)
     assert link.is_symlink() and target.read_bytes() == b"linked" and stat.S_IMODE(target.stat().st_mode) == 0o600
     assert pipe.is_fifo() and received == [b"piped"]
+
+
+def test_long_names_that_begin_alike_are_written_apart(tmp_path):
+    contents = {tmp_path / f"{'r' * 100}.certificates": b"proofs", tmp_path / f"{'r' * 100}.json": b"results"}
+    write_together(contents)
+    assert {file: file.read_bytes() for file in tmp_path.iterdir()} == contents

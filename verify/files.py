@@ -1,5 +1,6 @@
 """Writes output files so that no kill and no full disk can damage an earlier one."""
 
+import hashlib
 import os
 import shutil
 from collections.abc import Mapping
@@ -16,7 +17,8 @@ def is_stream(path: Path) -> bool:
 
 
 def _scratch(path: Path) -> Path:
-    return path.with_name(f".{path.name[:100]}.{os.getpid()}.tmp")
+    """Named by a hash, since the file's own name may already be as long as a name can be."""
+    return path.with_name(f".{hashlib.sha256(os.fsencode(path.name)).hexdigest()}.{os.getpid()}.tmp")
 
 
 def check_writable(path: Path) -> None:

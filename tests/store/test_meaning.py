@@ -5,6 +5,7 @@ import json
 import pytest
 
 from tests.fixtures.driving import FIXTURES, command, write
+from verify.meaning.reads import Reads
 
 MODEL = """
 from dataclasses import dataclass
@@ -346,3 +347,9 @@ def test_the_digests_of_the_source_outlast_a_release(baseline):
     """Every stored baseline would regress if these changed. They were recorded when the digests were introduced."""
     recorded = json.loads((FIXTURES / "meanings.json").read_text())
     assert {claim["id"]: claim["meaning"]["digest"] for claim in json.loads(baseline)["claims"]} == recorded
+
+
+def test_a_file_that_changes_during_a_run_hides_no_other_input():
+    seen = Reads({"edited.txt": "before"})
+    seen.add(Reads({"edited.txt": "after", "other.txt": "steady"}))
+    assert seen.unsteady and seen.inputs == {"edited.txt": "before", "other.txt": "steady"}

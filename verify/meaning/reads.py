@@ -34,9 +34,9 @@ class Reads:
     identities: set[str] = field(default_factory=set)  # of the claim, as each worker loaded it
 
     def add(self, other: "Reads") -> None:
-        changed = any(self.inputs.setdefault(name, state) != state for name, state in list(other.inputs.items()))
+        changed = [name for name, state in other.inputs.items() if self.inputs.setdefault(name, state) != state]
         self.identities |= other.identities
-        self.unsteady |= other.unsteady or changed
+        self.unsteady |= other.unsteady or bool(changed)
 
 
 _current: Reads | None = None
