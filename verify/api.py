@@ -20,34 +20,29 @@ from verify.report.terminal import describe_claim
 from verify.results import ClaimResult, Results, Settings
 
 
-class CheckedClaim(ClaimResult):
-    """True only if it is `ok`, so that `assert verify.check(claim)` can fail. It prints as the command does."""
+class _Checked:
+    """True only if it is `ok`, so that `assert verify.check(claim)` can fail. It equals the plain record."""
 
-    def __bool__(self) -> bool:
+    __slots__ = ()
+
+    def __bool__(self: Any) -> bool:
         return self.ok
 
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, ClaimResult) and astuple(self) == astuple(other)
+    def __eq__(self: Any, other: object) -> bool:
+        return isinstance(other, ClaimResult | Results) and astuple(self) == astuple(other)
 
     def __ne__(self, other: object) -> bool:
         return not self == other
+
+
+class CheckedClaim(_Checked, ClaimResult):
+    """It prints as the command does."""
 
     def __repr__(self) -> str:
         return describe_claim(self)
 
 
-class CheckedResults(Results):
-    """Likewise."""
-
-    def __bool__(self) -> bool:
-        return self.ok
-
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, Results) and astuple(self) == astuple(other)
-
-    def __ne__(self, other: object) -> bool:
-        return not self == other
-
+class CheckedResults(_Checked, Results):
     def __repr__(self) -> str:
         return "\n".join([*map(repr, self.claims), count_line(self.claims)])
 

@@ -97,7 +97,6 @@ def _draw(pool: Pool, collection: Collection, run: Run, cache: Cache | None, sta
     plans = [drawn(address, identity, claims, cache) for address, identity in collection.plots]
     for (_, identity), plot in zip(collection.plots, drive(plans, pool.executor, pool.width, stall=stall)):
         if isinstance(plot, Lost):
-            where = "".join(f" at {frame.file}:{frame.line}" for frame in plot.problem.frames[-1:])
-            run.warnings.append(f"A plot for {identity} was left out: {plot.problem.message}{where}")
+            run.warnings.append(f"A plot for {identity} was left out: {plot.problem.message}{plot.problem.where}")
         else:
             run.results.plots.append(plot)

@@ -16,15 +16,16 @@ from verify.loading.collect import Collection
 from verify.plan.settings import check_resources, flags_of, make_settings, options_of
 from verify.pool.pools import local_pool, open_pool
 from verify.report import printer
-from verify.report.scope import counted, sizes_text
+from verify.report.scope import at_sizes, counted
 from verify.report.terminal import ID_WIDTH, show_results
 from verify.report.values import one_line
 from verify.results import ClaimResult, Results, Settings, read_results
 from verify.store import replaying, saving
-from verify.store.baseline import Change, compare
+from verify.store.baseline import compare
 from verify.watching import Watcher
 
 INTERRUPTED = 130
+MANY_CLAIMS, PROGRESS_LINES = 50, 10  # away from a terminal, a run of so many claims prints so many lines
 STYLES = {"regressed": "bold red", "improved": "green", "changed": "yellow"}
 NO_MEANING = (
     "The baseline does not record the meaning of {claims}. Their helpers, constants and data files were not "
@@ -46,7 +47,7 @@ def _progress(total: int) -> Iterator[Callable[[ClaimResult], None]]:
     def count(result: ClaimResult) -> None:
         nonlocal done
         done += 1
-        if total >= 50 and done * 10 // total > (done - 1) * 10 // total:
+        if total >= MANY_CLAIMS and done * PROGRESS_LINES // total > (done - 1) * PROGRESS_LINES // total:
             printer.say(console, f"checked {done} of {total} claims")
 
     if not console.is_terminal:
@@ -164,7 +165,8 @@ def _comparison(file: Path, earlier: Results, collection: Collection, run: Run, 
     lines = [("", ""), (f"Against {file}: {summary}, {len(unchanged)} unchanged.", "bold")]
     width = min(ID_WIDTH, max(map(len, changes), default=0))
     for kind, identity, change in rows:
-        lines.append((f"  {kind:<9}  {one_line(identity):<{width}}  {_described(change)}", STYLES[kind]))
+        what = one_line(change.what + at_sizes(change.sizes))
+        lines.append((f"  {kind:<9}  {one_line(identity):<{width}}  {what}", STYLES[kind]))
     if left_out := len(earlier.claims) - len(selected):
         lines.append((f"Not selected, and so not compared: {counted(left_out, 'claim')} of the baseline.", "yellow"))
     if replace(settings, select="") != replace(earlier.settings, select=""):
@@ -175,11 +177,6 @@ def _comparison(file: Path, earlier: Results, collection: Collection, run: Run, 
     if rows or bare:
         lines.append((_accepting(file, earlier, settings, collection, paths), ""))
     return bool(counts["regressed"]), lines
-
-
-def _described(change: Change) -> str:
-    where = sizes_text(change.sizes)
-    return one_line(f"{change.what} at {where}" if where else change.what)
 
 
 def _accepting(file: Path, earlier: Results, settings: Settings, collection: Collection, paths: str) -> str:

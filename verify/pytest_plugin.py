@@ -11,6 +11,7 @@ from typing import Any
 import pytest
 
 from verify.errors import UsageError
+from verify.names import function_of
 
 IMPORTS_VERIFY = re.compile(
     rb"(?m)^[ \t]*(from verify import [^#]*?(\bclaim\b|\*)|(?s:import verify\b.*verify\.claim\b))"
@@ -136,7 +137,7 @@ class ClaimFile(pytest.File):
             raise self.CollectError(visible(str(error))) from None
         _Session.of(self.config).size_names |= collection.size_names
         for address, declared in collection.claims:
-            yield ClaimTest.from_parent(self, name=declared.id.rpartition(".")[2], address=address, declared=declared)
+            yield ClaimTest.from_parent(self, name=function_of(declared.id), address=address, declared=declared)
 
 
 class ClaimTest(pytest.Item):

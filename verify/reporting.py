@@ -7,6 +7,7 @@ from rich.console import Console
 
 from verify.errors import UsageError
 from verify.files import check_writable, write_together
+from verify.names import at_most
 from verify.report import printer
 from verify.results import Results, read_results
 
@@ -41,6 +42,5 @@ def report_stored(stored: Path, out: Path, **options: Any) -> int:
     if results.ok:
         return 0
     unexpected = [claim.id for claim in results.claims if not claim.ok]
-    shown = ", ".join(unexpected[:SHOWN_IDS]) + ", ..." * (len(unexpected) > SHOWN_IDS)
-    printer.say(Console(), (f"Unexpected in {stored}: {shown}", "bold red"))
+    printer.say(Console(), (f"Unexpected in {stored}: {at_most(SHOWN_IDS, unexpected)}", "bold red"))
     return 1

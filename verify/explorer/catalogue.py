@@ -1,7 +1,6 @@
 """Finds a claim by its id, and the steps that its proof uses. The claims load in this process."""
 
 from dataclasses import dataclass
-from pathlib import Path, PurePosixPath
 
 from verify.api import collect_one
 from verify.checking import examine
@@ -13,8 +12,8 @@ from verify.instances.space import Point, decode
 from verify.instances.witness import confirm
 from verify.language.claims import Claim
 from verify.loading.addresses import Address, declaration
-from verify.loading.collect import Collection, collect, nearest
-from verify.names import with_python_name
+from verify.loading.collect import Collection, collect, nearest, places_beside
+from verify.names import function_of, with_python_name
 from verify.pool.pools import local_pool
 from verify.results import ClaimResult, Example, Settings, Values
 
@@ -87,7 +86,7 @@ class Catalogue:
     def find(self, wanted: str) -> Loaded:
         """By its id, or by its function's name where only one claim has that."""
         wanted = with_python_name(wanted)
-        named = [wanted] if wanted in self.claims else [i for i in self.claims if i.rpartition(".")[2] == wanted]
+        named = [wanted] if wanted in self.claims else [i for i in self.claims if function_of(i) == wanted]
         if len(named) > 1:
             raise UsageError(f"Several claims are called {wanted}. Give one of these ids: {', '.join(named)}.")
         if not named:
@@ -116,14 +115,11 @@ class Catalogue:
         if identity not in self.claims and user.id in self._live and user.address.root.origins:
             live = self._live[user.id]
             named = live.uses[user.declared.uses.index(identity)]
-            step = live.namespace.get(named.rpartition(".")[2]) if isinstance(named, str) else named
+            step = live.namespace.get(function_of(named)) if isinstance(named, str) else named
             if isinstance(step, Claim):
                 self._add_live(step, Settings())
-        if identity not in self.claims:
-            folder, group = Path(user.address.root.folder), identity.rpartition(".")[0]
-            places = [folder / group, (folder / user.address.file).with_name(f"{PurePosixPath(group).name}.py")]
-            if paths := [str(place) for place in places if place.exists()]:
-                self._add(collect(paths, False, Settings()))
+        if identity not in self.claims and (places := places_beside(user.address, identity)):
+            self._add(collect(list(map(str, places)), False, Settings()))
         if identity not in self.claims:
             raise UsageError(f"{user.id} uses {identity}, which is not among these claims. Give its PATH too.")
         return self.claims[identity]

@@ -28,7 +28,7 @@ from verify.pool import worker
 from verify.report import constants, scope
 from verify.report.printer import row, say
 from verify.report.terminal import STYLES, show_example
-from verify.results import ClaimResult, Example, Results, read_results
+from verify.results import FAILING, ClaimResult, Example, Results, read_results
 
 PathLike = str | os.PathLike[str]
 Method = TypeVar("Method", bound=Callable[..., Any])
@@ -159,7 +159,7 @@ class Exploration(View):
         result = self._origin.result
         unconfirmed = result is self._origin.stored and result.witness is None
         rows = [("stored" if unconfirmed else "verdict", f"{result.verdict}: {scope.scope(result)}")]
-        if self._position and _fails(self._position.example) and result.verdict not in scope.FAILING:
+        if self._position and _fails(self._position.example) and result.verdict not in FAILING:
             rows.append(("overturned", f"it fails at this point, so it is {self.outcome}, not {result.verdict}"))
         if len(result.parts) > 1:
             rows.append(("parts", scope.parts_text(result) + " (as stored)" * (result is self._origin.stored)))
@@ -182,7 +182,7 @@ class Exploration(View):
 
 
 def _fails(example: Example | None) -> bool:
-    return example is not None and example.evidence.outcome in scope.FAILING
+    return example is not None and example.evidence.outcome in FAILING
 
 
 def _written(text: str, path: PathLike | None) -> str:

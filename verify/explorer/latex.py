@@ -7,7 +7,7 @@ from typing import Any
 
 from verify.notation.symbols import GREEK, letter_symbol
 from verify.report import formulas, values
-from verify.results import Check, ClaimResult, Example, Number
+from verify.results import FAILING, Check, ClaimResult, Example, Number
 
 RELATIONS = {"<=": r"\le", ">=": r"\ge", "==": "=", "!=": r"\ne"}
 SPECIAL = {c: f"\\{c}" for c in "#$%&_{}"} | {
@@ -152,7 +152,7 @@ def _item(check: Check) -> str:
 
 def snippet(claim: ClaimResult, example: Example) -> str:
     evidence = example.evidence
-    title = "Counterexample to" if evidence.outcome in ("refuted", "undefined") else "An instance of"
+    title = "Counterexample to" if evidence.outcome in FAILING else "An instance of"
     lines = [f"% {values.one_line(claim.id)}. This needs \\usepackage{{amsmath}}."]
     lines.append(rf"\paragraph{{{title} {prose(claim.label) or text(claim.id)}.}}")
     if claim.statement:

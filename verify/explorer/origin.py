@@ -7,7 +7,7 @@ from verify.errors import UsageError
 from verify.explorer.catalogue import Loaded
 from verify.instances.space import OutsideDomain
 from verify.report import scope, tightness
-from verify.results import ClaimResult, Example, Values
+from verify.results import FAILING, ClaimResult, Example, Values
 
 
 @dataclass
@@ -41,7 +41,7 @@ class Origin:
         return "result" in vars(self)
 
     def _change(self, stored: ClaimResult) -> str:
-        if stored.witness is None and stored.verdict in scope.FAILING:
+        if stored.witness is None and stored.verdict in FAILING:
             return f"it is stored as {stored.verdict} with no witness"
         now = self.loaded.declared.place
         if stored.witness is None and stored.place and now and stored.place.source != now.source:
@@ -50,10 +50,10 @@ class Origin:
             if stored.witness is not None and self._outcome(stored.witness) != stored.verdict:
                 return f"the stored witness no longer makes it {stored.verdict}"
             for part in stored.parts:
-                if part.witness and self._outcome(part.witness.values) not in scope.FAILING:
+                if part.witness and self._outcome(part.witness.values) not in FAILING:
                     return f"the stored witness for {scope.part_name(part)} no longer is one"
                 tightest = stored.witness is None and part.tightest
-                if tightest and self._outcome(tightest.values) in scope.FAILING:
+                if tightest and self._outcome(tightest.values) in FAILING:
                     return f"it is stored as {stored.verdict}, but fails at its stored tightest instance"
         except OutsideDomain as error:
             return f"a stored point is outside the claim's domain ({error})"
@@ -90,7 +90,7 @@ class Origin:
         if self.part not in parts:
             raise UsageError(f"{result.id} has no part {self.part}. Its parts: {', '.join(parts) or 'none'}.")
         part = parts[self.part]
-        if part.verdict in scope.FAILING:
+        if part.verdict in FAILING:
             return f"The witness for {self.part}", part.witness.values if part.witness else result.witness
         if part.tightest:
             return f"The tightest instance found for {self.part}", part.tightest.values

@@ -14,7 +14,7 @@ from verify.instances.evaluate import evaluate
 from verify.instances.space import needs
 from verify.report import values
 from verify.report.scope import listed
-from verify.results import Example, Values
+from verify.results import FAILING, Example, Values
 
 MAX_FILLINGS = 256  # of the sizes and choices that a step has and the point lacks
 # What a step is said to do, most serious first. The last two mean that it was not run.
@@ -154,7 +154,7 @@ def _sides(example: Example) -> str:
 
 def conclusion(visits: list[Visit], outcome: str) -> str:
     """What the walk shows, and no more."""
-    failing = [visit.id for visit in visits if visit.outcome in ("refuted", "undefined")]
+    failing = [visit.id for visit in visits if visit.outcome in FAILING]
     unsettled = sum(visit.outcome != "holds" for visit in visits)
     if not visits:
         return "The claim declares no steps. Name them with uses=[...] in @claim."

@@ -17,6 +17,7 @@ from verify.instances.space import Point, Space
 from verify.instances.ties import hides_failure
 from verify.numbers.text import decimal
 from verify.numbers.values import Ball, approximate
+from verify.results import FAILING
 
 PROBES = 32
 LOOKS = 4  # at domains that follow other variables, to see whether they have such an end
@@ -37,7 +38,7 @@ def doubt_at_ends(prepared: PreparedCase) -> str:
         found |= bool(moved)
         if moved:
             run = evaluate(prepared.claim, build, prepared.variant)
-            if run.outcome in ("refuted", "undefined") or (run.outcome == "tie" and hides_failure(run, build)):
+            if run.outcome in FAILING or (run.outcome == "tie" and hides_failure(run, build)):
                 where = ", ".join(f"{name} = {decimal(end)}" for name, end in moved.items())
                 return f"it seems to fail at the closed irrational end {where}; open that end, or state it separately"
         elif not (found or space.regular) and seed >= LOOKS:

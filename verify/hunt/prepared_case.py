@@ -1,6 +1,6 @@
 """One case of one claim, ready for the engines. They judge every plain run through it."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from contextlib import suppress
 from copy import copy
 from dataclasses import replace
@@ -13,7 +13,7 @@ from verify.hunt.batch_form import BatchForm
 from verify.hunt.costs import Costs
 from verify.hunt.projection import project
 from verify.instances.evaluate import Run, evaluate
-from verify.instances.space import Case, OutsideDomain, Point, Space, resolve
+from verify.instances.space import Case, OutsideDomain, Point, SizeRanges, Space, resolve
 from verify.instances.ties import hides_failure
 from verify.instances.witness import confirm, problem
 from verify.kernel.verdict import FAILURES, Findings
@@ -31,7 +31,7 @@ from verify.trace.tracer import NoTrace, Traced, trace_space
 class PreparedCase:
     """Raises EmptyDomain and TooLarge."""
 
-    def __init__(self, claim: Claim, case: Case, variant: Variant, sizes: Mapping[str, tuple[int, int]]) -> None:
+    def __init__(self, claim: Claim, case: Case, variant: Variant, sizes: SizeRanges) -> None:
         self.claim, self.variant, self.sizes = claim, variant, sizes
         self.space = Space(claim, case)
         self.knobs = self.space.knobs

@@ -18,6 +18,7 @@ from verify.hunt.prepared_case import PreparedCase
 from verify.kernel.verdict import Findings
 from verify.numbers.state import Tie
 from verify.numbers.values import approximate
+from verify.results import FAILING
 
 RUNGS = (7, 15, 30, 60, 120, 300)  # powers of ten
 FURTHER_RUNGS = (1000, 3000)  # for a ray along which the sides still draw nearer
@@ -28,7 +29,6 @@ RAYS_PER_WEIGHT, BASE_BITS = 12, 3
 LONGEST_BASE = 20  # digits of a weight that a search ends on
 MAX_SIMPLIFIED = 24  # weights of a witness, one at a time
 OCTAVE_SHARE = 1 / 3  # of the work that is left
-WITNESSES = ("refuted", "undefined")
 
 
 @dataclass
@@ -115,7 +115,7 @@ class _Reach:
             if self.left <= 0 or (power > RUNGS[-1] and not self._is_closing(ray, held)):
                 break
             outcome = self.outcome(ray.at(power))
-            if outcome in WITNESSES:
+            if outcome in FAILING:
                 self.keep(self._nearest(ray, held[-1] if held else 0, power, most, outcome))
             if outcome not in ("holds", "skipped"):
                 break

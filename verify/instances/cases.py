@@ -1,12 +1,11 @@
 """Lists a claim's cases. Of a size with no upper end, it lists a first range."""
 
-from collections.abc import Mapping
 from contextlib import suppress
 
 from verify.domains.base import Domain, EmptyDomain
 from verify.domains.integers import Sizes
 from verify.errors import ClaimError
-from verify.instances.space import Case, needs, resolve, resolve_sized
+from verify.instances.space import Case, SizeRanges, needs, resolve, resolve_sized
 from verify.language.claims import Claim
 
 MAX_CASES = 100_000
@@ -17,7 +16,7 @@ FIRST_SLOW_ENTRIES = 12  # the same for a slow claim, which also counts as havin
 Cases = list[tuple[Case, dict[str, int]]]
 
 
-def cases(claim: Claim, sizes: Mapping[str, tuple[int, int]], promoted: tuple[str, ...] = ()) -> Cases:
+def cases(claim: Claim, sizes: SizeRanges, promoted: tuple[str, ...] = ()) -> Cases:
     """Each case with its `Sizes`, smallest first. `sizes` replaces declared ranges."""
     found = _listed(claim, sizes, promoted, FIRST_SIZES[-1])
     if unended := [name for name in open_sizes(claim, found) if name not in sizes]:  # now their number is known
@@ -28,9 +27,7 @@ def cases(claim: Claim, sizes: Mapping[str, tuple[int, int]], promoted: tuple[st
     return sorted(found, key=lambda item: (sum(item[1].values()), *item[1].values()))
 
 
-def cases_at(
-    claim: Claim, sizes: Mapping[str, tuple[int, int]], promoted: tuple[str, ...], size: dict[str, int]
-) -> Cases:
+def cases_at(claim: Claim, sizes: SizeRanges, promoted: tuple[str, ...], size: dict[str, int]) -> Cases:
     """Those in which some open sizes have these values, where their domains allow it."""
     found = _listed(claim, {**sizes, **{name: (n, n) for name, n in size.items()}}, promoted, FIRST_SIZES[-1])
     return [
@@ -68,7 +65,7 @@ def _is_affordable(claim: Claim, case: Case, unended: list[str], most: int) -> b
     return least or sum(domain.entries for domain in domains.values()) <= most
 
 
-def _listed(claim: Claim, sizes: Mapping[str, tuple[int, int]], promoted: tuple[str, ...], first: int) -> Cases:
+def _listed(claim: Claim, sizes: SizeRanges, promoted: tuple[str, ...], first: int) -> Cases:
     """An open size takes its `first` values."""
     found: Cases = [({}, {})]
     for name in claim.domains:

@@ -31,6 +31,7 @@ SLOT = 64  # weights kept for an array whose shape follows other variables
 
 Case = dict[str, Any]
 Point = dict[str, Any]  # a value for each variable
+SizeRanges = Mapping[str, tuple[int, int]]  # as --size gives them
 
 
 class TooLarge(Exception):
@@ -105,7 +106,7 @@ def resolve(claim: Claim, name: str, values: Mapping[str, Any]) -> Domain:
     return domain
 
 
-def resolve_sized(claim: Claim, name: str, values: Mapping[str, Any], sizes: Mapping[str, tuple[int, int]]) -> Domain:
+def resolve_sized(claim: Claim, name: str, values: Mapping[str, Any], sizes: SizeRanges) -> Domain:
     """As `resolve`, but a range given with --size replaces that of a `Sizes`."""
     domain = resolve(claim, name, values)
     return Sizes(*sizes[name]) if isinstance(domain, Sizes) and name in sizes else domain
@@ -210,7 +211,7 @@ def is_in_case(claim: Claim, stored: Values, case: Case) -> bool:
     return all(resolve(claim, name, case).encode(value) == stored[name] for name, value in case.items())
 
 
-def _members(claim: Claim, stored: Values, sizes: Mapping[str, tuple[int, int]]) -> Iterator[tuple[str, Any]]:
+def _members(claim: Claim, stored: Values, sizes: SizeRanges) -> Iterator[tuple[str, Any]]:
     values: Point = {}
     for name in claim.domains:
         try:
@@ -228,7 +229,7 @@ def _members(claim: Claim, stored: Values, sizes: Mapping[str, tuple[int, int]])
         yield name, fresh(values[name]) if isinstance(domain, Choice) else values[name]
 
 
-def decode(claim: Claim, stored: Values, sizes: Mapping[str, tuple[int, int]]) -> Point:
+def decode(claim: Claim, stored: Values, sizes: SizeRanges) -> Point:
     """Fresh values from their stored form, each checked against its domain. Raises OutsideDomain."""
     if stored.keys() != claim.domains.keys():
         expected, given = (", ".join(names) or "none" for names in (claim.domains, stored))

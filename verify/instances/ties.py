@@ -6,6 +6,7 @@ from verify.instances.evaluate import Run, attempt, holds
 from verify.instances.space import Point
 from verify.language.recorder import Recorder
 from verify.numbers.state import precision, state
+from verify.results import FAILING
 
 TRUE_OF_EQUALS = frozenset(("<=", "==", ">="))
 
@@ -16,7 +17,7 @@ def hides_failure(run: Run, build: Callable[[], Point]) -> bool:
     for entry in run.recorder.entries:
         if entry.kind == "assume" and holds(entry.value) is None and entry.value.relation not in TRUE_OF_EQUALS:
             readings.append(TRUE_OF_EQUALS | {entry.value.relation})
-    return any(_supposing(reading, run, build).outcome in ("refuted", "undefined") for reading in readings)
+    return any(_supposing(reading, run, build).outcome in FAILING for reading in readings)
 
 
 def _supposing(reading: frozenset[str], run: Run, build: Callable[[], Point]) -> Run:

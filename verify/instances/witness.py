@@ -1,14 +1,14 @@
 """Confirms a stored instance: decodes it, checks its domain, and runs the claim's own function on it."""
 
 import sys
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 
 from verify.errors import ClaimError, Disagreement, UsageError
 from verify.instances.evaluate import Run, attempt, evaluate, has_tie, holds
-from verify.instances.space import Point, decode
+from verify.instances.space import Point, SizeRanges, decode
 from verify.kernel.verdict import FAILURES
 from verify.language.claims import Claim
 from verify.language.hints import FailedStep
@@ -17,7 +17,7 @@ from verify.language.statements import Comparison, Entry
 from verify.numbers.state import PRECISIONS, Undefined, precision, state
 from verify.numbers.text import decimal, shown
 from verify.numbers.values import Ball, Q
-from verify.results import Check, Evidence, Number, Problem, Values
+from verify.results import FAILING, Check, Evidence, Number, Problem, Values
 from verify.usercode.sources import place, public, user_frames
 
 MAX_CHECKS = 40
@@ -28,9 +28,7 @@ KINDS: dict[str, Any] = {"assume": "hypothesis", "state": "statement", "have": "
 failure_listeners: list[Callable[[str, Values], None]] = []
 
 
-def confirm(
-    claim: Claim, stored: Values, sizes: Mapping[str, tuple[int, int]], variant: Variant = UNCHANGED
-) -> Evidence:
+def confirm(claim: Claim, stored: Values, sizes: SizeRanges, variant: Variant = UNCHANGED) -> Evidence:
     """What happens at this instance. Raises OutsideDomain."""
     decode(claim, stored, sizes)
 
@@ -45,7 +43,7 @@ def confirm(
     for listener in failure_listeners if run.outcome in FAILURES else ():
         listener(run.outcome, stored)
     evidence = Evidence(run.outcome)
-    if decisions and run.outcome in ("refuted", "undefined"):
+    if decisions and run.outcome in FAILING:
         from verify.instances.second_opinion import concur
 
         concur(decisions, run.bits)

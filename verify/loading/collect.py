@@ -24,7 +24,7 @@ from verify.loading.addresses import Address, loading
 from verify.loading.discovery import claim_files, matches
 from verify.loading.helper_files import seal
 from verify.loading.loader import Root, load_module, new_root, root_folder, root_of
-from verify.names import with_python_name
+from verify.names import function_of, group_of, with_python_name
 from verify.usercode.sources import TRUSTED, place, public
 
 PACKAGE = Path(__file__).resolve().parents[1]
@@ -57,7 +57,7 @@ class Collection:
         return not searched and any(os.path.isfile(file) for file in files)
 
 
-def group_of(root: Root, file: str) -> str:
+def _group_of_file(root: Root, file: str) -> str:
     path = PurePosixPath(file)
     by_folder = len(path.parts) > 1 and (Path(root.folder).name == "claims" or Path(root.folder) == PAPERS)
     return path.parts[0] if by_folder else path.stem
@@ -69,7 +69,7 @@ def id_of(claim: Claim) -> str:
             f"{claim.name} was imported without exact numbers. Keep its file beside the claims that use it."
         )
     root = root_of(claim.namespace["__name__"])
-    return f"{group_of(root, claim.namespace['__spec__'].loader_state)}.{claim.name}"
+    return f"{_group_of_file(root, claim.namespace['__spec__'].loader_state)}.{claim.name}"
 
 
 def _root_folder(path: Path) -> Path:
@@ -109,7 +109,7 @@ def collect(paths: list[str], papers: bool, settings: results.Settings, may_be_e
             elif isinstance(declared, Plot):
                 collection.plots.append((Address(root, file, index), id_of(declared.claim)))
         for paper in (value for value in vars(module).values() if isinstance(value, Paper)):
-            record = results.Paper(group_of(root, file), paper.title, paper.citation, paper.note, paper.unchecked)
+            record = results.Paper(_group_of_file(root, file), paper.title, paper.citation, paper.note, paper.unchecked)
             record = _storable(record, f"the Paper in {file}")
             collection.papers += [record] * all(other.group != record.group for other in collection.papers)
     if not found and not may_be_empty:
@@ -160,20 +160,20 @@ def _select(collection: Collection, expression: str) -> Collection:
             f"-k {expression} selects no claim.{nearest(expression, [c.id for _, c in collection.claims])}"
         )
     ids = {claim.id for _, claim in claims}
-    groups = {identity.rpartition(".")[0] for identity in ids}
+    groups = {group_of(identity) for identity in ids}
     plots = [plot for plot in collection.plots if plot[1] in ids]
     return Collection(claims, plots, [p for p in collection.papers if p.group in groups], collection.searched)
 
 
 def nearest(wanted: str, ids: list[str]) -> str:
-    by_name = [i for i in ids if difflib.get_close_matches(wanted, [i.rpartition(".")[2]], cutoff=0.8)]
+    by_name = [i for i in ids if difflib.get_close_matches(wanted, [function_of(i)], cutoff=0.8)]
     close = list(dict.fromkeys(difflib.get_close_matches(wanted, ids, n=3) + by_name))[:4]
     return f" The nearest ids: {', '.join(close)}." if close else ""
 
 
 def describe(claim: Claim) -> results.ClaimResult:
     identity = id_of(claim)
-    group = identity.rpartition(".")[0]
+    group = group_of(identity)
 
     def reference(other: Any) -> str:
         if not isinstance(other, str | Claim):
@@ -247,11 +247,14 @@ def _check_references(collection: Collection, roots: dict[Path, Root]) -> None:
                 raise UsageError(f"{claim.id} refers to {other}, which is no claim.{nearest(other, sorted(known))}")
 
 
-def _ids_beside(address: Address, wanted: str, roots: dict[Path, Root]) -> set[str]:
-    """One file may be checked alone although it names claims in others."""
-    folder, group = Path(address.root.folder), wanted.rpartition(".")[0]
+def places_beside(address: Address, wanted: str) -> list[Path]:
+    """Where the claim with this id may be, since one file may be checked alone although it names claims in others."""
+    folder, group = Path(address.root.folder), group_of(wanted)
     if not group or "/" in group or group.startswith("."):
-        return set()
-    beside = [folder / group, (folder / address.file).with_name(f"{group}.py")]
-    modules = [module for _, _, module in _load((path for path in beside if os.path.exists(path)), roots)]
+        return []
+    return [path for path in (folder / group, (folder / address.file).with_name(f"{group}.py")) if os.path.exists(path)]
+
+
+def _ids_beside(address: Address, wanted: str, roots: dict[Path, Root]) -> set[str]:
+    modules = [module for _, _, module in _load(places_beside(address, wanted), roots)]
     return {id_of(c) for module in modules for c in vars(module).get(DECLARED, []) if isinstance(c, Claim)}

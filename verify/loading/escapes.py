@@ -6,6 +6,8 @@ import re
 import tokenize
 from collections.abc import Iterator
 
+from verify.exact.syntax import last_name
+
 DECLARATIONS = {"claim", "plot", "Flaw", "Paper", "Series"}
 FORMULA = re.compile(r"\$\$[^$]+\$\$|\$(?!\s)[^$]+(?<!\s)\$(?![0-9])")
 # A command whose first letter makes an escape, after a backslash that is not itself escaped.
@@ -43,5 +45,4 @@ def _shown_texts(tree: ast.AST) -> Iterator[ast.Constant]:
 
 
 def _declares(node: ast.expr) -> bool:
-    named = node.func if isinstance(node, ast.Call) else node
-    return getattr(named, "id", getattr(named, "attr", "")) in DECLARATIONS
+    return last_name(node.func if isinstance(node, ast.Call) else node) in DECLARATIONS

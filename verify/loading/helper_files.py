@@ -10,6 +10,7 @@ from contextlib import suppress
 from pathlib import Path, PurePosixPath
 
 from verify.errors import UsageError
+from verify.exact.syntax import last_name
 from verify.loading.loader import Root, is_loaded
 
 BY_NAME = ("import_module", "__import__")
@@ -43,7 +44,7 @@ def _helpers(root: Root, file: str) -> Iterator[str]:
                 names = [alias.name for alias in aliases]
             case ast.ImportFrom(module, aliases):
                 names = [f"{module or ''}.{alias.name}" for alias in aliases]
-            case ast.Call(function, [first, *_]) if getattr(function, "attr", getattr(function, "id", "")) in BY_NAME:
+            case ast.Call(function, [first, *_]) if last_name(function) in BY_NAME:
                 if isinstance(first, ast.Constant):
                     names = [str(first.value)]
                 else:

@@ -24,6 +24,7 @@ from verify.errors import ClaimError, UsageError
 from verify.exact.admission import KNOWN_PACKAGES
 from verify.exact.calls import ALLOWED
 from verify.exact.rewrite import compile_exact
+from verify.loading.discovery import SUFFIXES
 from verify.loading.escapes import check_formulas
 from verify.numbers.state import guarding, misuse, state
 from verify.usercode.lending import lend
@@ -157,13 +158,10 @@ class _Finder(importlib.abc.MetaPathFinder, importlib.abc.Loader):
         if first not in _roots:
             return None
         root, stem = _roots[first], "/".join(parts).replace("\x01", ".")
-        for relative, package in (
-            (f"{stem}/__init__.py".lstrip("/"), True),
-            (f"{stem}.py", False),
-            (f"{stem}.PY", False),
-        ):
+        package = f"{stem}/__init__.py".lstrip("/")
+        for relative in (package, *(stem + suffix for suffix in SUFFIXES)):
             if root.read(relative) is not None:
-                return ModuleSpec(name, self, loader_state=relative, is_package=package)
+                return ModuleSpec(name, self, loader_state=relative, is_package=relative == package)
         return ModuleSpec(name, self, is_package=True) if not parts or root.has_folder(stem) else None
 
     def exec_module(self, module: ModuleType) -> None:
@@ -181,12 +179,7 @@ class _Finder(importlib.abc.MetaPathFinder, importlib.abc.Loader):
             raise UsageError(f"it is not UTF-8 text ({error}). Save it as UTF-8.") from None
         if "\0" in source:
             raise UsageError("it has null bytes, so it is damaged or not UTF-8 text. Save it as UTF-8.")
-        linecache.cache[filename] = (
-            len(source),
-            None,
-            [line + "\n" for line in source.split("\n")],
-            filename,
-        )
+        linecache.cache[filename] = len(source), None, [line + "\n" for line in source.split("\n")], filename
         code, names = _compiled(source, filename)
         vars(module).update(names, __builtins__=vars(builtins) | {"__import__": _import})
         with guarding():

@@ -30,7 +30,6 @@ from verify.loading.source_text import (
     Statement,
     binders,
     definition,
-    first_line,
     is_notebook,
     names_bound,
     names_read,
@@ -38,7 +37,7 @@ from verify.loading.source_text import (
     text_of,
 )
 from verify.numbers.values import Q
-from verify.usercode.sources import PREFIX, public
+from verify.usercode.sources import PREFIX, first_line, public
 
 MAX_DEPTH = 12  # to which objects are compared
 Q_NAME = "__verify_Q__"
@@ -98,7 +97,7 @@ class _Builder:
 
     def define(self, name: str, value: Any) -> None:
         """Copies the `def` of a function or a claim."""
-        function = inspect.unwrap(value.function if isinstance(value, Claim) else value)
+        function = _function_in(value)
         statement = definition(function.__code__, self.namespace)
         if statement is None:
             self.refuse(f"Python has kept no source for {name}. Write it with def, in a script or a notebook")
@@ -152,7 +151,7 @@ class _Builder:
         self._copy(found[0], scope)
 
     def _bind(self, name: str, value: Any, near: Statement, scope: Mapping[str, Any]) -> None:
-        function = inspect.unwrap(value.function if isinstance(value, Claim) else value) if callable(value) else None
+        function = _function_in(value) if callable(value) else None
         own = inspect.isfunction(function) and function.__globals__ is self.namespace
         if own and function is not None and function.__code__.co_name != "<lambda>":
             if name == function.__code__.co_name or self._note(name, value):
@@ -205,6 +204,10 @@ class _Builder:
                 if inspect.isfunction(value) or isinstance(value, Claim):
                     self.refuse(f"{name} was defined with values that have changed since. Run its definition again")
                 self._refuse_value(name, value)
+
+
+def _function_in(value: Any) -> Any:
+    return inspect.unwrap(value.function if isinstance(value, Claim) else value)
 
 
 def _closure(function: Any) -> dict[str, Any]:

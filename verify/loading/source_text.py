@@ -12,6 +12,7 @@ from types import CodeType
 from typing import Any, NamedTuple
 
 from verify.usercode.reach import names_in
+from verify.usercode.sources import first_line
 
 SCOPES = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef, ast.Lambda)
 
@@ -37,11 +38,6 @@ class Statement(NamedTuple):
             if index == 0 or (self.first_line + index not in inside and line[: node.col_offset].isspace()):
                 lines[index] = line[node.col_offset :]
         return [line.decode() for line in lines]
-
-
-def first_line(node: ast.stmt) -> int:
-    """That of its first decorator, if it has one."""
-    return min(part.lineno for part in (node, *getattr(node, "decorator_list", ())))
 
 
 def whole_lines(text: str, node: ast.stmt, decorated: bool = True) -> str:

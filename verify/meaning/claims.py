@@ -1,7 +1,7 @@
 """What a claim means: the digests of its statements, of its domains, and of the pieces that these are made of."""
 
 import inspect
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path, PurePosixPath
@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 from verify.domains.base import Domain, EmptyDomain
 from verify.domains.choice import Choice
 from verify.domains.integers import Integers
-from verify.instances.space import Point, declared_domain, needs, resolve_sized
+from verify.instances.space import Point, SizeRanges, declared_domain, needs, resolve_sized
 from verify.language.claims import Claim
 from verify.language.orbits import Orbit
 from verify.meaning import libraries
@@ -27,8 +27,6 @@ TAG = 4  # characters of a digest that only tells a reader what changed
 MAX_ROWS = 100  # of a domain's table; past this, an edit to the domain cannot be shown to be harmless
 ROUNDED = " ~"  # in a table, it comes between ends that are rounded and a digest of their exact values
 LONGEST_SHOWN = 10**12  # a numerator or denominator
-
-Sizes = Mapping[str, tuple[int, int]]
 
 
 class Reading(NamedTuple):
@@ -127,7 +125,7 @@ def _shown(value: Any) -> str:
     return str(value) if is_short else ""
 
 
-def meaning_of(claim: Claim, sizes: Sizes, project: str = "") -> Meaning:
+def meaning_of(claim: Claim, sizes: SizeRanges, project: str = "") -> Meaning:
     """`project` is a digest of all the user's files. It is given for a claim that is `unfollowed`."""
     reading = reading_of(claim)
     statements = [statement[: SHORT + 1] for statement in reading.statements]
@@ -137,7 +135,7 @@ def meaning_of(claim: Claim, sizes: Sizes, project: str = "") -> Meaning:
     return Meaning(digest(reading.digest, project), " ".join(statements), domains, reading.pieces)
 
 
-def _table(claim: Claim, name: str, sizes: Sizes) -> tuple[list[str], dict[str, str]]:
+def _table(claim: Claim, name: str, sizes: SizeRanges) -> tuple[list[str], dict[str, str]]:
     """The integers among the variables that it follows, and the domain at all their values, unless they are many.
 
     Rows with the same ends and restrictions are listed together, under those. A row is the integers among
@@ -171,9 +169,8 @@ def _rows(claim: Claim, domain: Domain) -> list[tuple[str, str]]:
     if isinstance(domain, Choice):
         return [("", _value_digest(claim, option)) for option in domain.options]
     kind, ends, _, only = domain.coverage()
-    held = Digester(folder_of(claim), Mentions({"**"})).inside(
-        domain
-    )  # the functions in a strategy, or irrational ends
+    # The functions in a strategy, or irrational ends.
+    held = Digester(folder_of(claim), Mentions({"**"})).inside(domain)
     if not ends:
         return [("; ".join(["", *only]), digest(kind, *held))]
     ends += f"{ROUNDED}{digest(*held)[:SHORT]}" if held else ""
@@ -187,7 +184,7 @@ def ancestors(claim: Claim, name: str) -> list[str]:
     return [other for other in claim.domains if other in found]
 
 
-def _points(claim: Claim, name: str, sizes: Sizes) -> list[Point]:
+def _points(claim: Claim, name: str, sizes: SizeRanges) -> list[Point]:
     """Every value of the variables that this one follows. Raises ValueError if they cannot be listed."""
     points: list[Point] = [{}]
     for other in ancestors(claim, name):

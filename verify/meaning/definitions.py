@@ -7,7 +7,7 @@ from functools import lru_cache
 from types import CodeType
 from typing import NamedTuple
 
-from verify.usercode.sources import is_user_file
+from verify.usercode.sources import first_line, is_user_file
 
 Function = ast.FunctionDef | ast.AsyncFunctionDef | ast.Lambda
 Comprehension = ast.ListComp | ast.SetComp | ast.DictComp | ast.GeneratorExp
@@ -33,8 +33,7 @@ def _functions(text: str) -> dict[tuple[str, int], list[Function]]:
     found: dict[tuple[str, int], list[Function]] = {}
     for node in ast.walk(ast.parse(text)):
         if isinstance(node, Function):
-            first = min(part.lineno for part in (node, *getattr(node, "decorator_list", ())))
-            found.setdefault((getattr(node, "name", "<lambda>"), first), []).append(node)
+            found.setdefault((getattr(node, "name", "<lambda>"), first_line(node)), []).append(node)
     return found
 
 

@@ -6,7 +6,6 @@ form, so it must stay the same from one release to the next, ours or Python's.
 
 import ast
 import builtins
-import inspect
 import operator
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -112,8 +111,7 @@ class _Writer:
 
     def unnamed(self, node: ast.expr) -> ast.expr:
         """A claim's statement without its name."""
-        named = isinstance(node, ast.Tuple) and len(node.elts) == 2 and _is_label(node.elts[0])
-        return node.elts[1] if isinstance(node, ast.Tuple) and named else node
+        return node.elts[1] if isinstance(node, ast.Tuple) and len(node.elts) == 2 and _is_label(node.elts[0]) else node
 
     def essential(self, body: list[ast.stmt]) -> list[ast.stmt]:
         return [node for node in body if not self.is_idle(node)]
@@ -273,8 +271,7 @@ class _Writer:
         if callee is assume:
             arguments = [argument for argument in arguments if not _is_label(argument)]
             keywords = [keyword for keyword in keywords if not _is_label(keyword.value)]
-        known = type(callee) is FunctionType and RUNTIME in callee.__globals__
-        code = callee.__code__ if known and inspect.isfunction(callee) else None
+        code = callee.__code__ if type(callee) is FunctionType and RUNTIME in callee.__globals__ else None
         names = code.co_varnames[: code.co_argcount + code.co_kwonlyargcount] if code else ()
         self.emit("(call")
         self.write([node.func, *arguments])

@@ -11,7 +11,7 @@ from fractions import Fraction
 
 import msgspec
 
-from verify.hunt.thresholds import FAILING, Dial
+from verify.hunt.thresholds import Dial
 from verify.plan import budget, probing
 from verify.plan.batches import spread
 from verify.plan.budget import Budget
@@ -22,7 +22,7 @@ from verify.plan.probing import Failure, at_place
 from verify.plan.stages.order import run_stages
 from verify.plan.targets import Target
 from verify.pool.units import Lost, Plan, result_of
-from verify.results import HOLDING, BestConstant, Bracket, Trial, Values, Verdict
+from verify.results import FAILING, HOLDING, BestConstant, Bracket, Trial, Values, Verdict
 
 UP, DOWN = 1, -1
 

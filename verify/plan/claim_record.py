@@ -25,6 +25,7 @@ from verify.plan.targets import Target
 from verify.plan.whole_claim import prove_whole
 from verify.pool.units import Lost, Plan, result_of
 from verify.results import (
+    FAILING,
     HOLDING,
     BestConstant,
     ClaimResult,
@@ -192,7 +193,7 @@ def _without_hints(main: Examination) -> Plan[Examination]:
     bare = Examination(replace(main.target, variant=Variant(hintless=True)), main.sizes, main.budget)
     yield from run_stages(bare)
     yield from shrink(bare, bare.budget.shrink)
-    return bare if bare.judgement().verdict in ("refuted", "undefined") else main
+    return bare if bare.judgement().verdict in FAILING else main
 
 
 def _size_result(size: dict[str, int], cases: list[CaseRecord], trusted: bool) -> SizeResult:

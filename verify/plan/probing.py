@@ -12,7 +12,7 @@ from verify.hunt.prepared_case import PreparedCase
 from verify.hunt.scale import Scale
 from verify.hunt.search import search
 from verify.hunt.shrinking import carried_over
-from verify.hunt.thresholds import FAILING, Dial, Instance, midpoint, with_constant
+from verify.hunt.thresholds import Dial, Instance, midpoint, with_constant
 from verify.instances.evaluate import evaluate
 from verify.instances.space import OutsideDomain, TooLarge, decode, is_in_case
 from verify.language.constants import declared_value, is_read
@@ -24,7 +24,7 @@ from verify.plan.batches import spread
 from verify.plan.single_instances import confirm_stored
 from verify.plan.stages.shrinking import shrink_witness
 from verify.plan.targets import Target, cases_of, claim_of, prepare, seed_for, task
-from verify.results import Example, Number, Values
+from verify.results import FAILING, Example, Number, Values
 
 
 @dataclass(frozen=True)

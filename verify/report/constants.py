@@ -16,7 +16,7 @@ def declared_text(claim: ClaimResult) -> str:
 
 def evidence_text(trial: Trial) -> str:
     """The verdict at one value, and what it rests on."""
-    sizes = f" at {text}" if (text := scope.sizes_text(trial.sizes)) else ""
+    sizes = scope.at_sizes(trial.sizes)
     trusting = f", trusting {scope.listed(trial.trusted)}" if trial.trusted else ""
     if trial.verdict == "proved":
         return f"proved{sizes} by {scope.listed(scope.TRUSTS[trust] for trust in trial.trusts)}{trusting}"

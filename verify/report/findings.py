@@ -3,8 +3,8 @@
 import re
 from dataclasses import dataclass
 
-from verify.report.scope import FAILING
-from verify.results import HOLDING, ClaimResult, Paper, Plot, Results
+from verify.names import group_of
+from verify.results import FAILING, HOLDING, ClaimResult, Paper, Plot, Results
 
 
 @dataclass(frozen=True)
@@ -104,10 +104,6 @@ def edges(claim: ClaimResult) -> list[str]:
 def anchor(claim_id: str, prefix: str = "claim") -> str:
     """A link target that is safe anywhere, and differs for different ids."""
     return f"{prefix}-" + re.sub(r"[^A-Za-z0-9_.]", lambda match: f"-{ord(match[0]):x}-", claim_id)
-
-
-def group_of(claim_id: str) -> str:
-    return claim_id.rpartition(".")[0]
 
 
 def _family(claim: ClaimResult) -> str:

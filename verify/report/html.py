@@ -9,6 +9,7 @@ from typing import Any
 import jinja2
 from markupsafe import Markup
 
+from verify.names import group_of
 from verify.report import (
     constants,
     domains,
@@ -25,7 +26,7 @@ from verify.report import (
     witness,
 )
 from verify.report.findings import Review, anchor
-from verify.results import HOLDING, ClaimResult, Place, Plot, Results
+from verify.results import FAILING, HOLDING, ClaimResult, Place, Plot, Results
 
 # Each state has a sign and a word as well as a colour.
 SIGNS = {
@@ -90,9 +91,10 @@ def _environment(review: Review) -> jinja2.Environment:
     environment.globals.update(
         {module.__name__.rpartition(".")[2]: module for module in WORDING},
         review=review,
-        graphed={findings.group_of(claim.id) for claim in _linked(review)},
+        graphed={group_of(claim.id) for claim in _linked(review)},
         plots_of=_plots_by_claim(review.results),
         drawings=_drawings(review.results),
+        FAILING=FAILING,
         SIGNS=SIGNS,
         ORIGINS=ORIGINS,
         SHORT_LIST=SHORT_LIST,
@@ -121,7 +123,7 @@ def _graph(review: Review) -> list[dict[str, Any]]:
         {
             "id": anchor(claim.id),
             "title": formulas.plain(values.one_line(review.name(claim.id))),
-            "paper": anchor(findings.group_of(claim.id), "paper"),
+            "paper": anchor(group_of(claim.id), "paper"),
             "states": _node_states(review, claim),
             "tone": _node_tone(review, claim),
             "faulty": _node_tone(review, claim) == "broken" or review.proof_state(claim) == "gap",
@@ -146,7 +148,7 @@ def _node_states(review: Review, claim: ClaimResult) -> list[str]:
 def _node_tone(review: Review, claim: ClaimResult) -> str:
     if claim.verdict in HOLDING:
         return "resting" if review.proof_state(claim) == "gap" else "holding"
-    if claim.verdict in scope.FAILING and (kind := findings.finding_kind(claim)):
+    if claim.verdict in FAILING and (kind := findings.finding_kind(claim)):
         return "broken" if kind.serious else "slipped"
     return "open"
 

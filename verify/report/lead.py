@@ -4,9 +4,9 @@ from collections import Counter
 from collections.abc import Iterable
 
 from verify.report.findings import Chapter, Review, by_kind, finding_kind, is_amended, origin
-from verify.report.scope import FAILING, bounded_sizes, counted, listed, sizes_text
+from verify.report.scope import bounded_sizes, counted, listed, sizes_text
 from verify.report.sentences import Sentence, mentions
-from verify.results import HOLDING, ClaimResult
+from verify.results import FAILING, HOLDING, ClaimResult
 
 NAMED_VARIANTS = 2
 NAMED_GAPS = 3  # for more proofs than this, the steps at fault are left to each result's own row

@@ -18,7 +18,7 @@ from verify.report.gfm import bullets, fenced, folded, grid, prose, table, text
 from verify.report.lead import census, headline, lead
 from verify.report.sentences import Mention, Sentence
 from verify.report.tables import Table
-from verify.results import HOLDING, ClaimResult, Evidence, Place, Results, Values
+from verify.results import FAILING, HOLDING, ClaimResult, Evidence, Place, Results, Values
 
 Blocks = Iterator[str]
 
@@ -111,7 +111,7 @@ def _results(review: Review, chapter: Chapter) -> Blocks:
     rows = []
     for claim in (claim for result in chapter.results for claim in (result.main, *result.variants)):
         kind, state = finding_kind(claim), review.proof_state(claim)
-        where = kind.name if kind and claim.verdict in scope.FAILING else scope.brief(claim)
+        where = kind.name if kind and claim.verdict in FAILING else scope.brief(claim)
         proof = PROOF_STATES.get(state, "") if claim.verdict in HOLDING or state == "gap" else ""
         amendment = _said(review, sentences.amendment(claim))
         rows.append([_name(review, claim.id), f"{_verdict(claim)}: {text(where)}", amendment, proof])

@@ -31,6 +31,8 @@ MARKERS = [
     ("x", "M-4-4l8 8m0-8l-8 8"),
     ("+", "M-5 0h10m-5-5v10"),
 ]
+LARGEST = 1e300  # that an axis can place
+MANY_POINTS = 16  # on a line with so many, only some get a marker
 SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
@@ -73,7 +75,7 @@ def draw(plot: Plot, name: str) -> Drawing:
 def _series(axes: Axes, series: Series, look: int, log_y: bool) -> int:
     """Returns how many points were left out. A log axis is drawn as exponents, which cannot overflow."""
     points = list(zip(series.x, series.y))
-    shown = [abs(x) < 1e300 and (0 < y < math.inf if log_y else abs(y) < 1e300) for x, y in points]
+    shown = [abs(x) < LARGEST and (0 < y < math.inf if log_y else abs(y) < LARGEST) for x, y in points]
     faint = series.style == "faint"
     axes.plot(
         [x if ok else math.nan for (x, _), ok in zip(points, shown)],
@@ -87,7 +89,7 @@ def _series(axes: Axes, series: Series, look: int, log_y: bool) -> int:
         markerfacecolor="none",
         markeredgewidth=0.9 if faint else 1.3,
         # Staggered, so that lines which coincide can still both be seen.
-        markevery=None if series.style == "points" or len(points) < 16 else _staggered(len(points), look),
+        markevery=None if series.style == "points" or len(points) < MANY_POINTS else _staggered(len(points), look),
         zorder=2 if faint else 3,
     )
     return max(len(series.x), len(series.y)) - sum(shown)

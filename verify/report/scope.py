@@ -13,7 +13,6 @@ VERDICTS: tuple[Verdict, ...] = get_args(Verdict)
 FEW_INSTANCES = 100
 NAMED = 4  # variables, choices or parts in one clause
 SHORT_DOMAIN = 60  # characters
-FAILING = ("refuted", "undefined")
 TRUSTS = {"enumeration": "enumeration", "certificate": "a checked certificate", "solver": "a trusted solver"}
 
 
@@ -55,9 +54,14 @@ def _runs(values: list[int]) -> str:
     return " or ".join(f"{run[0]}..{run[-1]}" if run[1:] else str(run[0]) for run in runs)
 
 
-def _at(sizes: Iterable[SizeResult]) -> str:
-    text = sizes_text(size.size for size in sizes)
+def at_sizes(sizes: Iterable[dict[str, int]]) -> str:
+    """Such as " at n = 2..4", or nothing."""
+    text = sizes_text(sizes)
     return text and f" at {text}"
+
+
+def _at(sizes: Iterable[SizeResult]) -> str:
+    return at_sizes(size.size for size in sizes)
 
 
 def by(trusts: Iterable[Trust]) -> str:

@@ -4,9 +4,9 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
 from verify.report.findings import Review, is_amended
-from verify.report.scope import FAILING, proved_where, sizes_text
+from verify.report.scope import proved_where, sizes_text
 from verify.report.values import place_text
-from verify.results import HOLDING, ClaimResult
+from verify.results import FAILING, HOLDING, ClaimResult
 
 MAX_NAMED = 12  # each claim of a long proof would otherwise name all those before it
 

@@ -93,11 +93,7 @@ def sizes_table(claim: ClaimResult) -> Table:
 
 def slack_table(part: PartResult) -> Table:
     rows = [
-        [
-            scope.sizes_text([row.size]),
-            values.rounded(row.margin),
-            tightness.ratio_text(row),
-        ]
+        [scope.sizes_text([row.size]), values.rounded(row.margin), tightness.ratio_text(row)]
         for row in sorted(part.slack, key=lambda row: list(row.size.values()))
     ]
     foot = "The ratio is the smaller side over the larger. The sides may come closer than the search brought them."

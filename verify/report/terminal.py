@@ -11,12 +11,14 @@ from verify.report.findings import Chapter, Review, finding_kind, flaw_text, is_
 from verify.report.lead import census, lead
 from verify.report.printer import labelled, line, write
 from verify.results import (
+    FAILING,
     FORMAT,
     HOLDING,
     Check,
     ClaimResult,
     Evidence,
     Example,
+    Place,
     Problem,
     Results,
     Shown,
@@ -73,7 +75,7 @@ def _results(review: Review, verbose: bool) -> Lines:
     claims = review.results.claims
     id_width = min(ID_WIDTH, max((len(claim.id) for claim in claims), default=0))
     verdict_width = max((len(claim.verdict) for claim in claims), default=0)
-    failing = [claim for claim in claims if claim.verdict in scope.FAILING]
+    failing = [claim for claim in claims if claim.verdict in FAILING]
     for claim in claims:
         alone = len(claims) == 1 or (len(failing) == 1 and claim is failing[0])
         in_full = verbose or alone or not claim.ok
@@ -152,8 +154,8 @@ def _evidence(review: Review, claim: ClaimResult, verbose: bool) -> Lines:
     yield from _left_open(claim)
     if claim.cites or verbose:
         yield from _rows("inference", map(sentences.written, sentences.inferences(claim)), "dim")
-    if claim.untraced and (verbose or claim.verdict not in ("proved", "error", *scope.FAILING)):
-        frames = [f"{values.place_text(p)}: {p.source.strip()}" for p in claim.untraced.frames[-1:]]
+    if claim.untraced and (verbose or claim.verdict not in ("proved", "error", *FAILING)):
+        frames = map(_with_source, claim.untraced.frames[-1:])
         yield from _rows("not traced", [claim.untraced.message, *frames], "dim")
     if verbose:
         yield from _rows("sizes", _sizes(claim))
@@ -173,7 +175,7 @@ def _statement(claim: ClaimResult) -> Lines:
 
 def _sizes(claim: ClaimResult) -> Iterator[str]:
     """The search stops at a counterexample, so the sizes of a failing claim say little."""
-    for size, count, status in tables.size_rows(claim) if claim.verdict not in scope.FAILING else []:
+    for size, count, status in tables.size_rows(claim) if claim.verdict not in FAILING else []:
         ties = f", {size.ties:,} too close to call" if size.ties else ""
         noun = "instance" if count.split()[-1] == "1" else "instances"
         yield f"{scope.sizes_text([size.size]) or 'all'}: {count} {noun}{ties}; {status}"
@@ -223,16 +225,19 @@ def _check(check: Check, in_full: bool) -> Lines:
         sides = values.comparison_text(check)
         yield labelled("holds", name + (sides and f": {sides}"), "dim")
         return
-    source = f" at {values.place_text(check.place)}: {check.place.source.strip()}" if check.place else ""
-    yield labelled(values.check_result(check), name + source.removesuffix(": "), style)
+    source = f" at {_with_source(check.place)}" if check.place else ""
+    yield labelled(values.check_result(check), name + source, style)
     if check.left and check.right:
         yield labelled("  left", values.number_text(check.left))
         yield labelled(f"  {check.relation or ''} right", values.number_text(check.right))
 
 
+def _with_source(place: Place) -> str:
+    return f"{values.place_text(place)}: {place.source.strip()}".removesuffix(": ")
+
+
 def _frames(problem: Problem) -> Lines:
-    frames = (f"{values.place_text(p)}: {p.source.strip()}".removesuffix(": ") for p in problem.frames)
-    return _rows("traceback", frames)
+    return _rows("traceback", map(_with_source, problem.frames))
 
 
 def _parts(claim: ClaimResult, verbose: bool) -> Lines:

@@ -3,9 +3,11 @@
 from collections.abc import Sequence
 from decimal import Decimal
 
-from verify.report.scope import sizes_text
+from verify.report.scope import at_sizes
 from verify.report.values import comparison_text, rounded, values_text
 from verify.results import Check, ClaimResult, Example, HypothesisResult, PartResult, Slack, Values
+
+SHORT_POINT = 70  # characters
 
 
 def hypothesis_text(hypothesis: HypothesisResult) -> str:
@@ -27,17 +29,16 @@ def ratio_text(row: Slack) -> str:
     return "over 0.9999" if short == "1" and rounded(row.margin) != "0" else short
 
 
-def _at(row: Slack) -> str:
-    return f" at {sizes_text([row.size])}" if row.size else ""
-
-
 def looseness_text(slack: Sequence[Slack]) -> str:
     """How close search brought the sides at the first size and at the last."""
     if slack and all(rounded(row.margin) == "0" for row in slack):
-        return "equality is attained" + (" at every size searched" if slack[1:] else _at(slack[0]))
+        return "equality is attained" + (" at every size searched" if slack[1:] else at_sizes([slack[0].size]))
     ratios = [row for row in slack if row.ratio is not None]
     rows = ratios or list(slack)
-    ends = [(ratio_text(row) if row.ratio else rounded(row.margin)) + _at(row) for row in rows[:1] + rows[1:][-1:]]
+    ends = [
+        (ratio_text(row) if row.ratio else rounded(row.margin)) + at_sizes([row.size])
+        for row in rows[:1] + rows[1:][-1:]
+    ]
     measure = "the largest ratio of the sides" if ratios else "the least difference of the sides"
     return f"{measure} found is {' and '.join(ends)}" if ends else ""
 
@@ -71,7 +72,7 @@ def closeness(claim: ClaimResult) -> list[tuple[str, str]]:
     closest = closest_part(claim)
     if closest and claim.verdict == "tested":
         part, example, check = closest
-        point = _brief_point(claim, example.values, limit=70)
+        point = _brief_point(claim, example.values)
         rows.append(("tightest", _named(part, comparison_text(check) + (point and f" at {point}"))))
     parts = [closest[0]] if closest else claim.parts
     if loose := next((part for part in parts if len(part.slack) > 1), None):
@@ -79,10 +80,10 @@ def closeness(claim: ClaimResult) -> list[tuple[str, str]]:
     return rows
 
 
-def _brief_point(claim: ClaimResult, point: Values, limit: int) -> str:
-    """The values if they fit in `limit` characters, and otherwise only the sizes."""
+def _brief_point(claim: ClaimResult, point: Values) -> str:
+    """The values if they are short, and otherwise only the sizes."""
     text = values_text(point)
-    if len(text) <= limit:
+    if len(text) <= SHORT_POINT:
         return text
     names = claim.sizes[0].size if claim.sizes else {}
     sizes = values_text({name: value for name, value in point.items() if name in names})

@@ -17,6 +17,7 @@ Role = Literal["result", "step", "addition"]
 Effort = Literal["quick", "standard", "deep"]
 ENGINES = ("enumerate", "sample", "search", "prove")
 HOLDING = ("proved", "tested")
+FAILING = ("refuted", "undefined")  # the verdicts and the outcomes that have a witness
 ASSUMES, STATES, OTHER = "?", "!", "."  # the kinds of statement in a `Meaning`
 
 # Each variable in its domain's stored form: sizes are integers, other numbers exact strings.
@@ -44,6 +45,11 @@ class Problem(Record):
 
     message: str
     frames: list[Place] = []  # the user's own frames, outermost first
+
+    @property
+    def where(self) -> str:
+        """Such as " at model.py:12", or "" if it has no frame."""
+        return "".join(f" at {frame.file}:{frame.line}" for frame in self.frames[-1:])
 
 
 class Link(Record):
@@ -226,6 +232,11 @@ class BestConstant(Record):
     name: str
     brackets: list[Bracket] = []
     mends: bool = False  # the claim is refuted, and this is one bracket for all its sizes together
+
+    @property
+    def witnessed_trials(self) -> list[Trial]:
+        """Those that may have a witness."""
+        return [trial for bracket in self.brackets for trial in (bracket.fails, *bracket.ends) if trial]
 
 
 class ClaimResult(Record):

@@ -10,6 +10,7 @@ from typing import Literal, NamedTuple
 
 from msgspec.structs import replace
 
+from verify.exact.syntax import last_name
 from verify.results import HOLDING, ClaimResult, SizeResult
 from verify.store.strength import Comparison, compare_meanings
 
@@ -225,7 +226,7 @@ def _assumed(claim: ClaimResult) -> Counter[str]:
     return Counter(
         ast.unparse(argument)
         for call in calls
-        if getattr(call.func, "id", getattr(call.func, "attr", "")) == "assume"
+        if last_name(call.func) == "assume"
         for argument in (*call.args, *(keyword.value for keyword in call.keywords if keyword.arg != "name"))
         if not (isinstance(argument, ast.JoinedStr) or isinstance(getattr(argument, "value", None), str))
     )

@@ -14,9 +14,11 @@ from verify.domains.integers import Sizes
 from verify.instances.space import MAX_ENTRIES, Point, needs, resolve
 from verify.language.claims import Claim
 from verify.meaning.claims import ancestors
+from verify.names import at_most
 from verify.plan.targets import Target, cases_of, claim_of
 from verify.results import Extent, Values
 
+SHOWN_OPTIONS = 6
 BRIEF = 64  # entries of a value that the second point may add to the results file
 
 
@@ -77,7 +79,7 @@ def _loss(claim: Claim, earlier: Extent) -> str:
     except Exception:
         return f"the domain of {name} can no longer be formed{where}"
     if missing := [option for option in earlier.options if option not in now.options] * (now.kind == earlier.kind):
-        return f"{name} has lost the choice {', '.join(missing[:6])}{', ...' * (len(missing) > 6)}{where}"
+        return f"{name} has lost the choice {at_most(SHOWN_OPTIONS, missing)}{where}"
     return "" if _covers(now, earlier) else f"{name} was {_text(earlier)}, and is now {_text(now)}{where}"
 
 

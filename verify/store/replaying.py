@@ -20,7 +20,7 @@ from verify.plan.targets import Target
 from verify.pool.pools import Pool
 from verify.pool.scheduler import drive
 from verify.pool.units import Lost, Plan, Unit, outcomes_of, result_of
-from verify.results import ClaimResult, Evidence, Example, Results, Values, read_limited
+from verify.results import FAILING, ClaimResult, Evidence, Example, Results, Values, read_limited
 from verify.store.baseline import was_edited
 from verify.store.certified import Certificates, Certified
 from verify.store.measuring import compare_with_stored
@@ -90,7 +90,7 @@ def _replay(target: Target, claim: ClaimResult, certified: Certified | None) -> 
 
     if claim.witness is not None:
         yield from confirm("witness", claim.witness, claim.verdict, claim.evidence, UNCHANGED)
-    elif claim.verdict in ("refuted", "undefined"):
+    elif claim.verdict in FAILING:
         lines.append(Replayed(claim.id, "witness", f"it is {claim.verdict}, but no witness is stored"))
     for part in claim.parts:
         if part.witness:
@@ -104,7 +104,7 @@ def _replay(target: Target, claim: ClaimResult, certified: Certified | None) -> 
             what, variant = f"witness without {hypothesis.name}", Variant(dropped=hypothesis.name)
             yield from confirm(what, witness.values, witness.evidence.outcome, witness.evidence, variant)
     for best in claim.best:
-        for trial in (trial for bracket in best.brackets for trial in (bracket.fails, *bracket.ends) if trial):
+        for trial in best.witnessed_trials:
             what = f"witness at {best.name} = {trial.value}"
             if not SHORT_DECIMAL.fullmatch(trial.value):
                 lines.append(Replayed(claim.id, what, "that is no value of a constant"))

@@ -9,9 +9,13 @@ import msgspec
 from verify.errors import UsageError
 from verify.files import check_writable, is_stream, write_together
 from verify.loading.collect import Collection
+from verify.names import at_most
 from verify.plan.settings import flags_of
 from verify.results import Results, Settings, encode_results, read_results
-from verify.store.replaying import Certificates, certificates_path
+from verify.store.certified import Certificates
+from verify.store.replaying import certificates_path
+
+SHOWN_IDS = 5
 
 
 def same_file(one: Path, other: Path) -> bool:
@@ -41,7 +45,7 @@ def check_replacement(path: Path, collection: Collection, settings: Settings) ->
             "Write to another file, or delete that one first."
         )
     if lost := [claim.id for claim in earlier.claims if claim.id not in ids]:
-        return f"{path} held claims that this run does not: {', '.join(lost[:5])}{', ...' * (len(lost) > 5)}."
+        return f"{path} held claims that this run does not: {at_most(SHOWN_IDS, lost)}."
     if earlier.settings != settings:
         return f"{path} held results under other settings: {flags_of(earlier.settings) or 'the defaults'}."
     return ""

@@ -5,6 +5,7 @@ from dataclasses import replace
 from fractions import Fraction
 from functools import partial
 
+from verify.hunt.thresholds import with_constant
 from verify.instances.space import decode
 from verify.instances.witness import noted
 from verify.language.recorder import UNCHANGED, Variant
@@ -44,8 +45,8 @@ def _examples(result: ClaimResult) -> Iterator[tuple[Example, Variant]]:
     for hypothesis in result.hypotheses:
         yield from [(hypothesis.witness, Variant(dropped=hypothesis.name))] if hypothesis.witness else []
     for best in result.best:
-        for trial in (trial for bracket in best.brackets for trial in (bracket.fails, *bracket.ends) if trial):
-            yield from [(trial.witness, Variant(constant=(best.name, Fraction(trial.value))))] if trial.witness else []
+        for trial in best.witnessed_trials:
+            yield from [(trial.witness, with_constant(best.name, Fraction(trial.value)))] if trial.witness else []
 
 
 @task

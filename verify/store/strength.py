@@ -115,7 +115,7 @@ def _by_goals(old: Meaning, new: Meaning) -> Relation:
 
 def _obligations(steps: str) -> list[tuple[str, frozenset[str]]]:
     """Each statement, with the domain and the hypotheses that guard it."""
-    found, guards = [], frozenset[str]()
+    found = []
     for case in steps.split("; "):
         guards = frozenset(case.split()[:1])
         for step in case.split()[1:]:

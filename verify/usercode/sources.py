@@ -1,5 +1,6 @@
 """Which code is the user's, and where its lines are."""
 
+import ast
 import linecache
 import re
 import sys
@@ -30,6 +31,11 @@ def public(text: str) -> str:
 def place(filename: str, line: int) -> Place:
     file, shown = _origins.get(filename, {}).get(line) or (_relative.get(filename) or Path(filename).name, line)
     return Place(file, shown, linecache.getline(filename, line).strip())
+
+
+def first_line(node: ast.stmt | ast.Lambda) -> int:
+    """That of its first decorator, if it has one."""
+    return min(part.lineno for part in (node, *getattr(node, "decorator_list", ())))
 
 
 def is_user_file(filename: str) -> bool:

@@ -241,8 +241,7 @@ def arithmetic_body(loaded: Loaded, example: Example, fix_integers: bool) -> Bod
     except TooLarge as error:
         raise NoScript(str(error)) from None
     except NoTrace as stop:
-        where = "".join(f" at {frame.file}:{frame.line}" for frame in stop.problem.frames[-1:])
-        raise NoScript(f"it cannot be traced{where} ({stop.problem.message})") from None
+        raise NoScript(f"it cannot be traced{stop.problem.where} ({stop.problem.message})") from None
     variables = [name for name in point if name not in case]
     leaves = [
         (symbol.term, name, index, np.asarray(point[name], dtype=object)[index])

@@ -26,7 +26,7 @@ from verify.numbers.formulas import has_irrational
 from verify.numbers.state import PRECISIONS, precision
 from verify.numbers.values import Ball, Q, enclosure
 from verify.report.scope import listed
-from verify.results import Example
+from verify.results import FAILING, Example
 
 FORMS = ("auto", "source", "arithmetic")
 DIGITS = (50, 400, 3000)  # tried in turn, since a violation may be tiny
@@ -45,7 +45,7 @@ class Script:
 def standalone_script(loaded: Loaded, example: Example, form: str = "auto") -> Script:
     if form not in FORMS:
         raise UsageError(f"{form!r} is no form of script. Use one of: {', '.join(FORMS)}.")
-    if example.evidence.outcome not in ("refuted", "undefined"):
+    if example.evidence.outcome not in FAILING:
         raise UsageError(f"This point is no counterexample to {loaded.id}, so there is no violation to export.")
     if irrational := [name for name, value in loaded.decode(example.values).items() if has_irrational(value)]:
         raise UsageError(

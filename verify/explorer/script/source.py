@@ -12,6 +12,7 @@ from typing import Any
 import numpy as np
 
 from verify.exact.rewrite import RELATIONS
+from verify.exact.syntax import last_name
 from verify.explorer.catalogue import Loaded
 from verify.explorer.membership import domain_of
 from verify.explorer.script import helpers, inputs
@@ -119,7 +120,7 @@ class _Bundle:
                 editor.edits[node] = lambda node: STAND_INS[id(_resolved(module, node))]
             elif isinstance(node, ast.Constant) and type(node.value) is float:
                 editor.edits[node] = lambda node: f'Fraction("{ast.get_source_segment(text, node)}")'
-            elif isinstance(node, ast.Call) and ast.unparse(node.func).rpartition(".")[2] == "assume":
+            elif isinstance(node, ast.Call) and last_name(node.func) == "assume":
                 for argument in node.args:
                     _keep_sides(editor, argument)
         for part in (part for node in ast.walk(editor.tree) if isinstance(node, ast.JoinedStr) for part in node.values):

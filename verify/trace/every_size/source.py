@@ -9,6 +9,7 @@ from types import CodeType
 
 from verify.exact.value_guards import ends_by_stating
 from verify.trace.every_size.values import Refused
+from verify.usercode.sources import first_line
 
 Function = ast.FunctionDef | ast.Lambda
 OWN_SCOPES = (ast.FunctionDef, ast.Lambda, ast.ClassDef, ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
@@ -32,7 +33,7 @@ def syntax_of(code: CodeType) -> Function:
 def _starts(node: Function) -> tuple[str, int]:
     if isinstance(node, ast.Lambda):
         return "<lambda>", node.lineno
-    return node.name, min([node.lineno, *(decorator.lineno for decorator in node.decorator_list)])
+    return node.name, first_line(node)
 
 
 def _holds(node: Function, code: CodeType) -> bool:
