@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from verify.domains.array_rules import Ascending, Each, Mirrored, upper_triangle
-from verify.domains.base import Coverage, Domain, Factor, Knob, Row, Rule, Weights, describe, whole
+from verify.domains.base import Coverage, Domain, Factor, Knob, Row, Rule, Weights, describe, thinned, whole
 from verify.domains.choice import fresh
 from verify.domains.number import Number
 from verify.domains.parsing import exact
@@ -116,9 +116,7 @@ class Array(Domain):
         while value.ndim > len(self.shape):
             value = value[position % len(value)]
         for axis, side in enumerate(self.shape):
-            kept = list(range(value.shape[axis]))
-            while len(kept) > side:
-                del kept[position % len(kept)]
+            kept = thinned(range(value.shape[axis]), side, position)
             while len(kept) < side:
                 kept.insert(position % len(kept), kept[position % len(kept)])
             value = value.take(kept, axis)

@@ -20,6 +20,8 @@ from verify.numbers.functions import maximum
 from verify.usercode.sources import public
 
 OPEN = 2**100  # the end of a weight that has no end of its own
+EXACT_IN_FLOATS = 2**53  # a range that reaches so far is never counted as finite
+
 Weights = list[Any]
 Row = tuple[int, tuple[int, ...]]  # a height, and weights
 
@@ -44,6 +46,10 @@ class Knob(NamedTuple):
         """Its simplest value."""
         return min(max(0, self.lo), self.hi)
 
+    @property
+    def is_open(self) -> bool:
+        return OPEN in (-self.lo, self.hi)
+
     def fit(self, weight: int) -> int:
         if self.lo <= weight <= self.hi:
             return weight
@@ -57,6 +63,10 @@ class Knob(NamedTuple):
         if index > 2 * min(below, above):
             return self.origin + (index - below if above > below else above - index)
         return self.origin + ((index + 1) // 2 if index % 2 else -(index // 2))
+
+
+def clipped(weights: Iterable[int], knobs: Iterable[Knob]) -> list[int]:
+    return [min(max(weight, knob.lo), knob.hi) for weight, knob in zip(weights, knobs)]
 
 
 @dataclass(frozen=True)
@@ -76,7 +86,7 @@ def range_factor(knob: Knob) -> Factor:
             weight = knob.nth(index)
             yield abs(weight - knob.origin), (weight,)
 
-    return Factor(1, rows, knob.hi - knob.lo + 1 if max(-knob.lo, knob.hi) < 2**53 else None, knob)
+    return Factor(1, rows, knob.hi - knob.lo + 1 if max(-knob.lo, knob.hi) < EXACT_IN_FLOATS else None, knob)
 
 
 class Rule:
@@ -219,6 +229,11 @@ class Domain:
         return " and ".join(filter(None, (rule.code(x) for rule in self.rules())))
 
     @final
+    def origin(self) -> Any:
+        """Its simplest value."""
+        return self.build([knob.origin for knob in self.knobs()])
+
+    @final
     def first(self, count: int) -> list[Any]:
         """The first values of a structural domain."""
         (knob,) = self.knobs()
@@ -238,6 +253,14 @@ def whole(value: Any, what: str, least: int | None = None) -> int:
 
 def larger(a: Any, b: Any) -> Any:
     return max(a, b) if type(a) is int is type(b) else maximum(a, b)
+
+
+def thinned(items: Iterable[Any], length: int, position: int) -> list[Any]:
+    """No more than `length` of them. Those from about `position` on are the ones to go."""
+    kept = list(items)
+    while len(kept) > length:
+        del kept[position % len(kept)]
+    return kept
 
 
 def describe(name: str, *arguments: Any, **options: Any) -> str:

@@ -16,6 +16,8 @@ from verify.usercode.lending import lend
 from verify.usercode.reach import is_graph
 from verify.usercode.sources import public
 
+SHOWN_OPTIONS = 12
+
 
 class Choice(Domain):
     """One of these objects. The claim is traced once for each."""
@@ -66,8 +68,8 @@ class Choice(Domain):
         return Coverage("Choice", options=tuple(map(str, self.labels)))
 
     def __repr__(self) -> str:
-        more = [f"... {len(self.labels)} in all"] if len(self.labels) > 12 else []
-        return describe("Choice", *self.labels[:12], *more)
+        more = [f"... {len(self.labels)} in all"] if len(self.labels) > SHOWN_OPTIONS else []
+        return describe("Choice", *self.labels[:SHOWN_OPTIONS], *more)
 
 
 def _fixed(option: Any) -> Any:

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from verify.domains.base import Domain, Knob, Rule, Weights, describe, whole
+from verify.domains.base import Domain, Knob, Rule, Weights, describe, thinned, whole
 from verify.domains.integers import Integers
 from verify.domains.parsing import exact
 from verify.errors import UsageError
@@ -82,9 +82,7 @@ class Permutations(Domain):
 
     def resized(self, value: Any, position: int) -> Any:
         """Keeps the relative order of the entries that remain."""
-        kept = list(value)
-        while len(kept) > self.n:
-            del kept[position % len(kept)]
+        kept = thinned(value, self.n, position)
         return [*map(sorted(kept).index, kept), *range(len(kept), self.n)]
 
     def __repr__(self) -> str:

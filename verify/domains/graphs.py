@@ -7,7 +7,7 @@ from functools import lru_cache
 from itertools import combinations, product
 from typing import Any
 
-from verify.domains.base import Coverage, Domain, Factor, Knob, Row, Rule, Weights, describe, whole
+from verify.domains.base import Coverage, Domain, Factor, Knob, Row, Rule, Weights, describe, thinned, whole
 from verify.domains.parsing import exact
 
 ATLAS = 7  # networkx lists every graph up to this order
@@ -50,13 +50,8 @@ class Graphs(Domain):
                     yield size, tuple(int(pair in edges) for pair in pairs)
 
         labellings = 2 ** len(pairs)
-        return [
-            Factor(
-                len(pairs),
-                rows,
-                labellings if self.labelled else 3 * labellings // math.factorial(self.n) + 9,
-            )
-        ]
+        classes = 3 * labellings // math.factorial(self.n) + 9  # a generous guess, for a budget
+        return [Factor(len(pairs), rows, labellings if self.labelled else classes)]
 
     def encode(self, value: Any) -> Any:
         return {"vertices": self.n, "edges": sorted(sorted(edge) for edge in value.edges)}
@@ -86,9 +81,7 @@ class Graphs(Domain):
         return "graph_on", f"{len(value)}, {sorted(value.edges)}"
 
     def resized(self, value: Any, position: int) -> Any:
-        kept = list(value)
-        while len(kept) > self.n:
-            del kept[position % len(kept)]
+        kept = thinned(value, self.n, position)
         return self.graph(tuple(sorted(map(kept.index, edge))) for edge in value.subgraph(kept).edges)
 
     def __repr__(self) -> str:

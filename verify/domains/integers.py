@@ -4,11 +4,12 @@ import math
 from collections.abc import Callable
 from typing import Any
 
-from verify.domains.base import OPEN, EmptyDomain, Knob, Weights, describe, larger, whole
+from verify.domains.base import OPEN, Domain, EmptyDomain, Knob, Weights, describe, larger, whole
 from verify.domains.number import Number
 from verify.numbers.text import from_text, to_text
 from verify.numbers.values import Ball, Q, is_symbolic
 
+FAR = 2**50
 LARGE_RANGE = 1000  # of integers; the result says how far the instances reached in a longer one
 
 
@@ -24,7 +25,7 @@ class Integers(Number):
             raise EmptyDomain(f"{self} is empty: the lower end must not exceed the upper.")
         # Weights must fit a float, so far from zero they count from the nearer end.
         ends = [] if self.moving else [end for end in (self.lo, self.hi) if end is not None]
-        far = [end for end in ends if abs(end) > 2**50 and not self._holds_zero()]
+        far = [end for end in ends if abs(end) > FAR and not self._holds_zero()]
         self.base = min(far, key=abs) if far and len(far) == len(ends) else 0
 
     def _end(self, end: Any, inwards: Callable[[Any], int]) -> Any:
@@ -62,10 +63,7 @@ class Integers(Number):
         return value.numerator
 
     def __repr__(self) -> str:
-        return describe(
-            type(self).__name__,
-            *(end if type(end) is not int else to_text(end) for end in (self.lo, self.hi)),
-        )
+        return describe(type(self).__name__, *(to_text(end) if type(end) is int else end for end in (self.lo, self.hi)))
 
 
 class Sizes(Integers):
@@ -87,3 +85,7 @@ class Sizes(Integers):
 
     def encode(self, value: Any) -> Any:
         return value
+
+
+def is_open_size(domain: Domain) -> bool:
+    return isinstance(domain, Sizes) and domain.hi is None

@@ -15,6 +15,8 @@ from verify.domains.reals import Reals
 from verify.domains.sums import integer_multiple
 from verify.numbers.values import Q
 
+ORDERED_MATRIX, ORDERED_ARRAY = 16, 12  # the most cells for which every order type is listed
+
 
 class Monotone(Array):
     """A positive array that strictly increases along every axis.
@@ -94,7 +96,7 @@ def _gaps(levels: list[int], below: list[list[int]]) -> list[int]:
 def _order_types(shape: tuple[int, ...]) -> Callable[[], Iterator[tuple[int, ...]]]:
     """The ranks of each linear extension, as weights; made on demand, and only once."""
     cells, below = math.prod(shape), predecessors(shape)
-    if cells > (16 if len(shape) <= 2 else 12) or sum(side > 1 for side in shape) < 2:
+    if cells > (ORDERED_MATRIX if len(shape) <= 2 else ORDERED_ARRAY) or sum(side > 1 for side in shape) < 2:
         return lambda: iter(())
     import networkx as nx
 

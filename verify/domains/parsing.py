@@ -13,6 +13,7 @@ from verify.numbers.text import MAX_DIGITS, from_text
 from verify.numbers.values import Q
 
 MAX_BITS = 3 * MAX_DIGITS
+LONG_TEXT = 4000  # characters; Python's parser refuses a number that is much longer
 FLOAT_DIGITS = 12  # a longer float was probably rounded from something else, such as 1/3
 FORMS = "Write numbers such as 3, 0.25, -2/3 or 1e-9, and lists of them such as [1/3, 2/3]"
 
@@ -24,7 +25,7 @@ def parse(text: str) -> Any:
     [Q(1, 10), Q(3, 4)]
     """
     text = text.strip()
-    if len(text) > 4000 and re.fullmatch(r"[-0-9/.]+", text):  # longer than Python's parser reads
+    if len(text) > LONG_TEXT and re.fullmatch(r"[-0-9/.]+", text):
         return from_text(text)
     try:
         return _value(ast.parse(text, mode="eval").body, text)

@@ -13,6 +13,7 @@ from verify.numbers.identities import Irrational
 from verify.numbers.values import Ball, Q, is_symbolic, number
 
 MAX_HEIGHT = 100_000
+NARROW = 16  # few numerators come near an interval that is shorter than 1 over this
 FORMULA = re.compile(r"\b(pi|(sqrt|root|exp|log|sin|cos|tanh|atan)\()")
 
 
@@ -89,22 +90,11 @@ class Reals(Number):
         ends = [tuple(self.weights(end)) for end in closed]
         # In plain integers, for speed. The weights of p/q are these two forms in p and q, in lowest terms.
         low, high = (None if end is None else Q(end - centre) for end in (self.low, self.high))
-        if low is not None and high is not None:
-            scale = low.denominator * high.denominator
-            forms = scale, -int(low * scale), -scale, int(high * scale)
-        elif high is not None:
-            forms = -high.denominator, high.numerator, 0, high.denominator
-        else:
-            forms = (1, 0, 0, 1) if low is None else (low.denominator, -low.numerator, 0, low.denominator)
+        forms, narrow = _forms(low, high), low is not None and high is not None and (high - low) * NARROW < 1
         least_a, least_b = (knob.lo for knob in self.knobs())
         for height in range(1, MAX_HEIGHT):
-            if low is not None and high is not None and (high - low) * 16 < 1:  # few numerators come near
-                tops = range(math.floor(low * height), math.ceil(high * height) + 1)
-                pairs = [(p, height) for p in sorted({abs(top) for top in tops})]
-            else:
-                pairs = [(p, height) for p in range(height)] + [(height, q) for q in range(1, height + 1)]
             rows: list[tuple[int, ...]] = []
-            for p, q in ((s * x, y) for x, y in pairs if math.gcd(x, y) == 1 for s in (1, -1)[: 1 + bool(x)]):
+            for p, q in _in_lowest_terms(_near(low, high, height) if narrow else _of_height(height)):
                 a, b = forms[0] * p + forms[1] * q, forms[2] * p + forms[3] * q
                 if a >= least_a and b >= least_b:
                     rows.append((a // (common := math.gcd(a, b)), b // common))
@@ -130,3 +120,27 @@ class Reals(Number):
         # Unmarked, a rounded end would name another domain, on which a proved claim may be false.
         lo, hi = (f"~{end}" if isinstance(end, Ball) else end for end in (self.lo, self.hi))
         return describe("Reals", **{"gt" if self.lo_open else "ge": lo, "lt" if self.hi_open else "le": hi})
+
+
+def _forms(low: Any, high: Any) -> tuple[int, int, int, int]:
+    """The coefficients of p and q in the first weight of p/q, and then in the second."""
+    if low is not None and high is not None:
+        scale = low.denominator * high.denominator
+        return scale, -int(low * scale), -scale, int(high * scale)
+    if high is not None:
+        return -high.denominator, high.numerator, 0, high.denominator
+    return (1, 0, 0, 1) if low is None else (low.denominator, -low.numerator, 0, low.denominator)
+
+
+def _of_height(height: int) -> list[tuple[int, int]]:
+    return [(p, height) for p in range(height)] + [(height, q) for q in range(1, height + 1)]
+
+
+def _near(low: Any, high: Any, q: int) -> list[tuple[int, int]]:
+    tops = range(math.floor(low * q), math.ceil(high * q) + 1)
+    return [(p, q) for p in sorted({abs(top) for top in tops})]
+
+
+def _in_lowest_terms(pairs: list[tuple[int, int]]) -> Iterator[tuple[int, int]]:
+    """With either sign."""
+    return ((sign * p, q) for p, q in pairs if math.gcd(p, q) == 1 for sign in ((1, -1) if p else (1,)))

@@ -20,7 +20,7 @@ from verify.numbers.text import from_text, to_text
 from verify.numbers.values import Q
 from verify.usercode.sources import public
 
-POOL = 600
+POOL, PER_HEIGHT = 600, 50  # the examples that are drawn; and how many of them count as equally simple
 COLLECTIONS: dict[str, Any] = {"tuple": tuple, "set": set, "frozenset": frozenset}
 
 
@@ -113,7 +113,7 @@ class Strategy(Domain):
         return [[_encode(item) for item in self.pool].index(_encode(value))]
 
     def factors(self) -> list[Factor]:
-        return [Factor(1, lambda: ((index // 50, (index,)) for index in range(len(self.pool))))]
+        return [Factor(1, lambda: ((index // PER_HEIGHT, (index,)) for index in range(len(self.pool))))]
 
     def encode(self, value: Any) -> Any:
         return _encode(value)

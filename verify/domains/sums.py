@@ -24,7 +24,20 @@ def integer_multiple(values: Any) -> tuple[list[int], int]:
     return [Q(value * scale).numerator for value in values], scale
 
 
-class Simplex(Array):
+class _FixedSum(Array):
+    total = 1
+
+    def rules(self) -> list[Rule]:
+        return [*super().rules(), SumsTo(self.total)]
+
+    def is_wide(self) -> bool:
+        return False
+
+    def resized(self, value: Any, position: int) -> Any:
+        return self.build(self.weights(super().resized(value, position)))
+
+
+class Simplex(_FixedSum):
     """A probability vector of length k: positive entries, or with `closed=True` nonnegative ones."""
 
     def __init__(self, k: Any, closed: bool = False) -> None:
@@ -54,23 +67,14 @@ class Simplex(Array):
 
         return [Factor(self.length, rows, None if self.length > 1 else 1)]
 
-    def rules(self) -> list[Rule]:
-        return [*super().rules(), SumsTo(1)]
-
-    def is_wide(self) -> bool:
-        return False
-
     def coverage(self) -> Coverage:
         return Coverage(f"Simplex({self.length})", only=() if self.closed else ("positive",))
-
-    def resized(self, value: Any, position: int) -> Any:
-        return self.build(self.weights(super().resized(value, position)))
 
     def __repr__(self) -> str:
         return describe("Simplex", self.length, closed=self.closed or None)
 
 
-class Counts(Array):
+class Counts(_FixedSum):
     """k natural numbers with the sum `total`."""
 
     def __init__(self, k: Any, total: Any) -> None:
@@ -96,17 +100,8 @@ class Counts(Array):
 
         return [Factor(self.length, rows, math.comb(self.total + self.length - 1, self.length - 1))]
 
-    def rules(self) -> list[Rule]:
-        return [*super().rules(), SumsTo(self.total)]
-
-    def is_wide(self) -> bool:
-        return False
-
     def coverage(self) -> Coverage:
         return Coverage(repr(self))
-
-    def resized(self, value: Any, position: int) -> Any:
-        return self.build(self.weights(super().resized(value, position)))
 
     def __repr__(self) -> str:
         return describe("Counts", self.length, self.total)

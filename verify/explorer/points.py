@@ -6,7 +6,7 @@ from typing import Any
 
 from verify.domains.base import Domain
 from verify.domains.bounds import Bounds
-from verify.domains.integers import Sizes
+from verify.domains.integers import Sizes, is_open_size
 from verify.domains.slots import Slot
 from verify.errors import UsageError
 from verify.explorer.catalogue import Loaded
@@ -61,7 +61,7 @@ class _Completion:
 
     def _candidates(self, name: str, domain: Domain) -> list[Any]:
         """The values to try for a variable that has only one, or that gives others their shape."""
-        if domain.structural and not (isinstance(domain, Sizes) and domain.hi is None):
+        if domain.structural and not is_open_size(domain):
             is_settled = len(domain.first(2)) == 1
             return domain.first(MAX_DRAFTS + 1) if is_settled or name in self.needed else []
         if domain.integer and name in self.needed:

@@ -103,7 +103,7 @@ def _obstacles(draft: Draft) -> tuple[str, ...]:
 def _fill(step: Loaded, sources: _Sources, stored: Values, draft: Draft, name: str, domain: Domain) -> list[Draft]:
     claim = step.claim
     if name not in claim.parameters and not any(name in needs(claim, other) for other in claim.domains):
-        return [draft.plus(name, domain, domain.build([knob.origin for knob in domain.knobs()]))]  # it is unused
+        return [draft.plus(name, domain, domain.origin())]  # it is unused
     if name in sources.names:
         try:
             value = _value(domain, sources, stored, name)

@@ -2,8 +2,8 @@
 
 from contextlib import suppress
 
-from verify.domains.base import Domain, EmptyDomain
-from verify.domains.integers import Sizes
+from verify.domains.base import EmptyDomain
+from verify.domains.integers import Sizes, is_open_size
 from verify.errors import ClaimError
 from verify.instances.space import Case, SizeRanges, needs, resolve, resolve_sized
 from verify.language.claims import Claim
@@ -39,12 +39,8 @@ def cases_at(claim: Claim, sizes: SizeRanges, promoted: tuple[str, ...], size: d
 
 def open_sizes(claim: Claim, found: Cases) -> tuple[str, ...]:
     """The sizes that are declared with no upper end, in any of these cases."""
-    names = {name for case, size in found for name in size if _is_open(resolve(claim, name, case))}
+    names = {name for case, size in found for name in size if is_open_size(resolve(claim, name, case))}
     return tuple(name for name in claim.domains if name in names)
-
-
-def _is_open(domain: Domain) -> bool:
-    return isinstance(domain, Sizes) and domain.hi is None
 
 
 def _has_dependent_domain(claim: Claim, found: Cases) -> bool:
@@ -83,7 +79,7 @@ def _listed(claim: Claim, sizes: SizeRanges, promoted: tuple[str, ...], first: i
                 extended.append((case, size))
                 continue
             (knob,) = domain.knobs()
-            if _is_open(domain):
+            if is_open_size(domain):
                 knob = knob._replace(hi=knob.lo + first - 1)
             if len(extended) + knob.hi - knob.lo >= MAX_CASES:
                 raise ClaimError(f"Sizes and Choice make more than {MAX_CASES:,} cases. Use Integers for {name}.")

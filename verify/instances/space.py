@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 
 from verify.domains.array_rules import Each
-from verify.domains.base import OPEN, Domain, EmptyDomain, Factor, Knob, OutOfReach, Weights
+from verify.domains.base import OPEN, Domain, EmptyDomain, Factor, Knob, OutOfReach, Weights, clipped
 from verify.domains.choice import Choice, fresh
 from verify.domains.integers import Sizes
 from verify.domains.strategies import as_domain, is_strategy
@@ -27,6 +27,7 @@ from verify.results import Values
 from verify.usercode.reach import ATOMS
 
 MAX_ENTRIES = 20_000  # the numbers, or pairs of vertices, in one instance
+LOOKS = 8  # for a point at which a domain that follows other variables is not empty
 SLOT = 64  # weights kept for an array whose shape follows other variables
 
 Case = dict[str, Any]
@@ -137,7 +138,7 @@ class Space:
 
     def _slot(self, name: str) -> list[Knob]:
         """Weights for a domain that changes, judged by one look at it. `build` fits them to the real one."""
-        for step in range(8):
+        for step in range(LOOKS):
             try:
                 weights = [knob.fit(knob.origin + (step * (i + 1)) % 7) for i, knob in enumerate(self.knobs)]
                 domain = resolve(self.claim, name, self._build(weights, list(self.slots)))
@@ -182,7 +183,7 @@ class Space:
         for name, slot in self.slots.items():
             own = self.domain(name, values).weights(nearest_fractions(values[name]))[: slot.stop - slot.start]
             weights[slot.start : slot.start + len(own)] = own
-        return [min(max(weight, knob.lo), knob.hi) for weight, knob in zip(weights, self.knobs)]
+        return clipped(weights, self.knobs)
 
     @cached_property
     def factors(self) -> list[Factor]:

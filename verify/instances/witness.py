@@ -21,6 +21,8 @@ from verify.results import FAILING, Check, Evidence, Number, Problem, Values
 from verify.usercode.sources import place, public, user_frames
 
 MAX_CHECKS = 40
+MAX_MESSAGE, MAX_EXACT = 2000, 40  # characters: of an error; of a noted fraction
+FEWEST_DIGITS, MANY_DIGITS = 8, 512  # of a side
 MAX_NOTE = 400  # entries of an array, or characters of anything else
 KINDS: dict[str, Any] = {"assume": "hypothesis", "state": "statement", "have": "step"}
 
@@ -67,10 +69,8 @@ def problem(error: BaseException, claim: Claim) -> Problem:
     message = str(error) if ours else f"{type(error).__name__}: {error}".removesuffix(": ")
     if isinstance(error, FailedStep) and error.line:
         return Problem(message, [place(*error.line)])
-    return Problem(
-        public(message)[:2000],
-        user_frames(error) or [place(claim.code.co_filename, claim.code.co_firstlineno)],
-    )
+    frames = user_frames(error) or [place(claim.code.co_filename, claim.code.co_firstlineno)]
+    return Problem(public(message)[:MAX_MESSAGE], frames)
 
 
 def _explain(run: Run, build: Callable[[], Point]) -> Run:
@@ -122,9 +122,9 @@ def _check(entry: Entry) -> Check:
 
 def _sides(comparison: Comparison) -> tuple[Number, Number]:
     """With enough digits to tell them apart, within reason."""
-    digits = 8
+    digits = FEWEST_DIGITS
     if not comparison.gap().contains(0):
-        while digits < 512 and decimal(comparison.left, digits) == decimal(comparison.right, digits):
+        while digits < MANY_DIGITS and decimal(comparison.left, digits) == decimal(comparison.right, digits):
             digits += digits // 2
     return shown(comparison.left, digits), shown(comparison.right, digits)
 
@@ -136,7 +136,7 @@ def readable(value: Any) -> Any:
         return [readable(item) for item in value[:MAX_NOTE]] + ["..."] * (len(value) > MAX_NOTE)
     if type(value) in (int, Q) or isinstance(value, Ball):
         number = shown(value)
-        return number.exact if number.exact and len(number.exact) <= 40 else number.decimal
+        return number.exact if number.exact and len(number.exact) <= MAX_EXACT else number.decimal
     if isinstance(value, Comparison):
         return "tie" if value.holds is None else str(value.holds)
     return public(str(value))[:MAX_NOTE]

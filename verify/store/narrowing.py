@@ -72,7 +72,7 @@ def _loss(claim: Claim, earlier: Extent) -> str:
             if other in earlier.given:
                 point[other] = domain.decode(earlier.given[other])
             else:  # it has come to depend on this one, whose simplest value must do
-                point[other] = domain.build([knob.origin for knob in domain.knobs()])
+                point[other] = domain.origin()
         now = _extent(name, earlier.given, resolve(claim, name, point))
     except EmptyDomain:
         return f"the domain of {name} is now empty{where}"
