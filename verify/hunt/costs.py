@@ -12,7 +12,7 @@ from itertools import islice
 
 from verify.batch import sweeps
 from verify.batch.tape import Tape
-from verify.domains.base import OPEN, Knob
+from verify.domains.base import Knob
 from verify.hunt.step_counter import STEP_COST, StepCounter
 from verify.instances.evaluate import evaluate
 from verify.instances.space import Space, TooLarge
@@ -137,7 +137,7 @@ class Costs:
         knobs, source = self.space.knobs, random.Random(0)
         self.simple_run = self._price_simple_run()
         self._counter.got_past_hypotheses = False
-        shortest, *longer = LENGTHS if any(map(is_open, knobs)) else (self.bits,)
+        shortest, *longer = LENGTHS if any(knob.is_open for knob in knobs) else (self.bits,)
 
         limit = RANDOM_STEPS if self.simple_run < CHEAP_RUN else MAX_STEPS
         steps, weights = self._probe_at_random(source, shortest, limit)
@@ -188,7 +188,7 @@ class Costs:
 
     @cached_property
     def _has_open_integers(self) -> bool:
-        return any(factor.knob and is_open(factor.knob) for factor in self.space.factors)
+        return any(factor.knob and factor.knob.is_open for factor in self.space.factors)
 
     def _peak_memory(self, weights: list[int]) -> int:
         """One line may make a huge power or factorial of an open integer, which only its memory gives away."""
@@ -212,10 +212,6 @@ def unguarded_run(space: Space, most: float) -> float | None:
     """The work of a plain run that no hypothesis cuts short, as in a trace; None if it is more than `most`."""
     weights = random_weights(space.knobs, random.Random(0), LENGTHS[0])
     return _counted(StepCounter(space, Variant(unguarded=True)), weights, most)
-
-
-def is_open(knob: Knob) -> bool:
-    return OPEN in (-knob.lo, knob.hi)
 
 
 def _has_variable_exponent(term: Term) -> bool:

@@ -19,9 +19,12 @@ from verify.domains.base import Domain, EmptyDomain, Row
 from verify.domains.choice import fresh
 from verify.hunt.prepared_case import PreparedCase
 from verify.hunt.streams import MAX_INDEX, MAX_ROWS, rows_of, stream_of
-from verify.hunt.sweeping import sweep_tape
+from verify.hunt.sweeping import TIE_RUNS, sweep_tape
 from verify.instances.space import Point, Space
 from verify.kernel.verdict import Findings
+
+TINY_BOX = 2  # instances; these get plain runs, whatever is left of the budget
+GLANCE, GLANCE_HEIGHT = 20, 2  # the instances that show whether a space looks finite
 
 
 @dataclass
@@ -96,19 +99,19 @@ def enumerate_span(prepared: PreparedCase, span: range, exact_runs: int, thoroug
         return _enumerate_dependent(prepared, span)
     order, tape = _order(prepared.space, prepared.costs.bits), None if thorough else prepared.tape_for(len(span))
     progress = Progress(findings := Findings(), span.start)
-    exact_runs += 0 if tape else len(span) * (20 if thorough else 1)
+    exact_runs += 0 if tape else len(span) * (TIE_RUNS if thorough else 1)
     limits = sweeps.bounded(prepared.knobs)
     for box in order.boxes():
         own = range(max(span.start, box.start) - box.start, min(span.stop, box.stop) - box.start)
-        if own and tape and len(own) > 2 and (source := order.source(box, own.start, limits)):
+        if own and tape and len(own) > TINY_BOX and (source := order.source(box, own.start, limits)):
             exact_runs = sweep_tape(prepared, tape, source, own, findings, exact_runs, listed=True)
         elif own:
             for weights in rows_of(order.streams, box.spans, own):
-                if exact_runs <= 0 and len(own) > 2:
+                if exact_runs <= 0 and len(own) > TINY_BOX:
                     findings.gaps += 1
                     return progress
                 outcome = prepared.judge(partial(prepared.space.build, weights), findings, listed=True).outcome
-                exact_runs -= 20 if outcome == "tie" else 1
+                exact_runs -= TIE_RUNS if outcome == "tie" else 1
                 if outcome == "error" or (outcome == "refuted" and not thorough):
                     break
         if "error" in findings.failures or ("refuted" in findings.failures and not thorough):
@@ -135,10 +138,7 @@ def _enumerate_dependent(prepared: PreparedCase, span: range) -> Progress:
             if progress.position >= span.stop:
                 return progress
             progress.position += 1
-            if progress.position > span.start and prepared.judge(build, findings, True).outcome in (
-                "refuted",
-                "error",
-            ):
+            if progress.position > span.start and prepared.judge(build, findings, True).outcome in ("refuted", "error"):
                 return progress
         if not findings.gaps and not walk.capped:
             progress.height = limit
@@ -150,8 +150,8 @@ def _enumerate_dependent(prepared: PreparedCase, span: range) -> Progress:
 
 def looks_finite(space: Space) -> bool:
     """Of a space whose domains follow each other, judged by its simplest instances."""
-    walk = _Walk(space, 2)
-    list(islice(walk.instances(0, [], dict(space.case), 0), 20))
+    walk = _Walk(space, GLANCE_HEIGHT)
+    list(islice(walk.instances(0, [], dict(space.case), 0), GLANCE))
     return walk.finite
 
 

@@ -19,6 +19,8 @@ from verify.terms.term import Term
 
 BROKEN_HYPOTHESIS = 2.0  # scores above this are penalties; margins lie between -1 and 1
 NO_SCORE = 4.0
+LOOK_UP_COST = 40  # of a score that is known already
+TIE_SCORES = 5  # a tie costs so many scores more
 
 
 def steerable_parts(goal: Goal) -> list[str]:
@@ -86,9 +88,9 @@ class Landscape:
 
     def _plain(self, weights: list[int], softness: float) -> float:
         key = (*weights, softness)
-        self.spent += 40 if key in self.known else self.cost
+        self.spent += LOOK_UP_COST if key in self.known else self.cost
         if key not in self.known:
             run = self.prepared.run(weights, detailed=True)
-            self.spent += 5 * self.cost * (run.outcome == "tie")
+            self.spent += TIE_SCORES * self.cost * (run.outcome == "tie")
             self.known[key] = margin(run, self.part, softness)
         return self.known[key]

@@ -12,7 +12,7 @@ import numpy as np
 
 from verify.batch.sweeps import OPEN_BITS
 from verify.domains.base import OPEN, EmptyDomain, Knob
-from verify.hunt.costs import is_open, random_weights
+from verify.hunt.costs import random_weights
 from verify.hunt.landscape import margin
 from verify.hunt.prepared_case import PreparedCase
 from verify.kernel.verdict import Findings
@@ -59,7 +59,7 @@ class _Reach:
     def open_weights(self, integers: bool) -> list[list[int]]:
         """Of each variable that has any, from integers or else from reals."""
         slots = [self.space.slots[name] for name, domain in self.numbers.items() if domain.integer == integers]
-        found = [[k for k in range(slot.start, slot.stop) if is_open(self.space.knobs[k])] for slot in slots]
+        found = [[k for k in range(slot.start, slot.stop) if self.space.knobs[k].is_open] for slot in slots]
         return [weights for weights in found if weights]
 
     def outcome(self, weights: list[int]) -> str:

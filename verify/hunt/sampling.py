@@ -6,11 +6,12 @@ from verify.batch import sweeps
 from verify.batch.instructions import LANES
 from verify.batch.tape import undecided_tape
 from verify.hunt.prepared_case import PreparedCase
-from verify.hunt.sweeping import sweep_tape
+from verify.hunt.sweeping import TIE_RUNS, sweep_tape
 from verify.kernel.fingerprints import LAST
 from verify.kernel.tally import Tally
 from verify.kernel.verdict import Findings
 
+LEAST_BLOCKS = 64  # about so many, even in a short run
 UNPROJECTED = 1 / 8  # of the instances of a claim that assumes an equation
 LEAST_PROJECTED, UNTAPED_BOOST = 16, 6  # where it takes plain runs: the fewest instances; times the usual work
 
@@ -40,7 +41,7 @@ def sample(
 def _sample(prepared: PreparedCase, seed: int, span: range, total: int, exact_runs: int, ceiling: int) -> Findings:
     findings, tape = Findings(held=Tally(ceiling)), prepared.tape_for(total)
     # The lanes of a block share their scales, so a short run takes fewer from each.
-    lanes = min(LANES, 1 << (total // 64).bit_length())
+    lanes = min(LANES, 1 << (total // LEAST_BLOCKS).bit_length())
     source = sweeps.sampled(prepared.knobs, prepared.variables, seed, lanes, prepared.costs.bits)
     if tape:
         sweep_tape(prepared, tape, source, span, findings, exact_runs, listed=False)
@@ -48,7 +49,7 @@ def _sample(prepared: PreparedCase, seed: int, span: range, total: int, exact_ru
     spare = len(span) + exact_runs
     for weights, _ in sweeps.Sweep(undecided_tape(prepared.knobs), source, span.start, span.stop):
         run = prepared.judge(partial(prepared.space.build, weights), findings)
-        spare -= 20 if run.outcome == "tie" else 1
+        spare -= TIE_RUNS if run.outcome == "tie" else 1
         if run.outcome in ("refuted", "error") or spare < 0:
             break
     return findings

@@ -14,7 +14,7 @@ import numpy as np
 
 from verify.batch import sweeps
 from verify.batch.instructions import LANES
-from verify.domains.base import OPEN
+from verify.domains.base import OPEN, clipped
 from verify.hunt.knob_table import COUNT, DIVISOR, FIRST, HI, LO, TWIN
 from verify.hunt.landscape import BROKEN_HYPOTHESIS, NO_SCORE, Landscape, margin
 from verify.hunt.prepared_case import PreparedCase
@@ -32,13 +32,29 @@ FREE_EPOCHS = 2  # the last ones, in which no variable is held
 # Decimal logs of the first temperatures. The few chains of plain runs cannot afford to be cold.
 HEAT, PLAIN_HEAT = (-3.5, -1.3), (-2.3, -1.7)
 STEPS, PLAIN_STEPS = 200, 60  # the most that one chain takes, for each weight
+LONGEST_BITS = 60  # of a weight on a tape; a longer range counts as open
+GIANT = 1024  # a starting weight that dwarfs the others
+COOLING, FROZEN = 0.6, 1e-6  # factors of the temperature: for each epoch; in the last
+SOFT_SHARE = 0.15  # of the chains
+POOLED = 48  # the best chains of each epoch
+ANNEALING_SHARE, RESTART_SHARE = 0.7, 0.9  # of the work: before descent; before the last restart
+MAX_FALSE_ALARMS = 200
+
+DESCENT_STARTS, DESCENTS_PER_WEIGHT = 200, 15
+DESCENT_STEPS, DEEPENING_STEPS, GRADIENT_COST = 150, 600, 60  # from near a tie; from a witness; the work of one step
+JITTER = (-2, -0.7)  # decimal logs of the distance from the tie
+ROUNDINGS, MAX_ROUNDED = 8, 400  # how many are offered for a witness; their largest weight
+
+MEASURED_RANKS = (0, 1, 3, 9, 27, 81, 200)
+MEASURED, CHEAP_RUN = 4, 500  # so many of those are run exactly, if a run costs less than this
+CLOSEST = 16  # points that a search hands on
 
 
 @dataclass
 class Hunt:
     findings: Findings = field(default_factory=Findings)
     closest: list[list[int]] = field(default_factory=list)  # weights, tightest first
-    margin: float = 4.0  # of the first of them, from an exact run
+    margin: float = NO_SCORE  # of the first of them, from an exact run
     run: Run | None = None  # that run, in detail
 
 
@@ -50,17 +66,7 @@ def _describe(prepared: PreparedCase) -> np.ndarray:
     for number, slot in enumerate(slots):
         like = [s for s in slots[number + 1 :] + slots[: number + 1] if prepared.knobs[s] == prepared.knobs[slot]][0]
         for k in range(slot.start, slot.stop):
-            knob = limits[k]
-            rows.append(
-                (
-                    knob.lo,
-                    knob.hi,
-                    knob.divisor,
-                    slot.start,
-                    slot.stop - slot.start,
-                    like.start + k - slot.start,
-                )
-            )
+            rows.append((*limits[k], slot.start, slot.stop - slot.start, like.start + k - slot.start))
     return np.array(rows, dtype=np.float64)
 
 
@@ -69,12 +75,11 @@ class _Search:
         self.prepared, self.part, self.hunt = prepared, part, Hunt()
         self.score, self.random = Landscape(prepared, part), np.random.default_rng(seed)
         self.knobs, self.work = _describe(prepared), work
-        self.origin = np.clip(0, self.knobs[:, :1], self.knobs[:, 1:2])
-        self.open = self.knobs[:, HI] - self.knobs[:, LO] > 2**60
+        self.origin = np.clip(0, self.knobs[:, [LO]], self.knobs[:, [HI]])
+        self.open = self.knobs[:, HI] - self.knobs[:, LO] > 2**LONGEST_BITS
         self.free = np.flatnonzero(self.open & (self.knobs[:, DIVISOR] == 0))
-        self.cap = cap or 2 ** (
-            60 if self.score.tape and prepared.costs.bits == sweeps.OPEN_BITS else prepared.costs.bits
-        )
+        any_length = self.score.tape and prepared.costs.bits == sweeps.OPEN_BITS
+        self.cap = cap or 2 ** (LONGEST_BITS if any_length else prepared.costs.bits)
         self.false_alarms = 0
         self.pool: list[tuple[float, list[int]]] = []
 
@@ -85,10 +90,10 @@ class _Search:
 
     @property
     def done(self) -> bool:
-        return self.hunt.findings.broken or self.false_alarms > 200
+        return self.hunt.findings.broken or self.false_alarms > MAX_FALSE_ALARMS
 
     def try_exactly(self, weights: list[int]) -> None:
-        weights = [min(max(weight, knob.lo), knob.hi) for weight, knob in zip(weights, self.prepared.knobs)]
+        weights = clipped(weights, self.prepared.knobs)
         self.prepared.judge(partial(self.prepared.space.build, weights), self.hunt.findings)
         self.score.spent += self.prepared.costs.run
         self.false_alarms += 1
@@ -110,18 +115,14 @@ class _Search:
         holding = (lane % 2 == 1) & (variables.max() > 0) & (lanes > 1)
         held = holding & (variables[:, None] == self.random.integers(variables.max() + 1, size=lanes))
         caps[:, holding] = np.maximum(caps[:, holding], 2**16)
-        lo, hi = self.limits(
-            np.where(
-                held, self.random.choice((1, 1, 2), lanes), np.minimum(caps, self.random.choice((1, 3, 30), lanes))
-            )
-        )
+        coarse, small = self.random.choice((1, 1, 2), lanes), self.random.choice((1, 3, 30), lanes)
+        lo, hi = self.limits(np.where(held, coarse, np.minimum(caps, small)))
         weights = np.minimum(lo + np.floor(self.random.random(lo.shape) * (hi - lo + 1)), hi)
         # In some chains one weight of each variable dwarfs the others, as near a vertex of a simplex.
-        giants = self.knobs[:, [FIRST]] + np.floor(self.random.random(lanes) * self.knobs[:, [COUNT]])
-        giants = (
-            (giants == np.arange(len(variables))[:, None]) & ~held & (self.random.random(lanes) < 0.2 + 0.4 * holding)
-        )
-        weights = np.minimum(np.where(giants & self.open[:, None], 1024, weights), self.limits(caps)[1])
+        chosen = self.knobs[:, [FIRST]] + np.floor(self.random.random(lanes) * self.knobs[:, [COUNT]])
+        lopsided = self.random.random(lanes) < 0.2 + 0.4 * holding
+        giants = (chosen == np.arange(len(variables))[:, None]) & ~held & lopsided & self.open[:, None]
+        weights = np.minimum(np.where(giants, GIANT, weights), self.limits(caps)[1])
         weights[self.knobs[:, DIVISOR] > 0] = 1
         twins = self.knobs[:, TWIN].astype(int)
         copied = (twins < np.arange(len(twins)))[:, None] & (lane % 4 < 3) & (lanes > 1)
@@ -139,7 +140,7 @@ class _Search:
         steps = max(1, int(min(steps, (STEPS if self.score.tape else PLAIN_STEPS) * len(self.knobs)) / EPOCHS))
         current, caps, held = self.populate(lanes, starts)
         # Against zero a ratio has no slope, so some chains follow the difference.
-        softness = (self.random.random(lanes) < 0.15) * 1.0
+        softness = (self.random.random(lanes) < SOFT_SHARE) * 1.0
         proposed = np.empty_like(current)
         exponents = self.random.uniform(*(HEAT if self.score.tape else PLAIN_HEAT), lanes)
         heat = np.array([moves.power_of_ten(exponent) for exponent in exponents.tolist()])
@@ -147,7 +148,7 @@ class _Search:
             held &= epoch < EPOCHS - FREE_EPOCHS
             least, most = (np.ascontiguousarray(np.where(held, current, end)) for end in self.limits(caps))
             energy = moves.energies(self.score(current, softness))
-            temperature = heat * (0.6**epoch if epoch < EPOCHS - 1 else 1e-6)
+            temperature = heat * (COOLING**epoch if epoch < EPOCHS - 1 else FROZEN)
             for seed in self.random.integers(2**62, size=steps).tolist():
                 moves.propose(current, proposed, self.knobs, least, most, seed)
                 scores = self.score(proposed, softness)
@@ -161,17 +162,20 @@ class _Search:
                     break
             ratios = self.score(current)
             best = np.argsort(ratios, kind="stable")
-            self.pool += zip(ratios[best[:48]].tolist(), sweeps.as_integers(current[:, best[:48]].T))
+            self.pool += zip(ratios[best[:POOLED]].tolist(), sweeps.as_integers(current[:, best[:POOLED]].T))
             if self.score.spent > until:
                 return
-            # Among chains that hold the same variable, the worst third joins the best.
-            kinds = np.where(held.any(axis=0), held.argmax(axis=0), -1)[best]
-            for peers in (best[kinds == kind] for kind in np.unique(kinds)):
-                if len(peers) >= 6 and (epoch % 2 or held[:, peers].any()):
-                    losers = peers[-len(peers) // 3 :]
-                    winners = self.random.choice(peers[: len(peers) // 6], len(losers))
-                    current[:, losers], softness[losers] = current[:, winners], softness[winners]
-                    caps[:, losers] = np.maximum(caps[:, losers], caps[:, winners])
+            for losers, winners in self.selection(best, held, epoch):
+                current[:, losers], softness[losers] = current[:, winners], softness[winners]
+                caps[:, losers] = np.maximum(caps[:, losers], caps[:, winners])
+
+    def selection(self, best: np.ndarray, held: np.ndarray, epoch: int) -> Iterator[tuple[np.ndarray, np.ndarray]]:
+        """Among chains that hold the same variable, the worst third, and those of the best sixth that they join."""
+        kinds = np.where(held.any(axis=0), held.argmax(axis=0), -1)[best]
+        for peers in (best[kinds == kind] for kind in np.unique(kinds)):
+            if len(peers) >= 6 and (epoch % 2 or held[:, peers].any()):
+                losers = peers[-len(peers) // 3 :]
+                yield losers, self.random.choice(peers[: len(peers) // 6], len(losers))
 
     def settle(self, start: list[int], jitter: float, evaluations: int) -> tuple[float, list[int]]:
         """L-BFGS-B on the open weights as real numbers. Returns the score and the weights, made long integers."""
@@ -186,7 +190,7 @@ class _Search:
             columns = np.repeat(point[:, None], len(free) + 1, axis=1)
             columns[free] = (x[:, None] + np.c_[np.zeros(len(free)), np.diag(step)]) * FINE
             scores = self.score(columns) * GAIN
-            self.score.spent += 60
+            self.score.spent += GRADIENT_COST
             return scores[0], (scores[1:] - scores[0]) / step
 
         bounds = self.knobs[free, :2]
@@ -203,28 +207,28 @@ class _Search:
         """From near each of the best points in turn."""
         from verify.hunt import moves
 
-        for start in islice(cycle(self.ranked()[:200]), 15 * len(self.free)):
+        for start in islice(cycle(self.ranked()[:DESCENT_STARTS]), DESCENTS_PER_WEIGHT * len(self.free)):
             if self.done or self.score.spent > until:
                 return
-            score, weights = self.settle(start, moves.power_of_ten(self.random.uniform(-2, -0.7)), 150)
+            score, weights = self.settle(start, moves.power_of_ten(self.random.uniform(*JITTER)), DESCENT_STEPS)
             self.pool.append((max(score, 0.0), weights))
             if score < -NOISE:
                 self.try_exactly(weights)
 
     def round_off(self, witness: list[int]) -> Iterator[list[int]]:
         """Likely witnesses in small integers, smallest first: random roundings of the worst point nearby."""
-        _, deepest = self.settle(witness, 0.0, 600)
+        _, deepest = self.settle(witness, 0.0, DEEPENING_STEPS)
         point = np.array(deepest, dtype=np.float64)[:, None]
         divisors = self.knobs[:, [DIVISOR]] > 0
         # Each weight over the divisor that follows it, if there is one.
         ratios = point / np.where(np.roll(divisors, -1), np.roll(point, -1), point[divisors].max(initial=1))
         largest = np.abs(ratios[self.free]).max()
-        for top in range(2, 400) if 1 / OPEN < largest < OPEN else ():  # the worst point may be at zero
+        for top in range(2, MAX_ROUNDED) if 1 / OPEN < largest < OPEN else ():  # the worst point may be at zero
             scale = top / largest
             columns = np.floor(ratios * scale + self.random.random((len(point), 2 * LANES)))
             # Whole numbers, in case the claim holds up under scaling; and then the same values as fractions.
             columns = np.where(divisors, np.repeat([1, max(round(scale), 1)], LANES), columns)
-            columns = np.where(self.open[:, None], np.clip(columns, self.knobs[:, :1], self.knobs[:, 1:2]), point)
+            columns = np.where(self.open[:, None], np.clip(columns, self.knobs[:, [LO]], self.knobs[:, [HI]]), point)
             failing = np.flatnonzero(self.score(columns) < -NOISE)
             yield from sweeps.as_integers(columns[:, failing[:1]].T)
             if self.score.spent > self.work:
@@ -238,21 +242,21 @@ class _Search:
         return [list(w) for w in sorted(distinct, key=lambda w: (distinct[w], sum(map(abs, w)), w))]
 
     def finish(self) -> Hunt:
-        hunt, ranked = self.hunt, self.ranked()
+        hunt, ranked, cheap = self.hunt, self.ranked(), self.prepared.costs.run < CHEAP_RUN
         measured: list[tuple[float, int, list[int], float, Run]] = []
         # The best by floats may owe it to rounding, so the candidates reach far down the ranks.
-        for weights in [ranked[rank] for rank in (0, 1, 3, 9, 27, 81, 200) if rank < len(ranked)]:
-            if len(measured) >= (4 if self.prepared.costs.run < 500 and self.score.tape else 1):
+        for weights in [ranked[rank] for rank in MEASURED_RANKS if rank < len(ranked)]:
+            if len(measured) >= (MEASURED if cheap and self.score.tape else 1):
                 break
-            weights = [min(max(weight, knob.lo), knob.hi) for weight, knob in zip(weights, self.prepared.knobs)]
+            weights = clipped(weights, self.prepared.knobs)
             run = self.prepared.run(weights, detailed=True)
-            if run.outcome != "holds" or self.prepared.costs.run < 500:
+            if run.outcome != "holds" or cheap:
                 self.try_exactly(weights)  # a tie breaks a strict bound
             if run.outcome in ("holds", "tie") and (score := margin(run, self.part)) <= 1:
                 measured.append((float(f"{score:.3g}"), sum(map(abs, weights)), weights, score, run))
         if measured:
             _, _, tightest, hunt.margin, hunt.run = min(measured, key=lambda entry: entry[:3])
-            hunt.closest = [tightest, *ranked[1:16]]
+            hunt.closest = [tightest, *ranked[1:CLOSEST]]
         return hunt
 
 
@@ -271,9 +275,9 @@ def search(
     state = _Search(prepared, part, seed, work, cap)
     descent = descent and state.smooth
     with np.errstate(all="ignore"):
-        state.anneal(starts, work * (0.7 if descent else 1.0))
+        state.anneal(starts, work * (ANNEALING_SHARE if descent else 1.0))
         for _ in range(0 if state.score.tape else RESTARTS):
-            if not state.done and state.score.spent < 0.9 * work:
+            if not state.done and state.score.spent < RESTART_SHARE * work:
                 state.anneal([], work)
         if descent and not state.done:
             state.descend(work)
@@ -284,4 +288,4 @@ def roundings(prepared: PreparedCase, part: str, seed: int, work: float, witness
     """Small weights near a witness that floats take to be witnesses too."""
     state = _Search(prepared, part, seed, work, None)
     with np.errstate(all="ignore"):
-        return list(islice(state.round_off(witness), 8)) if state.smooth else []
+        return list(islice(state.round_off(witness), ROUNDINGS)) if state.smooth else []

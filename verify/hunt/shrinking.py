@@ -10,19 +10,24 @@ from typing import Any
 
 import numpy as np
 
-from verify.domains.base import OPEN, EmptyDomain
+from verify.domains.base import EmptyDomain
 from verify.domains.choice import Choice, fresh
 from verify.domains.strategies import Strategy
 from verify.hunt.enumeration import enumerate_span
 from verify.hunt.prepared_case import PreparedCase
 from verify.hunt.search import roundings, search
-from verify.instances.evaluate import evaluate
+from verify.instances.evaluate import Run, evaluate
 from verify.instances.space import Point, decode
 from verify.numbers.formulas import has_irrational, nearest_fractions
 from verify.numbers.values import Q
 from verify.results import Example
 
 SCALES = [*range(1, 101), *(int(100 * 1.25**k) for k in range(1, 90))]
+LEAST_RUNS, BUILD_RUNS = 20, 0.2  # whatever the work; what building a candidate counts as
+DENOMINATOR_SIZE = 4  # a denominator makes a witness as much harder to check as a numerator so many times its size
+FEW_FACTORS, MANY_ROWS, FEW_ROWS = 4, 60, 6  # the simplest rows of each factor that are tried: for so few; for more
+SEARCHES = 6  # under lower caps
+LONG_LISTING, SHORT_LISTING, LEAST_LISTED = 4, 0.2, 50  # times the work; and instances
 
 
 def _numbers(value: Any) -> list[Any]:
@@ -36,7 +41,7 @@ def failing_parts(example: Example) -> list[str]:
 class _Shrinker:
     def __init__(self, prepared: PreparedCase, example: Example, work: float) -> None:
         self.prepared, self.space, self.outcome = prepared, prepared.unprojected.space, example.evidence.outcome
-        self.runs_left = max(work / prepared.costs.run, 20)
+        self.runs_left = max(work / prepared.costs.run, LEAST_RUNS)
         self.tried: set[tuple[int, ...]] = set()
         self.weights: list[int] = []
         self.best: Any = None
@@ -50,7 +55,7 @@ class _Shrinker:
         for numbers in (_numbers(values[name]) for name in self.space.names):
             # Over a common denominator, as a person would check it; and whole numbers are much easier.
             scale = math.lcm(*(x.denominator for x in numbers))
-            size += sum(abs(x.numerator) * (scale // x.denominator) + 4 * scale for x in numbers)
+            size += sum(abs(x.numerator) * (scale // x.denominator) + DENOMINATOR_SIZE * scale for x in numbers)
             negatives += sum(x < 0 for x in numbers)
         distances = [abs(weight - knob.origin) for weight, knob in zip(weights, self.space.knobs)]
         return irrational, size, sum(distances), negatives, distances
@@ -59,7 +64,7 @@ class _Shrinker:
         if self.runs_left <= 0 or tuple(weights) in self.tried:
             return False
         self.tried.add(tuple(weights))
-        self.runs_left -= 0.2
+        self.runs_left -= BUILD_RUNS
         try:
             complexity = self.complexity(weights)
         except Exception:  # a domain that follows other variables may be empty, or raise
@@ -115,18 +120,14 @@ class _Shrinker:
             top = Fraction(max(map(abs, numbers), default=0)) or Fraction(1)
             longest = max(top, Fraction(1)) * math.lcm(*(x.denominator for x in numbers))
             for scale in (s for s in SCALES if s <= longest and self.runs_left > 0):
-                roundings = [
-                    partial(_nearest, scale / top, 1),
-                    partial(_nearest, scale, scale),
-                    partial(_simple, scale),
-                ]
-                if any(self.consider_values(self._mapped(values, group, rounding)) for rounding in roundings):
+                ways = partial(_nearest, scale / top, 1), partial(_nearest, scale, scale), partial(_simple, scale)
+                if any(self.consider_values(self._mapped(values, group, rounding)) for rounding in ways):
                     break
 
     def simplest_rows(self) -> None:
         start = 0
         for factor in self.space.factors if self.space.regular else ():
-            for _, row in islice(factor.rows(), 60 if len(self.space.factors) <= 4 else 6):
+            for _, row in islice(factor.rows(), MANY_ROWS if len(self.space.factors) <= FEW_FACTORS else FEW_ROWS):
                 if self.consider([*self.weights[:start], *row, *self.weights[start + factor.width :]]):
                     break
             start += factor.width
@@ -164,18 +165,15 @@ class _Shrinker:
     def search_smaller(self, part: str, seed: int, work: float) -> None:
         """Rounding cannot jump between valleys; a search under a lower cap can."""
         knobs = self.space.knobs
-        for attempt in range(6):
-            top = max((abs(w) for w, knob in zip(self.weights, knobs) if OPEN in (-knob.lo, knob.hi)), default=0)
+        for attempt in range(SEARCHES):
+            top = max((abs(w) for w, knob in zip(self.weights, knobs) if knob.is_open), default=0)
             if top <= 3:
                 return
             cap = min(top // 2, 1000 if top > 4000 else 60) if attempt % 2 == 0 or top < 8 else top * 3 // 4
-            start = [
-                w if OPEN not in (-k.lo, k.hi) else k.fit(max(w * cap // top, k.lo))
-                for w, k in zip(self.weights, knobs)
-            ]
-            hunt = search(self.prepared, part, seed + attempt, work / 6, [start], descent=False, cap=cap)
+            start = [k.fit(max(w * cap // top, k.lo)) if k.is_open else w for w, k in zip(self.weights, knobs)]
+            hunt = search(self.prepared, part, seed + attempt, work / SEARCHES, [start], descent=False, cap=cap)
             if found := hunt.findings.failures.get(self.outcome):
-                self.runs_left = max(self.runs_left, work / 6 / self.prepared.costs.run)
+                self.runs_left = max(self.runs_left, work / SEARCHES / self.prepared.costs.run)
                 self.consider_values(decode(self.prepared.claim, found.values, self.prepared.sizes))
                 self.polish()
             elif attempt % 2:
@@ -192,12 +190,11 @@ def _simple(limit: int, x: Any) -> Fraction:
 
 def _first_in_order(prepared: PreparedCase, example: Example, work: float) -> Example | None:
     """Enumeration may not have come as far as a sample did. In a finite domain it is worth a longer try."""
-    work *= 4 if prepared.space.count and len(prepared.knobs) == 1 else 0.2
+    work *= LONG_LISTING if prepared.space.count and len(prepared.knobs) == 1 else SHORT_LISTING
     cost = prepared.costs.lane if prepared.space.regular and prepared.batch.tape else prepared.costs.run
-    span = range(max(int(work / cost), 50))
-    return enumerate_span(prepared, span, int(work / prepared.costs.run)).findings.failures.get(
-        example.evidence.outcome
-    )
+    span = range(max(int(work / cost), LEAST_LISTED))
+    progress = enumerate_span(prepared, span, int(work / prepared.costs.run))
+    return progress.findings.failures.get(example.evidence.outcome)
 
 
 def shrink(prepared: PreparedCase, example: Example, seed: int, work: float) -> Example:
@@ -221,32 +218,34 @@ def shrink(prepared: PreparedCase, example: Example, seed: int, work: float) -> 
 def _shrink_strategies(prepared: PreparedCase, example: Example) -> Example:
     for name, domain in prepared.space.fixed.items():
         if isinstance(domain, Strategy) and prepared.space.regular:
-
-            def build(value: Any, name: str = name, stored: Any = example.values) -> Point:
-                return decode(prepared.claim, stored, prepared.sizes) | {name: fresh(value)}
-
-            def fails(value: Any, build: Any = build, outcome: str = example.evidence.outcome) -> bool:
-                return evaluate(prepared.claim, partial(build, value), prepared.variant).outcome == outcome
-
-            for value in domain.simplest(fails):
-                with suppress(ValueError):  # an object that cannot be stored
-                    example = prepared.example(
-                        partial(build, value), evaluate(prepared.claim, partial(build, value), prepared.variant)
-                    )
+            example = _shrink_strategy(prepared, example, name, domain)
     return example
+
+
+def _shrink_strategy(prepared: PreparedCase, example: Example, name: str, strategy: Strategy) -> Example:
+    def build(value: Any) -> Point:
+        return decode(prepared.claim, example.values, prepared.sizes) | {name: fresh(value)}
+
+    def run(value: Any) -> Run:
+        return evaluate(prepared.claim, partial(build, value), prepared.variant)
+
+    for value in strategy.simplest(lambda value: run(value).outcome == example.evidence.outcome):
+        with suppress(ValueError):  # an object that cannot be stored
+            return prepared.example(partial(build, value), run(value))
+    return example
+
+
+def _length(value: Any) -> int:
+    if isinstance(value, np.ndarray):
+        return max(value.shape, default=1)
+    return len(value) if hasattr(value, "__len__") else 1
 
 
 def carried_over(values: Point, target: PreparedCase, limit: int = 32) -> list[list[int]]:
     """Weights in another case for values like these, with an entry dropped or repeated at each position."""
     found: dict[tuple[int, ...], None] = {}
-    longest = max(
-        (
-            max(np.shape(v), default=1) if isinstance(v, np.ndarray) else getattr(v, "__len__", lambda: 1)()
-            for v in values.values()
-        ),
-        default=1,
-    )
-    for position in range(min(max(longest, 1), limit)):
+    longest = max([1, *map(_length, values.values())])
+    for position in range(min(longest, limit)):
         with suppress(ValueError, KeyError, IndexError, ZeroDivisionError, EmptyDomain):
             moved = dict(target.space.case)
             for name in target.space.names:
