@@ -4,12 +4,13 @@ from dataclasses import dataclass
 
 from verify.api import collect_one
 from verify.checking import examine
+from verify.domains.base import Domain, EmptyDomain
 from verify.domains.strategies import Strategy
-from verify.errors import UsageError
+from verify.errors import ClaimError, UsageError
 from verify.explorer.deadline import paused
 from verify.instances.evaluate import Run, evaluate
-from verify.instances.space import Point, decode
-from verify.instances.witness import confirm
+from verify.instances.space import Point, decode, resolve_sized
+from verify.instances.witness import confirm, problem
 from verify.language.claims import Claim
 from verify.loading.addresses import Address, declaration
 from verify.loading.collect import Collection, collect, nearest, places_beside
@@ -34,6 +35,18 @@ class Loaded:
     def claim(self) -> Claim:
         Strategy.seed = self.settings.seed
         return declaration(self.address)
+
+    def domain(self, name: str, values: Point) -> Domain:
+        """Raises EmptyDomain, also where the domain's own code cannot take these values."""
+        claim = self.claim
+        try:
+            return resolve_sized(claim, name, values, self.settings.sizes)
+        except UsageError:  # EmptyDomain is one
+            raise
+        except ClaimError as error:
+            raise UsageError(f"In {claim.name}, the domain of {name}: {error}") from None
+        except Exception as error:
+            raise EmptyDomain(f"its domain raised {problem(error, claim).message}") from None
 
     def decode(self, stored: Values) -> Point:
         return decode(self.claim, stored, self.settings.sizes)

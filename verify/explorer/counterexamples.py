@@ -19,7 +19,7 @@ from verify.hunt.prepared_case import PreparedCase
 from verify.hunt.search import search
 from verify.hunt.shrinking import carried_over, shrink
 from verify.instances.cases import cases, cases_at, open_sizes
-from verify.instances.evaluate import Run, holds
+from verify.instances.evaluate import Run
 from verify.instances.space import TooLarge, is_in_case
 from verify.language.recorder import UNCHANGED
 from verify.language.statements import Comparison
@@ -29,7 +29,9 @@ from verify.plan.budget import SCALES
 from verify.report.values import is_graph
 from verify.results import Example, Values
 
-MAX_CASES = 8
+MAX_CASES, NEARBY_CASES = 8, 60  # so many are explored, from among so many
+STEP_WORK, LEAST_RUNS = 60, 12  # of a step, beside its detailed run; in a case, whatever they cost
+STARTS = 4  # carried over to another case, or handed to a search
 WORK = 1_200_000  # in the engines' units, at the standard effort
 LONGEST = 100  # weights stay below this, or twice the witness's, so that the worst is still readable
 
@@ -70,7 +72,7 @@ def _height(leaf: Any) -> int:
 
 def _severity(run: Run) -> tuple[float, float]:
     """The relative gap, which stops at 1 once a side is zero; then a gap that goes on growing. -1 without sides."""
-    broken = [e.value for e in run.recorder.entries if e.kind == "state" and holds(e.value) is False]
+    broken = [entry.value for entry in run.broken]
     with precision(run.bits):
         gaps = [(-value.margin() + 0.0, -value.margin(1)) for value in broken if isinstance(value, Comparison)]
     return max(gaps, default=(-1.0, -1.0))
@@ -90,12 +92,12 @@ class _Hunt:
 
     def chosen_cases(self) -> list[int]:
         """The witness's own, the next few, and some spread over a stretch beyond."""
-        later = [*range(self.home + 1, len(self.cases)), *reversed(range(self.home))][:60]
+        later = [*range(self.home + 1, len(self.cases)), *reversed(range(self.home))][:NEARBY_CASES]
         near, far = later[: MAX_CASES // 2], later[MAX_CASES // 2 :]
         return [self.home, *near, *sorted(self.random.sample(far, min(len(far), MAX_CASES - len(near) - 1)))]
 
     def keep(self, case: int, stored: Values, run: Run) -> _Found:
-        parts = {e.name: None for e in run.recorder.entries if e.kind == "state" and holds(e.value) is False}
+        parts = dict.fromkeys(entry.name for entry in run.broken)
         numbers = list(_leaves(stored))
         size = sum(self.cases[case][1].values()), sum(map(_height, numbers))
         found = _Found(stored, case, tuple(parts), _severity(run), size, numbers)
@@ -111,18 +113,18 @@ class _Hunt:
 
     def explore(self, case: int, work: float) -> None:
         prepared = PreparedCase(self.loaded.claim, self.cases[case][0], UNCHANGED, self.loaded.settings.sizes)
-        runs = max(int(work / (2 * prepared.costs.run + 60)), 12) if prepared.knobs else 0
+        runs = max(int(work / (2 * prepared.costs.run + STEP_WORK)), LEAST_RUNS) if prepared.knobs else 0
         if case == self.home:  # the start may be a user's own point
             simpler = shrink(prepared, self.witness, self.loaded.settings.seed, work / 2).values
             self.keep(case, simpler, self.loaded.run(simpler))
         prepared = prepared.projected
         values, starts = self.loaded.decode(self.witness.values), []
         with suppress(ValueError, TypeError, AttributeError):
-            starts = [prepared.space.weights(values)] if case == self.home else carried_over(values, prepared, 4)
+            starts = [prepared.space.weights(values)] if case == self.home else carried_over(values, prepared, STARTS)
         starts += [random_weights(prepared.knobs, self.random, 1 + k % 5) for k in range(max(runs // 5, 1))]
         failing = [(found, weights) for weights in starts if (found := self.attempt(case, prepared, weights))]
         if not failing and prepared.knobs:
-            failing = self._search(case, prepared, starts[:4], work)
+            failing = self._search(case, prepared, starts[:STARTS], work)
         if failing:
             self._climb(case, prepared, *max(failing, key=lambda pair: pair[0].severity), runs * 4 // 5)
 
@@ -153,6 +155,16 @@ def _difference(a: _Found, b: _Found) -> float:
     return round(sum(x != y for x, y in zip(a.numbers, b.numbers)) / max(len(a.numbers), 1), 1)
 
 
+def _varied(chosen: list[_Found], pool: list[_Found], count: int) -> list[_Found]:
+    """Adds, one at a time, whichever differs most from all those before it."""
+    apart = [min(_difference(found, other) for other in chosen) for found in pool]
+    while len(chosen) < min(count, len(pool)):
+        untaken = (i for i, found in enumerate(pool) if not any(found is other for other in chosen))
+        chosen.append(pool[max(untaken, key=apart.__getitem__)])
+        apart = [min(distance, _difference(found, chosen[-1])) for distance, found in zip(apart, pool)]
+    return chosen[:count]
+
+
 def find_counterexamples(loaded: Loaded, witness: Example, count: int) -> list[Counterexample]:
     """At most `count`, each failing as the witness does. The same seed gives the same list."""
     hunt = _Hunt(loaded, witness)
@@ -164,18 +176,13 @@ def find_counterexamples(loaded: Loaded, witness: Example, count: int) -> list[C
     pool = sorted(hunt.found.values(), key=lambda found: found.size)
     smallest, worst = pool[0], max(pool, key=lambda found: found.severity)
     ranked = worst.severity[0] > 0  # where every violation is an equality, none is worse than another
-    chosen = [smallest, worst] if ranked and worst is not smallest else [smallest]
-    apart = [min(_difference(found, other) for other in chosen) for found in pool]
-    while len(chosen) < min(count, len(pool)):
-        untaken = (i for i, found in enumerate(pool) if not any(found is other for other in chosen))
-        chosen.append(pool[max(untaken, key=apart.__getitem__)])
-        apart = [min(distance, _difference(found, chosen[-1])) for distance, found in zip(apart, pool)]
+    chosen = _varied([smallest, worst] if ranked and worst is not smallest else [smallest], pool, count)
     listing = [
         Counterexample(
             loaded.confirm(found.stored),
             ["smallest found"] * (found is smallest) + ["worst found"] * (found is worst and ranked),
             found.severity[0] if found.severity[0] >= 0 else None,
         )
-        for found in chosen[:count]
+        for found in chosen
     ]
     return [item for item in listing if item.example.evidence.outcome == hunt.outcome]

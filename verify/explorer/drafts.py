@@ -7,7 +7,6 @@ from typing import Any
 from verify.domains.base import Domain, EmptyDomain
 from verify.domains.slots import Slot
 from verify.explorer.catalogue import Loaded
-from verify.explorer.membership import domain_of
 from verify.instances.space import Point, needs
 from verify.results import Values
 
@@ -52,7 +51,7 @@ def drafts(loaded: Loaded, given: Collection[str], fill: Fill) -> Iterator[Draft
         if not all(need in draft.values for need in needs(claim, name)):
             return [draft.noting(unread=[name]) if name in given else draft.noting(unreached=[name])]
         try:
-            domain = domain_of(claim, name, draft.values, loaded.settings.sizes)
+            domain = loaded.domain(name, draft.values)
         except EmptyDomain as error:
             return [draft.noting(misfits=[f"{name} can have no value here: {str(error).rstrip('.')}"])]
         return fill(draft, name, domain)

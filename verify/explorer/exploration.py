@@ -207,7 +207,7 @@ def explore(
     The witness comes from `results`, or from a check made when it is first needed. `part` starts from the
     point of one named part or link. The other options are those of `check`: effort, engines, seed, samples, size.
     """
-    settings = make_settings(**options)
+    settings = typed = make_settings(**options)
     check_resources(jobs, timeout, None)
     stored = results if isinstance(results, Results | None) else read_results(Path(results))
     if stored is not None:  # its witnesses may lie at sizes that `--size` gave
@@ -221,7 +221,7 @@ def explore(
         listed = [paths] if isinstance(paths, str | os.PathLike) else paths
         places = [os.fspath(path) for path in listed]
         with within(loading_time):
-            catalogue = Catalogue.under(places, papers, settings, make_settings(**options))
+            catalogue = Catalogue.under(places, papers, settings, typed)
         loaded = catalogue.find(what)
     else:
         raise UsageError(f"explore takes a claim or its id, not a {type(what).__name__}.")

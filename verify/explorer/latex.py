@@ -23,6 +23,8 @@ SPECIAL = {c: f"\\{c}" for c in "#$%&_{}"} | {
     "−": "$-$",
 }
 MAX_EXACT = 40  # characters of a side; a longer one is given in decimals
+LATIN_END = 0x180  # LaTeX takes the characters before this one as they are
+SHARED_LINE = 90  # characters of the equations on one line
 MAX_ROW = 10  # amsmath's matrices have no more columns
 ENDINGS = {
     "refuted": "So the statement fails at this point.",
@@ -35,7 +37,7 @@ ENDINGS = {
 
 
 def _character(character: str) -> str:
-    if character in SPECIAL or ord(character) < 0x180:
+    if character in SPECIAL or ord(character) < LATIN_END:
         return SPECIAL.get(character, character)
     *script, letter = unicodedata.name(character, "").replace("LAMDA", "LAMBDA").split() or [""]
     letter = letter.capitalize() if "CAPITAL" in script else letter.lower()
@@ -105,7 +107,8 @@ def _equations(name: str, stored: Any, index: tuple[int, ...] = ()) -> Iterator[
     left = symbol(name) + (f"[{', '.join(map(str, index))}]" if index else "")
     if not (isinstance(stored, list) and stored and all(isinstance(row, list) for row in stored)):
         rounded = isinstance(stored, str) and re.fullmatch(r"-?[0-9]+\.[0-9]+(e.*)?|-?[0-9]e[-+][0-9]+", stored)
-        yield f"{left} &{chr(92) + 'approx' if rounded else '='} {_value(stored)}"
+        sign = r"\approx" if rounded else "="
+        yield f"{left} &{sign} {_value(stored)}"
     elif len(stored) == 1:
         yield from _equations(name, stored[0], index)
     elif all(len(row) <= MAX_ROW and not any(isinstance(entry, list) for entry in row) for row in stored):
@@ -119,7 +122,7 @@ def _equations(name: str, stored: Any, index: tuple[int, ...] = ()) -> Iterator[
 def _display(point: dict[str, Any]) -> list[str]:
     equations: list[str] = []
     for equation in (equation for name, stored in point.items() for equation in _equations(name, stored)):
-        if equations and len(equations[-1]) + len(equation) < 90 and "(" not in equations[-1] + equation:
+        if equations and len(equations[-1]) + len(equation) < SHARED_LINE and "(" not in equations[-1] + equation:
             equations[-1] += r", \quad " + equation.replace("&", "", 1)
         else:
             equations.append(equation)

@@ -1,4 +1,4 @@
-"""Finds the domain of a variable or of one of its entries, and changes entries so that they stay in it."""
+"""Finds the domain of an entry of an array, and changes entries so that the array stays in its own."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -7,28 +7,11 @@ import numpy as np
 
 from verify.domains.array_rules import Each, Mirrored, SumsTo
 from verify.domains.arrays import Array
-from verify.domains.base import Domain, EmptyDomain
+from verify.domains.base import Domain
 from verify.domains.slots import Slot
 from verify.domains.sums import Counts
-from verify.errors import ClaimError, UsageError
-from verify.instances.space import Point, resolve_sized
-from verify.instances.witness import problem
-from verify.language.claims import Claim
+from verify.errors import UsageError
 from verify.numbers.values import Q
-
-SizeRanges = Mapping[str, tuple[int, int]]
-
-
-def domain_of(claim: Claim, name: str, values: Point, sizes: SizeRanges) -> Domain:
-    """Raises EmptyDomain, also where the domain's own code cannot take these values."""
-    try:
-        return resolve_sized(claim, name, values, sizes)
-    except (EmptyDomain, UsageError):
-        raise
-    except ClaimError as error:
-        raise UsageError(f"In {claim.name}, the domain of {name}: {error}") from None
-    except Exception as error:
-        raise EmptyDomain(f"its domain raised {problem(error, claim).message}") from None
 
 
 def inner(domain: Domain, where: Slot) -> tuple[Domain, Domain, Slot]:

@@ -35,6 +35,9 @@ LOOKS = {
 SHADES = {"holds": ["#eaf2fa", "#2f6fae"], "refuted": ["#fde3d6", "#d1451c"]}
 LINES = [("#1b4f8a", "-"), ("#8a4b08", "--"), ("#1c6b45", "-."), ("#6b2d8a", ":")]
 MAX_PARTS = 8
+FEW_POINTS = 40  # each of so few gets a marker
+NARROW = 60  # a band is hard to see if it is less than the width over this
+POLE = 100  # times the median size of a curve's values
 STAR: dict[str, Any] = {"markersize": 13, "color": "white", "markeredgecolor": "black", "clip_on": False, "zorder": 5}
 STYLE = {"text.parse_math": False, "svg.hashsalt": "sweep", "hatch.linewidth": 0.5, "font.size": 10}
 
@@ -115,8 +118,8 @@ def _curves(figure: Figure, grid: Grid) -> list[Any]:
     def curve(axes: Axes, part: str, what: str, look: int, label: str) -> None:
         y = [getattr(cell.parts[part], what) if part in cell.parts else math.nan for cell in grid.cells]
         colour, dashes = LINES[look % len(LINES)]
-        marker = "osv^"[look // len(LINES)] if len(x) <= 40 or look >= len(LINES) else ""
-        style = "" if axis.whole and len(x) <= 40 and len(parts) == 1 and what == "margin" else dashes
+        marker = "osv^"[look // len(LINES)] if len(x) <= FEW_POINTS or look >= len(LINES) else ""
+        style = "" if axis.whole and len(x) <= FEW_POINTS and len(parts) == 1 and what == "margin" else dashes
         axes.plot(x, y, color=colour, linestyle=style, marker=marker, markersize=3.5, label=one_line(label)[:50])
 
     if len(parts) == 1:
@@ -152,7 +155,7 @@ def _marks(axes: Axes, grid: Grid) -> list[Any]:
         keys += axes.plot(approximate(axis.here), 0, "*", label="starting point", **STAR | options)
     for outcome, marker, colour in (("refuted", "v", "#d1451c"), ("undefined", "X", "#6b2d8a")):
         runs = _runs([cell.outcome == outcome for cell in grid.cells])
-        if narrow := [approximate(axis.values[a]) for a, b in runs if 60 * (b - a) < len(grid.cells)]:
+        if narrow := [approximate(axis.values[a]) for a, b in runs if NARROW * (b - a) < len(grid.cells)]:
             label = f"{MEANINGS[outcome]} in a narrow band"
             keys += axes.plot(narrow, [0.97] * len(narrow), marker, color=colour, markersize=9, label=label, **options)
     return keys
@@ -162,7 +165,7 @@ def _tame(axes: Axes) -> None:
     """A pole would flatten the rest of a curve, so large values go on a logarithmic scale."""
     sizes = np.abs([y for line in axes.lines if len(line.get_ydata()) > 2 for y in line.get_ydata()])  # type: ignore[arg-type, union-attr]
     sizes = sizes[sizes > 0]
-    if len(sizes) and sizes.max() > 100 * np.median(sizes):
+    if len(sizes) and sizes.max() > POLE * np.median(sizes):
         linear = 10.0 ** math.ceil(math.log10(np.quantile(sizes, 0.1)))
         axes.set_yscale("symlog", linthresh=linear)
         axes.set_ylabel(f"{axes.get_ylabel()}\nlogarithmic beyond ±{linear:g}")

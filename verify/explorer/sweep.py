@@ -16,9 +16,9 @@ from verify.domains.parsing import number
 from verify.domains.slots import Slot
 from verify.errors import UsageError
 from verify.explorer.catalogue import Loaded
-from verify.explorer.membership import domain_of, inner, with_entries
+from verify.explorer.membership import inner, with_entries
 from verify.explorer.parsing import slot
-from verify.instances.evaluate import Run, evaluate, holds
+from verify.instances.evaluate import Run, holds
 from verify.instances.space import Point, needs
 from verify.language.statements import Comparison
 from verify.numbers.formulas import has_irrational
@@ -114,7 +114,7 @@ def _axis(loaded: Loaded, point: Point, option: str, steps: int) -> Axis:
     where = slot(target)
     if where.name not in point:
         raise UsageError(f"{loaded.id} has no variable {where.name}. Its variables are {listed(point) or 'none'}.")
-    outer = domain_of(claim, where.name, point, loaded.settings.sizes)
+    outer = loaded.domain(where.name, point)
     domain, holder, where = inner(outer, where)
     if domain.shape:
         entry = Slot(where.name, where.index + (0,) * len(domain.shape))
@@ -184,7 +184,7 @@ def moved(loaded: Loaded, start: Values, point: Point, changes: dict[Slot, Any])
         if name not in changed and changed.isdisjoint(needs(loaded.claim, name)):
             continue
         try:
-            domain = domain_of(loaded.claim, name, values, loaded.settings.sizes)
+            domain = loaded.domain(name, values)
             values[name] = changes[Slot(name)] if Slot(name) in changes else domain.decode(start[name])
         except (EmptyDomain, ValueError):
             return None
@@ -200,7 +200,7 @@ def _cell(loaded: Loaded, start: Values, point: Point, axes: list[Axis], at: tup
     stored = moved(loaded, start, point, {axis.slot: value for axis, value in zip(axes, at)})
     if stored is None:
         return Cell(at, "outside")
-    run = evaluate(loaded.claim, lambda: loaded.decode(stored), detailed=True)
+    run = loaded.run(stored)
     return Cell(at, run.outcome, _tightest(run))
 
 

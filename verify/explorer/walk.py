@@ -16,6 +16,7 @@ from verify.report import values
 from verify.report.scope import listed
 from verify.results import FAILING, Example, Values
 
+SHOWN_CHECKS = 3  # of one step
 MAX_FILLINGS = 256  # of the sizes and choices that a step has and the point lacks
 # What a step is said to do, most serious first. The last two mean that it was not run.
 STATES = {
@@ -146,9 +147,9 @@ def _sides(example: Example) -> str:
     texts = [
         ": ".join(filter(None, [check.name, values.comparison_text(check)]))
         + " (the sides are equal)" * check.by_equality
-        for check in statements[:3]
+        for check in statements[:SHOWN_CHECKS]
     ]
-    shown = "; ".join(filter(None, texts)) + "; ..." * (len(statements) > 3)
+    shown = "; ".join(filter(None, texts)) + "; ..." * (len(statements) > SHOWN_CHECKS)
     return f"it needs {shown}" if shown and evidence.outcome == "refuted" else shown
 
 

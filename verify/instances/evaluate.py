@@ -8,7 +8,7 @@ from verify.instances.space import Point, as_arguments
 from verify.language.claims import Claim
 from verify.language.hints import FailedStep
 from verify.language.recorder import UNCHANGED, Recorder, Variant
-from verify.language.statements import STRICT, Comparison
+from verify.language.statements import STRICT, Comparison, Entry
 from verify.numbers.state import LENGTH_PER_BIT, PRECISIONS, Skipped, Tie, Undefined, precision, state
 from verify.results import Outcome
 
@@ -20,6 +20,11 @@ class Run(NamedTuple):
     recorder: Recorder
     ending: BaseException | None  # what stopped the function early
     bits: int
+
+    @property
+    def broken(self) -> list[Entry]:
+        """The statements that are false."""
+        return [entry for entry in self.recorder.entries if entry.kind == "state" and holds(entry.value) is False]
 
     @property
     def strict_tie(self) -> bool:

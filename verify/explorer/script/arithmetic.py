@@ -11,11 +11,10 @@ from typing import Any
 import numpy as np
 
 from verify.explorer.catalogue import Loaded
-from verify.explorer.membership import domain_of
 from verify.explorer.script import helpers, inputs
 from verify.explorer.script.naming import Label, Names
 from verify.explorer.script.source import Body
-from verify.explorer.script.text import NoScript, comment, fresh_name, wrapped
+from verify.explorer.script.text import NoScript, comment, fresh_name, main_function, wrapped
 from verify.instances.space import Space, TooLarge
 from verify.language.recorder import Variant
 from verify.numbers.state import Tie, Undefined, precision
@@ -29,6 +28,8 @@ from verify.trace.tracer import NoTrace, Traced, trace_space
 
 MAX_NODES = 20_000
 SHORT, LONG = 16, 70  # an expression this short is repeated; one this long is named before it is used
+LONGEST = 2000  # and one this long is named at once
+PACKED_WIDTH = 92
 FEW = 4  # more conditions than this on one line of the claim are listed in brief
 LOGIC, SUM, PRODUCT, SIGN, POWER, ATOM = range(6)
 INFIX = {"add": ("+", SUM), "sub": ("-", SUM), "mul": ("*", PRODUCT), "div": ("/", PRODUCT)}
@@ -89,7 +90,7 @@ class _Writer:
                 label = self.names.labels.get(term)
                 # A partial sum that two longer sums share means nothing on its own.
                 shared = self.uses[term] > 1 and term not in roots and (term in self.factors or len(text) > LONG)
-                if len(text) > 2000 or (label and label.rank <= 2) or (len(text) > SHORT and (label or shared)):
+                if len(text) > LONGEST or (label and label.rank <= 2) or (len(text) > SHORT and (label or shared)):
                     self.assign(term)
 
     def _operand(self, term: Term, least: int, continues: bool = False) -> str:
@@ -105,16 +106,9 @@ class _Writer:
         if operation in ("pi", "bool"):
             return "pi" if operation == "pi" else str(node.value), ATOM
         if operation in INFIX:
-            sign, level = INFIX[operation]
-            runs_on = [self.texts[i][1] == level and operation in ("add", "mul") for i in operands]
-            if operation == "mul" and operands[1].operation == "const" or runs_on == [False, True] and level == SUM:
-                operands, runs_on = operands[::-1], runs_on[::-1]
-            left = self._operand(operands[0], level, runs_on[0] or self.texts[operands[0]][1] == level == SUM)
-            return f"{left} {sign} {self._operand(operands[1], level + (not runs_on[1]), runs_on[1])}", level
+            return self._infix(operation, operands)
         if operation in ("min", "max"):
-            runs_on = [i.operation == operation and self.texts[i][0].startswith(f"{operation}(") for i in operands]
-            texts = [self.texts[i][0][4:-1] if on else self._operand(i, LOGIC) for i, on in zip(operands, runs_on)]
-            return f"{operation}({', '.join(texts[:: -1 if runs_on == [False, True] else 1])})", ATOM
+            return self._extreme(operation, operands), ATOM
         if operation == "pow" and operands[1] is constant(Q(1, 2)):
             return f"sqrt({self._operand(operands[0], LOGIC)})", ATOM
         if operation == "pow":
@@ -129,13 +123,31 @@ class _Writer:
         if operation == "where":
             bare = operands[0].operation in RELATIONS
             return f"{texts[1]} if {self.texts[operands[0]][0] if bare else texts[0]} else {texts[2]}", LOGIC
-        if operation in (*RELATIONS, "and", "or", "not"):
-            return f"not {texts[0]}" if len(texts) == 1 else f" {RELATIONS.get(operation, operation)} ".join(
-                texts
-            ), LOGIC
+        if operation == "not":
+            return f"not {texts[0]}", LOGIC
+        if operation in (*RELATIONS, "and", "or"):
+            return f" {RELATIONS.get(operation, operation)} ".join(texts), LOGIC
         if operation != "abs" and operation not in helpers.definitions(numpy=False):
             raise NoScript(f"a script has no form of {operation}")
         return f"{operation}({', '.join(texts)})", ATOM
+
+    def _infix(self, operation: str, operands: list[Term]) -> tuple[str, int]:
+        """A sum or a product runs on without brackets. A longer sum, or a constant factor, comes first."""
+        sign, level = INFIX[operation]
+        runs_on = [self.texts[i][1] == level and operation in ("add", "mul") for i in operands]
+        if operation == "mul" and operands[1].operation == "const" or runs_on == [False, True] and level == SUM:
+            operands, runs_on = operands[::-1], runs_on[::-1]
+        left = self._operand(operands[0], level, runs_on[0] or self.texts[operands[0]][1] == level == SUM)
+        return f"{left} {sign} {self._operand(operands[1], level + (not runs_on[1]), runs_on[1])}", level
+
+    def _extreme(self, operation: str, operands: list[Term]) -> str:
+        """Nested calls of min, or of max, become one."""
+        opening = f"{operation}("
+        runs_on = [i.operation == operation and self.texts[i][0].startswith(opening) for i in operands]
+        texts = [
+            self.texts[i][0][len(opening) : -1] if on else self._operand(i, LOGIC) for i, on in zip(operands, runs_on)
+        ]
+        return f"{opening}{', '.join(texts[::-1] if runs_on == [False, True] else texts)})"
 
     def condition(self, term: Term, named_sides: bool) -> str:
         """In the form that prints its sides."""
@@ -180,7 +192,7 @@ class _Writer:
 def _packed(start: str, items: list[str], end: str) -> list[str]:
     lines = [start]
     for item in items:
-        if len(lines) == 1 or len(lines[-1]) + len(item) > 92:
+        if len(lines) == 1 or len(lines[-1]) + len(item) > PACKED_WIDTH:
             lines.append("   ")
         lines[-1] += f" {item},"
     return [*lines, end]
@@ -233,7 +245,7 @@ def _groups(taken: list[tuple[int, Step, bool]], names: Names) -> list[tuple[str
 def arithmetic_body(loaded: Loaded, example: Example, fix_integers: bool) -> Body:
     """`fix_integers` treats the `Integers` as sizes, for a claim that loops over one. Raises NoScript."""
     claim, point, names = loaded.claim, loaded.decode(example.values), Names(loaded.claim.code)
-    domains = {name: domain_of(claim, name, point, loaded.settings.sizes) for name in point}
+    domains = {name: loaded.domain(name, point) for name in point}
     case = {n: point[n] for n, d in domains.items() if d.structural or (fix_integers and d.integer)}
     try:
         with names.watching():
@@ -272,5 +284,4 @@ def arithmetic_body(loaded: Loaded, example: Example, fix_integers: bool) -> Bod
         lines += ["", *comment(f"At these sizes, {constants}.")]
     for group in groups:
         writer.check(*group)
-    lines += [*writer.lines, "conclude()"]
-    return Body("\n".join(["def main():", *(f"    {line}".rstrip() for line in lines)]).replace("\n\n\n", "\n\n"), [])
+    return Body(main_function(lines + writer.lines).replace("\n\n\n", "\n\n"), [])

@@ -30,6 +30,7 @@ from verify.results import FAILING, Example
 
 FORMS = ("auto", "source", "arithmetic")
 DIGITS = (50, 400, 3000)  # tried in turn, since a violation may be tiny
+AGREEING_DIGITS, ZERO_DIGITS = 20, 40  # that a rounded side must share with ours; with zero
 TIMEOUT = 30  # seconds for one run of a script
 
 
@@ -173,7 +174,7 @@ def _run(text: str, libraries: bool, **options: str) -> dict[str, Any]:
 def _agrees(reply: dict[str, Any], run: Run, rounded: bool) -> bool:
     """Whether the script shows the sides of what fails. Raises NoScript unless it found what the kernel did."""
     entries, checks = run.recorder.entries, reply["checks"]
-    failing = {entry.name for entry in entries if entry.kind == "state" and holds(entry.value) is False}
+    failing = {entry.name for entry in run.broken}
     broken = {kind: {name for k, name, truth, _ in checks if k == kind and not truth} for kind, *_ in checks}
     stopped = any(entry.kind == "assume" and not holds(entry.value) for entry in entries)
     if broken.get("claim", set()) != failing or "VIOLATED" not in reply["printed"]:
@@ -211,4 +212,8 @@ def _close(theirs: Any, ours: Any, rounded: bool) -> bool:
     if type(theirs) is Q and type(ours) in (int, Q) and not rounded:
         return bool(theirs == ours)
     x, y = enclosure(theirs), enclosure(ours)
-    return bool(x.overlaps(y) or abs(x - y) < abs(y) * arb(10) ** -20 or (y.is_zero() and abs(x) < arb(10) ** -40))
+    return bool(
+        x.overlaps(y)
+        or abs(x - y) < abs(y) * arb(10) ** -AGREEING_DIGITS
+        or (y.is_zero() and abs(x) < arb(10) ** -ZERO_DIGITS)
+    )

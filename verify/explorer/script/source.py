@@ -14,10 +14,9 @@ import numpy as np
 from verify.exact.rewrite import RELATIONS
 from verify.exact.syntax import last_name
 from verify.explorer.catalogue import Loaded
-from verify.explorer.membership import domain_of
 from verify.explorer.script import helpers, inputs
 from verify.explorer.script.orbits import lambda_text
-from verify.explorer.script.text import Editor, NoScript, joined
+from verify.explorer.script.text import Editor, NoScript, joined, main_function
 from verify.instances.space import orbit_of
 from verify.language.claims import Claim
 from verify.loading.loader import root_of
@@ -25,14 +24,11 @@ from verify.loading.source_text import names_changed, names_read, parsed, whole_
 from verify.results import Example
 from verify.usercode.sources import PREFIX
 
+ELEMENTARY = "sqrt exp log log2 sin cos tan asin acos atan sinh cosh tanh"
 # Library functions that are exact only in a claim file, by the helper that stands for each.
 STAND_INS = {
     id(getattr(library, name)): name
-    for library, names in [
-        (np, "sqrt exp log log2 sin cos tan asin acos atan sinh cosh tanh"),
-        (math, "sqrt exp log log2 sin cos tan asin acos atan sinh cosh tanh"),
-        (np.linalg, "det inv matrix_rank"),
-    ]
+    for library, names in [(np, ELEMENTARY), (math, ELEMENTARY), (np.linalg, "det inv matrix_rank")]
     for name in names.split()
 }
 
@@ -210,7 +206,7 @@ def source_body(loaded: Loaded, example: Example, numpy: bool) -> Body:
     if getattr(module, claim.name, None) is not claim or function is not claim.function or function.__closure__:
         raise NoScript("it is not a plain function at the top level of its file")
     bundle.add(module, claim.name)
-    domains = {name: domain_of(claim, name, point, loaded.settings.sizes) for name in point}
+    domains = {name: loaded.domain(name, point) for name in point}
     lines = ["# The counterexample."]
     for name, value in point.items():
         lines += inputs.assignment(name, domains[name], value, numpy, bundle.function_name)
@@ -225,8 +221,7 @@ def source_body(loaded: Loaded, example: Example, numpy: bool) -> Body:
         lines += ['    print("The claim is undefined here:", repr(error))', "    require(False)"]
     else:
         lines.append(call)
-    main = "\n".join(["def main():", *(f"    {line}".rstrip() for line in [*lines, "conclude()"])])
-    return Body(joined([*bundle.code(), main]), list(bundle.imports), numpy)
+    return Body(joined([*bundle.code(), main_function(lines)]), list(bundle.imports), numpy)
 
 
 def _site(node: Any) -> tuple[int, ...]:

@@ -3,7 +3,7 @@
 import ast
 import builtins
 import textwrap
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from itertools import accumulate
 from typing import Any
 
@@ -54,6 +54,10 @@ def joined(statements: list[str]) -> str:
     return text
 
 
+def main_function(lines: list[str]) -> str:
+    return "\n".join(["def main():", *(f"    {line}".rstrip() for line in [*lines, "conclude()"])])
+
+
 def comment(text: str) -> list[str]:
     lines = visible(text).split("\n")
     return [f"# {piece}" for line in lines for piece in textwrap.wrap(line, WIDTH - 6, break_long_words=False)]
@@ -72,7 +76,7 @@ def wrapped(start: str, code: str, end: str = "", bracket: bool = True) -> list[
     return [start + "(" * bracket, *("    " + line.replace("\0", " ") for line in lines), ")" * bracket + end]
 
 
-def fresh_name(name: str, taken: Mapping[str, Any] | set[str]) -> str:
+def fresh_name(name: str, taken: set[str]) -> str:
     candidate, number = name, 1
     while candidate in taken or hasattr(builtins, candidate):
         number += 1
