@@ -9,6 +9,7 @@ from tests.fixtures.driving import FIXTURES
 from verify.errors import UsageError
 from verify.files import write_together
 from verify.results import encode_results, read_results, write_results
+from verify.store.replaying import certificates_path
 
 STORED = FIXTURES / "format_1.json"
 TEXT = STORED.read_text(encoding="utf-8")
@@ -108,3 +109,8 @@ def test_long_names_that_begin_alike_are_written_apart(tmp_path):
     contents = {tmp_path / f"{'r' * 100}.certificates": b"proofs", tmp_path / f"{'r' * 100}.json": b"results"}
     write_together(contents)
     assert {file: file.read_bytes() for file in tmp_path.iterdir()} == contents
+
+
+def test_results_that_differ_only_in_their_suffix_keep_their_own_certificates(tmp_path):
+    names = [certificates_path(tmp_path / name).name for name in ("run.1", "run.2", "run.json")]
+    assert names == ["run.1.certificates", "run.2.certificates", "run.certificates"]

@@ -38,7 +38,7 @@ def orbit_and_rates():
 @plot(prop_1, "Lipschitz constants by size", x_label="variables n", y_label="slope of h", log_y=True)
 def constants_and_slopes(results):
     """Two letters, and a fitness whose greatest value is twice its least. Each point is a constant that the
-    search refuted with a witness, so the best constant lies between it and the sharp bound."""
+    search refuted with a witness, so the best constant is at least this. Our smaller bound is tested, not proved."""
     sizes, R = range(1, 5), 2
     yield Series("the paper's $K_2$", sizes, [K_2(n, 2, R) for n in sizes])
     yield Series("the sharp constant", sizes, [sharp_constant(n, 2, R) for n in sizes], style="dashed")
@@ -56,7 +56,7 @@ def constants_and_slopes(results):
     log_y=True,
 )
 def share_of_each_bound(results):
-    """The largest ratio of the two sides that the search reached, over any fitness and any number of letters.
+    """The largest ratio of the two sides that the search reached, among the instances and sizes that it tried.
     A ratio of 1 means that the bound is attained. A constant fitness already attains the sharp one, so the
     plot of constants by size, at $R = 2$, is the harder test of it."""
     for label, name in ("the paper's $K_2$", "park.prop_1"), ("the sharp constant", "park.sharp_lipschitz"):

@@ -36,7 +36,8 @@ class Replayed(NamedTuple):
 
 
 def certificates_path(results: Path) -> Path:
-    return results.with_suffix(".certificates")
+    """Only `.json` is dropped, so that `run.1` and `run.2` do not share one."""
+    return results.with_name(results.name.removesuffix(".json") + ".certificates")
 
 
 def read_certificates(results: Path) -> Certificates | None:
