@@ -8,9 +8,10 @@ from tests.provers.graphs import Graph, build
 from verify.kernel.algebra import moves, orthant
 from verify.kernel.algebra.polynomials import ring_of, written
 from verify.kernel.algebra.radicals import Radical, absolute, joined
-from verify.kernel.algebra.system import NEGATIVE, NONNEGATIVE, NONPOSITIVE, POSITIVE, ZERO, System, fact_of
+from verify.kernel.algebra.system import System, fact_of
 from verify.kernel.algebra.translation import Translation
 from verify.kernel.proofs import Rejected, Work
+from verify.kernel.sign_sets import NEGATIVE, NONNEGATIVE, NONPOSITIVE, POSITIVE, ZERO
 from verify.kernel.theorem import check
 from verify.terms.goal import Goal, Step
 from verify.terms.term import variable

@@ -8,7 +8,7 @@ from fractions import Fraction
 import pytest
 
 from verify.kernel.proofs import Rejected
-from verify.kernel.signs.polynomials import NEGATIVE, NONNEGATIVE, NONPOSITIVE, POSITIVE, ZERO
+from verify.kernel.sign_sets import NEGATIVE, NONNEGATIVE, NONPOSITIVE, POSITIVE, ZERO
 
 from ..provers.graphs import EVERYTHING, Graph, build, check_certificate, dot, find_certificate, near_misses
 

@@ -17,12 +17,11 @@ from verify.instances.space import Space
 from verify.numbers.state import Untraceable
 from verify.terms.goal import Step
 from verify.terms.operations import OPERATIONS
-from verify.terms.term import TRUE, Term, constant, subterms
+from verify.terms.term import TRUE, ZERO, Term, fixed_exponent, subterms
 from verify.trace.symbols import Builder
 from verify.trace.tracer import Traced
 
 TWO_OUTPUTS = range(op.WIDEN, op.GUARD + 1)
-ZERO = constant(0)
 
 
 @dataclass
@@ -127,7 +126,7 @@ class _Lowering:
                 return arithmetic.literal(1.0 if term.value else -1.0)
             case "div":
                 return self._divide(term, *operands)
-            case "pow" if (exponent := term.arguments[1].rational) is not None and exponent.denominator <= 2:
+            case "pow" if (exponent := fixed_exponent(term)) is not None and exponent.denominator <= 2:
                 base = operands[0] if exponent.denominator == 1 else arithmetic.sqrt(operands[0])
                 return arithmetic.whole_power(base, exponent.numerator)
             case "lt" | "le":

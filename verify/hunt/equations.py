@@ -14,8 +14,8 @@ from flint import arb
 from verify.numbers.formulas import operated
 from verify.numbers.solutions import UNKNOWN, Solution, enclosed, evaluated
 from verify.numbers.values import Q, apply, approximate, enclosure
-from verify.terms.calculus import ONE, ZERO, dependents, negative, plus, times
-from verify.terms.term import Term, constant, equal, make, subterms
+from verify.terms.calculus import dependents, negative, plus, times
+from verify.terms.term import ONE, ZERO, Term, constant, equal, make, subterms
 
 MAX_DEGREE = 12
 STEPS = [2.0**k for k in (-30, *range(-4, 12))]  # from its own value, as parts of it, in search of a change of sign

@@ -20,10 +20,10 @@ from verify.instances.space import Point, Space
 from verify.numbers.identities import Irrational
 from verify.numbers.state import Tie, Undefined
 from verify.numbers.values import Ball, Q
-from verify.terms.calculus import ONE, derivative
+from verify.terms.calculus import derivative
 from verify.terms.goal import Goal, Step
 from verify.terms.operations import OPERATIONS
-from verify.terms.term import TRUE, Term, substitute, subterms, variable
+from verify.terms.term import ONE, TRUE, Term, substitute, subterms, variable
 from verify.trace.interpret import Interpreter
 from verify.trace.tracer import Traced
 

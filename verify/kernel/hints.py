@@ -3,7 +3,7 @@
 from collections.abc import Container, Iterator
 from dataclasses import replace
 
-from verify.kernel.proofs import Checking, Proof, Rejected, as_index, as_list
+from verify.kernel.proofs import Checking, Proof, Rejected, as_indices
 from verify.terms.goal import Goal, Step
 from verify.terms.operations import OPERATIONS
 from verify.terms.term import TRUE, Term, substitute, subterms
@@ -11,7 +11,7 @@ from verify.terms.term import TRUE, Term, substitute, subterms
 
 def check_hints(goal: Goal, proof: Proof, checking: Checking) -> None:
     """{"by": "hints", "cited": [the positions of the "cite" steps that it uses], "proof": of the unfolded goal}."""
-    cited = {as_index(position, len(goal.steps)) for position in as_list(proof.get("cited"))}
+    cited = set(as_indices(proof.get("cited"), len(goal.steps)))
     for position in cited:
         if (citation := goal.steps[position].citation) is None:
             raise Rejected("a step that it cites is no citation")

@@ -3,16 +3,19 @@
 import gzip
 import io
 import zlib
-from collections.abc import Callable, Mapping
-from typing import Any, NamedTuple
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from typing import Any, NamedTuple, TypeVar
 
 import msgspec
 
 from verify.results import Trust
+from verify.terms.binders import BINDERS
 from verify.terms.goal import Goal
+from verify.terms.term import Term
 
 MAX_PROOF_BYTES = 200_000_000
 Proof = dict[str, Any]  # its member "by" names a rule, and the others are for that rule
+Part = TypeVar("Part")
 
 
 class Rejected(Exception):
@@ -76,6 +79,28 @@ def as_index(data: Any, count: int) -> int:
     if type(data) is not int or not 0 <= data < count:
         raise Rejected("an index is not an integer in range")
     return data
+
+
+def as_indices(data: Any, count: int) -> list[int]:
+    return [as_index(index, count) for index in as_list(data)]
+
+
+def with_proofs(parts: Iterable[Part], proofs: Any) -> Iterator[tuple[Part, Any]]:
+    """Each thing that is left to show, with its own proof. None may go without."""
+    parts = list(parts)
+    return zip(parts, as_list(proofs, len(parts)))
+
+
+def one_step(goal: Goal) -> tuple[list[Term], Term]:
+    """The domain and the hypotheses of a goal that has one thing to prove, and that thing."""
+    if not goal.steps or goal.steps[-1].kind == "assume" or any(step.kind != "assume" for step in goal.steps[:-1]):
+        raise Rejected("the rule needs a goal whose last step alone is to be proved")
+    return [*goal.domain, *(step.condition for step in goal.steps[:-1])], goal.steps[-1].condition
+
+
+def refuse_binders(terms: Iterable[Term]) -> None:
+    if any(term.operation in BINDERS or term.operation == "bound" for term in terms):
+        raise Rejected("the goal has a sum or a product of any length")
 
 
 def packed(proof: Proof) -> bytes:

@@ -5,7 +5,7 @@ from verify.kernel.algebra.moves import check_algebra
 from verify.kernel.analysis.checker import check_analysis
 from verify.kernel.every_size.checker import check_by_facts, check_by_induction
 from verify.kernel.hints import check_hints
-from verify.kernel.proofs import Checking, Proof, Rule, as_list
+from verify.kernel.proofs import Checking, Proof, Rule, with_proofs
 from verify.kernel.separation import check_separation
 from verify.kernel.signs.checker import check_signs
 from verify.terms.goal import Goal
@@ -13,8 +13,7 @@ from verify.terms.goal import Goal
 
 def _check_steps(goal: Goal, proof: Proof, checking: Checking) -> None:
     """Each step has a proof of its own: {"by": "steps", "proofs": [...]}."""
-    obligations = list(goal.obligations())
-    for obligation, own in zip(obligations, as_list(proof.get("proofs"), len(obligations))):
+    for obligation, own in with_proofs(goal.obligations(), proof.get("proofs")):
         checking.require(obligation, own)
 
 

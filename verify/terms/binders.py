@@ -9,7 +9,7 @@ from functools import lru_cache, reduce
 from typing import Any, NamedTuple
 
 from verify.terms.operations import OPERATIONS
-from verify.terms.term import ENDLESS, TRUE, Term, as_term, make
+from verify.terms.term import ENDLESS, Term, as_term, make
 
 REMEMBERED = 2**17  # results of each function that is asked about the same subterms again and again
 BINDERS = frozenset(name for name, row in OPERATIONS.items() if row.kind == "binder")
@@ -128,11 +128,6 @@ def throughout(scopes: Sequence[Scope], condition: Term) -> Term:
     for limit, index in reversed(scopes):
         condition = ~limit | condition if index is None else bind("every", limit, index, condition)
     return condition
-
-
-def all_of(conditions: Iterable[Term]) -> Term:
-    first, *rest = list(conditions) or [TRUE]
-    return reduce(Term.__and__, rest, first)
 
 
 def replacing(arguments: Iterable[Argument]) -> Callable[[Term], Term]:

@@ -2,9 +2,7 @@
 
 from collections.abc import Callable
 
-from verify.terms.term import Term, constant, make, subterms
-
-ZERO, ONE = constant(0), constant(1)
+from verify.terms.term import ONE, ZERO, Term, constant, make, subterms
 
 # The derivative of y = f(x), in terms of y and x.
 SLOPES: dict[str, Callable[[Term, Term], Term]] = {

@@ -121,7 +121,7 @@ def variable(index: int, integer: bool = False) -> Term:
 
 
 TRUE, FALSE, PI = make("bool", value=True), make("bool", value=False), make("pi")
-ENDLESS = make("endless")
+ZERO, ONE, ENDLESS = constant(0), constant(1), make("endless")
 
 
 def as_term(x: Term | bool | Rational | int) -> Term:
@@ -132,6 +132,16 @@ def as_term(x: Term | bool | Rational | int) -> Term:
 
 def equal(a: Any, b: Any) -> Term:
     return make("eq", as_term(a), as_term(b))
+
+
+def fixed_exponent(term: Term) -> Fraction | None:
+    """Of a power whose exponent is a constant."""
+    return term.arguments[1].rational if term.operation == "pow" else None
+
+
+def is_algebraic(term: Term) -> bool:
+    """Whether its outermost operation is."""
+    return OPERATIONS[term.operation].rational or fixed_exponent(term) is not None
 
 
 def subterms(roots: Iterable[Term], known: Container[Term] = ()) -> list[Term]:

@@ -20,20 +20,10 @@ from verify.kernel.algebra.polynomials import (
 )
 from verify.kernel.algebra.roots import on_orthant, solved
 from verify.kernel.algebra.squares import check_squares
-from verify.kernel.algebra.system import (
-    ANY,
-    NEGATIVE,
-    NONNEGATIVE,
-    NONZERO,
-    POSITIVE,
-    ZERO,
-    Fact,
-    System,
-    fact_of,
-    multiplied,
-)
+from verify.kernel.algebra.system import Fact, System, fact_of
 from verify.kernel.algebra.translation import Case, Translation
-from verify.kernel.proofs import Checking, Proof, Rejected, as_index, as_list
+from verify.kernel.proofs import Checking, Proof, Rejected, as_index, as_indices, as_list, with_proofs
+from verify.kernel.sign_sets import ANY, NEGATIVE, NONNEGATIVE, NONZERO, POSITIVE, ZERO, multiplied
 from verify.terms.goal import Goal
 
 
@@ -48,8 +38,7 @@ def _check_case(case: Case, proof: Any) -> None:
         check_refutation(case.system, proof)
         return
     position, proofs = as_list(data, 2)
-    cases = list(case.split(as_index(position, len(case.choices))))
-    for part, own in zip(cases, as_list(proofs, len(cases))):
+    for part, own in with_proofs(case.split(as_index(position, len(case.choices))), proofs):
         _check_case(part, own)
 
 
@@ -63,12 +52,11 @@ def check_refutation(system: System, proof: Any) -> None:
     elif name == "orthant":
         argument, proofs = as_list(data, 2)
         ring, sums = on_orthant(system, argument)
-        for part, own in zip(sums, as_list(proofs, len(sums))):
+        for part, own in with_proofs(sums, proofs):
             check_nonnegative(part, ring, own, system.work)
     elif name in MOVES:
         argument, proofs = as_list(data, 2)
-        left = list(MOVES[name](system, argument))
-        for remaining, own in zip(left, as_list(proofs, len(left))):
+        for remaining, own in with_proofs(MOVES[name](system, argument), proofs):
             check_refutation(remaining, own)
     else:
         raise Rejected("a move is unknown")
@@ -97,7 +85,7 @@ def define(system: System, data: Any) -> Iterator[System]:
 
 def scale(system: System, data: Any) -> Iterator[System]:
     """unknowns: each is multiplied by one new, positive unknown. A solution remains, with 1 for that."""
-    chosen = [as_index(unknown, system.ring.nvars()) for unknown in as_list(data)]
+    chosen = as_indices(data, system.ring.nvars())
     ring = ring_of(system.ring.nvars() + 1)
     *old, new = ring.gens()
     values = [new * unknown if i in chosen else unknown for i, unknown in enumerate(old)]
@@ -107,7 +95,7 @@ def scale(system: System, data: Any) -> Iterator[System]:
 def inflate(system: System, data: Any) -> Iterator[System]:
     """[unknowns, k]: each is nonnegative, so it is the k-th power of a nonnegative unknown, which takes its place."""
     chosen, exponent = as_list(data, 2)
-    chosen = [as_index(unknown, system.ring.nvars()) for unknown in as_list(chosen)]
+    chosen = as_indices(chosen, system.ring.nvars())
     if as_index(exponent, MAX_DEGREE) == 0 or any(system.unknown_signs[i] & NEGATIVE for i in chosen):
         raise Rejected("an unknown may not be such a power")
     values = [unknown**exponent if i in chosen else unknown for i, unknown in enumerate(system.unknowns)]

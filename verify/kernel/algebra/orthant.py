@@ -4,13 +4,13 @@ Each move gives the sums that are left to show. A proof is a list: the move's na
 """
 
 import itertools
-import math
 from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
 from typing import Any
 
 from verify.kernel.algebra.polynomials import (
     MAX_DEGREE,
+    PRODUCTS_PER_UNIT,
     Polynomial,
     Ring,
     as_move,
@@ -21,10 +21,22 @@ from verify.kernel.algebra.polynomials import (
     product,
     times,
 )
-from verify.kernel.algebra.radicals import Base, Powers, Radical, Sum, absolute, bases_of, collected, joined, sum_times
+from verify.kernel.algebra.radicals import (
+    Base,
+    Powers,
+    Radical,
+    Sum,
+    absolute,
+    bases_of,
+    collected,
+    index_of,
+    joined,
+    sum_times,
+)
 from verify.kernel.algebra.squares import check_squares
-from verify.kernel.algebra.system import NEGATIVE, POSITIVE, Fact, System, fact_of
-from verify.kernel.proofs import Rejected, Work, as_index, as_list
+from verify.kernel.algebra.system import Fact, System, fact_of
+from verify.kernel.proofs import Rejected, Work, as_index, as_indices, as_list, with_proofs
+from verify.kernel.sign_sets import NEGATIVE, POSITIVE
 
 MAX_ORDERED = 7
 
@@ -40,8 +52,7 @@ def check_nonnegative(radicals: Sum, ring: Ring, proof: Any, work: Work) -> None
         check_squares(negative_somewhere(radicals[0].coefficient, work), as_list(data, 1)[0])
     elif name in MOVES:
         argument, proofs = as_list(data, 2)
-        left = list(MOVES[name](radicals, ring, argument, work))
-        for part, own in zip(left, as_list(proofs, len(left))):
+        for part, own in with_proofs(MOVES[name](radicals, ring, argument, work), proofs):
             check_nonnegative(part, ring, own, work)
     else:
         raise Rejected("a move is unknown")
@@ -63,7 +74,7 @@ def substituted(radicals: Sum, values: Sequence[Polynomial], work: Work) -> Sum:
     A positive factor is dropped from the result.
     """
     images: dict[Base, Powers] = {}
-    for base in sorted({base for radical in radicals for base in radical.powers}):
+    for base in bases_of(radicals):
         image = composed(base.polynomial, values, work)
         images[base] = absolute(image, [image], work)
     terms = []
@@ -81,7 +92,7 @@ def order(radicals: Sum, ring: Ring, data: Any, work: Work) -> Iterator[Sum]:
     Where x ≥ y ≥ z, they are put as ax + by + cz, by + cz and cz, for the weights a, b and c.
     """
     chosen, weights = as_list(data, 2)
-    chosen = [as_index(unknown, ring.nvars()) for unknown in as_list(chosen)]
+    chosen = as_indices(chosen, ring.nvars())
     if len(set(chosen)) != len(chosen) or len(chosen) > MAX_ORDERED:
         raise Rejected("an unknown is ordered twice, or too many are")
     weights = _as_weights(weights, len(chosen))
@@ -121,7 +132,7 @@ def divide(radicals: Sum, ring: Ring, data: Any, work: Work) -> Iterator[Sum]:
         raise Rejected("a divisor is zero")
     quotients = []
     for coefficient, powers in radicals:
-        work.charge(len(coefficient) * (1 + len(divisor) // 40))
+        work.charge(len(coefficient) * (1 + len(divisor) // PRODUCTS_PER_UNIT))
         quotient, remainder = divmod(coefficient, divisor)
         if not remainder.is_zero():
             raise Rejected("a division leaves a remainder")
@@ -138,7 +149,7 @@ def compare_powers(radicals: Sum, ring: Ring, data: Any, work: Work) -> Iterator
     exponent, positions = as_list(data, 2)
     if as_index(exponent, MAX_DEGREE) == 0:
         raise Rejected("an exponent is zero")
-    positions = [as_index(position, len(radicals)) for position in as_list(positions)]
+    positions = as_indices(positions, len(radicals))
     larger = [term for i, term in enumerate(radicals) if i in positions]
     smaller = [Radical(-term.coefficient, term.powers) for i, term in enumerate(radicals) if i not in positions]
     yield collected(larger, work)[0]
@@ -155,7 +166,7 @@ def bound(radicals: Sum, ring: Ring, data: Any, work: Work) -> Iterator[Sum]:
     That leaves the new sum, and each coefficient with a guess, times its sign.
     """
     multiplier, guesses = as_list(data, 2)
-    known, powers = bases_of(radicals), Powers()
+    known, powers = [base.polynomial for base in bases_of(radicals)], Powers()
     for pair in as_list(multiplier):
         base, exponent = as_list(pair, 2)
         exponent = as_rational(exponent)
@@ -182,7 +193,7 @@ def _bounded(root: Powers, guess: Powers, below: bool, ring: Ring, work: Work) -
     """By AM–GM, r ≤ w(q − 1 + (r/w)^q)/q for any w > 0. The same of 1/r and 1/w bounds r below."""
     side = -1 if below else 1
     quotient = joined(root, guess, -1)
-    q = math.lcm(*(exponent.denominator for exponent in quotient.values()))
+    q = index_of(quotient)
     ratio = {base: int(side * q * exponent) for base, exponent in quotient.items()}
     top = product(ring, [(base.polynomial, k) for base, k in ratio.items() if k > 0], work)
     bottom = product(ring, [(base.polynomial, -k) for base, k in ratio.items() if k < 0], work)

@@ -81,7 +81,7 @@ def _is_known(a: Polynomial, nonnegative: Sequence[Polynomial]) -> bool:
 def collected(radicals: Iterable[Radical], work: Work) -> tuple[Sum, Powers]:
     """A sum whose exponents lie between 0 and 1, with like terms joined; and the powers that were taken out of it."""
     radicals = [radical for radical in radicals if not radical.coefficient.is_zero()]
-    bases = sorted({base for radical in radicals for base in radical.powers})
+    bases = bases_of(radicals)
     work.charge(2 * CALL * len(radicals) * (1 + len(bases)))
     shared = {base: min(radical.powers.get(base, Fraction(0)) for radical in radicals) for base in bases}
     coefficients: dict[tuple[tuple[Base, Fraction], ...], Polynomial] = {}
@@ -102,9 +102,14 @@ def sum_times(a: Sum, b: Sum, work: Work) -> Sum:
     return [Radical(term.coefficient, joined(term.powers, shared)) for term in terms]
 
 
-def bases_of(radicals: Sum) -> list[Polynomial]:
-    return [base.polynomial for base in sorted({base for radical in radicals for base in radical.powers})]
+def bases_of(radicals: Sum) -> list[Base]:
+    return sorted({base for radical in radicals for base in radical.powers})
 
 
 def polynomials_of(radicals: Sum) -> list[Polynomial]:
-    return [*(radical.coefficient for radical in radicals), *bases_of(radicals)]
+    return [*(radical.coefficient for radical in radicals), *(base.polynomial for base in bases_of(radicals))]
+
+
+def index_of(root: Powers) -> int:
+    """The least q for which its q-th power is rational."""
+    return math.lcm(*(exponent.denominator for exponent in root.values()))

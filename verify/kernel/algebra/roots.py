@@ -3,18 +3,11 @@
 from fractions import Fraction
 from typing import Any
 
-from verify.kernel.algebra.polynomials import (
-    Polynomial,
-    Ring,
-    as_polynomial,
-    by_powers,
-    degree,
-    ring_of,
-    unknowns_of,
-)
+from verify.kernel.algebra.polynomials import Polynomial, Ring, as_polynomial, by_powers, degree, ring_of, unknowns_of
 from verify.kernel.algebra.radicals import Powers, Radical, Sum, absolute, collected, joined
-from verify.kernel.algebra.system import NEGATIVE, POSITIVE, ZERO, System
+from verify.kernel.algebra.system import System
 from verify.kernel.proofs import Rejected, as_index, as_list
+from verify.kernel.sign_sets import NEGATIVE, POSITIVE, ZERO
 
 
 def solved(system: System, position: Any, unknown: Any) -> tuple[int, Polynomial, Polynomial]:

@@ -5,8 +5,9 @@ from typing import Any
 from flint import fmpq
 
 from verify.kernel.algebra.polynomials import Polynomial, as_polynomial, as_rational, times
-from verify.kernel.algebra.system import NEGATIVE, POSITIVE, ZERO, System, multiplied
+from verify.kernel.algebra.system import System
 from verify.kernel.proofs import Rejected, Work, as_list
+from verify.kernel.sign_sets import NEGATIVE, POSITIVE, ZERO, multiplied
 
 BITS_PER_UNIT = 400
 

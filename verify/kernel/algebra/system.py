@@ -8,32 +8,7 @@ from typing import NamedTuple
 
 from verify.kernel.algebra.polynomials import CALL, Factors, Polynomial, Ring, factored, product
 from verify.kernel.proofs import Work
-
-# A set of signs is a mask.
-NEGATIVE, ZERO, POSITIVE = 1, 2, 4
-NONPOSITIVE, NONZERO, NONNEGATIVE, ANY = NEGATIVE | ZERO, NEGATIVE | POSITIVE, ZERO | POSITIVE, 7
-
-
-def negated(signs: int) -> int:
-    return signs & ZERO | (POSITIVE if signs & NEGATIVE else 0) | (NEGATIVE if signs & POSITIVE else 0)
-
-
-def multiplied(a: int, b: int) -> int:
-    return (b if a & POSITIVE else 0) | (negated(b) if a & NEGATIVE else 0) | (ZERO if a & ZERO and b else 0)
-
-
-def raised(signs: int, exponent: int) -> int:
-    """To a positive power."""
-    return signs if exponent % 2 else signs & ZERO | (POSITIVE if signs & NONZERO else 0)
-
-
-def added(a: int, b: int) -> int:
-    if ZERO in (a, b):
-        return b if a == ZERO else a
-    for side, strict in ((NONNEGATIVE, POSITIVE), (NONPOSITIVE, NEGATIVE)):
-        if not (a | b) & ~side:
-            return (a | b) & strict | a & b & ZERO
-    return ANY
+from verify.kernel.sign_sets import ANY, NEGATIVE, NONZERO, POSITIVE, ZERO, added, multiplied, negated, raised
 
 
 class Fact(NamedTuple):

@@ -11,11 +11,12 @@ from typing import NamedTuple
 from flint import fmpq
 
 from verify.kernel.algebra.polynomials import MAX_DEGREE, Polynomial, power, ring_of, times
-from verify.kernel.algebra.system import ANY, NEGATIVE, NONPOSITIVE, POSITIVE, ZERO, Fact, System, fact_of
-from verify.kernel.proofs import Rejected, Work
+from verify.kernel.algebra.system import Fact, System, fact_of
+from verify.kernel.proofs import Rejected, Work, one_step, refuse_binders
+from verify.kernel.sign_sets import ANY, NEGATIVE, NONPOSITIVE, POSITIVE, ZERO
 from verify.terms.goal import Goal
 from verify.terms.operations import OPERATIONS
-from verify.terms.term import Term, as_term, equal, subterms
+from verify.terms.term import Term, as_term, equal, fixed_exponent, subterms
 
 COMPARISONS = {"lt": NEGATIVE, "le": NONPOSITIVE, "eq": ZERO}  # the signs of the left side less the right
 ARITHMETIC = ("const", "add", "sub", "mul", "div", "neg")
@@ -74,11 +75,9 @@ class Translation:
     """The ring grows no more after it is made, so it has room for an unknown for each term that may need one."""
 
     def __init__(self, goal: Goal, work: Work) -> None:
-        if not goal.steps or any(step.kind != "assume" for step in goal.steps[:-1]) or goal.steps[-1].kind == "assume":
-            raise Rejected("the goal is not one step under hypotheses")
+        hypotheses, conclusion = one_step(goal)
         work.charge(UNITS_PER_TERM * len(goal.terms))
-        if any(OPERATIONS[term.operation].kind == "binder" or term.operation == "bound" for term in goal.terms):
-            raise Rejected("the goal has a sum or a product of any length")
+        refuse_binders(goal.terms)
         self.work = work
         self.ring = ring_of(_room(goal.terms))
         self.one = self.ring.constant(1)
@@ -86,9 +85,9 @@ class Translation:
         self.values: dict[Term, Ratio] = {}
         self.conditions: dict[tuple[Term, bool], Conjunction] = {}
         self.case = Case(System(self.ring, [], work), [])
-        for hypothesis in (*goal.domain, *(step.condition for step in goal.steps[:-1])):
+        for hypothesis in hypotheses:
             self._assume(hypothesis)
-        failure = self._condition(goal.steps[-1].condition, False)
+        failure = self._condition(conclusion, False)
         self.case = self.case.assuming(_failing(failure))
 
     def _assume(self, condition: Term) -> None:
@@ -168,7 +167,7 @@ class Translation:
 
 def _root_of(term: Term) -> Term | None:
     """Of x^(p/q) with q > 1, the root x^(1/q), whose p-th power it is wherever it is defined."""
-    exponent = term.arguments[1].rational
+    exponent = fixed_exponent(term)
     if exponent is None or exponent.denominator == 1:
         return None
     if exponent.denominator > MAX_DEGREE:
@@ -212,7 +211,7 @@ def _room(terms: list[Term]) -> int:
     """Enough unknowns for most goals: a quotient seldom needs one."""
     atoms = quotients = 0
     for term in terms:
-        exponent = term.arguments[1].rational if term.operation == "pow" else None
+        exponent = fixed_exponent(term)
         quotients += term.operation in ("div", "floordiv", "log") or (exponent is not None and exponent < 0)
         if exponent is None or exponent.denominator > 1:
             atoms += term.operation not in ARITHMETIC and not OPERATIONS[term.operation].condition

@@ -1,16 +1,15 @@
 """Derivatives and series of terms, and the conditions under which a term is defined, continuous or smooth."""
 
 from collections.abc import Container, Iterable
-from fractions import Fraction
 from typing import Any
 
 from flint import arb, arb_series, fmpq
 
 from verify.kernel.proofs import Rejected
+from verify.terms.calculus import dependents
 from verify.terms.operations import OPERATIONS
-from verify.terms.term import Term, as_term, constant, equal, make, subterms
+from verify.terms.term import ONE, ZERO, Term, as_term, constant, equal, fixed_exponent, make, subterms
 
-ZERO, ONE = constant(0), constant(1)
 FOLDED = ("add", "sub", "mul", "div", "neg")
 
 
@@ -44,17 +43,9 @@ def variables_of(*roots: Term) -> list[Term]:
     return sorted((term for term in subterms(roots) if term.operation == "var"), key=lambda term: term.value)
 
 
-def fixed_exponent(term: Term) -> Fraction | None:
-    return term.arguments[1].rational if term.operation == "pow" else None
-
-
 def _moving(root: Term, x: Term) -> list[Term]:
     """The subterms in which x occurs, other than x itself."""
-    moving = {x: None}
-    for term in subterms([root]):
-        if any(argument in moving for argument in term.arguments):
-            moving[term] = None
-    return list(moving)[1:]
+    return [term for term in dependents(root, x) if term is not x]
 
 
 def derivative(root: Term, x: Term) -> Term:
@@ -129,7 +120,7 @@ def series(terms: list[Term], at: arb, length: int) -> list[arb] | None:
             return None
         elif exponent is not None and exponent.denominator == 1:
             base = arguments[0] if exponent >= 0 else 1 / arguments[0]
-            value = _whole_power(base, abs(exponent.numerator), length)
+            value = by_squaring(base, abs(exponent.numerator), arb_series([1], prec=length))
         else:
             value = row.series(*arguments)
         if not value[0].is_finite() or value.prec < length:
@@ -138,8 +129,9 @@ def series(terms: list[Term], at: arb, length: int) -> list[arb] | None:
     return [value[k] for k in range(length)]
 
 
-def _whole_power(base: arb_series, exponent: int, length: int) -> arb_series:
-    result = arb_series([1], prec=length)
+def by_squaring(base: Any, exponent: int, one: Any) -> Any:
+    """A power, by products alone. The exponent is not negative."""
+    result = one
     for bit in f"{exponent:b}":
         result = result * result * base if bit == "1" else result * result
     return result

@@ -19,7 +19,7 @@ from verify.kernel.analysis.intervals import Enclosures
 from verify.kernel.analysis.problems import PRECISION, Problem, read
 from verify.kernel.analysis.ratios import ZERO
 from verify.kernel.analysis.regions import need
-from verify.kernel.proofs import Checking, Proof, Rejected, Work, as_list
+from verify.kernel.proofs import Checking, Proof, Rejected, Work, with_proofs
 from verify.terms.goal import Goal
 from verify.terms.operations import OPERATIONS
 from verify.terms.term import Term, decode, subterms
@@ -74,7 +74,7 @@ def check_analysis(goal: Goal, proof: Proof, checking: Checking) -> None:
         except ValueError as error:
             raise Rejected(str(error)) from None
         left = premises(problem, proof.get("rule"), terms, checking.work)
-    for premise, own in zip(left, as_list(proof.get("proofs"), len(left))):
+    for premise, own in with_proofs(left, proof.get("proofs")):
         checking.require(premise.goal(), own)
 
 

@@ -10,14 +10,13 @@ from fractions import Fraction
 
 from flint import fmpq_mpoly, fmpz
 
-from verify.kernel.analysis import calculus
-from verify.kernel.analysis.calculus import build
+from verify.kernel.analysis.calculus import FOLDED, build, variables_of
 from verify.kernel.analysis.intervals import Enclosures, Interval
 from verify.kernel.analysis.problems import inwards
 from verify.kernel.analysis.ratios import ATOMS, MAX_ATOMS, ONE, ZERO, Ratio, fraction, number, ratio
 from verify.kernel.proofs import Rejected, Work
 from verify.terms.operations import OPERATIONS
-from verify.terms.term import PI, Term, constant, make, subterms
+from verify.terms.term import PI, Term, constant, fixed_exponent, make, subterms
 
 MAX_MULTIPLE = 16  # exp(kx), sin(kx) and x**(k/q) are written with one atom up to this k
 MAX_FACTORED_BITS = 48  # a longer integer is not split into primes
@@ -54,7 +53,7 @@ class Forms:
 
     def _polynomial(self, polynomial: fmpq_mpoly) -> Term:
         self.work.charge(2 * WORK_PER_MONOMIAL * len(polynomial))
-        total = calculus.ZERO
+        total = constant(0)
         for exponents, coefficient in polynomial.terms():
             monomial = constant(fraction(coefficient))
             for atom, exponent in zip(self.atoms, exponents):
@@ -75,7 +74,7 @@ class Forms:
         arguments = [self.known[argument] for argument in term.arguments if argument in self.known]
         if operation == "const":
             return number(Fraction(*term.value))
-        if operation in calculus.FOLDED:
+        if operation in FOLDED:
             return OPERATIONS[operation].exact(*arguments)
         if operation in ("sin", "cos"):
             return self._sine_and_cosine(*arguments)[operation == "cos"]
@@ -224,7 +223,7 @@ class Forms:
     def _share_of_pi(self, square: Ratio) -> Fraction | None:
         """Of the acute angle whose tangent has this square, if it is a well known angle or half of one."""
         squares = {Fraction(1): square}
-        if not calculus.variables_of(self.term(square)) and self._sign(ONE - square) > 0:
+        if not variables_of(self.term(square)) and self._sign(ONE - square) > 0:
             squares[HALF] = self._reduced(number(4) * square / (ONE - square) ** 2)
         for share, value in squares.items():
             for divisor in (3, 4, 6):
@@ -239,7 +238,7 @@ class Forms:
 
 
 def pieces(term: Term) -> list[tuple[Term, Term]]:
-    """Conditions that cover every case, each with what the term is in that case. None for most operations."""
+    """Conditions that cover every case, each with what the term is in that case. Most operations have none."""
     match term.operation, term.arguments:
         case "abs", (a,):
             return [(a >= 0, a), (a <= 0, -a)]
@@ -250,14 +249,14 @@ def pieces(term: Term) -> list[tuple[Term, Term]]:
         case "where", (condition, a, b):
             return [(condition, a), (~condition, b)]
         case "xlogy", (a, b):  # where it is defined and b <= 0, a is 0
-            return [(b > 0, a * make("log", b)), (b <= 0, calculus.ZERO)]
+            return [(b > 0, a * make("log", b)), (b <= 0, constant(0))]
         case "pow", (a, b) if b.rational is None:
             return [(a > 0, make("exp", b * make("log", a))), (a <= 0, term)]
     return []
 
 
 def _is_root(term: Term) -> bool:
-    exponent = calculus.fixed_exponent(term)
+    exponent = fixed_exponent(term)
     return exponent is not None and exponent.denominator > 1
 
 

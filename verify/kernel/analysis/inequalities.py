@@ -2,20 +2,11 @@
 
 from functools import reduce
 
-from verify.kernel.analysis.calculus import (
-    ONE,
-    build,
-    continuity,
-    derivative,
-    fixed_exponent,
-    replace,
-    smoothness,
-    variables_of,
-)
+from verify.kernel.analysis.calculus import build, continuity, derivative, replace, smoothness, variables_of
 from verify.kernel.analysis.problems import Problem, margin, positive
-from verify.kernel.analysis.regions import need, need_box, need_reals
+from verify.kernel.analysis.regions import as_degree, need, need_box, need_reals
 from verify.kernel.proofs import Rejected
-from verify.terms.term import FALSE, TRUE, Term, equal, make, substitute
+from verify.terms.term import FALSE, ONE, TRUE, Term, equal, fixed_exponent, make, substitute
 
 
 def product(p: Problem, *powers: Term) -> list[Problem]:
@@ -48,9 +39,8 @@ def logs(p: Problem, a: Term, b: Term) -> list[Problem]:
 def powers(p: Problem, a: Term, b: Term, degree: Term) -> list[Problem]:
     """f is a - b with a >= 0, and a power of a is above that of b."""
     f, strict = margin(p.conclusion)
-    k = degree.rational
-    need(k is not None and k.denominator == 1 and k >= 1, "the degree is not a positive integer")
-    compared = p.asking(positive(a**degree - b**degree, strict))
+    k = as_degree(degree)
+    compared = p.asking(positive(a**k - b**k, strict))
     return [*p.defining(a, b), p.asking(equal(f, a - b)), p.asking(a >= 0), compared]
 
 
@@ -95,9 +85,9 @@ def tangent(p: Problem, x: Term, point: Term) -> list[Problem]:
 def chord(p: Problem, x: Term) -> list[Problem]:
     """f is concave in x, so it is least at an end."""
     f, strict, premises = _along(p, x)
-    for end in p.box[x][:2]:
-        if not isinstance(end, Term):
-            raise Rejected("the rule needs two finite ends")
+    ends = p.box[x].finite_ends()
+    need(len(ends) == 2, "the rule needs two finite ends")
+    for end in ends:
         value, continuous = _at(p, f, x, end)
         premises += [*continuous, p.asking(positive(value, strict))]
     return [*premises, p.asking(-derivative(derivative(f, x), x) >= 0)]

@@ -9,12 +9,11 @@ from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
-from verify.kernel.analysis.calculus import ZERO, build, definedness, replace, variables_of
+from verify.kernel.analysis.calculus import build, definedness, replace, variables_of
 from verify.kernel.analysis.intervals import LINE, Enclosures, Interval
-from verify.kernel.proofs import Rejected, Work
+from verify.kernel.proofs import Rejected, Work, one_step, refuse_binders
 from verify.terms.goal import Goal, Step, Variable
-from verify.terms.operations import OPERATIONS
-from verify.terms.term import FALSE, TRUE, Term, equal, make, subterms
+from verify.terms.term import FALSE, TRUE, ZERO, Term, equal, make, subterms, variable
 
 PRECISION = 192  # bits
 MAX_CONSTANT_WORK = 100_000
@@ -27,6 +26,9 @@ class Range(NamedTuple):
     high: Term | None = None
     low_open: bool = True
     high_open: bool = True
+
+    def finite_ends(self) -> list[Term]:
+        return [end for end in (self.low, self.high) if end is not None]
 
     def conditions(self, x: Term) -> list[Term]:
         above = [] if self.low is None else [self.low < x if self.low_open else self.low <= x]
@@ -113,6 +115,9 @@ class Problem:
         """Those that are known to be defined, arguments first."""
         return dict.fromkeys(subterms([*self.hypotheses, self.conclusion]))
 
+    def bounds_without(self, x: Term) -> list[Term]:
+        return [condition for y, ends in self.ranges if y is not x for condition in ends.conditions(y)]
+
     def asking(self, conclusion: Term, *assumed: Term) -> "Problem":
         return problem([*self.bounds, *self.hypotheses, *assumed], conclusion)
 
@@ -123,8 +128,7 @@ class Problem:
     def putting(self, x: Term, value: Term, *assumed: Term) -> "Problem":
         """At the points where x is `value`. It assumes the `definedness` of that, which the rule must show."""
         *conditions, conclusion = replace([*self.bounds, *self.hypotheses, self.conclusion], x, value)
-        others = [condition for y, ends in self.ranges if y is not x for condition in ends.conditions(y)]
-        return problem([*others, *assumed, *definedness([value]), *conditions], conclusion)
+        return problem([*self.bounds_without(x), *assumed, *definedness([value]), *conditions], conclusion)
 
     def is_evident(self, enclosures: Enclosures) -> bool:
         """Whether it holds on the cell of these enclosures, by them alone."""
@@ -134,18 +138,15 @@ class Problem:
 
     def goal(self) -> Goal:
         used = {x.value[0]: x for x in self.box}
-        numbered = [used.get(k, make("var", value=(k, False))) for k in range(max(used, default=-1) + 1)]
+        numbered = [used.get(k, variable(k)) for k in range(max(used, default=-1) + 1)]
         variables = tuple(Variable(f"x{k}", x) for k, x in enumerate(numbered))
         steps = [Step("assume", condition) for condition in self.hypotheses]
         return Goal(variables, tuple(self.bounds), (*steps, Step("state", self.conclusion)))
 
 
 def read(goal: Goal) -> Problem:
-    if not goal.steps or [step for step in goal.steps if step.kind != "assume"] != [goal.steps[-1]]:
-        raise Rejected("the rule needs a goal whose last step alone is to be proved")
-    if any(OPERATIONS[term.operation].kind == "binder" or term.operation == "bound" for term in goal.terms):
-        raise Rejected("it has a sum or a product of any length")
-    return problem([*goal.domain, *(step.condition for step in goal.steps[:-1])], goal.steps[-1].condition)
+    refuse_binders(goal.terms)
+    return problem(*one_step(goal))
 
 
 def problem(conditions: Iterable[Term], conclusion: Term) -> Problem:

@@ -7,6 +7,7 @@ from typing import Any
 
 from flint import fmpq, fmpq_mpoly, fmpq_mpoly_ctx
 
+from verify.kernel.analysis.calculus import by_squaring
 from verify.kernel.proofs import Rejected
 
 MAX_ATOMS, MAX_TERMS, MAX_DEGREE, MAX_BITS = 40, 600, 80, 4096
@@ -43,9 +44,7 @@ class Ratio:
         return ratio(self.top * other.bottom, self.bottom * other.top)
 
     def __pow__(self, exponent: int) -> "Ratio":
-        result = ONE
-        for bit in f"{abs(exponent):b}":
-            result = result * result * self if bit == "1" else result * result
+        result = by_squaring(self, abs(exponent), ONE)
         return result if exponent >= 0 else ONE / result
 
     def size(self) -> int:

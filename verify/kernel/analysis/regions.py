@@ -3,11 +3,11 @@
 import math
 from fractions import Fraction
 
-from verify.kernel.analysis.calculus import ZERO, continuity, definedness, replace, variables_of
+from verify.kernel.analysis.calculus import continuity, definedness, replace, variables_of
 from verify.kernel.analysis.forms import pieces
 from verify.kernel.analysis.problems import Problem, Range, is_below, margin, members, problem
 from verify.kernel.proofs import Rejected
-from verify.terms.term import Term, constant, equal, substitute, variable
+from verify.terms.term import ZERO, Term, constant, equal, substitute, variable
 
 
 def need(condition: object, otherwise: str) -> None:
@@ -22,6 +22,12 @@ def need_reals(p: Problem, x: Term) -> None:
 
 def need_box(p: Problem) -> None:
     need(not p.hypotheses and not any(x.integer for x in p.box), "the rule needs a box of reals and no hypotheses")
+
+
+def as_degree(degree: Term) -> int:
+    k = degree.rational or Fraction(0)
+    need(k.denominator == 1 and k >= 1, "the degree is not a positive integer")
+    return k.numerator
 
 
 def both(p: Problem) -> list[Problem]:
@@ -109,7 +115,7 @@ def periodic(p: Problem, x: Term, period: Term) -> list[Problem]:
     need_reals(p, x)
     need(not variables_of(period) and is_below(ZERO, period), "the period is not a positive constant")
     f, _ = margin(p.conclusion)
-    others = [condition for y, ends in p.ranges if y is not x for condition in ends.conditions(y)]
+    others = p.bounds_without(x)
     everywhere = [*definedness([f]), equal(f, substitute([f], {x: x + period})[0])]
     return [*[problem(others, c) for c in everywhere], problem([*others, x >= 0, x <= period], p.conclusion)]
 
@@ -127,11 +133,10 @@ def solve(p: Problem, hypothesis: Term, x: Term, degree: Term, value: Term, scal
     need_reals(p, x)
     need(hypothesis in p.hypotheses and hypothesis.operation == "eq", "that is not an equation that is assumed")
     need(x not in variables_of(value), "the value depends on the variable")
-    k = degree.rational or Fraction(0)
-    need(k.denominator == 1 and k >= 1, "the degree is not a positive integer")
+    k = as_degree(degree)
     left, right = hypothesis.arguments
     premises = [*map(p.asking, definedness([value, scale])), p.asking(abs(scale) > 0)]
     premises.append(p.asking(equal(left - right, scale * (x**degree - value))))
     if k == 1:
         return [*premises, p.putting(x, value)]
-    return [*premises, p.asking(x >= 0), p.putting(x, value ** (1 / k))]
+    return [*premises, p.asking(x >= 0), p.putting(x, value ** Fraction(1, k))]

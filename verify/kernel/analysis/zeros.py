@@ -5,12 +5,12 @@ from functools import cache
 
 from flint import arb, fmpq
 
-from verify.kernel.analysis.calculus import ONE, ZERO, build, fixed_exponent, replace, series, variables_of
+from verify.kernel.analysis.calculus import build, replace, series, variables_of
 from verify.kernel.analysis.problems import Problem, margin, problem, value_of
 from verify.kernel.analysis.regions import need, need_box
 from verify.kernel.proofs import Rejected
 from verify.terms.operations import OPERATIONS
-from verify.terms.term import Term, constant, equal, subterms
+from verify.terms.term import ONE, ZERO, Term, constant, equal, fixed_exponent, subterms
 
 MAX_ORDER = 16  # of a zero
 FURTHER_TERMS = 8  # of the series, before the remainder

@@ -18,21 +18,10 @@ A term is `[integer, factor, factor, ...]`, their product.
 
 from typing import Any
 
-from verify.kernel.proofs import Checking, Proof, Rejected, as_index, as_list
+from verify.kernel.proofs import Checking, Proof, Rejected, as_index, as_list, with_proofs
+from verify.kernel.sign_sets import ANY, NEGATIVE, ZERO
 from verify.kernel.signs.expansion import Expansion
-from verify.kernel.signs.polynomials import (
-    ANY,
-    MAX_BITS,
-    MAX_EXPONENT,
-    NEGATIVE,
-    ZERO,
-    Facts,
-    Polynomial,
-    Value,
-    negated,
-    power,
-    times,
-)
+from verify.kernel.signs.polynomials import MAX_BITS, MAX_EXPONENT, Facts, Polynomial, Value, negated, power, times
 from verify.terms.goal import Goal
 
 
@@ -80,7 +69,7 @@ def _play(facts: Facts, moves: Any) -> None:
                 facts.revisit()
             case ["cases", choice, refutations]:
                 members = facts.choices[as_index(choice, len(facts.choices))]
-                for member, refutation in zip(members, as_list(refutations, len(members))):
+                for member, refutation in with_proofs(members, refutations):
                     case = facts.copy()
                     case.assume(member)
                     _refute(case, refutation)

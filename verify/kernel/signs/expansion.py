@@ -8,23 +8,11 @@ r * r == x can never be used to show that x >= 0.
 from collections import Counter
 from fractions import Fraction
 from itertools import takewhile
-from typing import Any
+from typing import Any, NamedTuple
 
 from verify.kernel.proofs import Rejected, Work
-from verify.kernel.signs.polynomials import (
-    ANY,
-    NEGATIVE,
-    NONNEGATIVE,
-    NONPOSITIVE,
-    POSITIVE,
-    ZERO,
-    Facts,
-    Formula,
-    Value,
-    negated,
-    power,
-    times,
-)
+from verify.kernel.sign_sets import ANY, NEGATIVE, NONNEGATIVE, NONPOSITIVE, POSITIVE, ZERO
+from verify.kernel.signs.polynomials import Facts, Formula, Value, negated, power, times
 from verify.terms.goal import Goal
 from verify.terms.operations import OPERATIONS
 from verify.terms.term import Term
@@ -33,6 +21,15 @@ Signed = tuple[Term, int]  # an operand, and 1 or -1
 ONE: Value = (1, {})
 SUMS = ("add", "sub", "neg")
 RELATIONS = {"lt": POSITIVE, "le": NONNEGATIVE, "eq": ZERO}  # the signs of right minus left
+
+
+class Region(NamedTuple):
+    """What the simplest linear conditions say of the variables."""
+
+    lower: dict[Term, Fraction]
+    upper: dict[Term, Fraction]
+    orders: list[list[Term]]  # pairs, the lesser first
+    simplices: list[tuple[list[Term], Fraction]]  # variables, and their sum
 
 
 class Expansion:
@@ -52,7 +49,8 @@ class Expansion:
 
         opening = [step.condition for step in takewhile(lambda step: step.kind == "assume", goal.steps)]
         self.steps = goal.steps[len(opening) :]
-        self._choose_coordinates([v.term for v in goal.variables], [*goal.domain, *opening], homogeneous)
+        region = self._region([*goal.domain, *opening])
+        self._choose_coordinates([v.term for v in goal.variables], region, homogeneous)
         edges = []
         for condition in goal.domain:
             operation = condition.operation
@@ -65,16 +63,8 @@ class Expansion:
             self.facts.assume(self.formula(condition))
         self.facts.revisit()
 
-    def _choose_coordinates(self, variables: list[Term], conditions: list[Term], homogeneous: bool) -> None:
-        """Write the variables in atoms that the domain will make nonnegative.
-
-        Each substitution can take every value that the conditions allow, and the conditions are assumed
-        afterwards in the ordinary way, so a poor choice here loses proofs but cannot make a wrong one.
-        """
-        facts, values = self.facts, self.values
-        lower: dict[Term, Fraction] = {}
-        upper: dict[Term, Fraction] = {}
-        orders, simplices = [], []
+    def _region(self, conditions: list[Term]) -> Region:
+        lower, upper, orders, simplices = region = Region({}, {}, [], [])
         for condition in conditions:
             operation = condition.operation
             if operation not in RELATIONS or not (linear := self._linear(*condition.arguments)):
@@ -89,7 +79,16 @@ class Expansion:
                 bounds[variable] = tighter(-constant / weight, bounds.get(variable, -constant / weight))
             elif not constant and sorted(weights.values()) == [-1, 1]:
                 orders.append(sorted(weights, key=weights.__getitem__))
+        return region
 
+    def _choose_coordinates(self, variables: list[Term], region: Region, homogeneous: bool) -> None:
+        """Write the variables in atoms that the domain will make nonnegative.
+
+        Each substitution can take every value that the conditions allow, and the conditions are assumed
+        afterwards in the ordinary way, so a poor choice here loses proofs but cannot make a wrong one.
+        """
+        facts, values = self.facts, self.values
+        lower, upper, orders, simplices = region
         for members, total in simplices if homogeneous else []:
             if all(v in lower and lower[v] >= 0 and v not in values for v in members):
                 for variable, share in zip(members, self._shares(len(members))):

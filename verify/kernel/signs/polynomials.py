@@ -16,6 +16,7 @@ from operator import or_
 from typing import Any
 
 from verify.kernel.proofs import Rejected, Work
+from verify.kernel.sign_sets import ANY, NEGATIVE, NONNEGATIVE, NONZERO, POSITIVE, SIGNS, ZERO, multiplied, raised
 
 # A monomial is an integer with one byte for each atom's exponent, so monomials multiply by adding. The top
 # bit of each byte is kept clear, which lets an overflow be seen before it reaches the next atom.
@@ -28,27 +29,11 @@ Polynomial = dict[int, int]  # monomial -> nonzero coefficient
 Value = tuple[Fraction | int, dict[int, int]]  # coefficient, factor -> nonzero exponent
 Formula = tuple[Any, ...]  # ("sign", value, signs), ("and", formulas) or ("or", formulas)
 
-# A set of signs is a mask of these bits.
-NEGATIVE, ZERO, POSITIVE = SIGNS = 1, 2, 4
-NONPOSITIVE, NONZERO, NONNEGATIVE, ANY = 3, 5, 6, 7
+TIMES = [[multiplied(a, b) for b in range(ANY + 1)] for a in range(ANY + 1)]  # looked up for speed
 
 
 def sign_of(number: Fraction | int) -> int:
     return POSITIVE if number.numerator > 0 else NEGATIVE if number else ZERO
-
-
-def _product_signs(a: int, b: int) -> int:
-    numbers = (-1, 0, 1)
-    return sum({sign_of(x * y) for x in numbers for y in numbers if sign_of(x) & a and sign_of(y) & b})
-
-
-TIMES = [[_product_signs(a, b) for b in range(8)] for a in range(8)]
-
-
-def power_signs(signs: int, exponent: int) -> int:
-    if exponent < 0:
-        signs &= NONZERO  # a division is expanded only after the step that shows it to be defined
-    return signs if exponent % 2 else signs & ZERO | (POSITIVE if signs & NONZERO else 0)
 
 
 def exponents(monomial: int) -> Iterator[tuple[int, int]]:
@@ -242,10 +227,11 @@ class Facts:
     # Signs
 
     def signs_of(self, value: Value) -> int:
+        """No divisor is zero, since a division is expanded only after the step that shows it to be defined."""
         signs = sign_of(value[0])
         for factor, exponent in value[1].items():
             if self.signs[factor] != POSITIVE:
-                signs = TIMES[signs][power_signs(self.signs[factor], exponent)]
+                signs = TIMES[signs][raised(self.signs[factor], exponent)]
         return signs
 
     def direction(self, polynomial: Polynomial) -> int:
@@ -325,7 +311,7 @@ class Facts:
         self.contradictory |= not self.signs_of(value) & signs
         for factor, exponent in open_powers.items():
             rest = self.signs_of((value[0], {f: e for f, e in open_powers.items() if f != factor}))
-            self.narrow(factor, sum(s for s in SIGNS if TIMES[rest][power_signs(s, exponent)] & signs))
+            self.narrow(factor, sum(s for s in SIGNS if TIMES[rest][raised(s, exponent)] & signs))
         if self.signs_of(value) & ~signs:
             self.pending.append((value, signs))
 

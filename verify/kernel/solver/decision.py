@@ -8,7 +8,7 @@ import z3
 from verify.kernel.solver.translation import Declined, Terms
 from verify.terms.goal import Goal
 from verify.terms.operations import OPERATIONS
-from verify.terms.term import Term
+from verify.terms.term import Term, fixed_exponent
 
 # Z3's procedure for polynomials is doubly exponential in the unknowns, and stalls without counting its work.
 MAX_DEGREE = (256, 256, 24, 16, 14, 12, 7, 7, 5, 5, 5)  # by the number of unknowns
@@ -21,6 +21,9 @@ UNITS_PER_NODE = 60
 UNITS_PER_QUERY = 800
 UNITS_PER_CONTEXT = 6000
 
+MAX_RESOURCES = 2**31 - 1  # Z3 reads its limit as a 32-bit integer
+PIN_DENOMINATORS = (10, 10**4, 10**12)  # of the rationals that are tried in place of an irrational value
+DIGITS = 30  # of an irrational value
 ORDERING = "variable_ordering_strategy"  # 1 is Brown's, which proves more; an older Z3 may lack the option
 
 Finding = tuple[Any, list[Fraction]]  # the status of an `Answer`, and its point
@@ -55,7 +58,7 @@ def within_reach(terms: list[Term]) -> bool:
         degree = max(inner, default=0)
         if row.name in ("mul", "div"):
             degree = sum(inner)
-        elif row.name == "pow" and (exponent := term.arguments[1].rational) is not None and exponent.denominator == 1:
+        elif (exponent := fixed_exponent(term)) is not None and exponent.denominator == 1:
             degree *= abs(exponent.numerator)
         elif row.name == "var" or row.bounds:
             unknowns += 1
@@ -71,7 +74,7 @@ def within_reach(terms: list[Term]) -> bool:
 class Session:
     """One call's own Z3 context, so that no answer depends on an earlier call."""
 
-    def __init__(self, budget: int, spent: int, incremental: bool = False) -> None:
+    def __init__(self, budget: int, spent: int, incremental: bool) -> None:
         self.context, self.incremental = z3.Context(), incremental
         self.budget, self.spent, self.resources = budget, spent, 0
         options = z3.Tactic("nlsat", self.context).param_descrs()
@@ -113,7 +116,7 @@ class Session:
 
     def _pin(self, query: list[Any], model: Any, loose: list[Any], whole: bool) -> Any:
         """A model with one of the irrational variables at a nearby rational, which then joins the query."""
-        for limit in (10, 10**4, 10**12):
+        for limit in PIN_DENOMINATORS:
             for variable in loose:
                 near = _value(model, variable)[0].limit_denominator(limit)
                 pin = variable == z3.RealVal(str(near), self.context)
@@ -132,7 +135,7 @@ class Session:
         solver = z3.SimpleSolver(self.context) if whole else z3.Tactic("qfnra-nlsat", self.context).solver()
         if not whole and self.can_order:
             solver.set(ORDERING, 1)
-        solver.set("rlimit", min(allowance, 2**31 - 1))
+        solver.set("rlimit", min(allowance, MAX_RESOURCES))
         solver.add(query)
         result = solver.check()
         statistics = solver.statistics()
@@ -144,10 +147,10 @@ class Session:
 
 
 def _value(model: Any, unknown: Any) -> tuple[Fraction, bool]:
-    """The value, to 30 digits if it is irrational, and whether it is exact."""
+    """The value, rounded if it is irrational, and whether it is exact."""
     value = model.eval(unknown, model_completion=True)
     exact = not z3.is_algebraic_value(value)
     try:
-        return Fraction((value if exact else value.approx(30)).as_string()), exact
+        return Fraction((value if exact else value.approx(DIGITS)).as_string()), exact
     except ValueError:  # too long to read
         raise Declined from None

@@ -6,8 +6,9 @@ import numpy as np
 
 from verify.kernel.algebra.polynomials import Polynomial, unknowns_of
 from verify.kernel.algebra.roots import solved
-from verify.kernel.algebra.system import NEGATIVE, NONZERO, POSITIVE, ZERO, Fact, System
+from verify.kernel.algebra.system import Fact, System
 from verify.kernel.proofs import Rejected
+from verify.kernel.sign_sets import NEGATIVE, NONZERO, POSITIVE, ZERO
 from verify.provers.algebra.sampling import NOISE, in_space, relative, values
 from verify.provers.algebra.substitutions import State, unknowns_in
 

@@ -11,8 +11,9 @@ from verify.kernel.algebra.polynomials import Polynomial, degree, is_positive, u
 from verify.kernel.algebra.radicals import Sum
 from verify.kernel.algebra.roots import on_orthant
 from verify.kernel.algebra.squares import check_squares
-from verify.kernel.algebra.system import NEGATIVE, POSITIVE, ZERO, Fact, System
+from verify.kernel.algebra.system import Fact, System
 from verify.kernel.proofs import Rejected
+from verify.kernel.sign_sets import NEGATIVE, POSITIVE, ZERO
 from verify.provers.algebra.dependence import Root, Samples, needed_by, roots_of
 from verify.provers.algebra.effort import EVIDENT, Found, by_move, left, within
 from verify.provers.algebra.orthant import Orthant

@@ -9,8 +9,9 @@ import numpy as np
 
 from verify.kernel.algebra.polynomials import Polynomial, degree, unknowns_of, written
 from verify.kernel.algebra.squares import check_squares
-from verify.kernel.algebra.system import NEGATIVE, NONZERO, POSITIVE, ZERO, System
+from verify.kernel.algebra.system import System
 from verify.kernel.proofs import Rejected
+from verify.kernel.sign_sets import NEGATIVE, NONZERO, POSITIVE, ZERO
 from verify.provers.algebra.effort import Found
 from verify.provers.algebra.faces import Block, Monomial, pruned, vanishing_at
 from verify.provers.algebra.sampling import NOISE, Numeric

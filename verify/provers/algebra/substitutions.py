@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
 from verify.kernel.algebra.polynomials import Polynomial, by_powers, degree, unknowns_of
-from verify.kernel.algebra.system import NEGATIVE, NONZERO, POSITIVE, ZERO, Fact, System
+from verify.kernel.algebra.system import Fact, System
+from verify.kernel.sign_sets import NEGATIVE, NONZERO, POSITIVE, ZERO
 
 
 class State(NamedTuple):

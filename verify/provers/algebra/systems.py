@@ -8,9 +8,10 @@ import numpy as np
 
 from verify.kernel.algebra.moves import MOVES
 from verify.kernel.algebra.polynomials import Polynomial, by_powers, degree, unknowns_of, written
-from verify.kernel.algebra.system import NEGATIVE, NONNEGATIVE, NONZERO, POSITIVE, ZERO, Fact, System
+from verify.kernel.algebra.system import Fact, System
 from verify.kernel.algebra.translation import Case, Translation
 from verify.kernel.proofs import Work
+from verify.kernel.sign_sets import NEGATIVE, NONNEGATIVE, NONZERO, POSITIVE, ZERO
 from verify.provers.algebra.dependence import Root, Samples, needed_by, roots_of
 from verify.provers.algebra.direct import by_orthant
 from verify.provers.algebra.effort import EVIDENT, Found, Hopeless, by_move, left, within

@@ -4,7 +4,7 @@ from contextlib import suppress
 
 from flint import arb
 
-from verify.kernel.analysis.calculus import ZERO, build, variables_of
+from verify.kernel.analysis.calculus import build, variables_of
 from verify.kernel.analysis.forms import pieces
 from verify.kernel.analysis.problems import Problem, Range, is_below, value_of
 from verify.kernel.analysis.ratios import ratio
@@ -12,7 +12,7 @@ from verify.kernel.proofs import Rejected
 from verify.provers.analysis import shapes
 from verify.provers.analysis.samples import Samples
 from verify.provers.analysis.search import Bisect, Delegate, Move, Moves, Search
-from verify.terms.term import PI, Term, constant, subterms
+from verify.terms.term import PI, ZERO, Term, constant, subterms
 
 FEW_CELLS, MANY_CELLS = 30, 1500
 LANDMARKS = [constant(k) for k in (0, 1, -1)] + [PI, PI / 2, -PI, -PI / 2]

@@ -1,13 +1,13 @@
 """The moves on one inequality over a box, cheap ones first."""
 
-from verify.kernel.analysis.calculus import ZERO, build, fixed_exponent, replace, variables_of
+from verify.kernel.analysis.calculus import build, replace, variables_of
 from verify.kernel.analysis.forms import pieces
 from verify.kernel.analysis.problems import Problem, margin, members
 from verify.kernel.analysis.ratios import number
 from verify.provers.analysis import one_variable, several_variables, shapes
 from verify.provers.analysis.hypotheses import FEW_CELLS, MANY_CELLS, closed_ends, with_hypotheses
 from verify.provers.analysis.search import Bisect, Delegate, Move, Moves, Search
-from verify.terms.term import PI, Term, constant, subterms
+from verify.terms.term import PI, ZERO, Term, constant, fixed_exponent, subterms
 
 MAX_SUMMANDS = 12  # a longer sum is not regrouped
 MAX_TO_DROP = 5  # in a shorter sum, a positive summand may be given up

@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from flint import arb
 
-from verify.kernel.analysis.calculus import build, fixed_exponent, replace, series
+from verify.kernel.analysis.calculus import build, replace, series
 from verify.kernel.analysis.cells import WORK_PER_SERIES
 from verify.kernel.analysis.forms import Forms
 from verify.kernel.analysis.intervals import LINE
@@ -16,7 +16,7 @@ from verify.provers.analysis import shapes
 from verify.provers.analysis.hypotheses import LANDMARKS, is_inside, zeros
 from verify.provers.analysis.samples import Samples, along, simple_fraction
 from verify.provers.analysis.search import Move, Moves, Search
-from verify.terms.term import PI, Term, constant, make, subterms, variable
+from verify.terms.term import PI, Term, constant, fixed_exponent, make, subterms, variable
 
 TINY = 2.0**-120  # a value below this is taken for an exact zero
 HALVINGS = 44  # in the search for a minimum

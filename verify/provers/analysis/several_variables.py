@@ -3,7 +3,7 @@
 from contextlib import suppress
 from itertools import permutations
 
-from verify.kernel.analysis.calculus import ONE, ZERO, build, replace, variables_of
+from verify.kernel.analysis.calculus import build, replace, variables_of
 from verify.kernel.analysis.intervals import Enclosures
 from verify.kernel.analysis.problems import Problem, Range, margin
 from verify.kernel.proofs import Rejected
@@ -11,7 +11,7 @@ from verify.provers.analysis import shapes
 from verify.provers.analysis.hypotheses import LANDMARKS, is_inside
 from verify.provers.analysis.samples import simple_fraction
 from verify.provers.analysis.search import Move, Moves, Search
-from verify.terms.term import TRUE, Term, constant
+from verify.terms.term import ONE, TRUE, ZERO, Term, constant
 
 MAX_TO_PAIR = 4  # variables; with more, no pair is tried for a change of variable
 

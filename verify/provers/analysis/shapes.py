@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from fractions import Fraction
 from functools import reduce
 
-from verify.kernel.analysis.calculus import ONE, ZERO, build, variables_of
+from verify.kernel.analysis.calculus import build, variables_of
 from verify.kernel.analysis.forms import Forms
 from verify.kernel.analysis.problems import is_below, value_of
 from verify.kernel.analysis.ratios import ATOMS, Ratio, ratio
-from verify.terms.term import Term, constant, make, subterms
+from verify.terms.term import ONE, ZERO, Term, constant, make, subterms
 
 
 def summands(term: Term, sign: int = 1) -> list[Term]:

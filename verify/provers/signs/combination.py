@@ -14,19 +14,10 @@ from math import lcm
 from operator import or_
 from typing import Any
 
+from verify.kernel.sign_sets import NEGATIVE, NONZERO, POSITIVE, ZERO
 from verify.kernel.signs.checker import define
 from verify.kernel.signs.expansion import Expansion
-from verify.kernel.signs.polynomials import (
-    MAX_EXPONENT,
-    NEGATIVE,
-    NONZERO,
-    POSITIVE,
-    WIDTH,
-    ZERO,
-    Facts,
-    Polynomial,
-    exponents,
-)
+from verify.kernel.signs.polynomials import MAX_EXPONENT, WIDTH, Facts, Polynomial, exponents
 from verify.provers.signs.local import Frozen, Setting, Solution, solve_local
 
 Moves = list[list[Any]]

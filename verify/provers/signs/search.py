@@ -9,24 +9,10 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from verify.kernel.proofs import Work
+from verify.kernel.sign_sets import ANY, NEGATIVE, NONNEGATIVE, NONPOSITIVE, NONZERO, POSITIVE, SIGNS, ZERO
 from verify.kernel.signs.checker import rewrite
 from verify.kernel.signs.expansion import Expansion
-from verify.kernel.signs.polynomials import (
-    ANY,
-    MAX_EXPONENT,
-    NEGATIVE,
-    NONNEGATIVE,
-    NONPOSITIVE,
-    NONZERO,
-    POSITIVE,
-    SIGNS,
-    WIDTH,
-    ZERO,
-    Facts,
-    Formula,
-    Value,
-    exponents,
-)
+from verify.kernel.signs.polynomials import MAX_EXPONENT, WIDTH, Facts, Formula, Value, exponents
 from verify.provers.signs.combination import Combiner, Moves
 
 MAX_DEPTH = 100  # of nested splits
