@@ -4,8 +4,7 @@ from collections.abc import Container
 from dataclasses import replace
 
 from verify.kernel.hints import unfolded
-from verify.provers.protocol import Attempt
-from verify.provers.stepwise import Method
+from verify.provers.protocol import Attempt, Method
 from verify.terms.goal import Goal
 
 

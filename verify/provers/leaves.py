@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from verify.provers import algebra, analysis, signs
-from verify.provers.protocol import Attempt
-from verify.provers.stepwise import Method, each_step
+from verify.provers.protocol import Attempt, Method
+from verify.provers.stepwise import each_step
 from verify.terms.goal import Goal
 
 ALGEBRA_SHARE = 0.75  # of the work, which leaves some for the methods after it

@@ -7,6 +7,9 @@ from fractions import Fraction
 from verify.kernel.proofs import Proof
 from verify.terms.goal import Goal
 
+# Reasons for stopping that several provers give.
+TOO_LARGE, TOO_DEEP, OUT_OF_WORK = "the goal is too large for it", "the goal is nested too deeply", "the work ran out"
+
 
 @dataclass
 class Attempt:
@@ -17,12 +20,15 @@ class Attempt:
     rounded: bool = False  # that point stands for an irrational one
 
 
+Method = Callable[[Goal, int], Attempt]  # a goal, and the work that it may spend
+
+
 @dataclass(frozen=True)
 class Prover:
     """Its amounts of work are those at standard effort."""
 
     name: str
-    attempt: Callable[[Goal, int], Attempt]  # a goal, and the work that it may spend
+    attempt: Method
     per_case: int = 400_000
     per_claim: int = 2_000_000
     to_waste: int = 2_000_000  # of that, on the cases that it fails to prove

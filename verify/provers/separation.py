@@ -1,11 +1,13 @@
 """For an inequality between sums whose terms fall into groups with no variable in common. Their cases then add up,
 where they would multiply."""
 
+from functools import cache
+
 from verify.kernel.proofs import Rejected
 from verify.kernel.separation import part, summands
 from verify.provers.leaves import prove_leaf
-from verify.provers.protocol import Attempt, Prover
-from verify.provers.stepwise import each_step
+from verify.provers.protocol import TOO_LARGE, Attempt, Prover
+from verify.provers.stepwise import each_of, each_step
 from verify.terms.goal import Goal
 from verify.terms.term import Term, subterms
 
@@ -24,36 +26,33 @@ def _groups(terms: list[Term]) -> list[list[int]]:
     return [positions for _, positions in groups]
 
 
-def _is_separable(step: Goal) -> bool:
+def _separated(step: Goal) -> tuple[list[list[int]], list[Goal]] | None:
+    """Its groups, and the goal for each."""
     try:
         terms = summands(step)
     except Rejected:
-        return False
+        return None
     groups = _groups(terms)
     # A term alone, such as a constant, would have to be shared out among the others.
-    return len(groups) > 1 and all(len(group) > 1 for group in groups)
-
-
-def _attempt_step(step: Goal, work: int) -> Attempt:
-    if not _is_separable(step):
-        return prove_leaf(step, work)
-    terms, proofs, spent = summands(step), [], 0
-    groups = _groups(terms)
-    for group in groups:
-        own = prove_leaf(part(step, [terms[position] for position in group]), work - spent)
-        spent += own.spent
-        if own.proof is None:
-            return Attempt(spent=spent, stopped=own.stopped)
-        proofs.append(own.proof)
-    return Attempt({"by": "separation", "groups": groups, "proofs": proofs}, spent)
+    if len(groups) == 1 or any(len(group) == 1 for group in groups):
+        return None
+    return groups, [part(step, [terms[position] for position in group]) for group in groups]
 
 
 def attempt(goal: Goal, work: int) -> Attempt:
     if len(goal.terms) > MAX_TERMS:
-        return Attempt(stopped="the goal is too large for it")
-    if not any(map(_is_separable, goal.obligations())):
+        return Attempt(stopped=TOO_LARGE)
+    separated = cache(_separated)
+    if not any(map(separated, goal.obligations())):
         return Attempt(stopped=INSEPARABLE)
-    return each_step([_attempt_step], goal, work)
+
+    def attempt_step(step: Goal, left: int) -> Attempt:
+        if (found := separated(step)) is None:
+            return prove_leaf(step, left)
+        groups, parts = found
+        return each_of(prove_leaf, parts, left, {"by": "separation", "groups": groups})
+
+    return each_step([attempt_step], goal, work)
 
 
 SEPARATION = Prover("separation", attempt, per_case=2_000_000, per_claim=6_000_000, to_waste=1_000_000)

@@ -1,7 +1,7 @@
 """Z3, for what needs squares, roots or integers, and as a source of witnesses on thin sets."""
 
 from verify.kernel.solver import decide
-from verify.provers.protocol import Attempt, Prover
+from verify.provers.protocol import TOO_LARGE, Attempt, Prover
 from verify.terms.goal import Goal
 
 OVERHEAD = 2000  # of a call, even one that is declined
@@ -13,7 +13,7 @@ def attempt(goal: Goal, work: int) -> Attempt:
     if answer.status == "proved":
         return Attempt({"by": "solver", "work": work}, spent)
     if answer.status == "unknown":
-        return Attempt(spent=spent, stopped="it found no answer" if answer.spent else "the goal is too large for it")
+        return Attempt(spent=spent, stopped="it found no answer" if answer.spent else TOO_LARGE)
     return Attempt(None, spent, "it found a point that may fail", answer.point, answer.status == "irrational")
 
 

@@ -6,11 +6,11 @@
 
 from verify.kernel.proofs import Rejected, Work
 from verify.provers.algebra.effort import FLOAT_ERRORS, Hopeless
-from verify.provers.protocol import Attempt, Prover
+from verify.provers.protocol import TOO_DEEP, TOO_LARGE, Attempt, Prover
 from verify.provers.stepwise import each_step
 from verify.terms.goal import Goal
 from verify.terms.operations import OPERATIONS
-from verify.terms.term import Term
+from verify.terms.term import is_algebraic
 
 MAX_TERMS = 500
 MAX_VARIABLES = 10
@@ -23,7 +23,7 @@ def declined(goal: Goal) -> str:
     if len(goal.variables) > MAX_VARIABLES:
         return f"the goal has over {MAX_VARIABLES} variables"
     if len(goal.terms) > MAX_TERMS:
-        return "the goal is too large for it"
+        return TOO_LARGE
     if any(OPERATIONS[term.operation].kind == "binder" for term in goal.terms):
         return "the goal has a sum or a product of any length"
     return ""
@@ -33,14 +33,9 @@ def attempt(goal: Goal, work: int) -> Attempt:
     if reason := declined(goal):
         return Attempt(stopped=reason)
     large = len(goal.terms) > USUAL_TERMS or len(goal.variables) > USUAL_VARIABLES
-    transcendental = any(_is_transcendental(term) for term in goal.terms)
+    # Of other functions only bounds are known, which make an easy problem or a false one.
+    transcendental = not all(map(is_algebraic, goal.terms))
     return each_step([attempt_step], goal, int(work * LARGE_SHARE) if large or transcendental else work)
-
-
-def _is_transcendental(term: Term) -> bool:
-    """Then only its bounds are known, which make an easy problem or a false one."""
-    row = OPERATIONS[term.operation]
-    return term.arguments[1].rational is None if row.name == "pow" else not row.rational
 
 
 def attempt_step(goal: Goal, budget: int) -> Attempt:
@@ -57,7 +52,7 @@ def attempt_step(goal: Goal, budget: int) -> Attempt:
     except FLOAT_ERRORS:
         return Attempt(spent=work.spent, stopped="its numbers are beyond floating point")
     except RecursionError:
-        return Attempt(spent=work.spent, stopped="the goal is nested too deeply")
+        return Attempt(spent=work.spent, stopped=TOO_DEEP)
     if refutation is None:
         return Attempt(spent=work.spent, stopped="it found no substitution, bound or sum of squares within its work")
     return Attempt({"by": "algebra", "refutation": refutation}, work.spent)

@@ -24,12 +24,11 @@ class Root(NamedTuple):
 def roots_of(state: State) -> list[Root]:
     """Each after those that it depends on."""
     system, found = state.system, list[Root]()
-    equations = [(i, unknowns_in(fact)) for i, fact in enumerate(system.facts) if fact.signs == ZERO]
-    equations.sort(key=lambda pair: system.facts[pair[0]].failing)
+    equations = [(i, unknowns_in(f)) for i, f in enumerate(system.facts) if f.signs == ZERO and not f.failing]
     pending = set(state.roots)
     for _ in state.roots:
         for position, unknowns in equations:
-            if len(unknowns & pending) == 1 and not system.facts[position].failing:
+            if len(unknowns & pending) == 1:
                 (unknown,) = unknowns & pending
                 try:
                     found.append(Root(position, unknown, *solved(system, position, unknown)))

@@ -8,7 +8,7 @@ from flint import fmpq
 
 from verify.kernel.algebra.moves import MOVES
 from verify.kernel.algebra.polynomials import Polynomial, degree, is_positive, unknowns_of, written
-from verify.kernel.algebra.radicals import Sum
+from verify.kernel.algebra.radicals import Sum, bases_of
 from verify.kernel.algebra.roots import on_orthant
 from verify.kernel.algebra.squares import check_squares
 from verify.kernel.algebra.system import Fact, System
@@ -18,7 +18,7 @@ from verify.provers.algebra.dependence import Root, Samples, needed_by, roots_of
 from verify.provers.algebra.effort import EVIDENT, Found, by_move, left, within
 from verify.provers.algebra.orthant import Orthant
 from verify.provers.algebra.sampling import TINY, sign_on_orthant, values
-from verify.provers.algebra.substitutions import State, size_of, unknowns_in
+from verify.provers.algebra.substitutions import State, is_unknown, size_of, unknowns_in
 
 MARGIN_BITS = 3  # a margin is the least that the samples show, halved so many times
 MAX_INFLATION = 7
@@ -92,7 +92,7 @@ def _strict(state: State, fact: Fact, inflating: bool = True) -> Found:
         argument[-1] = list(map(written, known))
     sums = on_orthant(system, argument)[1] if known else [radicals]
     orthant = Orthant(ring, work)
-    exponents = [e for term in sums[0] for base, e in term.powers.items() if _is_unknown(base.polynomial)]
+    exponents = [e for term in sums[0] for base, e in term.powers.items() if is_unknown(base.polynomial)]
     index = math.lcm(*(exponent.denominator for exponent in exponents))
     if inflating and len(sums[0]) > 2 and not orthant.seems_false(sums[0]):
         proof = within(work, SHARE * left(work), _inflated, state, fact, involved, roots, index)
@@ -101,13 +101,9 @@ def _strict(state: State, fact: Fact, inflating: bool = True) -> Found:
     return by_move("orthant", argument, map(orthant.prove, sums))
 
 
-def _is_unknown(polynomial: Polynomial) -> bool:
-    return len(polynomial) == degree(polynomial) == 1
-
-
 def _signed_radicands(radicals: Sum, system: System) -> Iterator[Polynomial]:
     """The kernel squares a base whose sign it does not know. These seem to have one."""
-    for base in sorted({base for term in radicals for base in term.powers}):
+    for base in bases_of(radicals):
         if not is_positive(base.polynomial) or degree(base.polynomial) > 2:
             _, factors = base.polynomial.factor_squarefree()
             if len(factors) == 1 and factors[0][1] == 2 and (sign := sign_on_orthant(factors[0][0], system.work)):

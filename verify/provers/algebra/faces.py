@@ -3,6 +3,8 @@
 Only a definite matrix survives rounding.
 """
 
+from collections.abc import Iterator
+from itertools import combinations_with_replacement
 from typing import NamedTuple
 
 import numpy as np
@@ -13,7 +15,7 @@ from verify.kernel.proofs import Work
 
 Monomial = tuple[int, ...]
 
-RADIX = 128  # above any exponent here
+RADIX, MODULUS = 131, 2**55 - 55  # primes: above any exponent here, and small enough that a code fits in 64 bits
 
 
 class Precision(NamedTuple):
@@ -45,13 +47,18 @@ class Block(NamedTuple):
         return [ring.from_dict({m: int(x) for m, x in zip(self.monomials, row) if x}) for row in self.basis]
 
 
+def monomials_of(degree: int, used: list[int], count: int) -> Iterator[Monomial]:
+    """Those of this degree in the unknowns that are `used`, out of `count` in all."""
+    return (tuple(choice.count(i) for i in range(count)) for choice in combinations_with_replacement(used, degree))
+
+
 def exponents(polynomial: Polynomial) -> np.ndarray:
     return np.array([list(map(int, monomial)) for monomial in polynomial.monoms()])
 
 
 def orbit_codes(monomials: np.ndarray, group: list[list[int]]) -> np.ndarray:
     """A number for each row of exponents, the same throughout an orbit. Among many unknowns it is only a hash."""
-    places = np.array([pow(RADIX + 3, i, 2**55 - 55) for i in range(monomials.shape[-1])])
+    places = np.array([pow(RADIX, i, MODULUS) for i in range(monomials.shape[-1])])
     return np.min([monomials @ places[permutation] for permutation in group], axis=0)
 
 

@@ -10,13 +10,16 @@ import numpy as np
 from flint import fmpq
 
 from verify.kernel.algebra.polynomials import Polynomial, Ring, degree, is_positive, product, unknowns_of, written
-from verify.kernel.algebra.radicals import Powers, Sum, absolute, joined, polynomials_of
+from verify.kernel.algebra.radicals import Powers, Sum, absolute, bases_of, index_of, joined, polynomials_of
 from verify.kernel.proofs import Work
+from verify.provers.algebra.faces import monomials_of
 from verify.provers.algebra.sampling import NOISE, TINY, NumericSum, on_simplex, root_values, sign_on_orthant, values
+from verify.terms.operations import OPERATIONS
 
 MULTIPLIERS_TRIED = 2
 MAX_ROOT = 12
 MAX_FITTED = 120  # coefficients of one guess
+ITERATIONS_PER_FITTED = 50
 FIT_BITS, CORNER_BITS = 7, 14  # the precision of a coefficient, and of that of a pure power
 LEAST_SLACK = 1e-7  # as a part of the size of the terms
 TIGHT = 1e-4  # the sum is less than this part of that size at a point where it is taken for zero
@@ -34,18 +37,13 @@ def bounds_for(radicals: Sum, ring: Ring, work: Work, refined: bool) -> Iterator
     multipliers = sorted(fitting.multipliers(), key=fitting.cost)[:MULTIPLIERS_TRIED]
     for steps, multiplier in itertools.product(range(1 + refined), multipliers):
         roots = [joined(radical.powers, multiplier) for radical in radicals]
-        guesses = [fitting.guess(i, root, steps) if _index(root) > 1 else None for i, root in enumerate(roots)]
+        guesses = [fitting.guess(i, root, steps) if index_of(root) > 1 else None for i, root in enumerate(roots)]
         if fitting.suffice(roots, guesses):
             yield [
                 [[written(base.polynomial), str(exponent)] for base, exponent in multiplier.items()],
                 [guess and [sign, *map(written, guess)] for sign, guess in zip(fitting.signs, guesses)],
             ]
             return
-
-
-def _index(root: Powers) -> int:
-    """The least q for which its q-th power is rational."""
-    return math.lcm(*(exponent.denominator for exponent in root.values()))
 
 
 def _degree(root: Powers) -> Fraction:
@@ -61,8 +59,7 @@ def _fractional_part(root: Powers) -> Powers:
 
 
 def _exact_root(number: fmpq, q: int) -> fmpq | None:
-    root = fmpq(number.p.root(q), number.q.root(q)) if number >= 0 else None
-    return root if root is not None and root**q == number else None
+    return OPERATIONS["pow"].exact(number, fmpq(1, q)) if number >= 0 else None
 
 
 def _rounded(number: float, bits: int) -> fmpq:
@@ -95,7 +92,7 @@ class Fitting:
             total = absolute(sum(map(self.ring.gen, self.used), self.ring.constant(0)), [], self.work)
             candidates += [self._balanced(total, reference) for reference in self._common_roots()]
         for multiplier in candidates:
-            indices = [_index(joined(radical.powers, multiplier)) for radical in self.radicals]
+            indices = [index_of(joined(radical.powers, multiplier)) for radical in self.radicals]
             if all(q == 1 or (sign and q <= MAX_ROOT) for q, sign in zip(indices, self.signs)):
                 yield multiplier
 
@@ -103,7 +100,7 @@ class Fitting:
         """Nothing; and the roots that most terms have, as they do after a denominator is cleared."""
         yield {}
         common = {}
-        for base in sorted({base for radical in self.radicals for base in radical.powers}):
+        for base in bases_of(self.radicals):
             exponents = [radical.powers.get(base, Fraction(0)) for radical in self.radicals]
             common[base] = -max(exponents, key=exponents.count)
         if any(common.values()):
@@ -124,10 +121,10 @@ class Fitting:
     def cost(self, multiplier: Powers) -> Fraction:
         """About the degree of the common denominator of the bounds."""
         parts = [_fractional_part(joined(radical.powers, multiplier)) for radical in self.radicals]
-        return sum((_index(p) * (1 + _degree({b: abs(e) for b, e in p.items()})) for p in parts if p), Fraction(0))
+        return sum((index_of(p) * (1 + _degree({b: abs(e) for b, e in p.items()})) for p in parts if p), Fraction(0))
 
     def guess(self, position: int, root: Powers, steps: int) -> Guess:
-        part, q = _fractional_part(root), _index(root)
+        part, q = _fractional_part(root), index_of(root)
         whole = joined(root, part, -1)
         # A bound loses about the square of the relative error, times the term; and the slack must pay for that.
         weights = np.sqrt(abs(self.terms[position]) / self.slack)
@@ -151,8 +148,7 @@ class Fitting:
         from scipy.optimize import nnls  # slow to import
 
         count, highest = self.ring.nvars(), degree(radicand) // q
-        choices = list(itertools.islice(itertools.combinations_with_replacement(self.used, highest), MAX_FITTED))
-        monomials = [tuple(choice.count(i) for i in range(count)) for choice in choices]
+        monomials = list(itertools.islice(monomials_of(highest, self.used, count), MAX_FITTED))
         self.work.charge(UNITS_PER_FIT + UNITS_PER_FITTED * len(monomials))
         coefficients = {}
         for monomial in monomials:
@@ -167,7 +163,7 @@ class Fitting:
             scale = np.nan_to_num(weights / (wanted + TIGHT * wanted.mean()), posinf=0)
             columns = np.exp(np.log(self.points) @ np.array(mixed).T) * scale[:, None]
             try:
-                fit = nnls(columns, missing * scale, maxiter=50 * len(mixed))[0]
+                fit = nnls(columns, missing * scale, maxiter=ITERATIONS_PER_FITTED * len(mixed))[0]
             except (RuntimeError, ValueError):  # at its limit on iterations, or with a number that overflowed
                 fit = np.ones(len(mixed))
             coefficients |= {m: _rounded(x, FIT_BITS) for m, x in zip(mixed, fit) if x > TIGHT * fit.max()}
@@ -186,7 +182,7 @@ class Fitting:
                 if not (is_positive(guess.top) and is_positive(guess.bottom)):
                     return False
                 near = values(guess.top, self.points, self.work) / values(guess.bottom, self.points, self.work)
-                ratio, q = np.maximum(root_values(root, self.points, self.work) / near, TINY) ** -sign, _index(root)
+                ratio, q = np.maximum(root_values(root, self.points, self.work) / near, TINY) ** -sign, index_of(root)
                 term = term * ((q - 1 + ratio**q) / (q * ratio)) ** -sign
             total += term
         return not (total < -NOISE * self.size).any()

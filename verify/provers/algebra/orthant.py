@@ -9,12 +9,12 @@ import numpy as np
 
 from verify.kernel.algebra.orthant import MOVES, is_evident, negative_somewhere
 from verify.kernel.algebra.polynomials import Polynomial, Ring, degree, factored, is_positive, unknowns_of, written
-from verify.kernel.algebra.radicals import Sum, polynomials_of
+from verify.kernel.algebra.radicals import Sum, index_of, polynomials_of
 from verify.kernel.proofs import Work
 from verify.provers.algebra.effort import EVIDENT, Found, by_move, left, within
 from verify.provers.algebra.guesses import bounds_for
 from verify.provers.algebra.sampling import NOISE, NumericSum, on_simplex, sign_on_orthant
-from verify.provers.algebra.squares import find_squares
+from verify.provers.algebra.squares import by_squares
 
 MAX_ORDERED = 6
 DEEPEST_ORDER = 10  # of a polynomial
@@ -22,7 +22,8 @@ DEEPEST_CELL = 4  # in which roots are bounded
 ORDER_WORK, ORDER_WORK_PER_TERM = 30_000, 60  # for one way of ordering a polynomial; per term and degree
 MAX_FACTORED = 1500  # terms
 DESCENT_STEPS, DESCENT_POINTS = 30, 24
-SIMPLE_DENOMINATOR = 24
+FIRST_STEP, AFTER_GAIN, AFTER_NO_GAIN = 0.5, 0.85, 0.4  # of the descent, in logs; and what it is then multiplied by
+SIMPLE_DENOMINATOR, DENOMINATOR_PENALTY = 24, 1e-3
 STRETCHED_SHARE = 0.7  # of the work
 FARTHEST = 200  # a tightest point with a larger ratio of coordinates is on the boundary
 
@@ -53,8 +54,7 @@ class Orthant:
     def _polynomial(self, radicals: Sum) -> Found:
         if proof := self._recentred(radicals, self._by_orders):
             return proof
-        terms = self._try(find_squares, negative_somewhere(radicals[0].coefficient, self.work))
-        return None if terms is None else ["squares", terms]
+        return self._try(by_squares, negative_somewhere(radicals[0].coefficient, self.work))
 
     def _by_factors(self, radicals: Sum, then: Callable[[Sum], Found]) -> Found:
         """Divides out the squares and the nonnegative factors that all the coefficients share."""
@@ -123,23 +123,22 @@ class Orthant:
             return None
         inner = np.log(self.points[self.points.min(axis=1) > 1 / FARTHEST])
         best = inner[np.argmin(np.nan_to_num(numeric.relative(np.exp(inner)), nan=1))]
-        source, step = np.random.default_rng(0), 0.5
+        source, step = np.random.default_rng(0), FIRST_STEP
         for _ in range(DESCENT_STEPS):
             tried = np.vstack([best, best + step * source.normal(size=(DESCENT_POINTS, count))])
             winner = int(np.argmin(np.nan_to_num(numeric.relative(np.exp(tried)), nan=1)))
-            best, step = tried[winner], step * (0.85 if winner else 0.4)
+            best, step = tried[winner], step * (AFTER_GAIN if winner else AFTER_NO_GAIN)
         ratios = np.exp(best[used] - best[used].min())
         if ratios.max() > FARTHEST:
             return None
         weights = [Fraction(1)] * count
         for unknown, ratio in zip(used, ratios):
-            nearby = (Fraction(ratio).limit_denominator(limit) for limit in range(1, SIMPLE_DENOMINATOR))
-            weights[unknown] = min(nearby, key=lambda w: abs(w / ratio - 1) * w.denominator**3 + 1e-3 * w.denominator)
+            weights[unknown] = _simple_fraction(ratio)
         return list(map(str, weights)) if set(weights) != {1} else None
 
     def _by_powers(self, radicals: Sum, then: Callable[[Sum], Found]) -> Found:
         """Raises both sides to a power, where that leaves fewer roots."""
-        exponent = math.lcm(*(e.denominator for radical in radicals for e in radical.powers.values()))
+        exponent = math.lcm(*(index_of(radical.powers) for radical in radicals))
         signs = [sign_on_orthant(radical.coefficient, self.work) for radical in radicals]
         for larger in _sides(signs):
             sizes = len(larger), len(radicals) - len(larger)
@@ -172,6 +171,12 @@ class Orthant:
         if len(radicals) > 1:
             return self._by_powers(radicals, self._quickly)
         return self._by_factors(radicals, self._by_orders)
+
+
+def _simple_fraction(ratio: float) -> Fraction:
+    """A larger denominator must earn its place by a much smaller error."""
+    nearby = (Fraction(ratio).limit_denominator(limit) for limit in range(1, SIMPLE_DENOMINATOR))
+    return min(nearby, key=lambda w: abs(w / ratio - 1) * w.denominator**3 + DENOMINATOR_PENALTY * w.denominator)
 
 
 def _sides(signs: list[int]) -> Iterator[list[int]]:

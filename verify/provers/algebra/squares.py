@@ -13,9 +13,9 @@ from verify.kernel.algebra.system import System
 from verify.kernel.proofs import Rejected
 from verify.kernel.sign_sets import NEGATIVE, NONZERO, POSITIVE, ZERO
 from verify.provers.algebra.effort import Found
-from verify.provers.algebra.faces import Block, Monomial, pruned, vanishing_at
+from verify.provers.algebra.faces import Block, Monomial, monomials_of, pruned, vanishing_at
 from verify.provers.algebra.sampling import NOISE, Numeric
-from verify.provers.algebra.substitutions import relevant_facts
+from verify.provers.algebra.substitutions import is_unknown, oriented, relevant_facts
 
 EXTRA_DEGREES = 5  # the identity has the highest degree of a fact, or one of the next few
 MAX_PAIRED = 6  # with more hypotheses than this, no two are multiplied
@@ -23,6 +23,7 @@ MAX_SIGNED = 4  # unknowns in one product
 MAX_PERMUTED = 5
 MAX_MONOMIALS = 3000  # in the identity
 MAX_ZEROS, MAX_GRID = 80, 1300
+REACHES = (4, 2, 1)  # of the grid on which zeros are looked for; the first that is small enough serves
 
 
 class Inequality(NamedTuple):
@@ -30,14 +31,13 @@ class Inequality(NamedTuple):
     needed: bool  # a refutation has to use one that is
 
 
-def find_squares(system: System) -> Found:
-    """The terms, as the kernel takes them."""
+def by_squares(system: System) -> Found:
     problem = Problem(system)
     if not any(inequality.needed for inequality in problem.inequalities):
         return None
     for extra in range(EXTRA_DEGREES):  # if the work runs out, a higher degree would only take more
         if terms := problem.solve(problem.degree + extra):
-            return terms
+            return ["squares", terms]
     return None
 
 
@@ -56,11 +56,11 @@ class Problem:
         failing = any(fact.failing and fact.signs != ZERO for fact in facts)
         self.equations, self.inequalities, self.signed = [], [], []
         for fact in facts:
-            polynomial = _normalised(system.expanded(fact)) * (-1 if fact.signs & NEGATIVE else 1)
+            polynomial = _normalised(oriented(system, fact))
             needed = fact.failing if failing else fact.signs in (NEGATIVE, POSITIVE)
             if fact.signs == ZERO:
                 self.equations.append(polynomial)
-            elif len(polynomial) == degree(polynomial) == 1 and not fact.failing:
+            elif is_unknown(polynomial) and not fact.failing:
                 self.signed.append(polynomial)
             else:
                 self.inequalities.append(Inequality(polynomial, needed))
@@ -69,6 +69,7 @@ class Problem:
         self.signed = [unknown for unknown in self.signed if unknowns_of(unknown)[0] in self.used]
         self.degree = max(map(degree, polynomials), default=0)
         self.homogeneous = all(map(_is_form, polynomials))
+        self.zero_sides = [*self.equations, *(-equation for equation in self.equations)]  # each is nonnegative
         self.group = list(self._symmetries())
         self.zeros = self._zeros()
 
@@ -79,7 +80,7 @@ class Problem:
     def _symmetries(self) -> Iterator[list[int]]:
         """The permutations of the unknowns that keep every kind of fact, the identity first."""
         kinds = [[g for g, needed in self.inequalities if needed == kind] for kind in (True, False)]
-        kinds += [self.signed, [*self.equations, *(-equation for equation in self.equations)]]
+        kinds += [self.signed, self.zero_sides]
         for images in itertools.permutations(self.used) if len(self.used) <= MAX_PERMUTED else [tuple(self.used)]:
             permutation = list(range(self.ring.nvars()))
             for unknown, image in zip(self.used, images):
@@ -89,7 +90,7 @@ class Problem:
 
     def _zeros(self) -> list[list[int]]:
         """Small whole points where every fact holds, if strict ones are relaxed. There every term must be zero."""
-        for reach in (4, 2, 1):
+        for reach in REACHES:
             ranges = [self._range(unknown, reach) for unknown in range(self.ring.nvars())]
             if math.prod(map(len, ranges)) <= MAX_GRID:
                 break
@@ -98,7 +99,7 @@ class Problem:
         points = np.array(list(itertools.product(*ranges)), float)
         if self.homogeneous:
             points = points[np.gcd.reduce(points.astype(int), axis=1) == 1]
-        weak = [*(g for g, _ in self.inequalities), *self.equations, *(-equation for equation in self.equations)]
+        weak = [*(g for g, _ in self.inequalities), *self.zero_sides]
         for polynomial in weak:
             value, size = Numeric(polynomial, self.work).at(points)
             points = points[value > -NOISE * (1 + size)]
@@ -116,8 +117,7 @@ class Problem:
 
     def _monomials(self, highest: int) -> list[Monomial]:
         degrees = range(max(highest, 0) if self.homogeneous else 0, highest + 1)
-        choices = (choice for d in degrees for choice in itertools.combinations_with_replacement(self.used, d))
-        return [tuple(choice.count(i) for i in range(self.ring.nvars())) for choice in choices]
+        return [monomial for d in degrees for monomial in monomials_of(d, self.used, self.ring.nvars())]
 
     def _products(self, highest: int) -> Iterator[tuple[list[Polynomial], bool]]:
         """The factors of each product of facts within the degree, and whether one of them is needed."""

@@ -7,6 +7,10 @@ from verify.kernel.algebra.polynomials import Polynomial, by_powers, degree, unk
 from verify.kernel.algebra.system import Fact, System
 from verify.kernel.sign_sets import NEGATIVE, NONZERO, POSITIVE, ZERO
 
+# The ranks of substitutions. To solve or to shift by a slope whose sign is in doubt costs one more.
+SOLVE_LINEAR, SHIFT_LINEAR, PIVOT_FORM, SCALE_EQUATION, SOLVE = range(5)
+RATIO_OF_ONE, SCALE, SHIFT_OR_RATIO, SOLVE_LOSING_SIGN, PIVOT = range(5, 10)
+
 
 class State(NamedTuple):
     """A system, and what the search has done with its unknowns."""
@@ -41,6 +45,11 @@ def size_of(fact: Fact) -> int:
     return sum(len(factor) + degree(factor) for factor, _ in fact.factors)
 
 
+def is_unknown(polynomial: Polynomial) -> bool:
+    """Or a multiple of one."""
+    return len(polynomial) == degree(polynomial) == 1
+
+
 def is_sign(fact: Fact) -> bool:
     """It is about one unknown itself."""
     return len(fact.factors) == 1 and size_of(fact) == 2
@@ -52,7 +61,7 @@ def oriented(system: System, fact: Fact) -> Polynomial:
 
 
 def relevant_facts(system: System) -> list[Fact]:
-    """Those that shared unknowns link to the failure, but for equations that only define an unknown of their own."""
+    """Those that shared unknowns link to the failure."""
     system.work.charge(20 * len(system.facts))
     facts = [(fact, unknowns_in(fact)) for fact in system.facts]
     binding = [(fact, own) for fact, own in facts if fact.failing or not (is_sign(fact) or fact.signs == NONZERO)]
@@ -75,7 +84,7 @@ def _of_fact(state: State, fact: Fact) -> Iterator[Substitution]:
     degrees = {sum(monomial[i] for i in unknowns) for monomial in polynomial.monoms()}
     unsigned = any(system.unknown_signs[unknown] & NEGATIVE for unknown in unknowns)
     if len(degrees) == 2 and len(unknowns) > 1 and not unsigned and not set(unknowns) & set(state.scaled):
-        yield Substitution(3 if fact.signs == ZERO else 6, "scale", polynomial, unknowns)
+        yield Substitution(SCALE_EQUATION if fact.signs == ZERO else SCALE, "scale", polynomial, unknowns)
     best: list[Substitution] = []
     for unknown in unknowns:
         parts = by_powers(polynomial, unknown, system.work)
@@ -84,15 +93,17 @@ def _of_fact(state: State, fact: Fact) -> Iterator[Substitution]:
         slope, rest = system.signs(parts[1]), system.signs(parts[0])
         free = system.unknown_signs[unknown] & NEGATIVE
         rising, falling = not slope & NEGATIVE and not rest & POSITIVE, not slope & POSITIVE and not rest & NEGATIVE
+        doubt = slope not in (NEGATIVE, POSITIVE)
         if fact.signs == ZERO:
-            rank = (0 if linear else 4) if free or rising or falling else 8
-            best.append(Substitution(rank + (slope not in (NEGATIVE, POSITIVE)), "solve", polynomial, [unknown]))
+            rank = (SOLVE_LINEAR if linear else SOLVE) if free or rising or falling else SOLVE_LOSING_SIGN
+            best.append(Substitution(rank + doubt, "solve", polynomial, [unknown]))
         elif free or rising:
-            rank = (1 if linear else 7) + (slope not in (NEGATIVE, POSITIVE))
-            best.append(Substitution(rank, "shift", polynomial, [unknown]))
+            rank = SHIFT_LINEAR if linear else SHIFT_OR_RATIO
+            best.append(Substitution(rank + doubt, "shift", polynomial, [unknown]))
         elif falling:
-            best.append(Substitution(5 if len(unknowns) == 1 else 7, "ratio", polynomial, [unknown]))
+            rank = RATIO_OF_ONE if len(unknowns) == 1 else SHIFT_OR_RATIO
+            best.append(Substitution(rank, "ratio", polynomial, [unknown]))
         elif linear and unknown not in state.slacks:  # its own sign becomes a hypothesis, as in the simplex method
-            best.append(Substitution(2 if len(degrees) == 1 else 9, "shift", polynomial, [unknown]))
+            best.append(Substitution(PIVOT_FORM if len(degrees) == 1 else PIVOT, "shift", polynomial, [unknown]))
     if best:
         yield min(best, key=lambda substitution: substitution.rank)

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from verify.kernel.algebra.moves import MOVES
-from verify.kernel.algebra.polynomials import Polynomial, by_powers, degree, unknowns_of, written
+from verify.kernel.algebra.polynomials import Polynomial, by_powers, unknowns_of, written
 from verify.kernel.algebra.system import Fact, System
 from verify.kernel.algebra.translation import Case, Translation
 from verify.kernel.proofs import Work
@@ -15,17 +15,19 @@ from verify.kernel.sign_sets import NEGATIVE, NONNEGATIVE, NONZERO, POSITIVE, ZE
 from verify.provers.algebra.dependence import Root, Samples, needed_by, roots_of
 from verify.provers.algebra.direct import by_orthant
 from verify.provers.algebra.effort import EVIDENT, Found, Hopeless, by_move, left, within
-from verify.provers.algebra.squares import find_squares
+from verify.provers.algebra.squares import by_squares
 from verify.provers.algebra.substitutions import (
     State,
     Substitution,
     is_sign,
+    is_unknown,
     relevant_facts,
     size_of,
     substitutions,
     unknowns_in,
 )
 from verify.terms.goal import Goal
+from verify.terms.term import fixed_exponent
 
 Search = Callable[[State], Found]
 
@@ -38,8 +40,7 @@ SHARE = 0.75  # of the work that is left, for a method that has others after it
 
 def refute_goal(goal: Goal, work: Work) -> Found:
     translation = Translation(goal, work)
-    exponents = [term.arguments[1].rational if term.operation == "pow" else None for term in translation.atoms]
-    roots = tuple(i for i, exponent in enumerate(exponents) if exponent is not None)
+    roots = tuple(i for i, term in enumerate(translation.atoms) if fixed_exponent(term) is not None)
     opaque = any(term.integer or term.arguments or term.operation == "pi" for term in translation.atoms)
     with np.errstate(all="ignore"):
         try:
@@ -115,15 +116,15 @@ def _methods(
         if not needed_by(unknowns_in(fact), roots)[1] & set(unsigned) and not samples.holding(fact).any():
             yield partial(by_orthant, state, fact, samples), SHARE if options else 1
     if unsigned or (options and state.depth):
-        yield partial(within, system.work, QUICK_SQUARES, _by_squares, system), 1
+        yield partial(within, system.work, QUICK_SQUARES, by_squares, system), 1
     for option in options[: 1 if state.depth else FIRST_CHOICES]:
         yield partial(_substitute, state, option), 1 if state.depth else SHARE
         if not state.depth and option is options[0]:
-            yield partial(_by_squares, system), SHARE
+            yield partial(by_squares, system), SHARE
     if not options and unsigned and not state.depth:
-        yield partial(_by_squares, system), 1 - SHARE if roots else SHARE
+        yield partial(by_squares, system), 1 - SHARE if roots else SHARE
     elif not options and not unsigned and (len(facts) > 1 or not state.depth):
-        yield partial(_by_squares, system), SHARE
+        yield partial(by_squares, system), SHARE
     if (not options or not state.depth) and (split := next(_splits(system, facts, involved, unsigned), None)):
         yield partial(_split, state._replace(depth=state.depth + 1), *split), 1
 
@@ -134,7 +135,7 @@ def _unrooting(state: State, roots: list[Root], hypotheses: list[Fact]) -> list[
     return [
         Substitution(0, "solve", state.system.expanded(state.system.facts[root.equation]), unknowns_of(root.top))
         for root in roots
-        if root.unknown in constrained and root.bottom.is_constant() and degree(root.top) == len(root.top) == 1
+        if root.unknown in constrained and root.bottom.is_constant() and is_unknown(root.top)
     ]
 
 
@@ -155,11 +156,6 @@ def _splits(
         for unknown in sorted(involved):
             if system.unknown_signs[unknown] == NONNEGATIVE:
                 yield system.unknowns[unknown], ZERO
-
-
-def _by_squares(system: System) -> Found:
-    terms = find_squares(system)
-    return None if terms is None else ["squares", terms]
 
 
 def _move(state: State, name: str, argument: Any, then: Search = refute) -> Found:

@@ -9,9 +9,9 @@ from verify.kernel.proofs import Rejected
 from verify.provers import algebra, signs
 from verify.provers.analysis.inequalities import moves
 from verify.provers.analysis.search import Move, OutOfWork, Search
-from verify.provers.analysis.shapes import is_algebraic
-from verify.provers.protocol import Attempt, Prover
+from verify.provers.protocol import OUT_OF_WORK, TOO_DEEP, TOO_LARGE, Attempt, Prover
 from verify.terms.goal import Goal
+from verify.terms.term import is_algebraic
 
 MAX_VARIABLES, MAX_TERMS = 8, 400
 MAX_DEPTH = 5
@@ -20,7 +20,7 @@ WORK_TO_DECLINE = 100
 
 def attempt(goal: Goal, work: int) -> Attempt:
     if len(goal.terms) > MAX_TERMS or sum(term.operation == "var" for term in goal.terms) > MAX_VARIABLES:
-        return Attempt(spent=WORK_TO_DECLINE, stopped="the goal is too large for it")
+        return Attempt(spent=WORK_TO_DECLINE, stopped=TOO_LARGE)
     if all(map(is_algebraic, goal.terms)):
         return Attempt(spent=WORK_TO_DECLINE, stopped="the goal is algebraic")
     search = Search(moves, [signs.attempt, algebra.attempt_step], work)
@@ -28,9 +28,9 @@ def attempt(goal: Goal, work: int) -> Attempt:
         with arithmetic():
             return _each_step(search, goal)
     except OutOfWork:
-        return Attempt(spent=work, stopped="the work ran out")
+        return Attempt(spent=work, stopped=OUT_OF_WORK)
     except RecursionError:
-        return Attempt(spent=search.work.spent, stopped="the goal is nested too deeply")
+        return Attempt(spent=search.work.spent, stopped=TOO_DEEP)
     except Rejected as error:
         return Attempt(spent=search.work.spent, stopped=str(error))
 

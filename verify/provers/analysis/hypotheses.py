@@ -1,8 +1,7 @@
 """The moves that turn hypotheses into boxes."""
 
 from contextlib import suppress
-
-from flint import arb
+from typing import Any
 
 from verify.kernel.analysis.calculus import build, variables_of
 from verify.kernel.analysis.forms import pieces
@@ -12,9 +11,11 @@ from verify.kernel.proofs import Rejected
 from verify.provers.analysis import shapes
 from verify.provers.analysis.samples import Samples
 from verify.provers.analysis.search import Bisect, Delegate, Move, Moves, Search
-from verify.terms.term import PI, ZERO, Term, constant, subterms
+from verify.terms.term import PI, ZERO, Term, constant, is_algebraic, subterms
 
-FEW_CELLS, MANY_CELLS = 30, 1500
+FEW_CELLS, SOME_CELLS, MANY_CELLS = 30, 300, 1500
+CHOICES = 2  # of a variable to remove or to change
+NEGLIGIBLE = 2.0**-150  # a value at a landmark that is taken for zero
 LANDMARKS = [constant(k) for k in (0, 1, -1)] + [PI, PI / 2, -PI, -PI / 2]
 
 
@@ -65,7 +66,7 @@ def _binds(search: Search, p: Problem, hypothesis: Term) -> bool:
 
 def _with_binding_hypotheses(search: Search, p: Problem, depth: int) -> Moves:
     samples = search.samples(p)
-    if all(shapes.is_algebraic(term) or not variables_of(term) for term in p.terms):
+    if all(is_algebraic(term) or not variables_of(term) for term in p.terms):
         yield Delegate()
     for hypothesis in p.hypotheses:
         if hypothesis.operation == "eq":
@@ -93,6 +94,11 @@ def _difference(hypothesis: Term) -> Term:
     return build("sub", *reversed(comparison.arguments))
 
 
+def _best(options: list[Any]) -> list[Any]:
+    """Each starts with its key, and the least goes first."""
+    return sorted(options, key=lambda option: option[0])[:CHOICES]
+
+
 def _solving(search: Search, p: Problem, equation: Term) -> Moves:
     """Variables of the least degree first, and of those the freest and the last."""
     forms = search.forms(p)
@@ -101,13 +107,13 @@ def _solving(search: Search, p: Problem, equation: Term) -> Moves:
     for x in atoms:
         alone = x.operation == "var" and not any(x in variables_of(atom) for atom in atoms if atom is not x)
         if alone and (shape := shapes.binomial(forms, form, x)):
-            bounded = sum(end is not None for end in p.box[x][:2])
-            awkward = shape[1] > 1 and not p.cell[x].is_positive(strictly=False)
-            options.append(((awkward, shape[0].rational() is None, shape[1], bounded, -x.value[0]), x, shape))
-    for rank, ((awkward, *_), x, (leading, degree, rest)) in enumerate(sorted(options, key=lambda o: o[0])[:2]):
+            awkward = shape.degree > 1 and not p.cell[x].is_positive(strictly=False)
+            key = awkward, shape.leading.rational() is None, shape.degree, len(p.box[x].finite_ends()), -x.value[0]
+            options.append((key, x, shape))
+    for rank, ((awkward, *_), x, shape) in enumerate(_best(options)):
         if not awkward:
-            scale = forms.term(leading / ratio(form.bottom))
-            yield Move("solve", (equation, x, degree, forms.term(-rest / leading), scale), cost=2 * rank)
+            scale = forms.term(shape.leading / ratio(form.bottom))
+            yield Move("solve", (equation, x, shape.degree, forms.term(shape.power_at_zero()), scale), cost=2 * rank)
         elif p.cell[x].is_negative(strictly=False):
             yield Move("change", (x, -x, -x, x >= 0), cost=2 * rank)
         else:
@@ -135,7 +141,7 @@ def zeros(search: Search, p: Problem, f: Term, x: Term) -> list[Term]:
                 found.append(tidy(search, p, point))
     if variables_of(f) == [x]:
         values = Samples({x: [value_of(point).ball() for point in LANDMARKS]}, search.work).of(f)
-        found += [point for point, value in zip(LANDMARKS, values) if abs(value) < arb(2) ** -150]
+        found += [point for point, value in zip(LANDMARKS, values) if abs(value) < NEGLIGIBLE]
     return found
 
 
@@ -163,8 +169,7 @@ def _straightening(search: Search, p: Problem, hypothesis: Term) -> Moves:
             given_up = p.box[x].low if side > 0 else p.box[x].high
             strays = given_up is not None and False in search.samples(p).of(shapes.signed(side, edge - given_up) >= 0)
             shared = sum(x in variables_of(h) for h in p.hypotheses)
-            options.append(
-                ((strays, other is None, shared, other is not ZERO, -x.value[0]), "change", (x, old, new, bounds))
-            )
-    for rank, (key, rule, terms) in enumerate(sorted(options, key=lambda option: option[0])[:2]):
-        yield Move(rule, terms, cost=2 * rank + key[0])
+            key = strays, other is None, shared, other is not ZERO, -x.value[0]
+            options.append((key, "change", (x, old, new, bounds)))
+    for rank, ((strays, *_), rule, terms) in enumerate(_best(options)):
+        yield Move(rule, terms, cost=2 * rank + strays)

@@ -5,9 +5,9 @@ from verify.kernel.analysis.forms import pieces
 from verify.kernel.analysis.problems import Problem, margin, members
 from verify.kernel.analysis.ratios import number
 from verify.provers.analysis import one_variable, several_variables, shapes
-from verify.provers.analysis.hypotheses import FEW_CELLS, MANY_CELLS, closed_ends, with_hypotheses
+from verify.provers.analysis.hypotheses import FEW_CELLS, MANY_CELLS, SOME_CELLS, closed_ends, with_hypotheses
 from verify.provers.analysis.search import Bisect, Delegate, Move, Moves, Search
-from verify.terms.term import PI, ZERO, Term, constant, fixed_exponent, subterms
+from verify.terms.term import PI, ZERO, Term, constant, fixed_exponent, is_algebraic, subterms
 
 MAX_SUMMANDS = 12  # a longer sum is not regrouped
 MAX_TO_DROP = 5  # in a shorter sum, a positive summand may be given up
@@ -59,7 +59,7 @@ def _on_a_box(search: Search, p: Problem, depth: int) -> Moves:
         yield Move("split", closed[0], final=True)
     if any(pieces(term) for term in p.terms):
         if depth and len(p.box) == 1 and not is_tight:
-            yield Bisect(MANY_CELLS // 5)
+            yield Bisect(SOME_CELLS)
         yield from _pieces(p)
     if p.conclusion.operation == "not":
         difference = f.arguments[0]
@@ -67,7 +67,7 @@ def _on_a_box(search: Search, p: Problem, depth: int) -> Moves:
             yield Move("product", (shapes.signed(sign, difference) ** 2,), final=True)
         return
     if depth and len(p.box) == 1 and not is_tight:
-        yield Bisect(MANY_CELLS // 5)
+        yield Bisect(SOME_CELLS)
     yield from _repeating(search, p, f)
     yield from _regrouping(search, p, f)
     if len(p.box) == 2:
@@ -89,13 +89,17 @@ def _regrouping(search: Search, p: Problem, f: Term) -> Moves:
         return
     slack = [part for part in parts if not variables_of(part) and search.sign(p, part) > 0]
     for part in slack:
-        yield Move("summands", (part, shapes.total([other for other in parts if other is not part])))
+        yield _setting_aside(part, parts)
     if all(search.sign(p, part) > 0 for part in parts):
         yield Move("summands", (parts[0], shapes.total(parts[1:])))
     elif len(p.box) == 1 and len(parts) < MAX_TO_DROP:
         for part in parts:
             if part not in slack and search.sign(p, part) > 0:
-                yield Move("summands", (part, shapes.total([other for other in parts if other is not part])), cost=2)
+                yield _setting_aside(part, parts, cost=2)
+
+
+def _setting_aside(part: Term, parts: list[Term], cost: int = 0) -> Move:
+    return Move("summands", (part, shapes.total([other for other in parts if other is not part])), cost)
 
 
 def _repeating(search: Search, p: Problem, f: Term) -> Moves:
@@ -137,7 +141,7 @@ def _same_summands(a: Term, b: Term) -> bool:
 
 
 def _irreducible(search: Search, p: Problem, depth: int) -> Moves:
-    if all(shapes.is_algebraic(term) for term in p.terms) and len(p.box) > 1:
+    if all(map(is_algebraic, p.terms)) and len(p.box) > 1:
         yield Delegate()
     if len(p.box) == 1:
         yield from one_variable.at_zeros(search, p, depth)
@@ -180,11 +184,10 @@ def _isolating(search: Search, p: Problem) -> Moves:
             sides = (forms.term(size) * build("pow", atom, degree), forms.term(number(-sign) * rest))[::sign]
             if search.sign(p, forms.term(rest)) == sign:
                 yield Move("summands", (shapes.signed(sign, sides[0]), forms.term(rest)))
-            elif exponent := fixed_exponent(atom):
+                continue
+            if exponent := fixed_exponent(atom):
                 yield Move("powers", (*sides, exponent.denominator), cost=1)
-                yield Move("logs", sides, cost=1)
-            else:
-                yield Move("logs", sides, cost=1)
+            yield Move("logs", sides, cost=1)
         elif len(p.box) > 1 and atom.operation != "var" and search.sign(p, forms.term(rest)) == -sign:
             sides = (forms.term(size) * build("pow", atom, degree), forms.term(number(-sign) * rest))[::sign]
             yield Move("logs", sides, cost=1, then=_differentiating)

@@ -1,6 +1,7 @@
 """The moves on an open interval: exact zeros, ends that are infinite or singular, and derivatives."""
 
 import math
+from collections.abc import Iterable
 from fractions import Fraction
 from itertools import pairwise
 
@@ -20,7 +21,9 @@ from verify.terms.term import PI, Term, constant, fixed_exponent, make, subterms
 
 TINY = 2.0**-120  # a value below this is taken for an exact zero
 HALVINGS = 44  # in the search for a minimum
-MAX_SHRINKINGS = 24  # of the interval beside a zero
+MINIMUM_ERROR, MINIMUM_DENOMINATOR = 1e-9, 1000  # within which a minimum is taken for a simple multiple of a unit
+WIDEST, MAX_SHRINKINGS = 2.0, 24  # of the interval beside a zero
+SHARES_BESIDE_AN_END = (1 / 4, 1 / 64)  # of the interval, to cut off where f is not smooth
 E = make("exp", constant(1))
 UNITS = [constant(1), PI, E, 1 / E, *(constant(k) ** Fraction(1, 2) for k in (2, 3)), make("log", constant(2))]
 
@@ -36,7 +39,7 @@ def _vanishes(search: Search, f: Term, x: Term, point: Term) -> bool:
 def has_a_zero(search: Search, p: Problem) -> bool:
     """At an end or a landmark, where bisection would never finish."""
     (x,), (f, _) = p.box, margin(p.conclusion)
-    points = [end for end, _ in _ends(p, x) if end is not None] + [c for c in LANDMARKS if is_inside(c, p.box[x])]
+    points = p.box[x].finite_ends() + [c for c in LANDMARKS if is_inside(c, p.box[x])]
     values = Samples({x: [value_of(point).ball() for point in points]}, search.work).of(f) if points else []
     return any(abs(value) < TINY for value in values)
 
@@ -50,8 +53,8 @@ def _minima(search: Search, p: Problem, f: Term, x: Term) -> list[Term]:
                 middle = ((low + high) / 2).mid()
                 low, high = (middle, high) if _value(search, slope, x, middle) < 0 else (low, middle)
             for unit in UNITS:
-                multiple = simple_fraction(low / value_of(unit).ball(), 1e-9)
-                if multiple is not None and multiple.denominator < 1000:
+                multiple = simple_fraction(low / value_of(unit).ball(), MINIMUM_ERROR)
+                if multiple is not None and multiple.denominator < MINIMUM_DENOMINATOR:
                     found.append(constant(multiple) if unit is UNITS[0] or not multiple else multiple * unit)
     return found
 
@@ -66,18 +69,20 @@ def at_zeros(search: Search, p: Problem, depth: int) -> Moves:
     (x,), (f, _) = p.box, margin(p.conclusion)
     if not search.samples(p).signs(p, f):  # it seems to vanish throughout
         return
-    for point in LANDMARKS:
-        if is_inside(point, p.box[x]) and _vanishes(search, f, x, point):
-            yield Move("split", (x, point), final=True)
-    for point in _minima(search, p, f, x):
-        if is_inside(point, p.box[x]) and _vanishes(search, f, x, point):
-            yield Move("split", (x, point), final=True)
-    if p.box[x].low is None and p.box[x].high is None:
+    yield from _splitting(search, p, f, x, LANDMARKS)
+    yield from _splitting(search, p, f, x, _minima(search, p, f, x))
+    if not p.box[x].finite_ends():
         yield Move("split", (x, 0), final=True)
-    yield from beside_zeros(search, p, depth)
+    yield from _beside_zeros(search, p)
 
 
-def beside_zeros(search: Search, p: Problem, depth: int) -> Moves:
+def _splitting(search: Search, p: Problem, f: Term, x: Term, points: Iterable[Term]) -> Moves:
+    for point in points:
+        if is_inside(point, p.box[x]) and _vanishes(search, f, x, point):
+            yield Move("split", (x, point), final=True)
+
+
+def _beside_zeros(search: Search, p: Problem) -> Moves:
     """Cuts off as much beside a zero at an end as the series there can show."""
     (x,), (f, _) = p.box, margin(p.conclusion)
     terms, side = subterms([f]), p.cell[x]
@@ -89,7 +94,7 @@ def beside_zeros(search: Search, p: Problem, depth: int) -> Moves:
         order = next((k for k, c in enumerate(series(terms, at, MAX_ORDER + 1) or []) if not c.contains(0)), None)
         if order is None:
             continue
-        width = min(float(side.high - side.low), 2.0) if side.is_bounded() else 2.0
+        width = min(float(side.high - side.low), WIDEST) if side.is_bounded() else WIDEST
         for halvings in range(MAX_SHRINKINGS):
             cut = simple_fraction(at + inwards * width / 2**halvings, width / 2 ** (halvings + 3))
             is_whole = not halvings and side.is_bounded()
@@ -153,7 +158,7 @@ def at_ends(search: Search, p: Problem, depth: int) -> Moves:
             for factor in (first, 8 * first):
                 yield Move("split", (x, -inwards * reach * factor), cost=1)
         elif series(terms, value_of(end).ball(), 2) is None and side.is_bounded():
-            for share in (1 / 4, 1 / 64):
+            for share in SHARES_BESIDE_AN_END:
                 at = along(side.low, side.high, share if inwards > 0 else 1 - share)
                 point = simple_fraction(at, float(side.high - side.low) * share / 4)
                 if point is not None:
@@ -167,5 +172,5 @@ def _renaming(search: Search, p: Problem, x: Term, new: Term) -> Moves:
     forms = Forms(p.cell | {fresh: LINE}, search.work)
     form = forms.of(new.arguments[0] - inner)
     shape = shapes.binomial(forms, form, x)
-    if shape and shape[1] == 1 and x not in subterms([old := forms.term(-shape[2] / shape[0])]):
+    if shape and shape.degree == 1 and x not in subterms([old := forms.term(shape.power_at_zero())]):
         yield Move("change", (x, replace([old], fresh, x)[0], new, x > 0), cost=1)

@@ -72,7 +72,7 @@ class Samples:
         truths = [self.of(hypothesis) for hypothesis in problem.hypotheses]
         return [k for k in range(self.count) if all(truth[k] for truth in truths)]
 
-    def break_(self, problem: Problem) -> bool:
+    def refute(self, problem: Problem) -> bool:
         truths = self.of(problem.conclusion)
         if problem.conclusion.operation == "not" and not problem.hypotheses and not any(x.integer for x in problem.box):
             return len(self.signs(problem, margin(problem.conclusion)[0].arguments[0])) > 1

@@ -13,8 +13,7 @@ from verify.kernel.analysis.forms import Forms
 from verify.kernel.analysis.problems import Problem
 from verify.kernel.proofs import Proof, Rejected, Work
 from verify.provers.analysis.samples import Samples, spread_over
-from verify.provers.protocol import Attempt
-from verify.terms.goal import Goal
+from verify.provers.protocol import Method
 from verify.terms.term import Term, as_term, encode, subterms
 
 MAX_NESTING = 70  # of moves, free ones included
@@ -59,7 +58,7 @@ Strategy = Callable[["Search", Problem, int], Moves]
 
 
 class Search:
-    def __init__(self, strategy: Strategy, helpers: Iterable[Callable[[Goal, int], Attempt]], work: int) -> None:
+    def __init__(self, strategy: Strategy, helpers: Iterable[Method], work: int) -> None:
         self.strategy, self.helpers, self.work = strategy, list(helpers), Allowance(work)
         self.proofs: dict[Problem, Proof] = {}
         self.failed: dict[tuple[Problem, Any], int] = {}  # the greatest depth, or number of cells, that was tried
@@ -74,7 +73,7 @@ class Search:
         return self.by_box[problem.ranges]
 
     def seems_false(self, problem: Problem) -> bool:
-        return self.samples(problem).break_(problem)
+        return self.samples(problem).refute(problem)
 
     def sign(self, problem: Problem, term: Term) -> int:
         """The sign that a term seems to keep, or 0."""
@@ -161,18 +160,20 @@ class Search:
                 continue
             if not variables or len(cuts) >= most:
                 return None
-            # The variable that cost the most, unless the others have fallen far behind.
-            x = min(variables, key=halvings.__getitem__)
-            if cells.spreads and all(spread.is_finite() for spread in cells.spreads.values()):
-                costliest = max(cells.spreads, key=cells.spreads.__getitem__)
-                x = (
-                    costliest
-                    if halvings[costliest] < halvings[x] + (LEAD_WITH_HYPOTHESES if problem.hypotheses else LEAD)
-                    else x
-                )
+            x = _to_halve(cells, halvings)
             if halvings[x] >= MAX_HALVINGS:
                 self.failed[problem, Bisect] = sys.maxsize  # more cells would not help
                 return None
             cuts.append(variables.index(x) + 1)
             pending += [(half, halvings | {x: halvings[x] + 1}) for half in halves(cell, x)]
         return {"by": "analysis", "rule": "cells", "cuts": cuts}
+
+
+def _to_halve(cells: Cells, halvings: dict[Term, int]) -> Term:
+    """The variable that cost the most, unless another has fallen far behind."""
+    behind = min(halvings, key=halvings.__getitem__)
+    if not cells.spreads or not all(spread.is_finite() for spread in cells.spreads.values()):
+        return behind
+    costliest = max(cells.spreads, key=cells.spreads.__getitem__)
+    lead = LEAD_WITH_HYPOTHESES if cells.problem.hypotheses else LEAD
+    return costliest if halvings[costliest] < halvings[behind] + lead else behind

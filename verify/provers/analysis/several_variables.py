@@ -5,15 +5,19 @@ from itertools import permutations
 
 from verify.kernel.analysis.calculus import build, replace, variables_of
 from verify.kernel.analysis.intervals import Enclosures
-from verify.kernel.analysis.problems import Problem, Range, margin
+from verify.kernel.analysis.problems import Problem, margin
 from verify.kernel.proofs import Rejected
 from verify.provers.analysis import shapes
 from verify.provers.analysis.hypotheses import LANDMARKS, is_inside
 from verify.provers.analysis.samples import simple_fraction
 from verify.provers.analysis.search import Move, Moves, Search
-from verify.terms.term import ONE, TRUE, ZERO, Term, constant
+from verify.terms.term import ONE, TRUE, ZERO, Term, constant, make
 
 MAX_TO_PAIR = 4  # variables; with more, no pair is tried for a change of variable
+# A rate is taken for a constant if so many samples give it, each so precisely, and they agree so closely.
+LEAST_RATES, RATE_RADIUS, RATE_SPREAD = 4, 1e-20, 1e-15
+# An end is taken for a fraction this near and this simple. Any other is moved outwards, and rounded by half as much.
+END_ERROR, END_DENOMINATOR, END_MARGIN = 1e-12, 1000, 2e-9
 
 
 def reducing(search: Search, p: Problem, depth: int) -> Moves:
@@ -31,26 +35,21 @@ def reducing(search: Search, p: Problem, depth: int) -> Moves:
 
 def _is_free_of(search: Search, p: Problem, f: Term, x: Term, y: Term, new: Term) -> bool:
     """Whether f keeps its value, up to a power of y, along the curves on which `new` is constant."""
-    along = build(
-        "sub", search.slope(f, y), build("mul", search.slope(f, x), search.slope(new, y) / search.slope(new, x))
-    )
-    rates = [rate for rate in search.samples(p).of(along * y / f) if rate.is_finite() and rate.rad() < 1e-20]
-    return len(rates) > 3 and all(abs(rate - rates[0]) < 1e-15 for rate in rates)
+    by_y, by_x = search.slope(f, y), search.slope(f, x)
+    along = build("sub", by_y, build("mul", by_x, search.slope(new, y) / search.slope(new, x)))
+    rates = [rate for rate in search.samples(p).of(along * y / f) if rate.is_finite() and rate.rad() < RATE_RADIUS]
+    return len(rates) >= LEAST_RATES and all(abs(rate - rates[0]) < RATE_SPREAD for rate in rates)
 
 
 def _bounds(search: Search, p: Problem, x: Term, new: Term) -> Term:
     side, bounds = Enclosures(p.cell, search.work).of(new), TRUE
     for end, is_open, outwards in ((side.low, side.low_open, -1), (side.high, side.high_open, 1)):
-        near = simple_fraction(end, 1e-12)
-        if near is not None and near.denominator > 1000:
-            near = simple_fraction(end + outwards * 2e-9, 1e-9)
+        near = simple_fraction(end, END_ERROR)
+        if near is not None and near.denominator > END_DENOMINATOR:
+            near = simple_fraction(end + outwards * END_MARGIN, END_MARGIN / 2)
         if near is not None:
-            ends = (
-                Range(low=constant(near), low_open=is_open)
-                if outwards < 0
-                else Range(None, constant(near), True, is_open)
-            )
-            bounds &= ends.conditions(x)[0]
+            sides = (constant(near), x) if outwards < 0 else (x, constant(near))
+            bounds &= make("lt" if is_open else "le", *sides)
     return bounds
 
 
@@ -82,21 +81,19 @@ def halving(search: Search, p: Problem, depth: int) -> Moves:
     whole = build("mul", f, divisor)
     first, second = replace([whole], y, x)[0] / 2, replace([whole], x, y)[0] / 2
     if all(value.contains(0) for value in search.samples(p).of(whole - first - second)):
-        yield (
-            Move("product", (divisor**-1, (first + second) ** 1))
-            if divisor is not ONE
-            else Move("summands", (first, second))
-        )
+        if divisor is ONE:
+            yield Move("summands", (first, second))
+        else:
+            yield Move("product", (divisor**-1, (first + second) ** 1))
 
 
 def _points(search: Search, p: Problem, f: Term, x: Term) -> list[Term]:
     """Where f may be least as x varies."""
-    ends = [end for end in p.box[x][:2] if isinstance(end, Term)]
     points = [*(y for y in p.box if y is not x), *(c for c in LANDMARKS[:2] if is_inside(c, p.box[x]))]
     with suppress(Rejected):
         forms = search.forms(p)
         points = [*shapes.solutions(forms, forms.of(search.slope(f, x)), x), *points]
-    return list(dict.fromkeys([*ends, *points]))
+    return list(dict.fromkeys([*p.box[x].finite_ends(), *points]))
 
 
 def anchoring(search: Search, p: Problem, depth: int) -> Moves:
@@ -107,15 +104,13 @@ def anchoring(search: Search, p: Problem, depth: int) -> Moves:
         slope = search.slope(f, x)
         is_convex = search.sign(p, search.slope(slope, x)) > 0
         for point in _points(search, p, f, x):
+            has_tangent = is_convex and point not in p.box[x].finite_ends()
             if -1 not in search.samples(p).signs(p, (x - point) * slope):
-                at_end = point in p.box[x][:2]
-                moves = [
-                    Move("anchor", (x, point, rising), cost=1) for rising in ([False, True] if strict else [False])
-                ]
-                if is_convex and not at_end:
-                    moves.insert(0, Move("tangent", (x, point), cost=1))
-                yield from moves
-            elif is_convex and point not in p.box[x][:2]:
+                if has_tangent:
+                    yield Move("tangent", (x, point), cost=1)
+                for rising in (False, True) if strict else (False,):
+                    yield Move("anchor", (x, point, rising), cost=1)
+            elif has_tangent:
                 later.append(Move("tangent", (x, point), cost=2))
         if p.cell[x].is_bounded() and 1 not in search.samples(p).signs(p, search.slope(slope, x)):
             yield Move("chord", (x,), cost=1)

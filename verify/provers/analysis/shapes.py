@@ -3,16 +3,29 @@
 from collections.abc import Iterator
 from fractions import Fraction
 from functools import reduce
+from typing import NamedTuple
 
 from verify.kernel.analysis.calculus import build, variables_of
 from verify.kernel.analysis.forms import Forms
 from verify.kernel.analysis.problems import is_below, value_of
 from verify.kernel.analysis.ratios import ATOMS, Ratio, ratio
-from verify.terms.term import ONE, ZERO, Term, constant, make, subterms
+from verify.terms.term import ONE, ZERO, Term, constant, fixed_exponent, make, subterms
 
 
-def summands(term: Term, sign: int = 1) -> list[Term]:
-    found, pending = [], [(term, sign)]
+class Binomial(NamedTuple):
+    """leading * atom**degree + rest."""
+
+    leading: Ratio
+    degree: int
+    rest: Ratio
+
+    def power_at_zero(self) -> Ratio:
+        """What atom**degree is where this vanishes."""
+        return -self.rest / self.leading
+
+
+def summands(term: Term) -> list[Term]:
+    found, pending = [], [(term, 1)]
     while pending:
         term, sign = pending.pop()
         if term.operation in ("add", "sub"):
@@ -52,14 +65,14 @@ def coefficients(forms: Forms, form: Ratio, atom: Term) -> dict[int, Ratio]:
     return found
 
 
-def binomial(forms: Forms, form: Ratio, atom: Term) -> tuple[Ratio, int, Ratio] | None:
-    """a, k and b, if the numerator is a * atom**k + b."""
+def binomial(forms: Forms, form: Ratio, atom: Term) -> Binomial | None:
+    """The numerator, if it has that shape."""
     parts = coefficients(forms, form, atom)
     rest = parts.pop(0, form - form)
     if len(parts) != 1:
         return None
     ((degree, leading),) = parts.items()
-    return leading, degree, rest
+    return Binomial(leading, degree, rest)
 
 
 def solutions(forms: Forms, form: Ratio, x: Term) -> Iterator[Term]:
@@ -71,8 +84,8 @@ def solutions(forms: Forms, form: Ratio, x: Term) -> Iterator[Term]:
         (atom,), values = holding, []
         parts = coefficients(forms, factor, atom)
         if shape := binomial(forms, factor, atom):
-            root = build("pow", forms.term(-shape[2] / shape[0]), Fraction(1, shape[1]))
-            values = [root] if shape[1] % 2 else [root, -root]
+            root = build("pow", forms.term(shape.power_at_zero()), Fraction(1, shape.degree))
+            values = [root] if shape.degree % 2 else [root, -root]
         elif max(parts) == 2:
             c, b, a = (forms.term(parts[k]) for k in range(3))
             values = [(sign * (b * b - 4 * a * c) ** Fraction(1, 2) - b) / (2 * a) for sign in (1, -1)]
@@ -89,17 +102,10 @@ def _inverse(atom: Term, value: Term) -> Term | None:
         return None
     if atom.operation == "exp":
         return make("log", value) if variables_of(value) or is_below(ZERO, value) else None
-    if atom.operation == "pow" and (exponent := atom.arguments[1].rational):
+    if exponent := fixed_exponent(atom):
         return value ** constant(1 / exponent)
     return make("exp", value) if atom.operation == "log" else None
 
 
 def size(term: Term) -> int:
     return len(subterms([term]))
-
-
-def is_algebraic(term: Term) -> bool:
-    """Whether this one operation is."""
-    if term.operation == "pow":
-        return term.arguments[1].rational is not None
-    return term.operation not in ("exp", "log", "xlogy", "sin", "cos", "tanh", "atan", "pi")

@@ -10,9 +10,8 @@ from verify.provers.every_size.facts import Fact
 from verify.provers.every_size.reasoner import Reasoner
 from verify.provers.every_size.steps import Stuck
 from verify.provers.leaves import METHODS
-from verify.provers.protocol import Attempt
+from verify.provers.protocol import Attempt, Method
 from verify.provers.solver import SOLVER, attempt_incrementally
-from verify.provers.stepwise import Method
 from verify.terms.goal import Goal
 from verify.terms.outline import Outline
 from verify.terms.term import FALSE, Term, encode

@@ -7,7 +7,7 @@
 from verify.kernel.proofs import Rejected, Work
 from verify.kernel.signs.expansion import Expansion
 from verify.kernel.theorem import MAX_WORK
-from verify.provers.protocol import Attempt, Prover
+from verify.provers.protocol import TOO_DEEP, Attempt, Prover
 from verify.terms.goal import Goal
 
 HOMOGENEOUS_SHARE = 0.8  # of the work, for the first of the two kinds of coordinates
@@ -29,7 +29,7 @@ def attempt(goal: Goal, budget: int) -> Attempt:
             if not search.constrains_blocks():
                 break
         except (Rejected, RecursionError) as error:  # out of work, or beyond what the kernel can expand
-            stopped = str(error) if isinstance(error, Rejected) else "the goal is nested too deeply"
+            stopped = str(error) if isinstance(error, Rejected) else TOO_DEEP
             if search and not search.expansion.blocks:
                 break
         work.limit = budget

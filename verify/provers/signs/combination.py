@@ -8,7 +8,6 @@ thousands of these local problems are usually the same dozen.
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
-from fractions import Fraction
 from functools import reduce
 from math import lcm
 from operator import or_
@@ -17,8 +16,8 @@ from typing import Any
 from verify.kernel.sign_sets import NEGATIVE, NONZERO, POSITIVE, ZERO
 from verify.kernel.signs.checker import define
 from verify.kernel.signs.expansion import Expansion
-from verify.kernel.signs.polynomials import MAX_EXPONENT, WIDTH, Facts, Polynomial, exponents
-from verify.provers.signs.local import Frozen, Setting, Solution, solve_local
+from verify.kernel.signs.polynomials import MAX_EXPONENT, WIDTH, Facts, Polynomial, Value, exponents
+from verify.provers.signs.local import PAIRS, SINGLY, SQUARES, Frozen, Setting, Solution, solve_local
 
 Moves = list[list[Any]]
 
@@ -53,6 +52,11 @@ def _rename(polynomial: Polynomial, positions: dict[int, int], sign: int = 1) ->
             local += exponent << positions[position] * WIDTH
         terms.append((local, sign * coefficient))
     return tuple(sorted(terms))
+
+
+def directions(signs: int) -> list[int]:
+    """Those of 1 and -1 that make a number with these signs nonnegative."""
+    return [direction for direction, against in ((1, NEGATIVE), (-1, POSITIVE)) if not signs & against]
 
 
 def _factors(monomial: int, atoms: list[int]) -> list[int]:
@@ -133,10 +137,10 @@ class Combiner:
                 cone = reduce(or_, (h.support for h in hypotheses), fixed)
                 plans.append((hypotheses, cone, self._missing_sums(facts, goal, hypotheses)))
         if not thorough:
-            yield from ((*plan, 0) for plan in plans)
+            yield from ((*plan, SINGLY) for plan in plans)
             return
         for hypotheses, cone, sums in plans:
-            yield hypotheses, cone, sums, 1
+            yield hypotheses, cone, sums, PAIRS
         # Multiplying by the sum of a simplex brings a positive polynomial nearer to positive coefficients.
         hypotheses, cone, sums = plans[-1]
         touched = [block for block, atoms in self.blocks.items() if atoms & (support | cone)]
@@ -144,10 +148,10 @@ class Combiner:
         for block in touched:
             size *= len(facts.polynomials[block])
         if touched and size <= MAX_RAISED:
-            yield hypotheses, cone, sums + touched, 0
+            yield hypotheses, cone, sums + touched, SINGLY
         for squared in dict.fromkeys([support & ~self.block_atoms, support]):
             if squared and (squared != support or len(goal) <= MAX_SQUARED_TERMS):
-                yield hypotheses, cone | squared, sums, 2
+                yield hypotheses, cone | squared, sums, SQUARES
 
     @staticmethod
     def _relevant(hypotheses: list[Hypothesis], support: int) -> list[Hypothesis]:
@@ -269,11 +273,10 @@ class Attempt:
         origins, generators = {}, []
         for factor in inside:
             facts.work.charge(3 * len(facts.polynomials[factor]))
-            for sign, against in ((1, NEGATIVE), (-1, POSITIVE)):
-                if not facts.signs[factor] & against:
-                    generator = _rename(facts.polynomials[factor], positions, sign)
-                    origins[generator] = sign, factor
-                    generators.append((generator, not facts.signs[factor] & ZERO))
+            for sign in directions(facts.signs[factor]):
+                generator = _rename(facts.polynomials[factor], positions, sign)
+                origins[generator] = sign, factor
+                generators.append((generator, not facts.signs[factor] & ZERO))
         above = {low: facts.at_least[low] & support for low in local if low in facts.at_least}
         for low, highs in above.items():
             facts.work.charge(len(above) // 3)
@@ -297,7 +300,7 @@ class Attempt:
         scale = lcm(*{solution.scale for _, _, solution in pieces})
         moves: Moves = []
         terms = [[first[0] * scale, *first[1:]]]
-        defined: dict[tuple[tuple[int, ...], ...], tuple[Fraction | int, dict[int, int]]] = {}
+        defined: dict[tuple[tuple[int, ...], ...], Value] = {}
         for free, near, solution in pieces:
             facts.work.charge(4 + 5 * len(solution.terms))
             outer = _factors(free, facts.atoms)

@@ -9,7 +9,7 @@ from collections import deque
 from collections.abc import Iterable
 from fractions import Fraction
 from functools import lru_cache
-from itertools import combinations, combinations_with_replacement
+from itertools import accumulate, combinations, combinations_with_replacement
 from math import lcm
 from typing import NamedTuple
 
@@ -19,12 +19,16 @@ from verify.kernel.signs.polynomials import MAX_EXPONENT, WIDTH, Polynomial, exp
 
 Frozen = tuple[tuple[int, int], ...]  # a polynomial's terms, sorted
 
+SINGLY, PAIRS, SQUARES = range(3)  # the powers: one generator at a time, also products of two, and also squares
 MAX_COLUMNS = (600, 3000, 3000)  # by power
-MAX_PAIRED = 24  # generators that are multiplied in pairs
+MAX_PAIRED, MAX_PAIRED_TERMS = 24, 12  # generators that are multiplied in pairs, and the terms of each
 MAX_SQUARED = 12  # atoms whose differences are squared
 MAX_POSITIVE = 120  # terms of a goal that are paired into squares
 MAX_EXACT_BASIS = 400
 MAX_COEFFICIENT = 10**15  # beyond this, floating point cannot guide the choice
+MAX_ITERATIONS = 20_000
+LEAST_WEIGHT = 1e-11  # a smaller one is an error of rounding
+WEIGHT_DENOMINATOR = 10_000  # to which the weights are rounded, before they are solved for exactly
 
 
 class Setting(NamedTuple):
@@ -51,10 +55,7 @@ Column = tuple[int, Product]  # a monomial times a product
 
 @lru_cache(maxsize=20_000)
 def solve_local(goal: Frozen, setting: Setting, power: int) -> tuple[Solution | None, int]:
-    """A solution, if one is found, and the work that it takes to find without the cache.
-
-    Power 0 uses one generator at a time, power 1 also products of two, and power 2 also squares.
-    """
+    """A solution, if one is found, and the work that it takes to find without the cache."""
     target = dict(goal)
     columns, cost = _candidates(target, _products(target, setting, power), setting, MAX_COLUMNS[power])
     kept = _prune(target, columns, setting.signed)
@@ -74,11 +75,11 @@ def _multiply(a: Frozen, b: Frozen) -> Polynomial:
 
 def _products(goal: Polynomial, setting: Setting, power: int) -> list[Product]:
     products = [Product(dict(g), (g,), strict) for g, strict in setting.generators]
-    short = [(g, strict) for g, strict in setting.generators if len(g) <= 12]
-    if power >= 1 and len(short) <= MAX_PAIRED:
+    short = [(g, strict) for g, strict in setting.generators if len(g) <= MAX_PAIRED_TERMS]
+    if power >= PAIRS and len(short) <= MAX_PAIRED:
         for (a, s), (b, t) in combinations_with_replacement(short, 2):
             products.append(Product(_multiply(a, b), (a, b), s and t))
-    for m, n in _binomials(goal, setting) if power >= 2 else ():
+    for m, n in _binomials(goal, setting) if power >= SQUARES else ():
         for sign in (-1, 1) if (m ^ n) & setting.signed else (-1,):
             base = ((m, sign), (n, 1))
             products.append(Product(_multiply(base, base), (base, base), False))
@@ -207,20 +208,16 @@ def _maximise_last(matrix: list[dict[int, int]], totals: list[int]) -> tuple[dic
     entries = [entry for column in matrix for entry in column.values()]
     if max(map(abs, entries + totals)) >= MAX_COEFFICIENT:
         return None, len(entries)
-    starts = [0]
-    for column in matrix:
-        starts.append(starts[-1] + len(column))
-    sparse = csc_array(
-        (entries, [row for column in matrix for row in column], starts), (len(totals), len(matrix)), float
-    )
+    rows, starts = [row for column in matrix for row in column], [0, *accumulate(map(len, matrix))]
+    sparse = csc_array((entries, rows, starts), (len(totals), len(matrix)), float)
     costs = [0] * (len(matrix) - 1) + [-1]
-    answer = linprog(costs, A_eq=sparse, b_eq=totals, method="highs-ds", options={"maxiter": 20_000})
+    answer = linprog(costs, A_eq=sparse, b_eq=totals, method="highs-ds", options={"maxiter": MAX_ITERATIONS})
     cost = 1700 + 3 * len(entries) + answer.nit * (5 + len(totals) // 50)
     if answer.status != 0:
         return None, cost
-    basis = {j: float(weight) for j, weight in enumerate(answer.x) if weight > 1e-11}
+    basis = {j: float(weight) for j, weight in enumerate(answer.x) if weight > LEAST_WEIGHT}
     cost += 25 * len(basis)
-    weights = {j: Fraction(weight).limit_denominator(10_000) for j, weight in basis.items()}
+    weights = {j: Fraction(weight).limit_denominator(WEIGHT_DENOMINATOR) for j, weight in basis.items()}
     sums: list[Fraction | int] = [0] * len(totals)
     for j, weight in weights.items():
         for row, entry in matrix[j].items():

@@ -9,15 +9,16 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from verify.kernel.proofs import Work
-from verify.kernel.sign_sets import ANY, NEGATIVE, NONNEGATIVE, NONPOSITIVE, NONZERO, POSITIVE, SIGNS, ZERO
+from verify.kernel.sign_sets import ANY, NONNEGATIVE, NONPOSITIVE, NONZERO, POSITIVE, SIGNS, ZERO
 from verify.kernel.signs.checker import rewrite
 from verify.kernel.signs.expansion import Expansion
 from verify.kernel.signs.polynomials import MAX_EXPONENT, WIDTH, Facts, Formula, Value, exponents
-from verify.provers.signs.combination import Combiner, Moves
+from verify.provers.signs.combination import Combiner, Moves, directions
 
 MAX_DEPTH = 100  # of nested splits
 MAX_REWRITES = 24  # facts that define one atom; a longer list is left as it is
 MAX_SPARE_TARGETS = 6
+FAIR_TRIAL, FAR_BEYOND = 1 / 8, 3  # in budgets: what is spent before judging, and the forecast that ends the search
 
 
 @dataclass(frozen=True)
@@ -43,11 +44,7 @@ class Mark:
     """Notices what is added to some facts from now on."""
 
     def __init__(self, facts: Facts) -> None:
-        self.learned, self.choices, self.pending = (
-            len(facts.learned),
-            len(facts.choices),
-            facts.pending.copy(),
-        )
+        self.learned, self.choices, self.pending = len(facts.learned), len(facts.choices), facts.pending.copy()
 
     def extend(self, branch: Branch, facts: Facts) -> Branch:
         new = [value for value, signs in facts.pending if (value, signs) not in self.pending]
@@ -86,7 +83,7 @@ class Search:
     def constrains_blocks(self) -> bool:
         """Whether some fact ties a simplex or an interval to other things, as plain coordinates prefer."""
         facts = self.expansion.facts
-        tied = (f for f in self.combiner.hypotheses(facts, frozenset()))
+        tied = self.combiner.hypotheses(facts, frozenset())
         return any(self.combiner.support(facts, f) & self.combiner.block_atoms for f in tied)
 
     def _settle_signs(self, facts: Facts, failure: Formula) -> Moves:
@@ -142,17 +139,14 @@ class Search:
         if (factor := self._open_factor(facts, products, targets)) is not None:
             return self._split_sign(facts, factor, branch)
 
-        atom = self._piecewise_atom(facts, targets, branch)
-        if atom is None and (moves := self._combine(facts, targets, branch, thorough=True)):
-            return moves
-        if atom is not None:
+        if (atom := self._piecewise_atom(facts, targets, branch)) is not None:
             return self._cases(facts, self.expansion.piecewise[atom][1], branch)
-        return self._use_hypotheses(facts, equation, branch)
+        return self._combine(facts, targets, branch, thorough=True) or self._use_hypotheses(facts, equation, branch)
 
     def _too_slow(self, work: Work, branch: Branch) -> bool:
         """Whether, after a fair trial, the cases so far suggest that the rest are far beyond the budget."""
         spent = work.spent - self.started
-        return spent > work.limit / 8 and spent > 3 * work.limit * (branch.done + branch.share)
+        return spent > FAIR_TRIAL * work.limit and spent > FAR_BEYOND * work.limit * (branch.done + branch.share)
 
     def _use_hypotheses(self, facts: Facts, equation: tuple[int, int] | None, branch: Branch) -> Moves | None:
         """The last resort: take apart the hypotheses, or find them contradictory among themselves."""
@@ -178,11 +172,10 @@ class Search:
     def _combine(self, facts: Facts, targets: list[int], branch: Branch, thorough: bool) -> Moves | None:
         hypotheses = self.combiner.hypotheses(facts, branch.retired) if targets else []
         for target in targets:
-            for direction, against in ((1, NEGATIVE), (-1, POSITIVE)):
-                if not facts.signs[target] & against:
-                    others = [f for f in hypotheses if f != target]
-                    if moves := self.combiner.contradict(facts, target, direction, others, thorough):
-                        return moves
+            for direction in directions(facts.signs[target]):
+                others = [f for f in hypotheses if f != target]
+                if moves := self.combiner.contradict(facts, target, direction, others, thorough):
+                    return moves
         return None
 
     def _cases(self, facts: Facts, choice: int, branch: Branch) -> Moves | None:
