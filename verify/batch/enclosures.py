@@ -21,7 +21,11 @@ TINY = 2.0**-500  # covers underflow; the least subnormal would too, but arithme
 MAX_ROUNDINGS = 256
 POINT_RANGE = 2.0**400
 LOG_REACH = 400.0  # above the size of any logarithm within that range
-INF = math.inf
+SPARE_ROUNDINGS = 4  # for the arithmetic of the instruction that widens or compares
+PADDING = 1.001  # on a bound, for its own rounding and for errors that compound
+LARGEST_EXPONENT = 700  # `elementary.exp` grows no further
+NUDGE = 1e-30  # settles a tie in a margin
+INF, SUBNORMAL = math.inf, math.ulp(0.0)
 
 
 class Unsupported(Exception):
@@ -43,6 +47,11 @@ class Value(NamedTuple):
         return self.lo == self.hi
 
 
+def _error(roundings: int) -> float:
+    """A bound on the relative error."""
+    return roundings * UNIT * PADDING
+
+
 def _outward(*candidates: float) -> tuple[float, float]:
     """Static bounds from sums or quotients, widened for their own rounding. Zero is exact."""
     if any(map(math.isnan, candidates)):
@@ -54,7 +63,7 @@ def _outward(*candidates: float) -> tuple[float, float]:
 def _product_bounds(a: Value, b_low: float, b_high: float) -> tuple[float, float]:
     # The least subnormal stands for an underflow, so that zero stays exact.
     products = [
-        x * y or math.copysign(5e-324, x * y) if x and y else 0.0 for x in (a.low, a.high) for y in (b_low, b_high)
+        x * y or math.copysign(SUBNORMAL, x * y) if x and y else 0.0 for x in (a.low, a.high) for y in (b_low, b_high)
     ]
     return _outward(*products)
 
@@ -98,9 +107,9 @@ class Arithmetic:
         self, kind: int, a: Value, b: Value, bounds: tuple[float, float], reach: float, integer: bool = False
     ) -> Value:
         """An interval instruction whose slack also covers the error of an operand that is a point."""
-        slack, floor = (a.roundings + b.roundings + 4) * UNIT * 1.001, 0.0 if bounds[0] >= 0 else -INF
+        slack, floor = _error(a.roundings + b.roundings + SPARE_ROUNDINGS), 0.0 if bounds[0] >= 0 else -INF
         out = self.emit(kind, a.lo, b.lo, a.hi, b.hi, slack, 0.0 if integer else TINY, floor)
-        return self._guarded(Value(out, out + 1, *bounds, max(reach * 1.001, 1 / POINT_RANGE), integer=integer))
+        return self._guarded(Value(out, out + 1, *bounds, max(reach * PADDING, 1 / POINT_RANGE), integer=integer))
 
     def _guarded(self, x: Value) -> Value:
         if x.reach <= LIMIT:
@@ -111,14 +120,16 @@ class Arithmetic:
     def _widen(
         self, lo: int, hi: int, slack: float, absolute: float, bounds: tuple[float, float], reach: float
     ) -> Value:
-        out = self.emit(op.WIDEN, lo, 0, hi, 0, slack + 4 * UNIT, absolute, 0.0 if bounds[0] >= 0 else -INF)
-        return self._guarded(Value(out, out + 1, *bounds, (reach + absolute) * 1.001))
+        out = self.emit(
+            op.WIDEN, lo, 0, hi, 0, slack + SPARE_ROUNDINGS * UNIT, absolute, 0.0 if bounds[0] >= 0 else -INF
+        )
+        return self._guarded(Value(out, out + 1, *bounds, (reach + absolute) * PADDING))
 
     def ends(self, x: Value) -> Value:
         """The same value with registers that enclose it."""
         if self.steering or not x.roundings:
             return x
-        return self._widen(x.lo, x.lo, x.roundings * UNIT * 1.001, 0.0, (x.low, x.high), x.reach)
+        return self._widen(x.lo, x.lo, _error(x.roundings), 0.0, (x.low, x.high), x.reach)
 
     def add(self, a: Value, b: Value, subtract: bool = False) -> Value:
         b_low, b_high = (-b.high, -b.low) if subtract else (b.low, b.high)
@@ -130,10 +141,7 @@ class Arithmetic:
                 sound, roundings, least = reach < EXACT_BELOW, 0, 1.0
                 bounds = (a.low + b_low, a.high + b_high) if sound else bounds
             else:
-                sound, roundings = (
-                    same_sign or a.roundings == b.roundings == 0,
-                    max(a.roundings, b.roundings) + 1,
-                )
+                sound, roundings = same_sign or a.roundings == b.roundings == 0, max(a.roundings, b.roundings) + 1
                 least = min(a.least, b.least) * (1.0 if same_sign else UNIT)
             if self.steering or (sound and self._fits(reach, roundings, least)):
                 out = self.emit(op.SUB if subtract else op.ADD, a.lo, b.lo)
@@ -159,10 +167,7 @@ class Arithmetic:
         if b.low < 0 < b.high or b.low == b.high == 0:
             return -INF, INF
         sign, near, far = (1, b.low, b.high) if b.high > 0 else (-1, -b.high, -b.low)
-        smallest, largest = (
-            max(math.nextafter(1 / far, 0), 0.0),
-            math.nextafter(1 / near, INF) if near else INF,
-        )
+        smallest, largest = max(math.nextafter(1 / far, 0), 0.0), math.nextafter(1 / near, INF) if near else INF
         return _product_bounds(a, sign * smallest, sign * largest)
 
     def div(self, a: Value, b: Value) -> Value:
@@ -258,7 +263,7 @@ class Arithmetic:
         return self._increasing(op.SQRT, x, 0.0, TINY, bounds, math.sqrt(x.reach))
 
     def exp(self, x: Value) -> Value:
-        return self._increasing(op.EXP, x, ERROR, TINY, (0.0, INF), math.exp(min(x.reach + 1, 700)))
+        return self._increasing(op.EXP, x, ERROR, TINY, (0.0, INF), math.exp(min(x.reach + 1, LARGEST_EXPONENT)))
 
     def log(self, x: Value) -> Value:
         in_range = x.point and x.low > 0 and x.reach < POINT_RANGE  # a weight may be larger
@@ -328,12 +333,12 @@ class Arithmetic:
         return self.mul(square, base) if exponent % 2 else square
 
     def less(self, a: Value, b: Value, strict: bool) -> int:
-        if self.steering:  # the nudge settles a tie
-            return self.emit(op.MARGIN, a.lo, b.lo, 0, 0, 0.0, -1e-30 if strict else 1e-30, 0.0)
+        if self.steering:
+            return self.emit(op.MARGIN, a.lo, b.lo, 0, 0, 0.0, -NUDGE if strict else NUDGE, 0.0)
         if a.high < b.low or a.low > b.high or (a.low >= b.high if strict else a.high <= b.low):
             return self.literal(1.0 if a.high < b.low or (not strict and a.high <= b.low) else -1.0)
         roundings = max(a.roundings, b.roundings)
-        slack = (roundings + 4) * UNIT * 1.001 if roundings else 0.0
+        slack = _error(roundings + SPARE_ROUNDINGS) if roundings else 0.0
         return self.emit(op.LESS if strict else op.AT_MOST, a.lo, b.lo, a.hi, b.hi, slack, 0.0, 0.0)
 
     def equal(self, a: Value, b: Value) -> int:

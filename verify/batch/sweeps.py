@@ -3,7 +3,6 @@
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Protocol
 
 import numpy as np
 
@@ -25,6 +24,7 @@ from verify.batch.instructions import (
 from verify.batch.tape import Tape
 from verify.domains.base import OPEN, Knob
 from verify.kernel.fingerprints import Column
+from verify.kernel.tally import Tally
 
 OPEN_BITS = 40  # the longest weight that is drawn for an open range
 BOX_COLUMNS = 11  # `counting` names them
@@ -62,31 +62,13 @@ class Source:
 
 def sampled(knobs: list[Knob], variables: list[int], seed: int, lanes: int, bits: int = OPEN_BITS) -> Source:
     """`variables` gives each weight's variable. `lanes` consecutive instances share their scales."""
-    rows = [
-        (
-            limits.lo,
-            limits.hi,
-            bits if OPEN in (-knob.lo, knob.hi) else -(knob.hi - knob.lo).bit_length(),
-            variable,
-        )
-        for knob, limits, variable in zip(knobs, bounded(knobs, bits), variables)
-    ]
+    lengths = [bits if OPEN in (-knob.lo, knob.hi) else -(knob.hi - knob.lo).bit_length() for knob in knobs]
+    rows = [(knob.lo, knob.hi, *rest) for knob, *rest in zip(bounded(knobs, bits), lengths, variables)]
     return Source(SAMPLE, np.array(rows, dtype=np.float64).reshape(-1, 4), _NO_BOX, _NO_TABLE, seed, lanes)
 
 
 def enumerated(box: list[tuple[int, ...]], table: np.ndarray) -> Source:
     return Source(ENUMERATE, _NO_KNOBS, np.array(box, dtype=np.int64).reshape(-1, BOX_COLUMNS), table)
-
-
-class Collector(Protocol):
-    """Takes the fingerprints of the instances that pass, up to its ceiling."""
-
-    ceiling: int
-    missed: bool
-
-    def add_prints(self, prints: np.ndarray) -> None: ...
-
-    def add_extremes(self, columns: tuple[Column, ...], least: np.ndarray, most: np.ndarray) -> None: ...
 
 
 class Sweep:
@@ -98,12 +80,12 @@ class Sweep:
         source: Source,
         start: int,
         stop: int,
-        collector: Collector | None = None,
+        tally: Tally | None = None,
         columns: tuple[Column, ...] = (),
     ) -> None:
-        """A collector needs the `columns` that the tape's outputs stand for."""
+        """A tally counts the instances that pass. It needs the `columns` that the tape's outputs stand for."""
         self.tape, self.source, self.stop = tape, source, stop
-        self.collector, self.columns = collector, columns if collector else ()
+        self.tally, self.columns = tally, columns if tally else ()
         self.counters = np.array([start, 0, 0, 0, 0, 0], dtype=np.int64)
         self.keep_below = 2.0  # lower it, and only the surer failures come back
 
@@ -113,7 +95,7 @@ class Sweep:
 
         tape, source, counters = self.tape, self.source, self.counters
         kept = np.empty((2 * LANES, max(len(source.knobs), len(source.box)) + 1))
-        collector, prints = self.collector, np.empty(PRINTS, dtype=np.uint64)
+        tally, prints = self.tally, np.empty(PRINTS, dtype=np.uint64)
         # Each rounding errs by at most one unit of the last place, and one more covers their compounding.
         outputs = [(lo, hi, n and n + 1, column.mask) for (lo, hi, n), column in zip(tape.outputs, self.columns)]
         columns = np.array(outputs, dtype=np.uint64).reshape(-1, 4)
@@ -123,13 +105,13 @@ class Sweep:
             machine.run(
                 tape.code, tape.parameters, tape.registers, source.mode, source.knobs, source.box, source.table,
                 source.seed, source.lanes, self.stop, self.keep_below, counters, kept,
-                columns, np.uint64(collector.ceiling if collector else 0), prints, extremes,
+                columns, np.uint64(tally.ceiling if tally else 0), prints, extremes,
             )  # fmt: skip
-            if collector:
-                collector.missed |= bool(counters[MISSED])
+            if tally:
+                tally.missed |= bool(counters[MISSED])
                 if counters[PRINTED]:
-                    collector.add_prints(prints[: counters[PRINTED]].copy())
-                    collector.add_extremes(self.columns, *extremes)
+                    tally.add_prints(prints[: counters[PRINTED]].copy())
+                    tally.add_extremes(self.columns, *extremes)
             rows = kept[: counters[KEPT]]
             yield from zip(as_integers(rows[:, :-1]), rows[:, -1].tolist())
 

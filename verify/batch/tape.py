@@ -22,6 +22,7 @@ from verify.trace.symbols import Builder
 from verify.trace.tracer import Traced
 
 TWO_OUTPUTS = range(op.WIDEN, op.GUARD + 1)
+FLOATS_PER_LINE = 8  # of the processor's cache
 
 
 @dataclass
@@ -38,7 +39,7 @@ class Tape:
     code: np.ndarray
     parameters: np.ndarray
     registers: np.ndarray  # flat, with the constants in place
-    outputs: list[tuple[int, int, int]]  # for tests: (lo, hi, roundings) of the terms asked for
+    outputs: list[tuple[int, int, int]]  # (lo, hi, roundings) of the terms asked for
 
     def row(self, register: int, count: int = 1) -> np.ndarray:
         return self.registers[register * LANES : (register + count) * LANES].reshape(count, LANES)
@@ -80,9 +81,8 @@ def _is_tested(step: Step) -> bool:
 
 def is_supported(term: Term) -> bool:
     """Whether a tape can compute this operation. Any other is left to plain runs."""
-    return OPERATIONS[term.operation].kind in ("leaf", "comparison", "connective") or hasattr(
-        Arithmetic, term.operation
-    )
+    row = OPERATIONS[term.operation]
+    return row.kind in ("leaf", "comparison", "connective") or hasattr(Arithmetic, row.name)
 
 
 class _Lowering:
@@ -267,14 +267,19 @@ def _assemble(arithmetic: Arithmetic, weights: int, outputs: list[Value]) -> Tap
         for register in {*inputs, *written}:
             if last_use.get(register, step) == step and place[register] >= permanent:
                 free.append(place[register])
-    memory = np.zeros(count * LANES + 8)
-    offset = -memory.ctypes.data % 64 // 8  # whole cache lines
     tape = Tape(
         np.array(rows, dtype=np.int32).reshape(-1, 7),
         np.array(parameters, dtype=np.float64).reshape(-1, 3),
-        memory[offset : offset + count * LANES],
+        _aligned_zeros(count * LANES),
         [(place[value.lo], place[value.hi], value.roundings) for value in outputs],
     )
     for number, register in constants.items():
         tape.row(place[register])[:] = number
     return tape
+
+
+def _aligned_zeros(count: int) -> np.ndarray:
+    """They start at a line of the cache, and so each register does."""
+    memory = np.zeros(count + FLOATS_PER_LINE)
+    offset = -(memory.ctypes.data // memory.itemsize) % FLOATS_PER_LINE
+    return memory[offset : offset + count]
