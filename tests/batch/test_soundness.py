@@ -15,8 +15,9 @@ from verify.batch.instructions import ALIVE, OK
 from verify.batch.tape import Program, checking_tape
 from verify.domains.base import Knob
 from verify.instances import second_opinion
+from verify.numbers.recipes import enclosure
 from verify.numbers.state import Tie, Undefined, precision
-from verify.numbers.values import Ball, apply, enclosure, relate
+from verify.numbers.values import Ball, apply, relate
 from verify.terms.goal import Step
 from verify.terms.operations import OPERATIONS
 from verify.trace.interpret import Interpreter

@@ -7,7 +7,7 @@ import pytest
 
 from verify import Q, pi, sqrt
 from verify.numbers.matrices import determinant, inverse, rank
-from verify.numbers.values import enclosure
+from verify.numbers.recipes import enclosure
 
 
 def leibniz(rows):

@@ -12,9 +12,10 @@ import pytest
 from verify import Q, cos, eigenvalues, exp, floor, log, maximum, minimum, normalize, pi, sin, sqrt, tanh, xlogy
 from verify.numbers import eigenvalues as eigenvalues_module
 from verify.numbers import functions, values
+from verify.numbers.recipes import enclosure
 from verify.numbers.state import Undefined, precision
 from verify.numbers.text import from_text, to_text
-from verify.numbers.values import Ball, enclosure
+from verify.numbers.values import Ball
 
 BINARY = [operator.add, operator.sub, operator.mul, operator.truediv, operator.floordiv, operator.mod]
 RELATIONS = [operator.lt, operator.le, operator.eq, operator.ne, operator.ge, operator.gt]

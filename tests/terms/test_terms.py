@@ -10,8 +10,9 @@ import pytest
 
 from verify import Q
 from verify.instances.second_opinion import concur
+from verify.numbers.recipes import enclosure
 from verify.numbers.state import Tie, Undefined, precision
-from verify.numbers.values import Ball, enclosure
+from verify.numbers.values import Ball
 from verify.terms.binders import bind, instantiate
 from verify.terms.operations import OPERATIONS
 from verify.terms.term import constant, decode, encode, equal, make, substitute, variable

@@ -12,8 +12,9 @@ from typing import Any, NamedTuple
 from flint import arb
 
 from verify.numbers.formulas import operated
+from verify.numbers.recipes import enclosure
 from verify.numbers.solutions import UNKNOWN, Solution, enclosed, evaluated
-from verify.numbers.values import Q, apply, approximate, enclosure
+from verify.numbers.values import Q, apply, approximate
 from verify.terms.calculus import dependents, negative, plus, times
 from verify.terms.term import ONE, ZERO, Term, constant, equal, make, subterms
 

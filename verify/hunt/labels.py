@@ -31,7 +31,8 @@ from verify.instances.space import Point, needs, resolve
 from verify.instances.witness import problem
 from verify.kernel.verdict import FAILURES, LABELS, Findings
 from verify.language.statements import Comparison, Entry, Telling
-from verify.numbers.values import approximate, enclosure
+from verify.numbers.recipes import enclosure
+from verify.numbers.values import approximate
 from verify.results import Evidence, Example
 
 # Work for one case. It does not follow the effort, so that a verdict does not either.

@@ -10,9 +10,9 @@ from verify.batch.instructions import LANES
 from verify.hunt.prepared_case import PreparedCase
 from verify.instances.evaluate import Run, holds
 from verify.language.statements import Comparison
+from verify.numbers.recipes import enclosure
 from verify.numbers.state import precision
 from verify.numbers.text import decimal
-from verify.numbers.values import enclosure
 from verify.results import Slack
 from verify.terms.goal import Goal
 from verify.terms.term import Term

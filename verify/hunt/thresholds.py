@@ -11,7 +11,7 @@ from verify.instances.space import decode
 from verify.language.claims import Claim
 from verify.language.recorder import Variant
 from verify.language.statements import Comparison
-from verify.numbers.values import enclosure
+from verify.numbers.recipes import enclosure
 from verify.results import FAILING, Values
 
 MAX_SHARE = 1e60  # a guess that is so many times further than the step it was made from, or nearer, is no use

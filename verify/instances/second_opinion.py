@@ -9,8 +9,9 @@ from typing import Any
 import mpmath
 
 from verify.errors import Disagreement
+from verify.numbers.recipes import RELATIONS
 from verify.numbers.solutions import Solution, evaluated
-from verify.numbers.values import RELATIONS, Ball
+from verify.numbers.values import Ball
 from verify.terms.operations import OPERATIONS
 
 

@@ -13,8 +13,9 @@ import numpy as np
 
 from verify.language.keys import TEXT_AND_NUMBER, require_matching, spells
 from verify.numbers.foreign import FLINT_STRUCTURES, REFLECTED, own_operators
+from verify.numbers.recipes import RELATIONS
 from verify.numbers.state import misuse, state
-from verify.numbers.values import RELATIONS, Ball, Q, Real, is_truth, with_flint
+from verify.numbers.values import Ball, Q, Real, is_truth, with_flint
 from verify.usercode.reach import is_graph
 
 SYMBOLIC = (

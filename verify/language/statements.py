@@ -16,8 +16,9 @@ import numpy as np
 from verify.language.equality import by_own, compare_objects, has_own
 from verify.numbers.floats import is_infinite
 from verify.numbers.functions import as_array, elementwise
+from verify.numbers.recipes import NEGATION, RELATIONS, enclosure
 from verify.numbers.state import Tie, interrupt, misuse, state
-from verify.numbers.values import NEGATION, RELATIONS, Q, Real, enclosure, exact, is_symbolic, is_truth, relate
+from verify.numbers.values import Q, Real, exact, is_symbolic, is_truth, relate
 from verify.results import Link
 
 STRICT = ("<", ">", "!=")

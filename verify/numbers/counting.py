@@ -10,6 +10,8 @@ from verify.numbers.state import STRETCH, state
 from verify.numbers.values import Ball, Q, apply, is_symbolic, number, require
 
 MAX_DEGREE = 8  # to which `comb(n, k)` is traced, as a polynomial in n
+FLINT_FROM = 100  # factors; with fewer, Python's own function is quick enough
+WORD = 2**63  # flint's binomial takes a smaller n
 
 
 def _natural(x: Any) -> Any:
@@ -22,7 +24,7 @@ def _natural(x: Any) -> Any:
 
 def factorial(n: Any) -> Any:
     n = operator.index(_natural(n))
-    if n < 100:
+    if n < FLINT_FROM:
         return math.factorial(n)
     return int(fmpz.fac_ui(n)) if n * n.bit_length() <= STRETCH * state.length else Ball("factorial", (n,))
 
@@ -33,8 +35,8 @@ def comb(n: Any, k: Any) -> Any:
         return math.prod((n - j for j in range(k)), start=Q(1)) / math.factorial(k)
     n = operator.index(n)
     fewer = min(k, n - k)
-    if fewer < 100:
+    if fewer < FLINT_FROM:
         return math.comb(n, k)
     if min(n, fewer * n.bit_length()) > STRETCH * state.length:
         return apply("div", Ball("factorial", (n,)), Ball("factorial", (k,)) * Ball("factorial", (n - k,)))
-    return int(fmpz.bin_uiui(n, fewer)) if n < 2**63 else math.comb(n, k)
+    return int(fmpz.bin_uiui(n, fewer)) if n < WORD else math.comb(n, k)

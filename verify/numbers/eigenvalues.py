@@ -1,14 +1,15 @@
 """Eigenvalues of symmetric matrices: exact where they are rational, balls elsewhere."""
 
-from functools import cmp_to_key, lru_cache
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
 from flint import arb, fmpq, fmpq_mat, fmpz_poly
 
 from verify.numbers.functions import as_array
+from verify.numbers.recipes import BALL, enclosure
 from verify.numbers.state import Tie, Untraceable, interrupt, misuse, precision, state
-from verify.numbers.values import BALL, Ball, Q, enclosure, is_symbolic, number, rational
+from verify.numbers.values import Ball, Q, is_symbolic, number, rational
 
 
 def eigenvalues(matrix: Any) -> np.ndarray:
@@ -66,11 +67,7 @@ def _spectrum(size: int, flat: list[Any]) -> list[Any]:
         else:
             roots = [Root("root", (rank, *coefficients)) for rank in range(len(coefficients) - 1)]
         values += roots * multiplicity
-    return sorted(values, key=cmp_to_key(_order))
-
-
-def _order(a: Any, b: Any) -> int:
-    return -1 if a < b else 1
+    return sorted(values)
 
 
 def _perturbed_eigenvalue(index: Any, *entries: Any) -> arb:

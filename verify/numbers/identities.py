@@ -10,7 +10,8 @@ from typing import Any, NamedTuple
 
 from flint import arb, fmpq, fmpq_mpoly_ctx, fmpz
 
-from verify.numbers.values import EQUALITY_PROOFS, Ball, Q, apply, enclosure, rational
+from verify.numbers.recipes import EQUALITY_PROOFS, enclosure
+from verify.numbers.values import Ball, Q, apply, rational
 
 MAX_ATOMS, MAX_BALLS, MAX_MONOMIALS, MAX_EXPONENT = 24, 2000, 600, 64
 SMALL_PRIMES = 12  # bits; squares of such primes are taken out from under a square root

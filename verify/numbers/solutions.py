@@ -5,8 +5,9 @@ from typing import Any
 
 from flint import arb
 
+from verify.numbers.recipes import enclosure
 from verify.numbers.state import state
-from verify.numbers.values import Ball, Q, apply, enclosure
+from verify.numbers.values import Ball, Q, apply
 from verify.terms.calculus import derivative
 from verify.terms.operations import OPERATIONS
 from verify.terms.term import Term, encode, subterms, variable

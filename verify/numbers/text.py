@@ -5,7 +5,8 @@ from typing import Any
 
 from flint import arb, fmpq, fmpz
 
-from verify.numbers.values import Ball, Q, enclosure, rational
+from verify.numbers.recipes import enclosure
+from verify.numbers.values import Ball, Q, rational
 from verify.results import Number
 
 MAX_DIGITS = 100_000

@@ -1,6 +1,7 @@
 """The numbers that a claim sees: `int`, the rational `Q`, and `Ball` for the rest.
 
-Start at `apply`: every operation goes through it, apart from the fast paths of `Q`.
+Start at `apply`: every operation goes through it, apart from the fast paths of `Q` and `Ball`. These classes and
+`apply` need one another, and so share a file. What a ball's enclosure shows is in `recipes.py`.
 """
 
 import math
@@ -12,34 +13,22 @@ from fractions import Fraction
 from typing import Any
 
 import numpy as np
-from flint import arb, fmpq, fmpz, nmod
+from flint import fmpq, fmpz, nmod
 
 from verify.numbers.floats import float_remedy, is_infinite, is_rounded
 from verify.numbers.foreign import FLINT_STRUCTURES, flint_operation, own_operators
 from verify.numbers.formats import formatted, is_numeric, require_shown
-from verify.numbers.state import PRECISIONS, Tie, Undefined, Untraceable, interrupt, misuse, precision, state
+from verify.numbers.recipes import RATIONAL, RELATIONS, Recipe, compare, digits_of, enclosure, floor_of
+from verify.numbers.state import Tie, Undefined, Untraceable, interrupt, misuse, state
 from verify.terms.operations import OPERATIONS
 
-RELATIONS: dict[str, Callable[[Any, Any], Any]] = {
-    "<": operator.lt,
-    "<=": operator.le,
-    "==": operator.eq,
-    "!=": operator.ne,
-    ">=": operator.ge,
-    ">": operator.gt,
-}
 TRUTH_TYPES = (bool, np.bool_)
 NOT_WHOLE = "An integer is needed here, and this number is not whole. Use floor, ceil or //."
-# A ball may also stand for a rational that is too long to write out, or for an eigenvalue.
-BALL: dict[str, Any] = {name: row.ball for name, row in OPERATIONS.items() if row.ball}
-BALL |= {"long": lambda x: x, "factorial": lambda n: (n + 1).gamma()}
-EQUALITY_PROOFS: list[Callable[[Any, Any], bool]] = []  # each may show that two overlapping balls are equal
-RATIONAL = frozenset(("long", "factorial", *(name for name, row in OPERATIONS.items() if row.rational)))
 
 
 def _binary(operation: str, reflected: bool = False) -> Callable[[Any, Any], Any]:
     def method(self: Any, other: Any) -> Any:
-        if is_infinite(other) and operation in ("add", "sub"):
+        if operation in ("add", "sub") and is_infinite(other):
             return -other if operation == "sub" and not reflected else other
         other = exact(other)
         if other is NotImplemented:
@@ -298,37 +287,12 @@ def _of_balls(operation: str, general: Callable[[Any, Any], Any]) -> Any:
     return lambda self, other: Ball(operation, (self, other)) if type(other) is Ball else general(self, other)
 
 
-class Ball(Real):
-    """A real number known by an enclosure.
+class Ball(Recipe, Real):
+    """A real number known by an enclosure."""
 
-    It keeps the operation that made it, so a constant or a cached value follows a rise in precision.
-    """
-
-    __slots__ = ("arguments", "bits", "operation", "value")
-
-    def __init__(self, operation: str, arguments: tuple[Any, ...]) -> None:
-        self.operation, self.arguments = operation, arguments
-        self._evaluate()
+    __slots__ = ()
 
     __add__, __mul__ = _of_balls("add", Real.__add__), _of_balls("mul", Real.__mul__)
-
-    def _evaluate(self) -> None:
-        self.value = BALL[self.operation](*map(enclosure, self.arguments))
-        self.bits = state.precision
-
-    def label(self) -> str:
-        """What decides its value, beside its operation and its arguments."""
-        return ""
-
-    def refine(self) -> None:
-        pending = [self]  # an explicit stack, since an orbit is deeper than Python's
-        while pending:
-            ball = pending[-1]
-            stale = [a for a in ball.arguments if isinstance(a, Ball) and a.bits < state.precision]
-            if stale:
-                pending += stale
-            elif pending.pop().bits < state.precision:
-                ball._evaluate()
 
     def _needs_exact_value(self, *arguments: Any) -> Any:
         interrupt(Tie())
@@ -364,17 +328,7 @@ class Ball(Real):
         )
 
     def __format__(self, spec: str) -> str:
-        if not is_numeric(spec):
-            return format(str(self), spec)
-
-        def digits() -> str | None:
-            value = enclosure(self)
-            if not value.is_finite() or not abs(value) < arb(2) ** state.length:
-                return None
-            low, high = (formatted(end.fmpq(), spec) for end in (value.lower(), value.upper()))
-            return low if low == high else None
-
-        return _settle(digits) or interrupt(Tie())
+        return digits_of(self, spec) if is_numeric(spec) else format(str(self), spec)
 
     bit_length = bit_count = as_integer_ratio = _needs_exact_value
     __and__ = __rand__ = __or__ = __ror__ = __xor__ = __rxor__ = __rshift__ = __lshift__ = _needs_exact_value
@@ -387,14 +341,6 @@ class Ball(Real):
     def __repr__(self) -> str:
         require_shown()
         return self.value.str(15, radius=False)
-
-
-def enclosure(x: Any) -> arb:
-    if not isinstance(x, Ball):
-        return arb(x.value if type(x) is Q else x)
-    if x.bits < state.precision:
-        x.refine()
-    return x.value
 
 
 def approximate(x: Any) -> float:
@@ -502,7 +448,7 @@ def _apply_to_balls(operation: str, arguments: tuple[Any, ...]) -> Any:
     first, last = arguments[0], arguments[-1]
     if operation == "floordiv":
         quotient = apply("div", first, last)
-        return _floor(quotient) if isinstance(quotient, Ball) else math.floor(quotient)
+        return floor_of(quotient) if isinstance(quotient, Ball) else math.floor(quotient)
     # Results that are exact although an argument is not.
     if (operation in ("mul", "div", "xlogy") and _is(first, 0)) or (operation == "mul" and _is(last, 0)):
         return Q(0)
@@ -513,45 +459,6 @@ def _apply_to_balls(operation: str, arguments: tuple[Any, ...]) -> Any:
     return Ball(operation, arguments)
 
 
-def _settle(question: Callable[[], Any]) -> Any:
-    """Outside a claim there is no instance to rerun, so the precision rises here."""
-    answer = question()
-    if answer is None and state.recorder is None:
-        for bits in PRECISIONS:
-            with precision(bits):
-                if (answer := question()) is not None:
-                    break
-    return answer
-
-
-def _floor(x: Ball) -> int:
-    def question() -> Any:
-        value = enclosure(x)
-        return value.floor().unique_fmpz() if abs(value) < arb(2) ** state.length else None
-
-    whole = _settle(question)
-    if whole is None and state.supposed and abs(enclosure(x)) < arb(2) ** state.length:
-        whole = enclosure(x).unique_fmpz()
-    if whole is None:
-        interrupt(Tie())
-    if state.decisions is not None:
-        state.decisions += [("<=", int(whole), x), ("<", x, int(whole) + 1)]
-    return int(whole)
-
-
-def _same_recipe(a: Any, b: Any) -> bool:
-    if not (isinstance(a, Ball) and isinstance(b, Ball)) or (a.operation, a.label()) != (b.operation, b.label()):
-        return False
-    if len(a.arguments) != len(b.arguments):
-        return False
-    return a is b or all(
-        x is y or (type(x) in (int, Q) and type(y) in (int, Q) and x == y) for x, y in zip(a.arguments, b.arguments)
-    )
-
-
-NEGATION = {"<": ">=", "<=": ">", "==": "!=", "!=": "==", ">=": "<", ">": "<="}
-
-
 def relate(relation: str, a: Any, b: Any) -> Any:
     """True, False, a traced condition, or None if the balls overlap."""
     if type(a) in (int, Q) and type(b) in (int, Q):
@@ -559,24 +466,7 @@ def relate(relation: str, a: Any, b: Any) -> Any:
     for side in (a, b):
         if is_symbolic(side):
             return side.record(relation, (a, b))
-    if _same_recipe(a, b):
-        return RELATIONS[relation](0, 0)
-
-    def question() -> bool | None:
-        # Arb answers False when it does not know, so ask both ways.
-        left, right = enclosure(a), enclosure(b)
-        if RELATIONS[relation](left, right):
-            return True
-        return False if RELATIONS[NEGATION[relation]](left, right) else None
-
-    answer = _settle(question)
-    if answer is None and any(proves(a, b) for proves in EQUALITY_PROOFS):
-        answer = RELATIONS[relation](0, 0)
-    if answer is None and state.supposed and enclosure(a).is_finite() and enclosure(b).is_finite():
-        return relation in state.supposed
-    if state.decisions is not None and answer is not None:
-        state.decisions.append((relation if answer else NEGATION[relation], a, b))
-    return answer
+    return compare(relation, a, b)
 
 
 pi = Ball("pi", ())

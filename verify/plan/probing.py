@@ -16,9 +16,9 @@ from verify.hunt.thresholds import Dial, Instance, midpoint, with_constant
 from verify.instances.evaluate import evaluate
 from verify.instances.space import OutsideDomain, TooLarge, decode, is_in_case
 from verify.language.constants import declared_value, is_read
+from verify.numbers.recipes import enclosure
 from verify.numbers.state import PRECISIONS, Tie, precision
 from verify.numbers.text import TooLong, shown
-from verify.numbers.values import enclosure
 from verify.plan import budget
 from verify.plan.batches import spread
 from verify.plan.single_instances import confirm_stored

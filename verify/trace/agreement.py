@@ -17,9 +17,10 @@ from verify.instances.space import Point, Space
 from verify.language.hints import FailedStep
 from verify.language.recorder import Variant
 from verify.language.statements import Comparison, Entry
+from verify.numbers.recipes import enclosure
 from verify.numbers.state import PRECISIONS, Tie, Undefined, precision, state
 from verify.numbers.text import decimal
-from verify.numbers.values import Ball, enclosure
+from verify.numbers.values import Ball
 from verify.terms.goal import Step
 from verify.terms.term import FALSE, Term
 from verify.trace.interpret import Interpreter

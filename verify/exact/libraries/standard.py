@@ -21,7 +21,7 @@ from verify.exact.kinds import single_dispatch
 from verify.exact.libraries import analysis, builtin, by_identity, draws, named
 from verify.exact.lookups import count, distinct, member
 from verify.language.statements import compare, invert, negate
-from verify.numbers.values import RELATIONS
+from verify.numbers.recipes import RELATIONS
 
 # Nothing in these computes with numbers. What they return is still looked at.
 CHECKED = frozenset(

@@ -23,8 +23,9 @@ from verify.instances.evaluate import Run, holds
 from verify.language.statements import Comparison
 from verify.loading.source_text import names_changed
 from verify.numbers.formulas import has_irrational
+from verify.numbers.recipes import enclosure
 from verify.numbers.state import PRECISIONS, precision
-from verify.numbers.values import Ball, Q, enclosure
+from verify.numbers.values import Ball, Q
 from verify.report.scope import listed
 from verify.results import FAILING, Example
 

@@ -11,8 +11,9 @@ from typing import Any
 import numpy as np
 
 from verify.language.recorder import assume, note
+from verify.numbers.recipes import RELATIONS
 from verify.numbers.state import state
-from verify.numbers.values import RELATIONS, Q
+from verify.numbers.values import Q
 from verify.terms.term import Term
 from verify.trace.symbols import Symbol
 from verify.usercode.sources import is_user_file, place

@@ -7,7 +7,7 @@ from functools import partial
 from typing import Any
 
 from verify.kernel.every_size.meanings import where_defined
-from verify.numbers.values import RELATIONS
+from verify.numbers.recipes import RELATIONS
 from verify.terms.binders import variables
 from verify.terms.term import Term, as_term, equal, make
 from verify.trace.every_size import values

@@ -12,7 +12,8 @@ import numpy as np
 
 from verify.language.statements import chain, implies
 from verify.numbers import functions, words
-from verify.numbers.values import RELATIONS, Q
+from verify.numbers.recipes import RELATIONS
+from verify.numbers.values import Q
 from verify.terms.term import as_term, equal, make
 from verify.trace.every_size import arrays, values
 from verify.trace.every_size.arithmetic import (
