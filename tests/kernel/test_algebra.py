@@ -240,7 +240,7 @@ def test_an_earlier_step_is_never_assumed():
     graph = Graph()
     number = graph.real()
     graph.state(number > 0)
-    with pytest.raises(Rejected, match="not one step"):
+    with pytest.raises(Rejected, match="last step alone"):
         check(graph.state(number > 0), {"by": "algebra", "refutation": EVIDENT})
 
 
