@@ -32,7 +32,7 @@ TRIED = {
     "assume_unique compute_uv hermitian": [False],
     "dtype": [int, float, bool],
     "n N M ndim num count minlength ndmin ddof decimals repeats reps pad_width kth": [1, 2, 0, 3],
-    "polyder.m polyint.m tril_indices.m triu_indices.m indices_or_sections": [1, 2, 3],
+    "deg polyder.m polyint.m tril_indices.m triu_indices.m indices_or_sections": [1, 2, 3],
     "k offset shift rollaxis.start": [1, -1, 0],
     "shape new_shape dimensions dims": [(3, 3), (3, 2), (3,)],
     "initial fill_value default constant_values dx min a_min val prepend append start": [0.5, -1, 0],

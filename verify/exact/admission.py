@@ -13,12 +13,14 @@ from flint import fmpq, fmpz
 from verify.language.equality import SYMBOLIC
 from verify.numbers.floats import float_remedy, is_infinite, is_rounded
 from verify.numbers.foreign import FLINT_TYPES
+from verify.numbers.special import euler_gamma
 from verify.numbers.state import misuse, state
 from verify.numbers.values import Ball, Q, Real, approximate, e, exact, is_truth, pi
 from verify.usercode.sources import PREFIX
 
 EXACT_TYPES = frozenset((int, bool, Q, Ball, str, bytes, range, fmpz, fmpq, type(None)))
 CONSTANTS = {math.pi: pi, math.e: e, math.tau: 2 * pi}
+SYMPY_CONSTANTS = {"pi": pi, "E": e, "EulerGamma": euler_gamma, "GoldenRatio": (1 + Q(5).sqrt()) / 2}
 # Their other objects, such as graphs and paths, do no arithmetic that the list of calls does not see.
 KNOWN_PACKAGES = frozenset(("verify", "numpy", "networkx", "flint", "hypothesis", "pytest", "_pytest"))
 
@@ -66,6 +68,10 @@ def _from_sympy(x: Any, source: str) -> Any:
     sympy = sys.modules["sympy"]
     if x is sympy.true or x is sympy.false:
         return bool(x)
+    # Only within a claim: one that is kept at the top of a file may be meant for a trusted function's expressions.
+    for name, ours in SYMPY_CONSTANTS.items():
+        if x is getattr(sympy, name) and state.guarded and state.recorder is not None:
+            return ours
     # A symbol can be handed to a trusted function. Every operator and comparison refuses it.
     is_harmless = x is sympy.sieve or x is sympy.S or type(x) is sympy.Symbol
     return x if is_harmless else _refuse(x, f"{source} gives {x}. {SYMBOLIC}")

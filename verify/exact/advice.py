@@ -18,7 +18,7 @@ BY_NAME = {
     "Matrix MutableDenseMatrix": "Use np.array, with @ and np.linalg; or flint.fmpq_mat.",
     "Permutation PermutationGroup": "Use it inside a function marked @trusted that returns numbers or lists.",
     "minimum_weight_full_matching": "It rounds the weights. Use nx.min_weight_matching.",
-    "polyfit lstsq pinv": "It rounds. Solve the normal equations with np.linalg.solve and np.vander.",
+    "lstsq": "It rounds. Write np.linalg.pinv(a) @ b.",
     "poly1d Polynomial": "Use a list of coefficients with np.polyval, np.polymul and their kin; or flint.fmpq_poly.",
     "histogram digitize": "Use np.searchsorted and np.bincount.",
     "singledispatchmethod": "Use functools.singledispatch, or isinstance.",

@@ -10,6 +10,7 @@ import numpy as np
 from verify.exact.operators import is_mask
 from verify.language.absences import NO_ANSWER, NoAnswer, stopped
 from verify.language.equality import METHODS, refuse_uncalled
+from verify.language.remedies import NO_CONDITION
 from verify.language.statements import SEQUENCES, Comparison, Compound, is_named, is_statement, is_truth
 from verify.numbers.state import Undefined, Untraceable, interrupt, misuse, state
 from verify.numbers.values import Ball, Q, Real, is_symbolic
@@ -57,7 +58,7 @@ def tested(x: Any) -> Any:
     if isinstance(x, Iterator):
         misuse("A generator is always true, whatever it yields. State it with `yield from`, or use all(...).")
     if isinstance(x, np.ndarray):
-        return x if x.size == 1 else misuse("An array is no condition. Use .all() or .any(), or compare its length.")
+        return x if x.size == 1 else misuse(NO_CONDITION)
     if is_statement(x) and is_named(x):
         misuse("A named statement is always true as a condition. State it with `yield` or `yield from`.")
     if is_statement(x):

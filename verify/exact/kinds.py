@@ -1,8 +1,10 @@
 """Questions about the type of a number. A Q stands for a Fraction, and for the float that Python would have made."""
 
 import functools
+import math
+import sys
 from fractions import Fraction
-from typing import Any
+from typing import Any, get_args
 
 import numpy as np
 
@@ -16,9 +18,50 @@ NUMBER_TYPES = (Q, Fraction, int, float)  # in the order in which a rational pre
 REMEDY = "Ask whether x is rational by isinstance(x, int | Fraction), and whether it is whole by x == floor(x)."
 
 
-def is_instance(x: Any, kinds: Any) -> bool:
-    if kinds is np.integer and type(x) is int and state.guarded:  # it may have come out of an array
+def _classes(kinds: Any) -> list[Any]:
+    members = kinds if isinstance(kinds, tuple) else get_args(kinds)
+    return [kind for member in members for kind in _classes(member)] if members else [kinds]
+
+
+def _is_foreign(kind: Any) -> bool:
+    """A library's class of numbers or expressions. `admit` turns its numbers into ours, so none is ever seen."""
+    if not isinstance(kind, type):
+        return False
+    if issubclass(kind, np.generic):
+        return issubclass(kind, np.number)
+    sympy = sys.modules.get("sympy")
+    return sympy is not None and issubclass(kind, sympy.Basic) and not issubclass(kind, sympy.Symbol)
+
+
+def _is_covered(kind: type, usual: tuple[type, ...]) -> bool:
+    """As in (int, np.integer) or (float, np.floating)."""
+    return issubclass(kind, np.number) and issubclass(int if issubclass(kind, np.integer) else float, usual)
+
+
+@functools.lru_cache(maxsize=256)
+def _split(kinds: Any) -> tuple[tuple[type, ...], tuple[type, ...]]:
+    """The usual classes among these, and the foreign ones that add something to them."""
+    usual = tuple(kind for kind in _classes(kinds) if not _is_foreign(kind))
+    return usual, tuple(kind for kind in _classes(kinds) if kind not in usual and not _is_covered(kind, usual))
+
+
+def _stands_for(x: Any, kind: type) -> bool:
+    """Whether the library would have given x this class."""
+    if issubclass(kind, np.generic):
         misuse(NO_DTYPE)
+    sympy = sys.modules["sympy"]
+    if kind is sympy.Integer:
+        return bool(x == math.floor(x))
+    if kind is not sympy.Rational:
+        misuse(f"A number in a claim may or may not stand for sympy's {kind.__name__}. {REMEDY}")
+    return is_instance(x, int | Fraction)
+
+
+def is_instance(x: Any, kinds: Any) -> bool:
+    if kinds is not int and state.guarded and (type(x) in (int, Q) or isinstance(x, Ball)):
+        usual, foreign = _split(kinds)
+        if foreign:
+            return isinstance(x, usual) or any(_stands_for(x, kind) for kind in foreign) or is_instance(x, usual)
     if type(x) is not Q and not isinstance(x, Ball):
         return isinstance(plain(x), kinds)
     exact_kind, whole_kind = issubclass(Q, kinds) or issubclass(Fraction, kinds), issubclass(int, kinds)
@@ -66,7 +109,7 @@ IsTrue, IsFalse = (_Truth(f"Is{value}", (), {"value": value}) for value in (True
 
 def in_pattern(kind: Any) -> Any:
     """The class to match in `case kind():`, which would otherwise go round `is_instance`."""
-    return _pattern(kind) if kind in (*NUMBER_TYPES, bool) else kind
+    return _pattern(kind) if kind in (*NUMBER_TYPES, bool) or _is_foreign(kind) else kind
 
 
 @functools.cache

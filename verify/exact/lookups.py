@@ -41,8 +41,8 @@ def member(x: Any, container: Any) -> bool:
             return kind is not type(next(iter(container), x)) and any(compare("==", x, item) for item in container)
         missed(x, container)
         return False
-    if isinstance(container, np.ndarray) and isinstance(x, np.ndarray | list | tuple) and container.ndim > 1:
-        # numpy would ask only whether some entry of x matches.
+    if _is_among_arrays(x, container):
+        # numpy would ask only whether some entry of x matches, and a list would take an array for a condition.
         return any(np.shape(row) == np.shape(x) and all(compare("==", row, x).flat) for row in container)
     if isinstance(container, Iterator):
         return any(item is x or compare("==", x, item) for item in container)
@@ -51,6 +51,14 @@ def member(x: Any, container: Any) -> bool:
     for item in container if isinstance(container, LISTED) else ():
         require_unequal(x, item)
     return False
+
+
+def _is_among_arrays(x: Any, container: Any) -> bool:
+    if isinstance(container, np.ndarray):
+        return isinstance(x, np.ndarray | list | tuple) and container.ndim > 1
+    if not (isinstance(x, np.ndarray) and isinstance(container, LISTED)):
+        return False
+    return all(isinstance(item, np.ndarray | list | tuple) and np.ndim(item) == x.ndim for item in container)
 
 
 def missed(key: Any, container: Any) -> None:

@@ -95,7 +95,7 @@ _PRICES: list[tuple[Callable[..., Any], Callable[..., float]]] = [
     (integers._is_prime, lambda n, **_: PRIMALITY_POWERS * _modular_power(n, n) * (_bits(n) > WORD)),
     (counting.factorial, _factorial),
     (counting.comb, lambda n, k, **_: _written_out(min(n, k * _bits(n))) if type(n) is int is type(k) and k > 0 else 0),
-    (eigenvalues._spectrum, _spectrum),
+    (eigenvalues.real_spectrum, _spectrum),
     (matrices._in_flint, _elimination),
 ]
 PRICES: dict[CodeType, Callable[..., float]] = {function.__code__: price for function, price in _PRICES}

@@ -9,6 +9,7 @@ from typing import Any
 import mpmath
 
 from verify.errors import Disagreement
+from verify.numbers import special
 from verify.numbers.recipes import RELATIONS
 from verify.numbers.solutions import Solution, evaluated
 from verify.numbers.values import Ball
@@ -28,6 +29,7 @@ def _eigenvalue(index: Any, *entries: Any) -> Any:
 
 EVALUATIONS: dict[str, Callable[..., Any]] = {
     **{name: row.second or getattr(mpmath, name) for name, row in OPERATIONS.items() if row.ball},
+    **{name: getattr(mpmath, name) for name in (*special.NAMES, "euler")},
     "long": operator.pos,
     "factorial": mpmath.factorial,
     "root": _root,

@@ -18,6 +18,7 @@ from verify.language.claims import Claim
 from verify.language.constants import defaults_with
 from verify.language.hints import STEP, Hints
 from verify.language.limits import Limit
+from verify.language.remedies import with_remedy
 from verify.language.statements import (
     SEQUENCES,
     Chain,
@@ -101,7 +102,7 @@ class Recorder:
             if self.returned:
                 misuse("A generator returns a statement, which nothing takes. Yield it instead.")
         except (Exception, SystemExit) as error:
-            return state.signal or error
+            return state.signal or with_remedy(error)
         finally:
             state.recorder, state.guarded = None, guarded
             if state.tracing:

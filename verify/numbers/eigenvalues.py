@@ -29,7 +29,7 @@ def eigenvalues(matrix: Any) -> np.ndarray:
     if any(not _mirrored(flat[i * size + j], flat[j * size + i]) for i in range(size) for j in range(i)):
         misuse("eigenvalues needs a symmetric matrix.")
     if kinds <= {int, Q}:
-        return as_array(_spectrum(size, [x if type(x) is int else x.value for x in flat]))
+        return as_array(real_spectrum(size, [x if type(x) is int else x.value for x in flat]))
     return as_array([Ball("eigenvalue", (index, *flat)) for index in range(size)])
 
 
@@ -58,7 +58,8 @@ def _roots(coefficients: tuple[int, ...], bits: int) -> list[arb]:
     return sorted((root.real for root, _ in roots), key=arb.mid)
 
 
-def _spectrum(size: int, flat: list[Any]) -> list[Any]:
+def real_spectrum(size: int, flat: list[Any]) -> list[Any]:
+    """Of a rational matrix whose eigenvalues are known to be real."""
     values: list[Any] = []
     for factor, multiplicity in fmpq_mat(size, size, flat).charpoly().numer().factor()[1]:
         coefficients = tuple(int(c) for c in factor.coeffs())
@@ -79,7 +80,7 @@ def _perturbed_eigenvalue(index: Any, *entries: Any) -> arb:
     if any(not entry.mid().is_zero() and abs(entry.mid().man_exp()[1]) > state.length for entry in upper):
         interrupt(Tie())
     with precision(2 * state.precision):
-        centre = enclosure(_spectrum(size, [entry.mid().fmpq() for entry in upper])[int(index.unique_fmpz())])
+        centre = enclosure(real_spectrum(size, [entry.mid().fmpq() for entry in upper])[int(index.unique_fmpz())])
     return centre + arb(0, sum((entry.rad() for entry in upper), arb(0)).abs_upper())
 
 

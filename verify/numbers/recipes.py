@@ -2,6 +2,7 @@
 
 import operator
 from collections.abc import Callable
+from fractions import Fraction
 from typing import Any
 
 from flint import arb, fmpq
@@ -88,6 +89,20 @@ def digits_of(x: Recipe, spec: str) -> str:
         return low if low == high else None
 
     return _settle(question) or interrupt(Tie())
+
+
+def nearest_fraction(x: Recipe, max_denominator: int) -> Fraction:
+    def question() -> Fraction | None:
+        value = enclosure(x)
+        if not _is_short(value):
+            return None
+        if abs(value) < arb(1) / (2 * max_denominator):  # its ends may be too small to write out
+            return Fraction(0)
+        ends = value.lower().fmpq(), value.upper().fmpq()
+        low, high = (Fraction(int(end.p), int(end.q)).limit_denominator(max_denominator) for end in ends)
+        return low if low == high else None
+
+    return interrupt(Tie()) if (fraction := _settle(question)) is None else fraction
 
 
 def floor_of(x: Recipe) -> int:

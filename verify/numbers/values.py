@@ -18,7 +18,16 @@ from flint import fmpq, fmpz, nmod
 from verify.numbers.floats import float_remedy, is_infinite, is_rounded
 from verify.numbers.foreign import FLINT_STRUCTURES, flint_operation, own_operators
 from verify.numbers.formats import formatted, is_numeric, require_shown
-from verify.numbers.recipes import RATIONAL, RELATIONS, Recipe, compare, digits_of, enclosure, floor_of
+from verify.numbers.recipes import (
+    RATIONAL,
+    RELATIONS,
+    Recipe,
+    compare,
+    digits_of,
+    enclosure,
+    floor_of,
+    nearest_fraction,
+)
 from verify.numbers.state import Tie, Undefined, Untraceable, interrupt, misuse, state
 from verify.terms.operations import OPERATIONS
 
@@ -329,6 +338,9 @@ class Ball(Recipe, Real):
 
     def __format__(self, spec: str) -> str:
         return digits_of(self, spec) if is_numeric(spec) else format(str(self), spec)
+
+    def limit_denominator(self, max_denominator: int = 1_000_000) -> Any:
+        return exact(nearest_fraction(self, operator.index(max_denominator)))
 
     bit_length = bit_count = as_integer_ratio = _needs_exact_value
     __and__ = __rand__ = __or__ = __ror__ = __xor__ = __rxor__ = __rshift__ = __lshift__ = _needs_exact_value

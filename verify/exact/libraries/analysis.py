@@ -1,11 +1,12 @@
 """The real functions that math, statistics and numpy share, written with verify's own."""
 
 import math
+from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from verify.exact.libraries.builtin import total
 from verify.exact.operators import div, mul, power, sub
-from verify.numbers import counting, functions
+from verify.numbers import counting, functions, special
 from verify.numbers.floats import is_infinite
 from verify.numbers.functions import exp, in_order, log, sqrt, where
 from verify.numbers.state import misuse
@@ -26,17 +27,6 @@ def _atan2(y: Any, x: Any) -> Any:
     if x == 0:
         return sign(y) * pi / 2
     return functions.atan(div(y, x)) + (0 if x > 0 else pi if y >= 0 else -pi)
-
-
-def _gamma(x: Any) -> Any:
-    x = Q(x)
-    if type(x) is not Q or x.denominator > 2:
-        misuse("The gamma function is exact only at whole numbers and halves.")
-    if x.is_integer():
-        return counting.factorial(x - 1)
-    n = math.floor(x)
-    steps = product(Q(2 * k + 1, 2) for k in range(min(n, 0), max(n, 0)))
-    return sqrt(pi) * (steps if n >= 0 else div(1, steps))
 
 
 def _perm(n: Any, k: Any = None) -> int:
@@ -85,8 +75,11 @@ MATH: dict[str, Any] = REAL | {
     "sumprod": lambda p, q: total(mul(a, b) for a, b in zip(p, q, strict=True)),
     "dist": lambda p, q: REAL["hypot"](*(sub(a, b) for a, b in zip(p, q, strict=True))),
     "modf": lambda x: (x - math.trunc(number(x)), math.trunc(number(x))),
-    "gamma": _gamma,
-    "lgamma": lambda x: log(abs(_gamma(x))),
+    "remainder": lambda x, y: x - y * round(div(x, y)),
+    "gamma": special.gamma,
+    "lgamma": lambda x: log(abs(special.gamma(x))),
+    "erf": special.erf,
+    "erfc": special.erfc,
 }
 
 
@@ -172,6 +165,30 @@ def _correlation(x: Any, y: Any, *, method: str = "linear") -> Any:
     elif method != "linear":
         misuse('The method of a correlation is "linear" or "ranked".')
     return div(covariance(x, y), sqrt(variance(1, x) * variance(1, y)))
+
+
+@dataclass(frozen=True)
+class NormalDist:
+    mean: Any
+    stdev: Any
+
+    @property
+    def variance(self) -> Any:
+        return self.stdev**2
+
+    def zscore(self, x: Any) -> Any:
+        return div(x - self.mean, self.stdev)
+
+    def pdf(self, x: Any) -> Any:
+        return exp(-(self.zscore(x) ** 2) / 2) / (self.stdev * sqrt(2 * pi))
+
+    def cdf(self, x: Any) -> Any:
+        return special.erfc(-self.zscore(x) / sqrt(2)) / 2
+
+
+def normal(mu: Any = 0, sigma: Any = 1) -> NormalDist:
+    require(sigma >= 0, "normal law with a negative deviation")
+    return NormalDist(number(mu), number(sigma))
 
 
 STATISTICS: dict[str, Any] = {

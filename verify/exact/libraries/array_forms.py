@@ -13,13 +13,13 @@ from verify.exact.guards import subscript
 from verify.exact.libraries import analysis
 from verify.exact.libraries.array_data import cast, counts, data
 from verify.exact.logic import fold
-from verify.exact.operators import div, is_mask, refuse_masks
+from verify.exact.operators import div, is_mask, mul, power, refuse_masks
 from verify.language.statements import compare
 from verify.numbers import matrices
 from verify.numbers.eigenvalues import eigenvalues
 from verify.numbers.functions import as_array, as_numbers, elementwise, floor, in_order, maximum, minimum, sqrt, where
 from verify.numbers.state import misuse
-from verify.numbers.values import Real, number
+from verify.numbers.values import Real, number, pi, require
 
 
 def _array(object: Any, dtype: Any = None, *, copy: Any = True, ndmin: int = 0) -> Any:
@@ -78,6 +78,19 @@ def _linspace(start: Any, stop: Any, num: Any = 50, endpoint: bool = True, dtype
     gaps = max(num - 1 if endpoint else num, 1)
     points = as_array([start + div((stop - start) * k, gaps) for k in range(num)])
     return cast(floor(points) if np.dtype(dtype).kind in "iu" else points, dtype)
+
+
+def _geomspace(start: Any, stop: Any, num: Any = 50, endpoint: bool = True) -> Any:
+    ratio = div(stop, start)
+    if np.ndim(ratio):
+        misuse("np.geomspace is exact between two numbers. For arrays, call it for each entry.")
+    require(ratio > 0, "geometric sequence between numbers that differ in sign")
+    return mul(start, power(ratio, _linspace(0, 1, num, endpoint)))
+
+
+def _sinc(x: Any) -> Any:
+    """Its zeros are the other integers, which the digits of sin(pi * x) could never show."""
+    return int(bool(x == 0)) if x == math.floor(x) else analysis.REAL["sin"](pi * x) / (pi * x)
 
 
 def _fold(conjunction: bool, a: Any, axis: Any = None, *, keepdims: bool = False) -> Any:
@@ -294,6 +307,8 @@ FORMS: dict[Any, Any] = {
     **{function: _pattern(function) for function in (np.eye, np.identity, np.tri, np.indices)},
     np.arange: _arange,
     np.linspace: _linspace,
+    np.geomspace: _geomspace,
+    np.sinc: lambda x: elementwise(_sinc, counts(x)),
     np.loadtxt: _loadtxt,
     np.all: partial(_fold, True),
     np.any: partial(_fold, False),

@@ -22,6 +22,7 @@ TABLE = """
     corrcoef: x y rowvar
     bincount: x weights minlength
     trapezoid: y x dx axis
+    gradient: f
     interp: x xp fp
     diff: a n axis prepend append
     ediff1d: ary to_end to_begin
@@ -40,17 +41,18 @@ TABLE = """
     indices: dimensions dtype
     arange: start stop step dtype
     linspace: start stop num endpoint * dtype
+    geomspace: start stop num endpoint
     fromiter: iter dtype count
     fromfunction: function shape * dtype
     vander: x N increasing
     meshgrid: ... * indexing sparse
-    argwhere flatnonzero ndim nonzero shape det inv eigvalsh: a
+    argwhere flatnonzero ndim nonzero shape det inv eigvalsh pinv cholesky slogdet: a
     copy ravel: a order
     reshape: a shape order
     resize: a new_shape
     size squeeze expand_dims: a axis
     permute_dims transpose: a axes
-    matrix_transpose svdvals: x
+    matrix_transpose svdvals sinc: x
     moveaxis: a source destination
     rollaxis: a axis start
     swapaxes: a axis1 axis2
@@ -113,6 +115,7 @@ TABLE = """
     polyadd polymul polysub: a1 a2
     polyder: p m
     polydiv: u v
+    polyfit: x y deg
     polyint: p m k
     polyval: p x
     matrix_power: a n

@@ -11,7 +11,7 @@ from verify.exact import operators
 from verify.exact.admission import admit, promoted
 from verify.exact.calls import checked, home_of, name_of, owner_of, passed
 from verify.exact.guards import subscript
-from verify.exact.libraries import analysis, array_forms, builtin, by_identity, draws, named, polynomials
+from verify.exact.libraries import analysis, array_forms, builtin, by_identity, draws, linear, named, polynomials
 from verify.exact.libraries.array_data import cast, counts, data
 from verify.exact.libraries.array_options import OUT, restricted
 from verify.exact.stores import storing
@@ -300,6 +300,7 @@ FORMS: dict[int, Any] = _listing(
         **dict.fromkeys(named(np, "int8 int16 int32 int64 uint8 uint16 uint32 uint64 intp int_"), builtin.integer),
         **array_forms.FORMS,
         **polynomials.FORMS,
+        **linear.FORMS,
         **{f: _keeping_readings(array_forms.FORMS[f]) for f in (np.array, np.astype, np.sort)},
         **{f: storing(_moving(f, count)) for count, names in STORING.items() for f in named(np, names)},
         np.pad: _pad,

@@ -2,6 +2,7 @@
 
 import inspect
 import math
+import operator
 from bisect import bisect_left
 from functools import partial, wraps
 from itertools import combinations
@@ -23,10 +24,11 @@ from verify.exact.libraries.graph_matrices import (
     laplacian,
 )
 from verify.exact.operators import div
-from verify.numbers.eigenvalues import eigenvalues
+from verify.numbers.eigenvalues import eigenvalues, real_spectrum
+from verify.numbers.functions import as_array
 from verify.numbers.matrices import determinant
 from verify.numbers.state import misuse, state
-from verify.numbers.values import Ball, is_symbolic
+from verify.numbers.values import Ball, Q, for_flint, is_symbolic
 
 # The modules whose algorithms only compare, add and count. Any float that one returns is still refused.
 ALGORITHMS = """asteroidal bipartite.basic bipartite.covering bipartite.generators bipartite.matching
@@ -184,6 +186,30 @@ def _resistance(G: Any, nodeA: Any, nodeB: Any) -> Any:
     return 0 if nodeA == nodeB else div(forests, _spanning_trees(G))
 
 
+def _total_resistance(G: Any) -> Any:
+    _require_undirected(G, "The effective resistance")
+    return total(_resistance(G, a, b) for a, b in combinations(G, 2)) if nx.is_connected(G) else math.inf
+
+
+def _degree_distance(combine: Any, G: Any) -> Any:
+    """The sum over all pairs of their distance, times `combine` of their degrees."""
+    _require_undirected(G, "This index")
+    if not nx.is_connected(G):
+        return math.inf
+    distances = dict(nx.shortest_path_length(G))
+    return sum(combine(G.degree[a], G.degree[b]) * distances[a][b] for a, b in combinations(G, 2))
+
+
+def _normalized_spectrum(G: Any, weight: Any = "weight") -> Any:
+    """The normalized Laplacian has roots for entries, but it is similar to a rational matrix."""
+    _require_undirected(G, "The normalized Laplacian")
+    weights = adjacency(G, weight=weight)
+    if not all(type(x) in (int, Q) and x >= 0 for x in weights.flat):
+        misuse("The normalized spectrum needs rational weights that are not negative.")
+    rows = zip(laplacian(G, weight=weight), weights.sum(axis=1))
+    return as_array(real_spectrum(len(G), [for_flint(div(x, degree or 1)) for row, degree in rows for x in row]))
+
+
 def _betweenness(G: Any, *, normalized: bool = True) -> dict[Any, Any]:
     shares: dict[Any, Any] = dict.fromkeys(G, 0)
     for source in G:
@@ -250,6 +276,10 @@ FORMS = by_identity(
         **{kind: partial(graph_of, kind) for kind in (nx.Graph, nx.DiGraph, nx.MultiGraph, nx.MultiDiGraph)},
         nx.edge_expansion: _edge_expansion,
         nx.resistance_distance: _resistance,
+        nx.effective_graph_resistance: _total_resistance,
+        nx.gutman_index: partial(_degree_distance, operator.mul),
+        nx.schultz_index: partial(_degree_distance, operator.add),
+        nx.normalized_laplacian_spectrum: _normalized_spectrum,
         nx.betweenness_centrality: _betweenness,
         nx.closeness_centrality: _closeness,
         nx.floyd_warshall_numpy: distance_matrix,

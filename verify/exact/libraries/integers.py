@@ -10,7 +10,9 @@ import flint
 from verify.exact.calls import checked, home_of, owner_of
 from verify.exact.libraries import analysis, builtin
 from verify.exact.lookups import expect_flint
+from verify.numbers import special
 from verify.numbers.foreign import FLINT_TYPES
+from verify.numbers.functions import maximum, minimum
 from verify.numbers.state import misuse, state
 from verify.numbers.values import Ball, Q, is_symbolic
 
@@ -34,7 +36,14 @@ SAME_AS_OURS = {
     "mod_inverse": lambda a, m: builtin.FORMS[pow](a, -1, m),
 }
 # A trusted function gets sympy's own, to build its expressions with.
-REAL = {name: analysis.REAL[name] for name in ("sqrt", "exp", "log")} | {"Abs": analysis.REAL["fabs"]}
+REAL = {
+    **{name: analysis.REAL[name] for name in ("sqrt", "exp", "log", "sin", "cos", "tan", "atan")},
+    **{name: getattr(special, name) for name in special.NAMES},
+    "Abs": analysis.REAL["fabs"],
+    "sign": analysis.sign,
+    "Min": minimum,
+    "Max": maximum,
+}
 CERTAIN_BELOW = 2**64  # sympy's test for primes is a proof only this far
 
 

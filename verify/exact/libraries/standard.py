@@ -82,6 +82,7 @@ FORMS = by_identity(
         **{load: partial(checked(load), parse_float=builtin.real) for load in (json.load, json.loads)},
         **{load: partial(checked(load), parse_float=builtin.real) for load in (tomllib.load, tomllib.loads)},
         **{dump: dump for dump in (json.dump, json.dumps)},
+        statistics.NormalDist: analysis.normal,
         operator.neg: operators.neg,
         operator.not_: lambda x: negate(builtin.boolean(x)),
         operator.truth: builtin.boolean,

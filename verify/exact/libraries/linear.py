@@ -1,0 +1,79 @@
+"""numpy's factorisations and least squares, where its own would work in floats."""
+
+import math
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from verify.exact.libraries import analysis
+from verify.exact.operators import div
+from verify.numbers import matrices
+from verify.numbers.functions import as_array, as_numbers, log, sqrt
+from verify.numbers.state import misuse
+from verify.numbers.values import require
+
+
+def _pseudoinverse(a: Any) -> np.ndarray:
+    """With C a basis of the columns and R one of the rows, it is R' (C' A R')^-1 C'."""
+    entries = as_numbers(a)
+    if entries.ndim != 2:
+        misuse("np.linalg.pinv takes one matrix.")
+    rows, columns = _basis(entries), _basis(entries.T)
+    if not len(rows):
+        return 0 * entries.T
+    return rows.T @ matrices.inverse(columns @ entries @ rows.T) @ columns
+
+
+def _basis(rows: np.ndarray) -> np.ndarray:
+    kept: list[int] = []
+    for index in range(len(rows)):
+        if matrices.rank(rows[[*kept, index]]) > len(kept):
+            kept.append(index)
+    return rows[kept]
+
+
+def _fit(x: Any, y: Any, deg: Any) -> np.ndarray:
+    """With too few distinct points there is no one best polynomial, and the inverse is undefined."""
+    powers = np.vander(as_numbers(x), deg.__index__() + 1)
+    return matrices.solve(powers.T @ powers, powers.T @ as_numbers(y))
+
+
+def _cholesky(a: Any) -> np.ndarray:
+    """By way of L D L', so that the roots come last and each pivot is rational if the entries are."""
+    rest = as_numbers(a)
+    if rest.ndim != 2 or rest.shape != rest.T.shape or not all(x == y for x, y in zip(rest.flat, rest.T.flat)):
+        misuse("np.linalg.cholesky needs a symmetric matrix.")
+    factor = np.zeros(rest.shape, dtype=object)
+    for k in range(len(rest)):
+        pivot = rest[k, k]
+        require(pivot > 0, "Cholesky factor of a matrix that is not positive definite")
+        shares = div(rest[k:, k], pivot)
+        factor[k:, k] = shares * sqrt(pivot)
+        rest[k:, k:] -= np.outer(shares, rest[k, k:])
+    return factor
+
+
+class SlogdetResult(NamedTuple):
+    sign: Any
+    logabsdet: Any
+
+
+def _log_determinant(a: Any) -> SlogdetResult:
+    value = matrices.determinant(a)
+    return SlogdetResult(0, -math.inf) if value == 0 else SlogdetResult(analysis.sign(value), log(abs(value)))
+
+
+def _gradient(f: Any) -> np.ndarray:
+    values = as_numbers(f)
+    if values.ndim != 1 or len(values) < 2:
+        misuse("np.gradient is exact for one vector of two entries or more. For an array, use np.diff along an axis.")
+    return as_array([values[1] - values[0], *div(values[2:] - values[:-2], 2), values[-1] - values[-2]])
+
+
+FORMS: dict[Any, Any] = {
+    np.linalg.pinv: _pseudoinverse,
+    np.polyfit: _fit,
+    np.linalg.cholesky: _cholesky,
+    np.linalg.slogdet: _log_determinant,
+    np.gradient: _gradient,
+}
