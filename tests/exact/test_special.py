@@ -45,6 +45,8 @@ REFUSED = {
     "return isinstance(np.array([1 / 2])[0], np.floating)": "no dtype",
     "return isinstance(np.arange(2)[0], np.int64)": "no dtype",
     "return isinstance(sympy.sqrt(2), sympy.Expr)": "may or may not",
+    **{f"return type(sympy.totient(5)) {test}": "by isinstance" for test in ("is sympy.Integer", "in [sympy.Integer]")},
+    "return type(sympy.totient(5)) != sympy.Integer": "by isinstance",
     "return not isinstance(math.gamma(1 / 5), Fraction)": "cannot be told",
     ARRAY + "if x == x:\n    return True": "(a == b).all()",
     ARRAY + "return sum(max(x, x + 1)) > 0": "maximum(a, b)",

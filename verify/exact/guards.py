@@ -9,7 +9,7 @@ import numpy as np
 
 from verify.exact.operators import is_mask
 from verify.language.absences import NO_ANSWER, NoAnswer, stopped
-from verify.language.equality import METHODS, refuse_uncalled
+from verify.language.equality import METHODS, refuse_sympy_class, refuse_uncalled
 from verify.language.remedies import NO_CONDITION
 from verify.language.statements import SEQUENCES, Comparison, Compound, is_named, is_statement, is_truth
 from verify.numbers.state import Undefined, Untraceable, interrupt, misuse, state
@@ -31,6 +31,8 @@ def plain(x: Any) -> Any:
         interrupt(Untraceable("the identity of a tuple or an array that a branch has chosen is tested"))
     if isinstance(x, Ball):
         x.refuse_if_shortened()
+    elif isinstance(x, type):
+        refuse_sympy_class(x)
     return bool(x) if isinstance(x, Comparison | Compound | np.bool_) else x
 
 

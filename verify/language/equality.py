@@ -62,6 +62,12 @@ def refuse_symbolic(*operands: Any) -> None:
         misuse(SYMBOLIC)
 
 
+def refuse_sympy_class(kind: Any) -> None:
+    """sympy's numbers become ours, so `type(x)` is never one of its classes."""
+    if state.guarded and isinstance(kind, type) and kind.__module__ == "sympy.core.numbers":
+        misuse(f"No number in a claim has the very type {kind.__name__}. Ask by isinstance, and not by type.")
+
+
 def compare_objects(relation: str, a: Any, b: Any) -> Any:
     if a is None or b is None or isinstance(a, str) or isinstance(b, str):
         if type(a) is not type(b) and state.guarded and spells(a, b):
@@ -99,6 +105,7 @@ def require_unequal(a: Any, b: Any, depth: int = 0) -> None:
         if isinstance(x, METHODS) and isinstance(other, int | Real):
             refuse_uncalled(x)
         require_known_dtype(x, other)
+        refuse_sympy_class(x)
         _require_equality(x)
         if _is_number(other):
             _require_comparable(x, other)
