@@ -13,6 +13,8 @@ def norm(x): return abs(x).max()
 def small(m): return Reals(gt=0, le=1 / (2 * m))
 def positive(value): assume(value > 0)
 def distinct(v): assume(len(set(v)) == len(v))
+def divisors(n): return {d for d in range(1, n + 1) if n % d == 0}
+def zeros(n): return [0] * n
 def spoil(v): v[0] = -1
 def doubled(v):
     v *= 2
@@ -78,6 +80,10 @@ def is_typeset(text):
             "lambda n: Orbit(lambda y: y / n, UNIT)",
             r"the sequence $x(t + 1) = \frac{x(t)}{n}$, from real $0 \le x(0) \le 1$",
         ),
+        (
+            "Orbit(lambda y: y / TOP, UNIT)",
+            r"the sequence $x(t + 1) = \frac{x(t)}{5}$, from real $0 \le x(0) \le 1$",
+        ),
         ("lambda n: Simplex(n, closed=n > 2)", "$x$ in `Simplex(n, closed=n > 2)`"),
         ("lambda n, TOP=2: Integers(n, TOP)", "$x$ in `Integers(n, TOP)`"),
         ("Choice(1, sqrt(2))", r"$x$, one of 1, $\sqrt{2}$"),
@@ -121,7 +127,12 @@ def test_a_size_from_the_command_is_the_one_shown(check_claim):
         ("z = x; spoil(z); assume(x[0] > 0)", ["`x[0] > 0`, after a possible change to `x`"]),
         ("z = doubled(x); assume(x[0] > 0)", ["`x[0] > 0`, after a possible change to `x`"]),
         ("z = total(x); assume(x[0] > 0)", ["$x_{0} > 0$"]),
-        ("assume(square(a) < cube(a))", [r"$\mathrm{square}(a) < \mathrm{cube}(a)$"]),
+        ("assume(square(a) == cube(a))", [r"$\mathrm{square}(a) = \mathrm{cube}(a)$"]),
+        ("assume(square(a) + 1 < cube(a))", [r"$\mathrm{square}(a) + 1 < \mathrm{cube}(a)$"]),
+        ("assume(divisors(a) <= divisors(b))", ["`divisors(a) <= divisors(b)`"]),
+        ("assume(2 * zeros(a) == zeros(b))", ["`2 * zeros(a) == zeros(b)`"]),
+        ("def f(a): assume(a > 0)\n    f(b)", ["whatever `f` assumes"]),
+        ("f = lambda a: checked(a)", ["whatever `lambda a: checked(a)` assumes"]),
         ("assume([a > 0 or b > 0, a < 1])", [r"$(a > 0 \text{ or } b > 0)$, $a < 1$"]),
         ("x_0 = a; assume(x[0] > x_0)", ["`x[0] > x_0`"]),
         ("i = a - 1; assume(sum(x) > i)", [r"$\sum_j x_{j} > i$, where $i = a - 1$"]),
@@ -143,6 +154,15 @@ def test_hypotheses(load_claims, body, expected):
     module = load_claims(f"{HELPERS}@claim\n@forall({domains})\ndef c(a, b, x, y, A):\n    {body}\n    return True")
     assert assumes(given(module.c, {})[1]) == expected
     assert all(map(is_typeset, expected))
+
+
+@pytest.mark.parametrize(
+    ("domain", "parameter"),
+    [("f=Choice(norm, checked)", "f"), ("f=Orbit(checked, UNIT)", "f"), ("a=UNIT", "a, f=checked")],
+)
+def test_a_hypothesis_that_comes_with_a_parameter_is_mentioned(load_claims, domain, parameter):
+    module = load_claims(f"{HELPERS}@claim\n@forall({domain})\ndef c({parameter}): return True")
+    assert assumes(given(module.c, {})[1]) == ["whatever `f` assumes"]
 
 
 def test_the_hypothesis_of_a_decorator_is_mentioned(load_claims):

@@ -40,6 +40,19 @@ def test_proved_comes_with_its_sizes_and_all_that_it_trusts(claim):
     assert scope.brief(proved) == "at n = 1..3; trusting f"
 
 
+def test_proved_says_that_there_are_hypotheses():
+    proved = ClaimResult("a.b", "proved", 1, None, domains={"x": "Reals()"}, assumes=["$x > 1$"], trusts=["solver"])
+    assert scope.brief(proved) == "for every real x, under its hypotheses"
+    assert scope.coverage(proved).proved == ["for every real x, under its hypotheses, by a trusted solver"]
+
+
+def test_a_size_that_follows_an_open_one_is_not_given_by_the_values_that_were_run():
+    domains = {"k": "Sizes(2, 2)", "n": "Sizes(1)", "m": "Sizes(n, n + 1)"}
+    sizes = [SizeResult({"k": 2, "n": 1, "m": m}) for m in (1, 2)]
+    proved = ClaimResult("a.b", "proved", 2, None, domains=domains, sizes=sizes, open_sizes=["n"], every_size=True)
+    assert scope.brief(proved) == "for every n ≥ 1 and n ≤ m ≤ n + 1, at k = 2"
+
+
 def test_proved_without_sizes_names_its_domains():
     proved = ClaimResult("a.b", "proved", 11, None, domains={"k": "Integers(0, 10)"}, sizes=[SizeResult({})])
     assert scope.brief(proved) == "for every integer k with 0 ≤ k ≤ 10"

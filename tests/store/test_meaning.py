@@ -1,6 +1,7 @@
 """A baseline against edits that weaken a claim, strengthen it, or leave it as it was."""
 
 import json
+import re
 
 import pytest
 
@@ -316,6 +317,31 @@ def test_a_hint_that_assumes_and_a_closed_statement_are_part_of_the_meaning(tmp_
     write(file, HINTED.replace("pass  # ", "").replace("1025", "2000"))
     ran = command("check", file, "--jobs", 1, "--baseline", results)
     assert "3 regressed, 1 unchanged" in ran.out and not any("harmless" in row for row in rows(ran, "regressed"))
+
+
+INDIRECT = [  # in each, the edit puts the last statement under a hypothesis, or changes what it is about
+    ("", "x", "def f(u): return large(u)\n    ADD(yield f(x) > 0)"),
+    ("", "x", "def f(u): return large(u)\n    ADD(have(f(x) > 0))"),
+    ("", "x", "f = large\n    ADD(yield f(x) > 0)"),
+    (", f=Choice(large)", "x, f", "ADD(yield f(x) > 0)"),
+    (", X=Orbit(large, Reals())", "x, X", "ADD(yield X[1] > 0)"),
+    ("", "x, f=large", "ADD(yield f(x) > 0)"),
+    ("", "x", "model = Model(x)\n    ADD(yield model.size() > 0)\n    yield x**4 >= 0\n    yield model.size() > 0"),
+    ("", "x", "ADD(have((x := x * x) >= 0))"),
+    (", v=Vector(Reals(), 1)", "x, v", "ADD(have(emptied(v)))\n    yield v[0] ** 2 >= 0"),
+]
+
+
+def test_a_hypothesis_or_a_change_that_comes_indirectly_is_no_harmless_edit(tmp_path):
+    text = HINTED.partition("@claim")[0] + "def emptied(v):\n    v[0] = 0\n    return True\n"
+    for i, (domains, parameters, body) in enumerate(INDIRECT):
+        text += f"@claim\n@forall(x=Reals(){domains})\ndef c{i}({parameters}):\n    {body}\n    yield x * x >= 0\n"
+    added = re.compile(r"ADD\((.*)\)")
+    file, results = write(tmp_path / "e.py", added.sub("pass", text)), tmp_path / "r.json"
+    assert command("check", file, "--effort", "quick", "--jobs", 1, "--json", results).status == 0
+    write(file, added.sub(r"\1", text))
+    ran = command("check", file, "--jobs", 1, "--baseline", results)
+    assert sum("its meaning changed" in row for row in rows(ran, "regressed")) == len(INDIRECT), ran.out
 
 
 def test_a_statement_that_brings_a_hypothesis_with_it_is_no_strengthening(compare):

@@ -50,6 +50,7 @@ class Statement:
     kind: Literal["assume", "state", "other"] = "other"
     tokens: list[str | Value] = field(default_factory=list)
     changes_values: bool = False  # it may change what later statements see
+    node: ast.stmt = field(default_factory=ast.Pass)
 
 
 @dataclass
@@ -89,7 +90,7 @@ class _Writer:
         self.scopes: list[tuple[list[str], bool]] = [(locals_of(definition.node), False)]  # with: is it a class?
         body = self.essential(body_of(definition.node))
         for node in body:
-            self.statement = Statement()
+            self.statement = Statement(node=node)
             self.form.statements.append(self.statement)
             self.top_level(node, node is body[-1])
         for inner in (inner for node in body_of(definition.node) for inner in ast.walk(node)):
@@ -123,7 +124,9 @@ class _Writer:
             case ast.Expr(ast.Call(function, arguments, keywords)) if found := self.resolved(function):
                 ours = str(getattr(found.value, "__module__", "")).partition(".")[0] in ("verify", "builtins")
                 name = getattr(found.value, "__name__", "") if ours else ""
-                return name in HINTS or (name in ASIDES and all(map(_is_inert, [*arguments, *keywords])))
+                if name in HINTS:  # a name that it binds may be stated later
+                    return not any(isinstance(inner, ast.NamedExpr) for inner in ast.walk(node))
+                return name in ASIDES and all(map(_is_inert, [*arguments, *keywords]))
             case ast.If(test, body, otherwise):
                 return _is_inert(test) and not self.essential(body + otherwise)
         return False

@@ -86,6 +86,9 @@ def _variable(scope: Scope, name: str, subject: Subject, sizes: Mapping[str, tup
     declared = scope.claim.domains[name]
     if type(declared) is Choice:
         return _listed(scope, subject, declared)
+    if type(declared) is Orbit and inspect.isfunction(declared.step):
+        inner, definition = scope.of(declared.step)
+        return _orbit(subject, _call_of(scope, declared.domain), definition.node, inner), Kind.OTHER
     if inspect.isfunction(declared):
         inner, definition = scope.of(declared)
         inner.locals |= {need: scope.locals[need] for need in needs(scope.claim, name)}
@@ -178,7 +181,8 @@ def _phrase(subject: Subject, call: Call) -> tuple[str, Kind]:
     if call.kind is Choice:
         return _choice(subject, call)
     if call.kind is Orbit:
-        return _orbit(subject, call), Kind.OTHER
+        start = _call(call.scope, call.arguments["domain"])
+        return _orbit(subject, start, call.arguments["step"], call.scope), Kind.OTHER
     size = call.scope.formula(next(iter(call.arguments.values())))
     if size.kind is not Kind.NUMBER:
         raise NotPlain
@@ -273,14 +277,14 @@ def _choice(subject: Subject, call: Call) -> tuple[str, Kind]:
     return rf"${subject} \in \{{{', '.join(option.latex for option in listed)}\}}$", kind
 
 
-def _orbit(subject: Subject, call: Call) -> str:
-    start, kind = _phrase(subject._replace(time="(0)"), _call(call.scope, call.arguments["domain"]))
-    match call.arguments["step"]:
+def _orbit(subject: Subject, domain: Call, function: ast.AST, scope: Scope) -> str:
+    start, kind = _phrase(subject._replace(time="(0)"), domain)
+    match function:
         case ast.Lambda(ast.arguments([], [parameter]), body):
             # The step may mention a variable that is called t.
-            mentions_t = any(known and known.latex == "t" for known in call.scope.locals.values())
-            time = call.scope.index() if mentions_t else "t"
+            mentions_t = any(known and known.latex == "t" for known in scope.locals.values())
+            time = scope.index() if mentions_t else "t"
             term = Formula(f"{subject}({time})", ATOM, kind)
-            step = replace(call.scope, locals=call.scope.locals | {parameter.arg: term}).formula(body)
+            step = replace(scope, locals=scope.locals | {parameter.arg: term}).formula(body)
             return f"the sequence ${subject}({time} + 1) = {step.latex}$, from {start}"
     raise NotPlain

@@ -165,7 +165,7 @@ class Scope:
         sides = [_only(self.formula(s), Kind.NUMBER, Kind.UNKNOWN, *ARRAYS) for s in (node.left, *node.comparators)]
         signs = [RELATIONS.get(type(sign), "") for sign in node.ops]
         of_arrays = any(side.kind in ARRAYS for side in sides)
-        if "" in signs or (of_arrays and r"\ne" in signs):
+        if "" in signs or (of_arrays and r"\ne" in signs) or not all(map(_is_arithmetic, sides, signs, sides[1:])):
             raise NotPlain
         latex = sides[0].latex + "".join(f" {sign} {side.latex}" for sign, side in zip(signs, sides[1:]))
         if of_arrays:  # it is no single truth value, so it cannot be negated or joined
@@ -215,6 +215,14 @@ def _only(formula: Formula, *kinds: Kind) -> Formula:
     if formula.kind not in kinds:
         raise NotPlain
     return formula
+
+
+def _is_arithmetic(left: Formula, sign: str, right: Formula) -> bool:
+    """Two results of the user's functions may be sets or lists, which Python orders and multiplies in its own way."""
+    if {left.kind, right.kind} != {Kind.UNKNOWN}:
+        return True
+    levels = {left.level, right.level}
+    return SUM in levels or (levels == {ATOM} and sign in ("=", r"\ne"))
 
 
 def _constant(value: Any) -> Formula:

@@ -11,7 +11,7 @@ from verify.language.recorder import assume
 from verify.language.statements import implies
 from verify.meaning.definitions import body_of
 from verify.meaning.digests import is_users_function
-from verify.meaning.effects import may_assume, may_write, names_within
+from verify.meaning.effects import assuming_parameters, may_assume, may_write, names_within
 from verify.meaning.normal_form import ASIDES, HINTS, MUTATORS, form_of
 from verify.notation.formulas import ATOM, MISSING, RELATION, Formula, Kind, NotPlain, Scope
 from verify.notation.symbols import code, declared_symbol, symbol_of
@@ -35,6 +35,7 @@ def assumes(variables: Scope) -> list[str]:
     if not hasattr(claim.function, "__wrapped__"):  # a decorator may pass it other values
         scope.locals |= {name: variables.locals[name] for name in claim.parameters}
     found = ["whatever its decorator assumes"] * _decorator_assumes(claim.function)
+    found += [f"whatever {code(name)} assumes" for name in assuming_parameters(claim)]
     return list(dict.fromkeys([*found, *_Reader(scope, depth=0).hypotheses(body_of(definition.node))]))
 
 
@@ -65,8 +66,9 @@ class _Reader:
             for call in certain:
                 yield from (hypothesis + FOR_THE_REST * has_stated for hypothesis in self._of_call(call, True))
             self._assign(statement)  # first, since a loop may change a name before it comes round to a hypothesis
-            for call in (node for node in ast.walk(statement) if isinstance(node, ast.Call) and node not in certain):
+            for call in (node for node in _own_nodes(statement) if isinstance(node, ast.Call) and node not in certain):
                 yield from (hypothesis + IN_SOME_RUNS for hypothesis in self._of_call(call, False))
+            yield from self._of_inner_functions(statement)
             yield from self._of_mentions(statement)
             has_stated |= any(isinstance(node, STATING) for node in _own_nodes(statement))
             # A claim that returns early states nothing more. A helper's caller goes on, without the hypothesis.
@@ -86,6 +88,14 @@ class _Reader:
                 children = [test]
         inner = [call for child in children for call in self._certain_calls(child)]
         return [*inner, node] if isinstance(node, ast.Call) else inner
+
+    def _of_inner_functions(self, statement: ast.stmt) -> Iterator[str]:
+        """Their code is in their own names, which may hide the claim's."""
+        for node in ast.walk(statement):
+            if isinstance(node, ast.FunctionDef | ast.Lambda):
+                callees = [self.scope.value(call.func) for call in ast.walk(node) if isinstance(call, ast.Call)]
+                name = self.scope.code(node) if isinstance(node, ast.Lambda) else code(node.name)
+                yield from [f"whatever {name} assumes"] * may_assume(callees)
 
     def _of_mentions(self, node: ast.AST) -> Iterator[str]:
         """Of the functions and objects that it names without calling them, as in `map(f, x)` or `RULES.check(x)`."""

@@ -42,8 +42,10 @@ LINEAR_FORMS = [
     (r"\\(?:left|right)(?![A-Za-z])|\\(?=[_ ]|(?:max|min|ln|log|exp|sin|cos)(?![A-Za-z]))", ""),
     (r"\\[,;]", " "),
     (r"\\\|", "‖"),
+    (r"\\bmod(?![A-Za-z])", "mod"),
     (r"(?<=[_^])\{(\w)\}", r"\1"),
     (r"\\frac\{([^{}]*)\}\{([^{}]*)\}", r"(\1)/(\2)"),
+    (r"\\binom\{([^{}]*)\}\{([^{}]*)\}", r"C(\1, \2)"),
 ]
 BREAKS = set("=<>≤≥≠⇒⟹⟺")
 LONG_FORMULA = 16  # symbols

@@ -1,5 +1,6 @@
 """What a verdict covers, in words. No sentence here may say more than the results record."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -92,15 +93,34 @@ def met_sizes(claim: ClaimResult) -> list[SizeResult]:
     return [size for size in claim.sizes if size.instances or frozenset(size.size.items()) in measured]
 
 
+def _endless_sizes(claim: ClaimResult) -> list[str]:
+    """Those with no upper end, and those that follow them, as `Sizes(1, n)` does."""
+    endless = list(claim.open_sizes)
+    sizes = {name for size in claim.sizes for name in size.size}
+    for name, code in claim.domains.items():
+        if name in sizes and name not in endless and set(endless) & set(re.findall(r"\w+", code)):
+            endless.append(name)
+    return endless
+
+
 def bounded_sizes(claim: ClaimResult) -> str:
-    """The values of the sizes that have an upper end."""
-    return sizes_text({n: v for n, v in size.size.items() if n not in claim.open_sizes} for size in claim.sizes)
+    """The values of the sizes that have only so many."""
+    endless = _endless_sizes(claim)
+    return sizes_text({n: v for n, v in size.size.items() if n not in endless} for size in claim.sizes)
+
+
+def _has_hypotheses(claim: ClaimResult) -> bool:
+    return bool(claim.assumes or claim.hypotheses)
 
 
 def proved_where(claim: ClaimResult) -> str:
     """The least that may stand beside the word "proved"."""
+    return _declared_range(claim) + ", under its hypotheses" * _has_hypotheses(claim)
+
+
+def _declared_range(claim: ClaimResult) -> str:
     if claim.every_size:
-        every = listed(domains.in_words(name, claim.domains.get(name, "")) for name in claim.open_sizes)
+        every = listed(domains.in_words(name, claim.domains.get(name, "")) for name in _endless_sizes(claim))
         return f"for every {every}" + (f", at {text}" if (text := bounded_sizes(claim)) else "")
     if sizes := _at(claim.sizes):
         return sizes.strip()
@@ -158,7 +178,8 @@ def _of_proved(claim: ClaimResult) -> Coverage:
     run = [f"also run on {instances_text(claim)}{_at(met_sizes(claim))}"] if claim.instances else []
     empty = [] if claim.every_size else _without_instances(claim)
     beyond = "any other size" if bounded_sizes(claim) else "anything outside its declared domain"
-    return Coverage([proved_where(claim) + by(claim.trusts)], run + empty, [beyond])
+    basis = "," * _has_hypotheses(claim) + by(claim.trusts)
+    return Coverage([proved_where(claim) + basis], run + empty, [beyond])
 
 
 def _of_tested(claim: ClaimResult) -> Coverage:

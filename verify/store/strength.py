@@ -169,6 +169,8 @@ def _domain_text(name: str, old: Range, new: Range | None) -> str:
         where = f" at {', '.join(map(' = '.join, zip(old.follows, values)))}" if values[0] else ""
         if now is None:
             return f"the domain of {name} has lost a value or has another shape{where}"
+        if _ends_text(was) == _ends_text(now):
+            return f"an end of the domain of {name} has moved, by less than its rounding{where}"
         return f"the domain of {name} was {_ends_text(was)}, and is now {_ends_text(now)}{where}"
     return f"the domain of {name} was edited"
 
