@@ -16,7 +16,7 @@ from verify.language.claims import Claim
 from verify.language.orbits import Orbit
 from verify.meaning import libraries
 from verify.meaning.digests import Digester, Mentions, digest, own_digest, variables_of
-from verify.meaning.effects import assuming_hints, assuming_words, words
+from verify.meaning.effects import assumes_in_passing, assuming_hints
 from verify.meaning.normal_form import form_of
 from verify.numbers.values import Q
 from verify.results import ASSUMES, OTHER, STATES, Meaning, Range
@@ -95,11 +95,11 @@ def _statements(claim: Claim, digester: Digester) -> Iterator[str]:
         yield OTHER + digest(counts, digester.of(function))
         return
     yield OTHER + digest(counts, digester.head(function, form))
-    indirect = assuming_words(claim, form)  # the digester does not follow these to their values
+    suspect = assumes_in_passing(claim, form)  # then any statement may guard the later ones
     for statement in form.statements:
         before = digester.effects
         text = digester.statement(statement)
-        only_states = statement.kind == "state" and digester.effects == before and not indirect & words(statement.node)
+        only_states = statement.kind == "state" and digester.effects == before and not suspect
         yield (ASSUMES if statement.kind == "assume" else STATES if only_states else OTHER) + text
 
 

@@ -12,7 +12,7 @@ from verify.language.orbits import Orbit
 from verify.language.recorder import assume, have
 from verify.meaning.definitions import parameters_of
 from verify.meaning.digests import is_users_function
-from verify.meaning.normal_form import MUTATORS, Form, form_of
+from verify.meaning.normal_form import MUTATORS, Form, Value, form_of
 from verify.usercode.reach import reachable
 from verify.usercode.sources import is_users
 
@@ -76,10 +76,11 @@ def assuming_parameters(claim: Claim) -> list[str]:
     return [name for name, value in (claim.domains | claim.defaults).items() if may_assume(value)]
 
 
-def assuming_words(claim: Claim, form: Form) -> set[str]:
-    """The local names and the attributes through which this function of the claim's may assume something."""
-    found = {name for name, _ in _assuming_members(claim)}
-    return found | _assuming_locals(claim, form, found)
+def assumes_in_passing(claim: Claim, form: Form) -> bool:
+    """Whether it may assume something other than by an `assume` at the top level of its own function."""
+    tokens = [token for statement in form.statements if statement.kind != "assume" for token in statement.tokens]
+    mentioned = [token.value for token in tokens if isinstance(token, Value)]
+    return bool(may_assume(mentioned) or assuming_parameters(claim) or _assuming_members(claim))
 
 
 def _assuming_locals(claim: Claim, form: Form, members: set[str]) -> set[str]:
@@ -91,15 +92,15 @@ def _assuming_locals(claim: Claim, form: Form, members: set[str]) -> set[str]:
     for node in nodes:
         match node:
             case ast.FunctionDef(name) | ast.ClassDef(name):
-                bindings.append(({name}, words(node)))
+                bindings.append(({name}, _words(node)))
             case ast.Assign(value=value) | ast.AnnAssign(value=ast.expr() as value):
                 stored = [inner for inner in ast.walk(node) if isinstance(inner, ast.Name)]
                 names = {inner.id for inner in stored if isinstance(inner.ctx, ast.Store)}
                 # What a call gives is taken for a function only if it is called in turn.
                 is_result = not isinstance(value, ast.Lambda) and any(isinstance(x, ast.Call) for x in ast.walk(value))
-                bindings.append((names & called if is_result else names, words(value)))
+                bindings.append((names & called if is_result else names, _words(value)))
             case ast.For(target, value) | ast.comprehension(target, value):
-                bindings.append((names_within(target) & called, words(value)))
+                bindings.append((names_within(target) & called, _words(value)))
     outer = members | {name for value, name in form.named if may_assume(value)}
     found = set(assuming_parameters(claim)) & set(parameters_of(root))
     while more := {name for names, spelt in bindings if spelt & (outer | found) for name in names} - found:
@@ -116,7 +117,7 @@ def assuming_hints(claim: Claim, forms: Iterable[Form]) -> Iterator[Any]:
     for form in forms:
         hints = {named.name for named in form.named if named.value is have or named.value is use}
         calls = [node for node in ast.walk(form.definition.node) if isinstance(node, ast.Call)]
-        spelt = {word for call in calls if hints & words(call.func) for word in words(call)}
+        spelt = {word for call in calls if hints & _words(call.func) for word in _words(call)}
         if not spelt:
             continue
         found = [value for value, name in form.named if name in spelt and (may_assume(value) or may_write(value))]
@@ -125,7 +126,7 @@ def assuming_hints(claim: Claim, forms: Iterable[Form]) -> Iterator[Any]:
             yield ast.unparse(form.definition.node), found
 
 
-def words(node: ast.AST) -> set[str]:
+def _words(node: ast.AST) -> set[str]:
     return names_within(node) | {inner.attr for inner in ast.walk(node) if isinstance(inner, ast.Attribute)}
 
 

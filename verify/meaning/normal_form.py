@@ -50,7 +50,6 @@ class Statement:
     kind: Literal["assume", "state", "other"] = "other"
     tokens: list[str | Value] = field(default_factory=list)
     changes_values: bool = False  # it may change what later statements see
-    node: ast.stmt = field(default_factory=ast.Pass)
 
 
 @dataclass
@@ -90,7 +89,7 @@ class _Writer:
         self.scopes: list[tuple[list[str], bool]] = [(locals_of(definition.node), False)]  # with: is it a class?
         body = self.essential(body_of(definition.node))
         for node in body:
-            self.statement = Statement(node=node)
+            self.statement = Statement()
             self.form.statements.append(self.statement)
             self.top_level(node, node is body[-1])
         for inner in (inner for node in body_of(definition.node) for inner in ast.walk(node)):
