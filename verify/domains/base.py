@@ -23,6 +23,9 @@ OPEN = 2**100  # the end of a weight that has no end of its own
 EXACT_IN_FLOATS = 2**53  # a range that reaches so far is never counted as finite
 
 Weights = list[Any]
+# Enumeration goes by *height*. That of a fraction is the larger of its numerator and denominator, and that of an
+# integer is its distance from zero or the nearest end. A simplex has its common denominator, a monotone array its
+# largest entry, and a graph its edges.
 Row = tuple[int, tuple[int, ...]]  # a height, and weights
 
 
