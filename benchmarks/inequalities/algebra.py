@@ -1,4 +1,8 @@
-"""Forty algebraic inequalities from the literature. A model wrote them and their sources down from memory."""
+"""Forty algebraic inequalities from the literature. A model wrote them and their sources down from memory.
+
+The search was improved after these were first tried. On that first try the algebra prover alone proved 35, which is the
+better guide to new problems.
+"""
 
 from verify import Reals, assume, claim, forall, sqrt
 
