@@ -9,7 +9,7 @@ import numpy as np
 from verify import Flaw, Integers, Notation, Paper, Reals, Sizes, Vector, forall, implies, note
 
 from .model import order, weights
-from .notation import ANY_SIZE, BOCU, OBJECTIVE, ORDER, REPRESENTED, claim
+from .notation import ANY_SIZE, BOCU, OBJECTIVE, ORDER, REPRESENTED, TERMS, claim
 from .scopes import assume_breeding, assume_injective, every_population, every_schema, every_space, schema
 from .small_spaces import members, points, printed_order, utility, word
 
@@ -31,6 +31,7 @@ paper = Paper(
             "No error term is given. The inequality that the proof needs is checked in its place."
         ),
     },
+    terms=TERMS,
 )
 
 POPULATIONS = "the remark after Definition 2.5"

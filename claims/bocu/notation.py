@@ -17,13 +17,35 @@ def individuals(alpha, L, n):
 
 
 def by_point(alpha, L, values, shown):
-    """Such as "00: 3/4, 11: 1/4", for the points at which `shown` is not 0."""
-    return ", ".join(f"{x}: {value}" for x, value, is_shown in zip(points(alpha, L), values, shown) if is_shown != 0)
+    """Such as "3/4 for 00, 1/4 for 11", for the points at which `shown` is not 0."""
+    return ", ".join(f"{value} for {x}" for x, value, count in zip(points(alpha, L), values, shown) if count != 0)
 
 
 def utility_table(alpha, L, f, shown):
     return ", ".join(f"f({x}) = {value}" for x, value, is_shown in zip(points(alpha, L), f, shown) if is_shown != 0)
 
+
+TERMS = {
+    r"$\alpha$, $L$, $N$": (
+        r"A point is a word of $L$ symbols from an alphabet of $\alpha$. The $N$ points are numbered from 0 by reading "
+        r"them in base $\alpha$, so the binary point 11 is number 3."
+    ),
+    "$n_i$, $M$": "The population has $n_i$ copies of the point $i$, and $M$ individuals in all.",
+    "$f$": "The utility, or fitness. A witness lists it, and each probability, only at the points that matter.",
+    "Schema $H$": (
+        "A word in which a star stands for any symbol, so that 1* holds 10 and 11. Its other positions are fixed. "
+        r"The schema of stars alone is $\Omega$."
+    ),
+    r"$o$, $\delta(H)$": (
+        "The order is the number of fixed positions. The defining length is the distance from the first to the last."
+    ),
+    "$R(H)$, $f(H)$": "The representation of $H$, which is the number of individuals in it, and their mean utility.",
+    "$p_c$, $p_m$": "The probabilities of crossover and of mutation.",
+    "RND, sector, guard": (
+        "Theorem 2.1 gives each point present a sector of the unit interval, in proportion to its utility. It selects "
+        "the point in whose sector the uniform random number RND falls, if a guard on the number of copies is met."
+    ),
+}
 
 SYMBOLS = Notation(
     alpha=(r"$\alpha$", "the size of the alphabet"),

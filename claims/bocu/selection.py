@@ -51,7 +51,8 @@ def theorem_2_1(n, f):
     r"""Let $f_i = f(i)$ where $n_i \ne 0$, and 0 elsewhere. Draw RND uniformly, and select the least
     $i \ge 1$ with $n_{i-1} \ne 0$ and
     $f_0 + \dots + f_{i-1} \le \mathrm{RND} \cdot \bar f < f_0 + \dots + f_i$.
-    Then $i$ is selected with probability $f_i / \bar f$, where $\bar f = \sum_k f_k$."""
+    Then $i$ is selected with probability $f_i / \bar f$, where $\bar f = \sum_k f_k$. A point's number $i$ is the
+    point read in base $\alpha$."""
     assume_breeding(n, f)
     law = printed_wheel(n, f).law()
     note(law=law)
@@ -63,7 +64,10 @@ def theorem_2_1(n, f):
     source=THEOREM,
     uses=["theorem_2_1_interval"],
     repairs=[theorem_2_1, "theorem_2_1_closed_range"],
-    amended=r"The paper prints $i \ge 1$ and the guard $n_{i-1} \ne 0$. RND is in $[0, 1)$, as in its density.",
+    amended=(
+        r"We take $i \ge 0$ and the guard $n_i \ne 0$, where the paper prints $i \ge 1$ and $n_{i-1} \ne 0$. The "
+        "random number RND is in $[0, 1)$, as in its density."
+    ),
     notation=ANY_SIZE,
 )
 @any_population

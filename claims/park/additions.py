@@ -11,7 +11,7 @@ from .scopes import monotone_f, positive_f
 @monotone_f
 def theorem_2_no_transient(f, p):
     r"""From the first step on, $1 - h(p)_{iu} < (1 - p_{iu})(1 - c)$ in each coordinate, with
-    $c = p_{iu}\, g(u, b) / f_{\max}$."""
+    $c = p_{iu}\, g(u, b) / f_{\max}$. For every size, see `park.distance_contracts`."""
     f_max = f.max()
     for x in coordinates(f, p):
         c = x.p[u] * x.g(u, b) / f_max

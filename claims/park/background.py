@@ -8,6 +8,7 @@ import verify
 from verify import Array, Flaw, Notation, Paper, Reals, Simplex, Sizes, Vector, assume, forall, note
 
 from .model import T_c, T_r
+from .notation import TERMS
 
 paper = Paper(
     title="A lower-bound result on the power of a genetic algorithm",
@@ -31,6 +32,7 @@ paper = Paper(
             "Each is checked on one step, and the claim names the argument that leads from there to the limit."
         ),
     },
+    terms=TERMS,
 )
 
 

@@ -122,7 +122,7 @@ def prop_1_uniform(n, m, f, p, q):
     "No Lipschitz constant is free of the fitness",
     source="beyond Proposition 1",
     role="addition",
-    argued="$R$ is arbitrary, so no $K(n, m)$ bounds the slope at $n = 1$, $m = 2$.",
+    argued=r"The slope exceeds $R/6$ for any ratio $R = f_{\max} / f_{\min} \ge 4$, so no $K(1, 2)$ bounds it.",
 )
 @forall(R=Reals(ge=4))
 def prop_1_unbounded(R):

@@ -175,8 +175,9 @@ def prop_1_fitness_bounds(f, p, delta):
 )
 @shifts
 def prop_1_summation(n, f, p, delta):
-    r"""Taking the sum inside $D_\delta$ gives $f_{\max} (\sum_k \Delta_k + \Delta_j) / f_{\min}^2 \le
-    2 R^2 \binom{n}{\lfloor n/2 \rfloor} (\delta + \dots + \delta^n)$."""
+    r"""For each letter $j$, $f_{\max} (\sum_k \Delta_k + \Delta_j) / f_{\min}^2 \le
+    2 R^2 \binom{n}{\lfloor n/2 \rfloor} (\delta + \dots + \delta^n)$. The paper gets this by summing $D_\delta$ over
+    the points, term by term. Proposition 1 does not ask for a monotonic fitness."""
     powers = sum(delta**k for k in range(1, n + 1))
     return by_extreme_fitness(f, Shifted(f, p, delta)) <= 2 * spread(f) ** 2 * math.comb(n, n // 2) * powers
 

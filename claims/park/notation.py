@@ -29,6 +29,35 @@ def gap_table(name, gap, m):
     return ", ".join(f"{name}({k + 1}, {a + 1}) = {gap(k, a)}" for k in range(m) for a in range(k))
 
 
+TERMS = {
+    "$n$, $m$, $f$": "A point has $n$ variables, or coordinates. Each is one of $m$ letters, and $f$ is its fitness.",
+    "$p$, $p(t)$": (
+        "A state: the variables are independent, and variable $i$ has the letter $k$ with probability $p_{ik}$. "
+        "The state after $t$ generations is $p(t)$. Where one coordinate is meant, its index $i$ is left out."
+    ),
+    "$f_{ik}(z)$": "The fitness of the point with the letter $k$ in coordinate $i$, and the letters $z$ in the others.",
+    "$E_k$, $D$": r"$E_k$ is the mean of $f_{ik}(z)$ under $p$, and $D = \sum_k p_k E_k$ is the mean fitness.",
+    "$h$, equation 1": r"One generation with an infinite sample: $h(p)_{ik} = p_{ik} E_k / D$.",
+    "m-GA": "The paper's merged genetic algorithm, which estimates $h(p)$ from a sample of $N$ points.",
+    "Monotonic": (
+        "In each coordinate the letters can be so ordered that a later one is strictly fitter, whatever $z$ is. "
+        "Unless a claim says otherwise, they are numbered in that order."
+    ),
+    "$v$, $a_j$, $b$, $u$": (
+        "The least letter, the $j$-th from below, the second best and the best. The middle letters are all but $v$ "
+        "and $u$."
+    ),
+    "$p^*$": "The state that gives $u$ probability 1 in every coordinate.",
+    "$g(k, a)$, $G(k, a)$": "The least and the greatest gap $f_{ik}(z) - f_{ia}(z)$ over $z$.",
+    "$c_v$, $F$": r"Lemma 3's rate $c_v = p_u\, g(u, v) / F$ at $p(0)$, where $F = \sum_k \max_z f_{ik}(z)$.",
+    "$L_j(t)$": r"$p_u(0)\, g(u, a_j) - G(a_j, v) \sum_{k < a_j} p_k(t)$. Once it is positive, $a_j$ loses mass.",
+    "The transient": "The generations up to $(m - 2) K$, of which Lemma 4 and Theorem 2 say nothing.",
+    "$R$, $K_1$, $K_2$": (
+        r"In Proposition 1, $R = f_{\max} / f_{\min}$, $K_1 = 2 R^2 \binom{n}{\lfloor n/2 \rfloor} n$ and "
+        "$K_2 = (2m)^n K_1$. Lemma 4's thresholds $K_j$ are unrelated."
+    ),
+}
+
 NORM = Notation(norm=r"$\|#1\|$")
 PARK = NORM | Notation(
     n=("$n$", "the number of variables"),
@@ -49,7 +78,13 @@ PARK = NORM | Notation(
 claim = partial(verify.claim, notation=PARK)
 
 # What a reader needs besides the variables, to check a witness by hand.
-IMAGE = Notation(h_p=("$h(p)$", "the next state, by equation 1", lambda f, p: marginals(h(f, p))))
+IMAGE = Notation(
+    h_p=(
+        "$h(p)$",
+        "the next state: each $p_{ik}$ times the mean fitness given that letter, over the mean fitness",
+        lambda f, p: marginals(h(f, p)),
+    )
+)
 IMAGES = IMAGE | Notation(h_q=("$h(q)$", "the state after $q$", lambda f, q: marginals(h(f, q))))
 SPREAD = Notation(R=("$R$", r"$f_{\max} / f_{\min}$", lambda f: spread(f)))
 FIRST_CONSTANT = SPREAD | Notation(
@@ -64,7 +99,7 @@ MEANS = ENDS | Notation(
 LEAST_GAPS = Notation(
     g=(
         "$g$",
-        "$g(k, a)$ is the least of $f_{1k}(z) - f_{1a}(z)$",
+        "$g(k, a)$ is the least of $f_{1k}(z) - f_{1a}(z)$, where $f_{1k}(z) = f(k, z)$",
         lambda m, f, p: gap_table("g", Coordinate(f, p).g, m),
     )
 )

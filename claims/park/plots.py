@@ -23,25 +23,25 @@ def orbit_and_rates():
     c, _ = overall_constants(f, p)
     factor = max(sharp_factor(x) for x in coordinates(f, p))
     odds = [distance(p) / (1 - distance(p)) * factor**t for t in times]
-    yield Series("equation 1", times, [distance(state) for state in orbit(f, p, times[-1])])
+    yield Series("the orbit of $h$", times, [distance(state) for state in orbit(f, p, times[-1])])
     yield Series("Theorem 2's rate", times, [distance(p) * (1 - c) ** t for t in times], style="dashed")
-    yield Series("the sharp rate", times, [r / (1 + r) for r in odds], style="dashed")
+    yield Series("our rate, free of the start", times, [r / (1 + r) for r in odds], style="dashed")
     source = random.Random(0)
     for N in 10, 100, 1000:
         state, distances = p, []
         while distance(state) > 0 and len(distances) < len(times):
             distances.append(distance(state))
             state = sampled_generation(f, state, N, source)
-        yield Series(f"m-GA, N = {N}", range(len(distances)), distances, style="faint")
+        yield Series(f"samples of {N}", range(len(distances)), distances, style="faint")
 
 
 @plot(prop_1, "Lipschitz constants by size", x_label="variables n", y_label="slope of h", log_y=True)
 def constants_and_slopes(results):
-    """Two letters, and a fitness whose greatest value is twice its least. Each point is a constant that the
-    search refuted with a witness, so the best constant is at least this. Our smaller bound is tested, not proved."""
+    """Two letters, and a fitness whose greatest value is twice its least. Each slope found is a constant that
+    the search refuted with a witness, so the best constant is at least this. Ours is that of `park.sharp_lipschitz`."""
     sizes, R = range(1, 5), 2
     yield Series("the paper's $K_2$", sizes, [K_2(n, 2, R) for n in sizes])
-    yield Series("the sharp constant", sizes, [sharp_constant(n, 2, R) for n in sizes], style="dashed")
+    yield Series("our constant, only tested", sizes, [sharp_constant(n, 2, R) for n in sizes], style="dashed")
     found = results["park.prop_1_best"].best if "park.prop_1_best" in results else []
     slopes = {b.size["n"]: Q(b.fails.value) for best in found for b in best.brackets if b.fails and b.size["m"] == 2}
     if slopes:
@@ -57,9 +57,9 @@ def constants_and_slopes(results):
 )
 def share_of_each_bound(results):
     """The largest ratio of the two sides that the search reached, among the instances and sizes that it tried.
-    A ratio of 1 means that the bound is attained. A constant fitness already attains the sharp one, so the
-    plot of constants by size, at $R = 2$, is the harder test of it."""
-    for label, name in ("the paper's $K_2$", "park.prop_1"), ("the sharp constant", "park.sharp_lipschitz"):
+    A ratio of 1 means that the bound is attained. A constant fitness already attains ours, so the plot of
+    constants by size, where the greatest fitness is twice the least, is the harder test of it."""
+    for label, name in ("the paper's $K_2$", "park.prop_1"), ("our constant, only tested", "park.sharp_lipschitz"):
         largest = {}
         for part in results[name].parts if name in results else []:
             for slack in part.slack:

@@ -158,8 +158,8 @@ def lemma_4_uniform(m, T, f, p):
     source=LEMMA,
     flaw=Flaw(
         "reading",
-        "The threshold printed for the later letters makes $L$ positive, which is all that the paper says of it. "
-        "It is too early for our rate, but the paper gives none for these letters.",
+        "The threshold printed for the later letters makes the margin $L_j$ positive, which is all that the paper "
+        "says of it. It is too early for our rate, but the paper gives none for these letters.",
     ),
     notation=CONTRACTION
     | Notation(
@@ -196,8 +196,9 @@ def lemma_4_printed_threshold(m, T, others, p, A_3):
 @every_time
 def theorem_2(m, f, p, t):
     r"""$\|p^* - p(t + 1)\| < (1 - c) \|p^* - p(t)\|$ for $t > (m - 2) K$, with $0 < c < 1$. These are the least
-    $c$ and the greatest $K$ that Lemma 4 gives over the coordinates. Our proof does not go through Lemma 4: it
-    shows that the distance contracts from the first step, at a rate no worse."""
+    $c$ and the greatest $K$ that Lemma 4 gives over the coordinates, and $K$ may be negative. The state $p^*$ has
+    all its mass on the best letters. This is about the orbit of $h$, and not about a finite sample. Our proof does
+    not go through Lemma 4: it shows that the distance contracts from the first step, at a rate no worse."""
     for x in coordinates(f, p[0]):
         use(positive_rates, f=x.f, p=x.p, Pi=x.Pi)
         for a in range(1, m - 1):

@@ -159,6 +159,7 @@ def toy_results():
     ]
     plot = Plot("toy.bound", "Orbits against $K_2$", "Exact orbits.", "step $t$", "distance", True, series)
     paper = Paper("toy", "On sums", "A journal, 1994", "The text checked is a transcription.", {"Remarks": "Informal."})
+    paper.terms = {"Sum": "What addition gives."}
     return Results(FORMAT, claims, papers=[paper], plots=[plot])
 
 
@@ -219,7 +220,8 @@ def hostile(results):
         if key in FIXED_WORDS:
             return value
         if isinstance(value, dict):
-            named_by_user = key in ("values", "notes", "domains", "unchecked", "size") or "x" in value and "n" in value
+            user_keyed = ("values", "notes", "domains", "unchecked", "terms", "size")
+            named_by_user = key in user_keyed or "x" in value and "n" in value
             return {k + MARKUP * named_by_user: spoil(v, k) for k, v in value.items()}
         if isinstance(value, list):
             return [spoil(item) for item in value]

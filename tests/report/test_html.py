@@ -24,6 +24,14 @@ def elements(page):
     return found
 
 
+@pytest.mark.parametrize("render", [render_html, render_markdown])
+def test_a_papers_terms_are_explained(results, render):
+    results.papers[0].terms = {}
+    assert "Notation" not in render(results)
+    results.papers[0].terms = {"Schema": "A word with stars."}
+    assert re.search("Notation.*Schema.*A word with stars", render(results), re.DOTALL)
+
+
 def test_ids_are_unique_and_every_link_stays_in_the_page(results):
     results.plots *= 2
     found = elements(render_html(results))

@@ -46,6 +46,13 @@ def test_proved_says_that_there_are_hypotheses():
     assert scope.coverage(proved).proved == ["for every real x, under its hypotheses, by a trusted solver"]
 
 
+def test_a_list_of_reals_says_real_once():
+    proved = ClaimResult("a.b", "proved", 1, None, domains={"x": "Reals(ge=0)", "y": "Reals()", "z": "Reals()"})
+    assert scope.brief(proved) == "for all reals x ≥ 0, y and z"
+    proved.domains["z"] = "Integers()"
+    assert scope.brief(proved) == "for every real x ≥ 0, real y and integer z"
+
+
 def test_a_size_that_follows_an_open_one_is_not_given_by_the_values_that_were_run():
     domains = {"k": "Sizes(2, 2)", "n": "Sizes(1)", "m": "Sizes(n, n + 1)"}
     sizes = [SizeResult({"k": 2, "n": 1, "m": m}) for m in (1, 2)]
@@ -262,7 +269,7 @@ def test_a_paper_in_one_line_does_not_hide_that_a_proof_is_of_some_sizes(results
     claim("bound").verdict = "proved"
     review = Review(results)
     assert lead.headline(review, review.chapters[0]) == (
-        "2 results: 1 proved and 1 failing. One is proved only at some sizes."
+        "2 results: 1 proved and 1 failing. One is proved only at some sizes. One fails by a misprint."
         " One that fails has a repair that is only tested. One written proof has a gap."
     )
 
@@ -273,6 +280,18 @@ def test_our_repairs_and_additions_are_counted_apart(results, claim):
         "10 claims of the paper's own (1 in amended form): 2 only tested, 5 failing and 3 with no answer."
         " 1 repair of ours: only tested. 1 addition of ours: proved."
     )
+
+
+def test_a_paper_in_one_line_says_at_once_that_every_result_is_amended(results, claim):
+    for name in "bound", "schema":
+        claim(name).verdict, claim(name).flaw, claim(name).amended = "tested", None, "For $f > 0$."
+    review = Review(results)
+    assert lead.headline(review, review.chapters[0]).startswith("2 results: all only tested, in amended form.")
+
+
+def test_the_count_does_not_lay_our_readings_at_the_authors_door(results, claim):
+    claim("schema").flaw = Flaw("reading", "One reading.")
+    assert "Of the failures, 1 is a reading of ambiguous text" in lead.census(Review(results).chapters[0])
 
 
 def test_a_gap_leaves_the_statement_standing(results, claim):

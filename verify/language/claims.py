@@ -43,6 +43,7 @@ class Paper:
     citation: str = ""
     note: str = ""
     unchecked: dict[str, str] = field(default_factory=dict)
+    terms: dict[str, str] = field(default_factory=dict)
 
 
 def _declare(function: Any, declaration: Any) -> dict[str, Any]:

@@ -109,7 +109,9 @@ def collect(paths: list[str], papers: bool, settings: results.Settings, may_be_e
             elif isinstance(declared, Plot):
                 collection.plots.append((Address(root, file, index), id_of(declared.claim)))
         for paper in (value for value in vars(module).values() if isinstance(value, Paper)):
-            record = results.Paper(_group_of_file(root, file), paper.title, paper.citation, paper.note, paper.unchecked)
+            record = results.Paper(
+                _group_of_file(root, file), paper.title, paper.citation, paper.note, paper.unchecked, paper.terms
+            )
             record = _storable(record, f"the Paper in {file}")
             collection.papers += [record] * all(other.group != record.group for other in collection.papers)
     if not found and not may_be_empty:

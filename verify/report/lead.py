@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable
 
-from verify.report.findings import Chapter, Review, by_kind, finding_kind, is_amended, origin
+from verify.report.findings import KINDS, Chapter, Review, by_kind, finding_kind, is_amended, origin
 from verify.report.scope import bounded_sizes, counted, listed, sizes_text
 from verify.report.sentences import Sentence, mentions
 from verify.results import FAILING, HOLDING, ClaimResult
@@ -60,7 +60,7 @@ def _failing_variants(chapter: Chapter) -> list[Sentence]:
         subject = mentions(claim.id for claim in claims)
         if len(claims) > NAMED_VARIANTS:
             mains = dict.fromkeys(main_of[claim.id] for claim in claims)
-            subject = [f"{_number(len(claims)).capitalize()} other forms of ", *mentions(mains)]
+            subject = [f"{_number(len(claims)).capitalize()} other forms, listed under ", *mentions(mains), ","]
         said.append([*subject, f" {'fail' if claims[1:] else 'fails'} {kind.cause}."])
     return said
 
@@ -99,6 +99,9 @@ def census(chapter: Chapter) -> str:
     amended = sum(map(is_amended, own))
     caveat = f" ({amended:,} in amended form)" if amended else ""
     said = [f"{counted(len(own), 'claim')} of the paper's own{caveat}: {_tally(own)}."] if own else []
+    if readings := sum(finding_kind(claim) is KINDS["reading"] for claim in own):
+        are = "are readings" if readings > 1 else "is a reading"
+        said.append(f"Of the failures, {readings:,} {are} of ambiguous text that the author may not have meant.")
     for claims, noun in (repairs, "repair"), (additions, "addition"):
         said += [f"{counted(len(claims), noun)} of ours: {_tally(claims)}."] if claims else []
     return " ".join(said)
@@ -114,12 +117,15 @@ def headline(review: Review, chapter: Chapter) -> str:
     repairs = [{r.verdict for r in review.good_repairs(claim)} for claim in mains if claim.verdict in FAILING]
     proved, tested = sum("proved" in verdicts for verdicts in repairs), repairs.count({"tested"})
     gaps = sum(review.proof_state(claim) == "gap" for claim in mains)
+    failures = by_kind([claim for claim in mains if claim.verdict in FAILING])
+    all_amended = amended == len(mains)
     remarks = [
         (bounded, "is proved only at some sizes", "are proved only at some sizes"),
-        (amended, "is in amended form", "are in amended form"),
+        (0 if all_amended else amended, "is in amended form", "are in amended form"),
+        *((len(claims), f"fails {kind.cause}", f"fail {kind.cause}") for kind, claims in failures),
         (proved, "that fails has a proved repair", "that fail have a proved repair"),
         (tested, "that fails has a repair that is only tested", "that fail have a repair that is only tested"),
         (gaps, "written proof has a gap", "written proofs have a gap"),
     ]
     said = [f"{_number(n).capitalize()} {several if n > 1 else one}." for n, one, several in remarks if n]
-    return " ".join([f"{counted(len(mains), 'result')}: {_tally(mains)}.", *said])
+    return " ".join([f"{counted(len(mains), 'result')}: {_tally(mains)}{', in amended form' * all_amended}.", *said])

@@ -78,6 +78,8 @@ def _paper(review: Review, chapter: Chapter) -> Blocks:
     yield _said(review, *lead(review, chapter))
     yield text(census(chapter))
     yield prose(paper.note)
+    if terms := [f"- {prose(term)}: {prose(meaning)}" for term, meaning in paper.terms.items()]:
+        yield from folded("Notation", ["\n".join(terms)])
     yield from _violations(review, chapter)
     yield from _results(review, chapter)
     yield from _best_constants(review, chapter)

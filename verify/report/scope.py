@@ -126,7 +126,14 @@ def _declared_range(claim: ClaimResult) -> str:
         return sizes.strip()
     ranges = [domains.of_number(name, domain) for name, domain in claim.domains.items()]
     text = listed(filter(None, ranges))
-    return f"for every {text}" if all(ranges) and 0 < len(text) <= SHORT_DOMAIN else "on its declared domain"
+    return _for_every(ranges) if all(ranges) and 0 < len(text) <= SHORT_DOMAIN else "on its declared domain"
+
+
+def _for_every(ranges: list[str]) -> str:
+    """A list of three or more reals says "real" once."""
+    if ranges[2:] and all(text.startswith("real ") for text in ranges):
+        return "for all reals " + listed(text.removeprefix("real ") for text in ranges)
+    return f"for every {listed(ranges)}"
 
 
 def _trusting(claim: ClaimResult) -> list[str]:

@@ -72,7 +72,7 @@ def proof(review: Review, claim: ClaimResult) -> list[Sentence]:
     if state == "holds":
         said.append([f"{subject} holds at every step checked."])
     elif state == "slips":
-        said.append([f"{subject} has only harmless slips, at ", *mentions(slips), "."])
+        said.append([f"{subject} has only harmless slips in the steps checked, at ", *mentions(slips), "."])
     else:
         if broken:
             said.append([f"{subject} has a gap at ", *mentions(broken), "."])

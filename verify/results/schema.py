@@ -331,6 +331,7 @@ class Paper(Record):
     citation: str = ""
     note: str = ""
     unchecked: dict[str, str] = {}  # what cannot be checked, and why
+    terms: dict[str, str] = {}  # the words and symbols that its claims share, and what they mean
 
 
 class Settings(Record):
