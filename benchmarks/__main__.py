@@ -4,7 +4,7 @@ import importlib
 import os
 import sys
 
-NAMES = ["speed", "memory", "witnesses", "proofs", "inequalities", "workers", "interfaces", "cache"]
+NAMES = ["speed", "memory", "witnesses", "proofs", "inequalities", "workers", "interfaces", "features", "cache"]
 
 if __name__ == "__main__":
     os.environ["VERIFY_NO_CACHE"] = "1"  # the work itself is what is measured; `cache` turns it on for its own runs

@@ -1,14 +1,17 @@
-"""What the cache saves: both papers unchanged, and one edit among 100 claims.
+"""What the cache saves: both papers unchanged, and one edit among 100 claims. Also a cold run beside the release's.
 
 Each figure is one `verify check --jobs 1 --json` in a process of its own, in a new folder, so start-up is included.
 It is the processor time of the command and its worker. The results of a cached run must be those of a fresh one.
 """
 
+import json
 import os
+import shutil
 import subprocess
-import sys
 import tempfile
 from pathlib import Path
+
+from measuring import processor_seconds
 
 CLAIM = """
 @claim
@@ -17,6 +20,7 @@ def c{k}(n, x):
     return sum(x) * sum(1 / x) + {k} >= n * n
 """
 CLAIMS, EDITED = 100, 50
+RELEASE = "0823528"  # the commit of version 0.1.0
 
 
 def seconds(folder, *arguments):
@@ -24,19 +28,28 @@ def seconds(folder, *arguments):
     environment = {name: value for name, value in os.environ.items() if name != "VERIFY_NO_CACHE"}
     results = Path(folder, "results.json")
     results.unlink(missing_ok=True)
-    command = [sys.executable, "-m", "verify", "check", "--jobs", "1", "--json", results.name, *arguments]
-    before = os.times()
-    subprocess.run(command, cwd=folder, env=environment, capture_output=True, check=True)
-    after = os.times()
-    spent = after.children_user + after.children_system - before.children_user - before.children_system
-    return spent, results.read_bytes()
+    words = ["-m", "verify", "check", "--jobs", "1", "--json", results.name, *arguments]
+    return processor_seconds(*words, folder=folder, environment=environment), results.read_bytes()
+
+
+def released_papers():
+    """The released version comes from the history of this clone, and runs from its own folder."""
+    with tempfile.TemporaryDirectory() as folder:
+        archive = Path(folder, "released.tar")
+        subprocess.run(["git", "archive", "--output", archive, RELEASE], cwd=Path(__file__).parents[1], check=True)
+        shutil.unpack_archive(archive, folder)
+        seconds(folder, "examples", "--effort", "quick")  # compiles what it needs
+        return seconds(folder, "--papers")
 
 
 def papers():
     with tempfile.TemporaryDirectory() as folder:
         (cold, fresh), (warm, cached) = seconds(folder, "--papers"), seconds(folder, "--papers")
     assert cached == fresh
-    print(f"| Both papers, cold | {cold:.1f} s | |")
+    released, earlier = released_papers()
+    now, then = (len(json.loads(results)["claims"]) for results in (fresh, earlier))
+    print(f"| Both papers in the released version, {then} claims | {released:.1f} s | |")
+    print(f"| Both papers, cold, {now} claims | {cold:.1f} s | {cold / released:.2f} times as long; the target is 1 |")
     print(f"| Both papers, unchanged | {warm:.1f} s | {cold / warm:.0f} times faster; the target is 10 |", flush=True)
 
 

@@ -19,3 +19,11 @@ def measure(*words, folder=None):
     uncached = os.environ | {"VERIFY_NO_CACHE": "1"}
     seconds, peak = map(float, subprocess.check_output(command, cwd=folder, env=uncached).split())
     return seconds, peak / (2**20 if sys.platform == "darwin" else 2**10)
+
+
+def processor_seconds(*words, folder, environment=os.environ):
+    """Of a Python process and its workers together."""
+    before = os.times()
+    subprocess.run([sys.executable, *words], cwd=folder, env=environment, capture_output=True, check=True)
+    after = os.times()
+    return after.children_user + after.children_system - before.children_user - before.children_system
