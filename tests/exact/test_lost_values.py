@@ -88,6 +88,7 @@ REFUSED = {
     "match 4 / 2:\n    case int():\n        return True\nreturn False": "whole number",
     "return Fraction.from_float(0.1) == 1 / 10": "Write Fraction(x)",
     "return 3 & ~(1 < 2) == 2": "not b",
+    "return ~1 & ~(1 < 2) == -2": "not b",
     "n = 3\nn &= ~(1 < 2)\nreturn n == 2": "not b",
     "a = np.zeros(2)\nb = np.asarray(a, dtype=float)\nb += 1\nreturn a[0] == 1": "np.array(...) for a copy",
     "a = np.zeros(2)\nnp.less(a, 1, out=a)\nreturn True": "out=",

@@ -104,8 +104,8 @@ def inverse_beside(inverse: Any, other: Any) -> Any:
     return inverse
 
 
-def with_inverse(operation: Callable[[Any, Any], Any], a: Any, b: Any, is_first: bool) -> Any:
-    return operation(inverse_beside(a, b), b) if is_first else operation(a, inverse_beside(b, a))
+def with_inverse(operation: Callable[[Any, Any], Any], a: Any, b: Any, inverted: tuple[bool, bool]) -> Any:
+    return operation(inverse_beside(a, b) if inverted[0] else a, inverse_beside(b, a) if inverted[1] else b)
 
 
 def answer(value: Any) -> Any:

@@ -63,7 +63,7 @@ class ValueGuards(ast.NodeTransformer):
         self.generic_visit(node)
         if type(node.op) not in BITWISE or not any(inverted):
             return node
-        return call("guards.with_inverse", node, lookup(BITWISE[type(node.op)]), node.left, node.right, inverted[0])
+        return call("guards.with_inverse", node, lookup(BITWISE[type(node.op)]), node.left, node.right, inverted)
 
     def visit_AugAssign(self, node: ast.AugAssign) -> ast.AST:
         self.generic_visit(node)
