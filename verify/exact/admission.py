@@ -133,13 +133,17 @@ class Concatenator:
         return promoted(self.original[tuple(np.asarray(piece, dtype=object) for piece in pieces)], *pieces)
 
 
+def truth_as_number(x: Any) -> Any:
+    return exact(x) if is_truth(x) else x
+
+
 def promoted(result: Any, *sources: Any) -> Any:
     """What was put together from these values. As in numpy, bools stay bools unless a number is among them."""
     entries = (entry for source in sources for entry in np.asarray(source, dtype=object).flat)
     if not isinstance(result, np.ndarray) or result.dtype != object or {int, Q}.issuperset(map(type, result.flat)):
         return result
     if any(isinstance(entry, int | Real | float) and not is_truth(entry) for entry in entries):
-        return np.asarray(np.frompyfunc(lambda x: exact(x) if is_truth(x) else x, 1, 1)(result), dtype=object)
+        return np.asarray(np.frompyfunc(truth_as_number, 1, 1)(result), dtype=object)
     return result
 
 

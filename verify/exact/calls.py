@@ -62,10 +62,7 @@ def callee(function: Any) -> Any:
             return function
     if is_users(function) or not callable(function):
         return function
-    if kind in (
-        MethodDescriptorType,
-        WrapperDescriptorType,
-    ):  # such as list.append, which is known once it has its list
+    if kind in (MethodDescriptorType, WrapperDescriptorType):  # such as list.append, known once it has its list
         return lambda owner, *arguments, **options: callee(function.__get__(owner))(*arguments, **options)
     form = known[1] if known else _form(function)
     if form is None:

@@ -5,17 +5,17 @@ from collections.abc import Callable, Iterable
 from typing import Any
 
 from verify.exact import syntax
-from verify.exact.flow import either, exclude, only_if, unchanged, under
+from verify.exact.admission import truth_as_number
+from verify.exact.flow import Thunk, either, exclude, only_if, unchanged, under
 from verify.exact.guards import tested
 from verify.exact.nodes import call, lookup, thunk
-from verify.language.statements import compare, is_truth, negate, truth
-from verify.numbers.values import is_symbolic, number
+from verify.language.statements import compare, negate, truth
+from verify.numbers.values import is_symbolic
 
-Thunk = Callable[[], Any]
 Source = Callable[[], Iterable[tuple[Any, Thunk]]]  # gives each item's filter, and a function that computes the item
 # What stands in for an item that is left out, and how the others are read.
 NEUTRAL: dict[str, tuple[Any, Callable[[Any], Any]]] = {
-    "sum": (0, lambda x: number(x) if is_truth(x) else x),
+    "sum": (0, truth_as_number),
     "len": (0, lambda _: 1),
     "all": (True, lambda x: truth(tested(x))),
     "any": (False, lambda x: truth(tested(x))),

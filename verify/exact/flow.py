@@ -19,6 +19,8 @@ from verify.numbers.state import state
 from verify.numbers.values import is_symbolic
 from verify.usercode.sources import RUNTIME
 
+Thunk = Callable[[], Any]
+
 END = 0  # the label of the end of the function
 MAX_WAITING = 512  # strands at one label
 MAX_ROUNDS = 64  # of a `while` loop with a strand waiting; most that go on longer would go on for ever
@@ -54,7 +56,7 @@ class Flow:
 
     __slots__ = ("alive", "base", "memory", "rounds", "scope", "turns", "value", "waiting")
 
-    def __init__(self, scope: Callable[[], Any]) -> None:
+    def __init__(self, scope: Thunk) -> None:
         self.scope, self.alive = scope, True
         self.value: Any = None
         self.waiting: dict[int, list[Strand]] = {}
@@ -225,7 +227,7 @@ def under(condition: Any) -> Iterator[None]:
 
 
 @contextmanager
-def unchanged(code: Callable[[], Any], when: bool = True) -> Iterator[None]:
+def unchanged(code: Thunk, when: bool = True) -> Iterator[None]:
     """What some runs skip within an expression must leave no mark."""
     memory = Memory()
     before = memory.watch(code) if when else {}
@@ -234,7 +236,7 @@ def unchanged(code: Callable[[], Any], when: bool = True) -> Iterator[None]:
         give_up("what it may skip changes something; use an `if` statement")
 
 
-def only_if(condition: Any, thunk: Callable[[], Any]) -> Any:
+def only_if(condition: Any, thunk: Thunk) -> Any:
     state.branches.conditions.append(condition.term)
     with unchanged(thunk), under(condition):
         return thunk()

@@ -61,9 +61,9 @@ def tested(x: Any) -> Any:
         misuse("A generator is always true, whatever it yields. State it with `yield from`, or use all(...).")
     if isinstance(x, np.ndarray):
         return x if x.size == 1 else misuse(NO_CONDITION)
-    if is_statement(x) and is_named(x):
-        misuse("A named statement is always true as a condition. State it with `yield` or `yield from`.")
     if is_statement(x):
+        if is_named(x):
+            misuse("A named statement is always true as a condition. State it with `yield` or `yield from`.")
         misuse(
             "A list of comparisons or bools is always true as a condition. To ask whether it has entries, write "
             "len(x) > 0; to ask whether they hold, all(x)."

@@ -1,13 +1,13 @@
 """Python's `and`, `or`, `if`, `all` and `any`, in forms that a trace can follow past their short circuits."""
 
 import operator
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from functools import reduce
 from typing import Any
 
 import numpy as np
 
-from verify.exact.flow import either, is_open, only_if, unchanged, under
+from verify.exact.flow import Thunk, either, is_open, only_if, unchanged, under
 from verify.exact.guards import tested
 from verify.exact.operators import both
 from verify.language.statements import (
@@ -22,8 +22,6 @@ from verify.language.statements import (
 )
 from verify.numbers.state import Tie, misuse, state
 from verify.numbers.values import is_symbolic
-
-Thunk = Callable[[], Any]
 
 
 def join(conjunction: bool, *thunks: Thunk) -> Any:

@@ -9,7 +9,7 @@ import numpy as np
 from flint import fmpz
 
 from verify.exact import stores
-from verify.exact.admission import Inexact, admit
+from verify.exact.admission import Inexact, admit, truth_as_number
 from verify.language.equality import SETS, by_own, has_own, refuse_symbolic
 from verify.language.keys import require_matching
 from verify.language.statements import Compound, ambiguous, is_ambiguous, truth
@@ -22,6 +22,7 @@ from verify.numbers.values import Q, Real, apply, approximate, exact, is_symboli
 Binary = Callable[[Any, Any], Any]
 NUMPY_TYPES = (np.ndarray, np.bool_)
 SCALARS = frozenset((int, bool))
+LONG_POWER = 10_000  # bits; past it, flint is the faster
 FLOAT_FIELD = r"%[-+ #0-9.]*[efgEFG]"
 
 
@@ -147,7 +148,7 @@ def _power(base: int, exponent: int) -> Any:
     bits = (abs(base).bit_length() - 1) * exponent
     if exponent < 0 or bits > STRETCH * state.length:
         return apply("pow", base, exponent)
-    return base**exponent if bits < 10_000 else int(fmpz(base) ** exponent)
+    return base**exponent if bits < LONG_POWER else int(fmpz(base) ** exponent)
 
 
 def _shift(a: int, b: int) -> Any:
@@ -188,7 +189,7 @@ def counted(x: Any) -> Any:
     """An array with its truth values as 0 or 1."""
     if not isinstance(x, np.ndarray) or (x.dtype == object and {int, Q}.issuperset(map(type, x.flat))):
         return x
-    return elementwise(lambda entry: exact(entry) if is_truth(entry) else entry, x)
+    return elementwise(truth_as_number, x)
 
 
 def matmul(a: Any, b: Any) -> Any:

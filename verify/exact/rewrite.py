@@ -23,6 +23,7 @@ from verify.exact.value_guards import StoreGuards, ValueGuards, guard_answers
 from verify.usercode.sources import RUNTIME
 
 MAX_EXPONENT = 100_000  # of a literal such as 1e-300
+MAX_LADDER = 4  # conditional expressions within one that is traced, since each doubles the code
 
 ARITHMETIC: dict[type, tuple[str, str]] = {
     ast.Add: ("add", "iadd"),
@@ -282,9 +283,8 @@ class _Rewriter(ast.NodeTransformer):
         return ast.copy_location(ast.IfExp(careful, joined, node), node)
 
     def visit_IfExp(self, node: ast.IfExp) -> Any:
-        # Each level doubles the code, so long ladders of conditions are left alone.
         depth = sum(isinstance(n, ast.IfExp) for n in ast.walk(node))
-        traceable = not self.in_class and depth <= 4 and can_defer(node.body, node.orelse)
+        traceable = not self.in_class and depth <= MAX_LADDER and can_defer(node.body, node.orelse)
         self.generic_visit(node)
         if not traceable:
             return node

@@ -23,7 +23,7 @@ integer, kind, total = int, type, sum
 converting = stores.CONVERTING
 
 
-def asserting(condition: Any, message: logic.Thunk | None = None) -> None:
+def asserting(condition: Any, message: flow.Thunk | None = None) -> None:
     """A statement in the claim's own body, and an ordinary assertion anywhere else."""
     frame = sys._getframe(1)
     if state.recorder is not None and frame.f_code is state.recorder.code:

@@ -10,15 +10,15 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from verify.errors import ClaimError
-from verify.exact.flow import only_if, unchanged
+from verify.exact.flow import Thunk, only_if, unchanged
 from verify.exact.memory import give_up
 from verify.language.statements import Comparison, implies, is_truth
 from verify.numbers.functions import as_array, where
 from verify.numbers.state import Tie, Untraceable, state
 from verify.numbers.values import is_symbolic
 
-Thunk = Callable[[], Any]
 NO_VALUE = object()
+SKIPPING = (implies, where, np.where)  # a reader of the source must allow that a run leaves out some arguments
 GUARDING = {"implies": 2, "where": 3}  # with their numbers of arguments
 
 
@@ -43,7 +43,7 @@ def guarded(function: Callable[..., Any], harmless: tuple[bool, ...], condition:
     values = [unused if side.value is NO_VALUE else side.value for side in sides]
     result = function(condition, *values)
     if function is implies and sides[0].value is NO_VALUE and not state.tracing:
-        state.branches.reshapes = True
+        state.skipped_conclusion = True
     for side, other in zip(sides, values[::-1]):
         if side.may_have_none and function is implies:
             state.branches.reshapes |= not is_truth(result)

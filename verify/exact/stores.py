@@ -5,19 +5,16 @@ from typing import Any
 
 import numpy as np
 
+from verify.exact.admission import truth_as_number
 from verify.language.statements import truth
 from verify.numbers.foreign import FLINT_STRUCTURES
 from verify.numbers.functions import elementwise
 from verify.numbers.state import misuse, state
-from verify.numbers.values import Q, Real, exact, for_flint, is_truth
+from verify.numbers.values import Q, Real, for_flint, is_truth
 
 CONVERTING = FLINT_STRUCTURES | {np.ndarray, np.flatiter}
 RATIONAL = frozenset((int, Q))
 Conversion = Callable[[Any], Any]
-
-
-def _as_number(x: Any) -> Any:
-    return exact(x) if is_truth(x) else x
 
 
 def _conversion(array: np.ndarray) -> Conversion | None:
@@ -27,7 +24,7 @@ def _conversion(array: np.ndarray) -> Conversion | None:
     first = array.item(0)
     if is_truth(first):
         return truth if all(map(is_truth, array.flat)) else None
-    return _as_number if isinstance(first, int | Real | float) else None
+    return truth_as_number if isinstance(first, int | Real | float) else None
 
 
 def require_writable(array: np.ndarray) -> None:
@@ -70,7 +67,7 @@ def put(value: Any, owner: Any, index: Any) -> None:
 def _converted(convert: Conversion | None, value: Any) -> Any:
     if convert is None:
         return value
-    if convert is _as_number and not any(map(is_truth, np.asarray(value, dtype=object).flat)):
+    if convert is truth_as_number and not any(map(is_truth, np.asarray(value, dtype=object).flat)):
         return value  # it may be a list that is to be one entry
     return elementwise(convert, value)
 

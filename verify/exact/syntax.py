@@ -3,6 +3,8 @@
 import ast
 from collections.abc import Iterator
 
+from verify.usercode.sources import first_line
+
 # Calls with no side effect, which may be made where Python would have skipped them.
 HARMLESS = {"abs", "all", "any", "enumerate", "len", "max", "min", "range", "sum", "zip", "combinations", "product"}
 HARMLESS |= {"Q", "ceil", "floor", "implies", "maximum", "minimum", "where", "sqrt", "exp", "log", "log2"}
@@ -80,7 +82,7 @@ def imported_names(tree: ast.AST) -> frozenset[str]:
 def procedures(tree: ast.AST) -> frozenset[int]:
     """The first line of each, as its code object gives it."""
     found = [node for node in ast.walk(tree) if isinstance(node, ast.FunctionDef) and _is_procedure(node)]
-    return frozenset(min([node.lineno, *(d.lineno for d in node.decorator_list)]) for node in found)
+    return frozenset(map(first_line, found))
 
 
 def _is_procedure(function: ast.FunctionDef) -> bool:

@@ -1,1 +1,1 @@
-"""Claims, domains and the loader."""
+"""Claims, statements, and the record of one run. Start at `recorder.py`."""

@@ -11,7 +11,7 @@ from typing import Any, NoReturn
 
 import numpy as np
 
-from verify.language.keys import TEXT_AND_NUMBER, require_matching, spells
+from verify.language.keys import TEXT_AND_NUMBER, never_equal, require_matching, spells
 from verify.numbers.foreign import FLINT_STRUCTURES, REFLECTED, own_operators
 from verify.numbers.recipes import RELATIONS
 from verify.numbers.state import misuse, state
@@ -113,8 +113,7 @@ def require_unequal(a: Any, b: Any, depth: int = 0) -> None:
         return
     if type(a) is not type(b) and a.__eq__(b) is NotImplemented and b.__eq__(a) is NotImplemented:
         if all(entry in b for entry in a):
-            kinds = f"a {type(a).__name__} equal to a {type(b).__name__}"
-            misuse(f"Python never finds {kinds}, even with the same entries. Convert one to the type of the other.")
+            misuse(never_equal(a, b))
     elif isinstance(a, Mapping) and isinstance(b, Mapping):
         require_matching(a, b)
         for key in a.keys() & b.keys():

@@ -4,7 +4,7 @@ One member stands for the kind of all, so that the search for a look-alike is ma
 """
 
 from collections.abc import Collection
-from typing import Any, NoReturn
+from typing import Any
 
 from verify.numbers.foreign import FLINT_STRUCTURES
 from verify.numbers.state import misuse, state
@@ -21,12 +21,16 @@ def spells(a: Any, b: Any) -> bool:
     return type(text) is str and type(number) is int and text.isdecimal() and int(text) == number
 
 
+def never_equal(a: Any, b: Any) -> str:
+    kinds = f"a {type(a).__name__} equal to a {type(b).__name__}"
+    return f"Python never finds {kinds}, even with the same entries. Convert one to the type of the other."
+
+
 def _confusion(a: Any, b: Any) -> str | None:
     """Why Python may tell keys of these two kinds apart although they mean the same."""
     if isinstance(a, GROUPS) and isinstance(b, GROUPS):
         if any(isinstance(a, kind) != isinstance(b, kind) for kind in (tuple, range)):
-            kinds = f"a {type(a).__name__} equal to a {type(b).__name__}"
-            return f"Python never finds {kinds}, even with the same entries. Convert one to the type of the other."
+            return never_equal(a, b)
         return next(filter(None, map(_confusion, a, b)), None)
     if type(a) is type(b):
         return None
@@ -57,16 +61,12 @@ def _sample(keys: Collection[Any]) -> Any:
     return () if () in keys else frozenset()
 
 
-def _refuse(key: Any, other: Any, otherwise: str) -> NoReturn:
-    misuse(_confusion(key, other) or otherwise)
-
-
 def require_absent(key: Any, keys: Collection[Any]) -> None:
     """Python has not found this key among these."""
     if state.guarded and keys and (reason := _confusion(key, _sample(keys))):
         for other in keys:
             if _alike(key, other):
-                _refuse(key, other, reason)
+                misuse(_confusion(key, other) or reason)
 
 
 def require_matching(these: Collection[Any], those: Collection[Any]) -> None:

@@ -145,8 +145,6 @@ def compare(relation: str, a: Any, b: Any, concluding: bool = False, for_all: bo
         return _with_sides(relation, a, b, holds, False) if state.detailed else holds
     if left in BUILT_IN and right in BUILT_IN:
         return compare_objects(relation, a, b)
-    if left is str is right:
-        return RELATIONS[relation](a, b)
     if has_own(METHODS[relation], a, b):
         return by_own(RELATIONS[relation], a, b)
     if relation == "!=" and has_own("__eq__", a, b):  # a subclass of int would inherit the != of integers

@@ -5,22 +5,18 @@ import inspect
 from collections.abc import Iterator
 from typing import Any
 
-import numpy as np
-
+from verify.exact.skipping import SKIPPING
 from verify.language.recorder import assume
-from verify.language.statements import implies
 from verify.meaning.definitions import body_of
 from verify.meaning.digests import is_users_function
 from verify.meaning.effects import assuming_parameters, may_assume, may_write, names_within
 from verify.meaning.normal_form import ASIDES, HINTS, MUTATORS, form_of
 from verify.notation.formulas import ATOM, MISSING, RELATION, Formula, Kind, NotPlain, Scope
 from verify.notation.symbols import code, declared_symbol, symbol_of
-from verify.numbers.functions import where
 
 MAX_DEPTH = 4  # of helpers within helpers
 STATING = (ast.Yield, ast.YieldFrom, ast.Assert, ast.Return)
 HARMLESS = {*ASIDES, *HINTS, "assume"}  # they do not change their arguments
-SKIPPING = (implies, where, np.where)  # a run may leave out some of their arguments
 IN_SOME_RUNS = ", wherever its branch or loop is run"
 FOR_THE_REST = ", for the statements after it"
 

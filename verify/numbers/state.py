@@ -54,7 +54,7 @@ class Branches:
     work: int = 0
     delegates: dict[Any, Any] = field(default_factory=dict)  # by frame: what it last said `yield from` of
     skipping: bool = False  # what is being computed is no part of any run, so none of it may be kept
-    reshapes: bool = False  # an `implies` guards several statements; or, in a plain run, has skipped some
+    reshapes: bool = False  # an `implies` guards several statements, where a run may state a single True
     settled: bool = False  # a test that no variable bears on was made, and the goal does not show it
     stand_ins: dict[int, Any] = field(default_factory=dict)  # by id: tuples and arrays that each stand for one of two
     locked: list[Any] = field(default_factory=list)  # arrays that are read-only until the trace ends
@@ -83,6 +83,7 @@ class State:
         "recorder",
         "showing",
         "signal",
+        "skipped_conclusion",
         "supposed",
         "tracing",
     )
@@ -97,6 +98,7 @@ class State:
         self.marks = 0  # counts the steps that belong to one run, such as a hypothesis, which no cache may skip later
         self.tracing = False
         self.branches = Branches()
+        self.skipped_conclusion = False  # in a plain run, an `implies` has stated True for what it did not compute
         self.detailed = False  # comparisons keep their sides
         self.decisions: list[tuple[str, Any, Any]] | None = None  # if set, gets what balls showed to be true
         self.supposed: frozenset[str] | None = None  # if set, a run goes on past a tie, taking these relations as true

@@ -42,7 +42,7 @@ class Waves(NamedTuple):
 
 
 # Listing the cases: a small integer that is used as a size gets a case for each of its values.
-MAX_PROMOTED_CASES, MAX_PROMOTED_VALUES = 1500, 256
+MAX_PROMOTED_CASES = 1500
 SMALL_DOMAIN = 2000  # instances; plain runs exhaust fewer anyway, so these need no trace
 
 # The survey.
@@ -68,6 +68,7 @@ TAPE_PAYBACK = 2  # a tape is worth making for work of at least so many times it
 
 # An attempt that runs out of work stops somewhat short of it, so a prover gives up at this part of its `to_waste`.
 WASTED = 3 / 4
+STALL_FACTOR, WORK_PER_SECOND = 3, 1e6
 
 # Sampling.
 FIRST_SAMPLING_WAVE, LARGEST_SAMPLING_WAVE = 8, 128
@@ -127,6 +128,11 @@ ALL_SIZES_BUDGET, LEAST_SIZE_BUDGET = 2, 0.1  # in a check, the sizes share so m
 
 def share_of_each_size(sizes: int) -> float:
     return min(max(ALL_SIZES_BUDGET / sizes, LEAST_SIZE_BUDGET), 1)
+
+
+def stall_seconds(work: float) -> float:
+    """When a prover that may stall is killed: after a second, and a few times as long as its work should take."""
+    return 1 + STALL_FACTOR * work / WORK_PER_SECOND
 
 
 def unit_length(case: CaseRecord, listed: bool = False) -> int:

@@ -73,7 +73,6 @@ class WholeProof:
     goal: str = ""  # the digest of the whole claim
     theorem: Theorem | None = None
     certificate: bytes | None = None
-    stopped: dict[str, str] = field(default_factory=dict)  # why each prover that tried it found no proof
     obligation: Obligation | None = None  # what is left open, if there is no theorem
 
     @property

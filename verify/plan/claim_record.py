@@ -159,13 +159,12 @@ class ClaimRecord:
         result.every_size = result.verdict == "proved" and bool(result.open_sizes)
         if result.verdict in ("tested", "undecided"):
             result.obligation = main.whole.obligation or main.obligation
+            for case in (case for case in cases if not case.findings.proved_by):
+                result.stopped |= {name: why for name, why in case.stopped.items() if name not in result.stopped}
         result.cites, result.calls = self.lemmas.cites, self.lemmas.calls
         result.uses = list(dict.fromkeys(result.uses + result.cites))
         if result.verdict == "proved":
             result.follows_from = list(self.lemmas.relied_on(main))
-        if result.verdict in ("tested", "undecided"):
-            for case in (case for case in cases if not case.findings.proved_by):
-                result.stopped |= {name: why for name, why in case.stopped.items() if name not in result.stopped}
         result.mismatch = mismatch(result)
         return result
 

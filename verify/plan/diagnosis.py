@@ -61,12 +61,17 @@ def _varied(main: Examination, variant: Variant, scale: float, engines: tuple[st
     return Examination(replace(main.target, variant=variant, settings=settings), main.sizes, budget, measuring=False)
 
 
+def _examined(main: Examination, parts: Variant) -> Plan[Examination]:
+    examination = _varied(main, parts, PART_BUDGET, main.engines)
+    yield from run_stages(examination)
+    yield from shrink(examination, examination.budget.shrink * PART_SHRINKING)
+    return examination
+
+
 def _alone(main: Examination, variant: Variant, name: str, names: list[str]) -> Plan[Judgement]:
     """One part, with the others set aside."""
     others = frozenset(names) - {name}
-    examination = _varied(main, replace(variant, ignored=variant.ignored | others), PART_BUDGET, main.engines)
-    yield from run_stages(examination)
-    yield from shrink(examination, examination.budget.shrink * PART_SHRINKING)
+    examination = yield from _examined(main, replace(variant, ignored=variant.ignored | others))
     return examination.judgement()
 
 
@@ -122,9 +127,7 @@ def failing_parts(main: Examination, parts: dict[str, PartResult]) -> Plan[None]
             variant = replace(variant, ends=variant.ends | new_ends)
             if names.keys() <= variant.ignored and not new_ends:
                 return
-            examination = _varied(main, variant, PART_BUDGET, main.engines)
-            yield from run_stages(examination)
-            yield from shrink(examination, examination.budget.shrink * PART_SHRINKING)
+            examination = yield from _examined(main, variant)
             names |= dict.fromkeys(stated_parts(examination))
         if examination.judgement().verdict in HOLDING:
             for part in holding_parts(examination):
@@ -168,11 +171,9 @@ def needed_hypotheses(main: Examination, found: list[HypothesisResult]) -> Plan[
         examination = _varied(
             main, Variant(dropped=name), HYPOTHESIS_BUDGET, tuple(e for e in main.engines if e != "prove")
         )
-        try:
+        with suppress(Lost):
             yield from guarded(run_stages(examination))
             yield from guarded(shrink(examination, examination.budget.shrink))
-        except Lost:
-            pass
         found.append(HypothesisResult(name, examination.judgement().witness))
 
 

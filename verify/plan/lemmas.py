@@ -12,7 +12,8 @@ from verify.plan.examination import Examination
 from verify.plan.other_claims import examinations_of
 from verify.plan.targets import Target, claim_of, task
 from verify.pool.units import Lost, Plan, result_of
-from verify.results import ClaimResult, Problem
+from verify.pool.waiting import circular
+from verify.results import ClaimResult
 
 Reference = tuple[str, int]  # a module, and a place among its declarations
 Declared = tuple[Address, ClaimResult]
@@ -34,8 +35,7 @@ class Roster:
         """Raises Lost."""
         key, identity = _key(lemma[0]), lemma[1].id
         if identity in waiting:
-            circle = " waits for ".join([*waiting[waiting.index(identity) :], identity])
-            raise Lost(Problem(f"The proof is circular: {circle}. Remove one of these citations."))
+            raise circular([*waiting[waiting.index(identity) :], identity])
         if key in self.reported:
             (found,) = yield from examinations_of([identity])
             if isinstance(found, Lost):

@@ -10,7 +10,7 @@ from verify.instances.cases import open_sizes
 from verify.instances.space import Space, TooLarge
 from verify.plan import budget
 from verify.plan.targets import Target, cases_of, claim_of, task
-from verify.trace.tracer import NoTrace, trace_space
+from verify.trace.tracer import MAX_PROMOTED_VALUES, NoTrace, trace_space
 
 
 @task
@@ -43,4 +43,4 @@ def _used_as_sizes(target: Target) -> tuple[str, ...]:
 
 
 def _has_few_values(domain: Domain) -> bool:
-    return type(domain) is Integers and (domain.factors()[0].count or math.inf) <= budget.MAX_PROMOTED_VALUES
+    return type(domain) is Integers and (domain.factors()[0].count or math.inf) <= MAX_PROMOTED_VALUES

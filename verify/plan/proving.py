@@ -5,7 +5,7 @@ from itertools import chain
 
 from verify.plan.attempts import Tried, try_prover, try_to_satisfy
 from verify.plan.batches import chunks, waves
-from verify.plan.budget import WASTED, Budget
+from verify.plan.budget import WASTED, Budget, stall_seconds
 from verify.plan.case_record import CaseRecord, dominates
 from verify.plan.coverage import by_choice
 from verify.plan.targets import Target
@@ -15,7 +15,6 @@ from verify.provers.solver import SOLVER
 
 UNITS_PER_CLAIM, LONGEST_UNIT = 16, 32  # many small cases go together: into about so many units, of so many at most
 LONGEST_WAVE = 8  # of attempts that may stall
-STALL_FACTOR = 3  # such an attempt is killed after a second, and this many times the time that its work should take
 
 
 class Proving:
@@ -87,7 +86,6 @@ def _attempts(units: list[Unit[list[Tried]]], prover: Prover, work: int) -> Plan
     """A prover that stalls or crashes proves nothing, and costs the claim nothing else."""
     if not prover.stalls:
         return chain.from_iterable((yield from results_in_turn(units)))
-    seconds = 1 + STALL_FACTOR * work / 1e6
-    outcomes = yield from outcomes_of([unit.guarded(seconds) for unit in units])
+    outcomes = yield from outcomes_of([unit.guarded(stall_seconds(work)) for unit in units])
     lost = Tried(spent=work, stopped="it stalled or crashed")
     return [lost if isinstance(outcome, Lost) else outcome[0] for outcome in outcomes]

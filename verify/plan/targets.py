@@ -11,7 +11,6 @@ from verify.domains.strategies import Strategy
 from verify.errors import ClaimError, Disagreement, UsageError
 from verify.hunt.prepared_case import PreparedCase
 from verify.instances.cases import Cases, cases, cases_at
-from verify.instances.space import Case
 from verify.instances.witness import problem
 from verify.kernel.theorem import Theorem
 from verify.language.claims import Claim
@@ -49,7 +48,7 @@ def claim_of(target: Target) -> Claim:
 
 
 @functools.lru_cache(maxsize=16)
-def _cases(claim: Claim, sizes: tuple[Any, ...], promoted: tuple[str, ...]) -> list[tuple[Case, dict[str, int]]]:
+def _cases(claim: Claim, sizes: tuple[Any, ...], promoted: tuple[str, ...]) -> Cases:
     return cases(claim, dict(sizes), promoted)
 
 

@@ -9,9 +9,9 @@ from verify.kernel.proofs import Rejected, packed
 from verify.kernel.theorem import check
 from verify.language.claims import Claim
 from verify.plan.batches import spread
+from verify.plan.budget import stall_seconds
 from verify.plan.case_record import WholeProof
 from verify.plan.examination import Examination
-from verify.plan.proving import STALL_FACTOR
 from verify.plan.targets import Target, cases_of, claim_of, task
 from verify.pool.units import Lost, Plan, Unit, outcomes_of
 from verify.results import Problem
@@ -66,7 +66,7 @@ def _attempt(exam: Examination, standard_work: int) -> Plan[WholeProof]:
     work = int(standard_work * exam.budget.provers)
     endless = any(case.findings.endless for case in exam.cases)
     unit = Unit(try_whole, exam.target, work, endless)
-    (outcome,) = yield from outcomes_of([unit.guarded(1 + STALL_FACTOR * ALL_ATTEMPTS * work / 1e6)])
+    (outcome,) = yield from outcomes_of([unit.guarded(stall_seconds(ALL_ATTEMPTS * work))])
     if isinstance(outcome, Disagreement):
         raise Lost(Problem(str(outcome)))
     return WholeProof() if isinstance(outcome, Lost) else outcome

@@ -14,7 +14,8 @@ from verify.pool.worker import Reply, Request
 
 CONNECTING = 10.0  # seconds to wait for the scheduler
 WITHOUT_WORKERS = 60.0  # seconds to wait while it has no worker
-WATCHING = 0.2  # seconds between looks at whether a unit is still wanted
+WATCHING = 0.2  # seconds between looks at whether a unit is still wanted, or a worker has come
+POLLING, POLLS_PER_CHECK = 0.1, 50  # seconds between looks at a result; so many of them before a look at the workers
 INSTALL = "Install the same release of lemma-verify[cluster] for the scheduler and every worker."
 
 
@@ -54,7 +55,7 @@ class Cluster:
                     f"The scheduler at {self.address} has had no worker for {WITHOUT_WORKERS:g} s. "
                     f"Start one with `dask worker {self.address}`."
                 )
-            time.sleep(0.2)
+            time.sleep(WATCHING)
         return 1 if self.abandoned else self._threads_now() or 1
 
     def _threads_now(self) -> int:
@@ -73,10 +74,10 @@ class Cluster:
             future, done, waits = self.client.submit(_perform_there, self.release, request, pure=False), Event(), 0
             # Not by polling `result`: a timeout there cancels a fetch that other threads share.
             future.add_done_callback(lambda _: done.set())
-            while not done.wait(0.1):
+            while not done.wait(POLLING):
                 if self.abandoned:
                     return Reply("abandoned")
-                if (waits := waits + 1) % 50 == 0:
+                if (waits := waits + 1) % POLLS_PER_CHECK == 0:
                     self.threads()
             try:
                 # If its worker is lost just now, the task runs again.

@@ -1,13 +1,17 @@
 """Keeps the plans that wait for other plans, and says when each may go on, and with what."""
 
 from collections import deque
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 from verify.pool.units import Lost
 from verify.results import Problem
 
 Answers = dict[int, list[Any]]  # what to send to each plan that may go on
+
+
+def circular(names: Iterable[str]) -> Lost:
+    return Lost(Problem(f"The proof is circular: {' waits for '.join(names)}. Remove one of these citations."))
 
 
 class WaitingRoom:
@@ -32,8 +36,7 @@ class WaitingRoom:
         answers: Answers = {}
         for plan in sorted(self.requests):
             if circle := self._circle(plan):
-                path = " waits for ".join(self.names[member] for member in circle)
-                lost = Lost(Problem(f"The proof is circular: {path}. Remove one of these citations."))
+                lost = circular(self.names[member] for member in circle)
                 answers[plan] = [lost] * len(self.requests[plan])
         for plan in answers:
             del self.requests[plan]

@@ -1,1 +1,1 @@
-"""A claim at one size as an expression graph, and its batch evaluator."""
+"""A claim as a goal, at one size or at every size, and its comparison with plain runs. Start at `tracer.py`."""

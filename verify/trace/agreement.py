@@ -44,14 +44,14 @@ def compare_with_runs(space: Space, variant: Variant, traced: Traced) -> bool:
     for bits in PROBE_BITS[: 1 if traced.size >= LONG_TRACE else None]:
         build = partial(space.build, [probe_weight(knob, bits, source) for knob in space.knobs])
         # Few points meet a thin hypothesis, so the run goes on past one that fails.
-        state.branches.reshapes = False
+        state.skipped_conclusion = False
         run = evaluate(space.claim, build, replace(variant, unguarded=True), detailed=True)
         if isinstance(run.ending, EmptyDomain) or (run.outcome == "tie" and not run.recorder.entries):
             continue
         raised = run.outcome == "error" and not isinstance(run.ending, FailedStep)
         if raised and all(holds(entry.value) for entry in run.recorder.entries):
             return False
-        if traced.reshapes and state.branches.reshapes:  # the run skipped statements that the trace has one by one
+        if traced.reshapes and state.skipped_conclusion:  # the trace has those statements one by one
             continue
         with precision(PRECISIONS[0]), suppress(Tie):
             values = build()

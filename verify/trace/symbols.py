@@ -12,6 +12,8 @@ from verify.terms.term import FALSE, TRUE, Term, constant, make, subterms, varia
 from verify.trace.positivity import Positivity
 
 MAX_TERMS = 400_000
+MAX_DEPTH = 50  # of the operations that make an irrational constant
+BITWISE = "bitwise arithmetic has no traceable form"
 BRANCHES = "its truth is taken where a trace cannot follow both sides, as by a library or a filter"
 
 
@@ -56,7 +58,7 @@ class Builder:
     def _irrational(self, ball: Ball, depth: int) -> Term:
         if ball.operation == "long":
             return self.term(ball.arguments[0])
-        if depth > 50 or ball.operation not in OPERATIONS:
+        if depth > MAX_DEPTH or ball.operation not in OPERATIONS:
             interrupt(Untraceable("an irrational constant has no traceable form"))
         parts = [self._irrational(a, depth + 1) if isinstance(a, Ball) else self.term(a) for a in ball.arguments]
         return self.add(make(ball.operation, *parts))
@@ -190,7 +192,7 @@ class Symbol(Real):
         if isinstance(other, np.ndarray):
             return NotImplemented
         if not (self.boolean and is_truth(other)):
-            self.abandon("bitwise arithmetic has no traceable form")
+            self.abandon(BITWISE)
         if type(other) is not Symbol:
             state.branches.settled = True
             if bool(other) == (operation == "and"):
@@ -209,14 +211,14 @@ class Symbol(Real):
         return (self | other) & ~(self & other) if type(other) is Symbol else self.abandon("^ has no traceable form")
 
     def __lshift__(self, other: Any) -> NoReturn:
-        self.abandon("bitwise arithmetic has no traceable form")
+        self.abandon(BITWISE)
 
     __rand__, __ror__, __rxor__ = __and__, __or__, __xor__
     __rlshift__ = __rshift__ = __rrshift__ = __lshift__
 
     def __invert__(self) -> Any:
         if not self.boolean:
-            self.abandon("bitwise arithmetic has no traceable form")
+            self.abandon(BITWISE)
         operation, arguments = self.term.operation, self.term.arguments
         if operation == "not":
             return Symbol(self.builder, arguments[0], True)

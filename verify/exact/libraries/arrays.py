@@ -21,7 +21,7 @@ from verify.numbers.functions import elementwise, maximum, minimum, where
 from verify.numbers.state import misuse
 from verify.numbers.values import Q, is_truth, number
 
-ALL = 99
+ALL = 99  # more arguments than any call has
 # numpy's own code is exact on arrays of objects. Each line gives how many leading arguments are data; the others are
 # shapes, axes and indices. These functions only move or compare entries.
 MOVING = {
@@ -50,9 +50,8 @@ DATA_OPTIONS = frozenset(("prepend", "append", "to_begin", "initial", "constant_
 EMPTY_VALUES = {np.sum: 0, np.prod: 1}  # on objects, numpy must be told what to start from
 STORING = {2: "fill_diagonal copyto", ALL: "putmask place"}
 COPYING_PADS = ("constant", "edge", "wrap", "reflect", "symmetric")
-# Methods with no function of the same name and meaning, by their number of data arguments.
-METHODS = dict.fromkeys(("reshape", "transpose", "flatten", "copy", "item", "sort", "partition"), 0)
-METHODS |= {"setflags": 0, "__len__": 0, "__iter__": 0}
+# Methods with no function of the same name and meaning. None of their arguments is data.
+METHODS = ("reshape", "transpose", "flatten", "copy", "item", "sort", "partition", "setflags", "__len__", "__iter__")
 
 
 def _place(x: Any) -> Any:
@@ -332,7 +331,7 @@ def _method(owner: np.ndarray, name: str) -> Any:
     if name == "tolist":
         return partial(listed, lambda array: admit(array.tolist(), "numpy's tolist"), owner)
     if name in METHODS:
-        return restricted(_moving(getattr(owner, name), METHODS[name]), f"ndarray.{name}", name)
+        return restricted(_moving(getattr(owner, name), 0), f"ndarray.{name}", name)
     form = FORMS.get(id(getattr(np, name, None))) if name not in ("resize", "compress") else None
     if name in ("conj", "conjugate"):  # unlike the function, it keeps a mask
         return owner.copy

@@ -9,8 +9,8 @@ from verify.kernel.hints import unfolded
 from verify.kernel.proofs import Proof
 from verify.numbers.state import state
 from verify.plan.attempts import Tried, accepted
+from verify.plan.budget import stall_seconds
 from verify.plan.examination import Examination
-from verify.plan.proving import STALL_FACTOR
 from verify.plan.targets import Target, cases_of, claim_of, task
 from verify.pool.units import Lost, Plan, Unit, outcomes_of
 from verify.provers import PROVERS
@@ -31,7 +31,7 @@ def follow_hints(exam: Examination) -> Plan[None]:
             continue
         work = int(min(left, CASE_SHARE * exam.budget.any_prover))
         unit = Unit(prove_in_steps, exam.target, index, work, exam.budget.provers)
-        (outcome,) = yield from outcomes_of([unit.guarded(1 + STALL_FACTOR * work / 1e6)])
+        (outcome,) = yield from outcomes_of([unit.guarded(stall_seconds(work))])
         if isinstance(outcome, Lost):
             return
         tried, exam.obligation = outcome

@@ -6,6 +6,7 @@ from itertools import combinations
 
 from verify.kernel.every_size.polynomials import ONE, ZERO, joined
 from verify.provers.every_size.facts import Known
+from verify.provers.every_size.patterns import without_factor
 from verify.provers.every_size.scene import Scene, is_root
 from verify.terms.binders import indexed
 from verify.terms.term import Term, equal, make, substitute
@@ -39,7 +40,7 @@ def with_multipliers(scene: Scene, known: Known, count: Term) -> Iterator[Term]:
     fixed = [(atom, value) for atom, value in scene.values.items() if atom.arguments[0] is count and value.rational]
     laws = [scene.term(atom) / value for atom, value in fixed]
     for wanted in scene.wanted():
-        if (parts := linear_parts(scene, wanted, count)) is None:
+        if (parts := _linear_parts(scene, wanted, count)) is None:
             continue
         summands, rest = parts
         term, scale = joined("add", summands), ONE if rest is ZERO else rest
@@ -47,7 +48,7 @@ def with_multipliers(scene: Scene, known: Known, count: Term) -> Iterator[Term]:
             yield from (term + rest * q + scale * multiplier * (p - q) for multiplier in MULTIPLIERS)
 
 
-def linear_parts(scene: Scene, wanted: Term, count: Term | None) -> tuple[list[Term], Term] | None:
+def _linear_parts(scene: Scene, wanted: Term, count: Term) -> tuple[list[Term], Term] | None:
     """The terms of its sums of this length, and the rest. None if it has no such sum, or multiplies two."""
     summands, rest = [], {}
     for monomial, coefficient in scene.normal.polynomial(wanted).items():
@@ -120,7 +121,7 @@ def means(scene: Scene, count: Term) -> Iterator[tuple[Term, Term, Term]]:
     """Terms x, y and z with z * z == x * y, for Cauchy-Schwarz. First those that get rid of a quotient or a root."""
     for term in scene.terms(count, scene.own):
         for atom in scene.factors(term):
-            weight = _without(scene, term, atom)
+            weight = scene.normal.term(without_factor(scene.normal.polynomial(term), atom))
             if atom.operation == "div" and atom.arguments[1].operation != "entry":
                 yield term, weight * atom.arguments[1], weight
             elif is_root(atom):
@@ -131,10 +132,3 @@ def means(scene: Scene, count: Term) -> Iterator[tuple[Term, Term, Term]]:
     for x, y in combinations(terms, 2):
         product = scene.cancelled(x * y)
         yield from ((x, y, z) for z in terms if scene.cancelled(z * z) is product)
-
-
-def _without(scene: Scene, term: Term, atom: Term) -> Term:
-    """A monomial with one power of the atom taken out."""
-    ((monomial, coefficient),) = scene.normal.polynomial(term).items()
-    lowered = ((other, power - (other is atom)) for other, power in monomial)
-    return scene.normal.term({tuple(factor for factor in lowered if factor[1]): coefficient})

@@ -68,6 +68,13 @@ def compared(literal: Term) -> Term | None:
     return None
 
 
+def without_factor(monomial: Polynomial, atom: Term) -> Polynomial:
+    """A polynomial of one monomial, with one power of the atom taken out."""
+    ((factors, coefficient),) = monomial.items()
+    lowered = ((other, power - (other is atom)) for other, power in factors)
+    return {tuple(factor for factor in lowered if factor[1]): coefficient}
+
+
 def _combined(label: str, shapes: list[Shape], build: Callable[[list[Term]], Term]) -> Shape:
     key = blake2b(" ".join([label, *(shape.key for shape in shapes)]).encode(), digest_size=10).hexdigest()
     indices = tuple(index for shape in shapes for index in shape.indices)

@@ -6,11 +6,11 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import combinations, permutations
 from typing import TYPE_CHECKING
 
-from verify.kernel.every_size.polynomials import Polynomial, atoms
+from verify.kernel.every_size.polynomials import atoms
 from verify.provers.every_size import ground
 from verify.provers.every_size.facts import Fact, Known, knowing
 from verify.provers.every_size.library import using
-from verify.provers.every_size.patterns import compared
+from verify.provers.every_size.patterns import compared, without_factor
 from verify.terms.binders import bind, instantiate, variables
 from verify.terms.term import Term, equal, make, substitute, subterms
 
@@ -78,7 +78,7 @@ class _Rewriting:
     def exchanged(self, outer: Term) -> tuple[list[Fact], Term] | None:
         i, body = self._terms(outer)
         for inner in atoms(self.normal.polynomial(body)):
-            rest = _quotient(self.normal.polynomial(body), inner)
+            rest = without_factor(self.normal.polynomial(body), inner)
             if inner.operation == "sum" and i not in variables(inner.arguments[0]):
                 j, term = self._terms(inner)
                 term = term * self.normal.term(rest)
@@ -146,10 +146,3 @@ class _Rewriting:
 
 def _sum(count: Term, index: Term, body: Term) -> Term:
     return bind("sum", count, index, body)
-
-
-def _quotient(monomial: Polynomial, atom: Term) -> Polynomial:
-    """A polynomial of one monomial, with one power of the atom taken out."""
-    ((factors, coefficient),) = monomial.items()
-    lowered = ((other, power - (other is atom)) for other, power in factors)
-    return {tuple(factor for factor in lowered if factor[1]): coefficient}

@@ -3,6 +3,7 @@
 from verify.kernel.every_size.polynomials import atoms
 from verify.provers.every_size.facts import Fact
 from verify.provers.every_size.library import using
+from verify.provers.every_size.patterns import without_factor
 from verify.provers.every_size.reasoner import Reasoner
 from verify.terms.binders import instantiate, variables
 from verify.terms.term import Term
@@ -84,11 +85,11 @@ def _last_letter(reasoner: Reasoner, atom: Term) -> list[Fact]:
 
 def _log_of_factors(reasoner: Reasoner, atom: Term) -> list[Fact]:
     """Takes one factor off a product or a quotient. The logs that are left are taken apart in their turn."""
-    (monomial, coefficient), *others = list(reasoner.normal.polynomial(atom.arguments[0]).items()) or [((), 0)]
-    if others or not monomial:
+    argument = reasoner.normal.polynomial(atom.arguments[0])
+    if len(argument) != 1 or () in argument:
         return []
-    (first, power), *rest = monomial
-    remaining = reasoner.normal.term({tuple([(first, power - 1)] * (power > 1) + rest): coefficient})
+    first = atoms(argument)[0]
+    remaining = reasoner.normal.term(without_factor(argument, first))
     if first.operation == "div":
         return reasoner.meaning("log of a quotient", remaining, first.arguments[1])
     return [] if remaining.rational == 1 else reasoner.meaning("log of a product", remaining, first)

@@ -56,7 +56,7 @@ def require_same_shape(run: Recording, one: tuple[Any, ...], other: tuple[Any, .
     if len(one) != len(other):
         raise Refused("two arrays differ in their number of axes")
     for a, b in zip(one, other):
-        run.require(equal(a, b), "two lengths agree")
+        run.require_equal_lengths(a, b)
 
 
 def is_mask(run: Recording, x: Any) -> bool:
@@ -85,7 +85,7 @@ def _common_length(run: Recording, shapes: list[tuple[Any, ...]], axis: int) -> 
     """The axis counts from the end."""
     lengths = [sides[axis] for sides in shapes if -axis <= len(sides) and run.constant(sides[axis]) != 1]
     for length in lengths[1:]:
-        run.require(equal(lengths[0], length), "two lengths agree")
+        run.require_equal_lengths(lengths[0], length)
     return lengths[0] if lengths else 1
 
 
@@ -110,7 +110,7 @@ def _of_lists(run: Recording, sign: str, a: Any, b: Any) -> Any:
         if type(b) is int and b <= values.MAX_UNROLLED:
             return a * b
         if len(a) == 1:
-            run.require(as_term(values.integer(b)) >= 0, "a length is not negative")
+            run.require_length(values.integer(b))
             return Row(b, lambda index: a[0], values.kind_of(a))
     if (
         sign == "+"

@@ -102,7 +102,7 @@ def matrix_product(run: Recording, a: Any, b: Any) -> Any:
     left, right = shape(run, a), shape(run, b)
     if not (0 < len(left) <= 2 and 0 < len(right) <= 2) or (is_mask(run, a) and is_mask(run, b)):
         raise Refused("@ takes vectors and matrices of numbers")
-    run.require(make("eq", as_term(left[-1]), as_term(right[0])), "two lengths agree")
+    run.require_equal_lengths(left[-1], right[0])
 
     def dot(u: Row, v: Row) -> Any:
         return fold(run, "sum", Row(left[-1], lambda k: binary(run, "*", u.at(k), v.at(k))))

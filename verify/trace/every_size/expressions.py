@@ -2,14 +2,10 @@
 
 import ast
 from collections.abc import Callable
-from itertools import pairwise
 from typing import Any
 
-import numpy as np
-
 from verify.exact.rewrite import RELATIONS
-from verify.language.statements import implies
-from verify.numbers.functions import where
+from verify.exact.skipping import SKIPPING
 from verify.terms.binders import Scope
 from verify.terms.term import Term
 from verify.trace.every_size import arithmetic, arrays, values
@@ -29,7 +25,6 @@ SIGNS: dict[type, str] = {
     ast.BitAnd: "&",
     ast.BitOr: "|",
 }
-SKIPPING = (implies, where, np.where)  # a plain run may leave out some of their arguments
 
 
 class Expressions:
@@ -165,7 +160,7 @@ class Expressions:
                 break
             guard = True if values.is_array(result) else result
             sides.append(self.under(guard, lambda: self.visit(operand, frame)))  # noqa: B023 (it is called at once)
-            link = self._relate(relation, *list(pairwise(sides))[-1])
+            link = self._relate(relation, *sides[-2:])
             result = link if result is True else arithmetic.binary(self.run, "&", result, link)
         return result
 

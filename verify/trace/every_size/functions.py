@@ -14,7 +14,7 @@ from verify.language.statements import chain, implies
 from verify.numbers import functions, words
 from verify.numbers.recipes import RELATIONS
 from verify.numbers.values import Q
-from verify.terms.term import as_term, equal, make
+from verify.terms.term import as_term, make
 from verify.trace.every_size import arrays, values
 from verify.trace.every_size.arithmetic import (
     applied,
@@ -41,7 +41,7 @@ def _row(items: Any) -> Row:
 
 
 def as_length(run: Recording, length: Any) -> Any:
-    run.require(as_term(integer(length)) >= 0, "a length is not negative")
+    run.require_length(integer(length))
     return integer(length)
 
 
@@ -69,7 +69,7 @@ def _zip(run: Recording, first: Any, /, *others: Any, strict: Any = False) -> On
     for row in rows[1:]:
         excess = run.constant(as_term(length) - row.length)
         if excess is None or strict is not False:
-            run.require(equal(length, row.length), "two lengths agree")
+            run.require_equal_lengths(length, row.length)
         elif excess > 0:
             length = row.length
     return Once(Row(length, lambda index: tuple(row.at(index) for row in rows), "list"))

@@ -12,6 +12,7 @@ from verify.domains.choice import Choice
 from verify.instances.space import needs
 from verify.kernel.proofs import Rejected
 from verify.language.claims import Claim
+from verify.language.orbits import STAYS
 from verify.terms.binders import Scope, array
 from verify.terms.goal import Goal, Variable
 from verify.terms.outline import Outline
@@ -27,7 +28,6 @@ from verify.trace.every_size.source import has, has_answers, may_lose_answer
 from verify.trace.every_size.values import Carried, Refused, imported
 
 MAX_CHOICES = 16  # combinations of the values of `Choice`, for each of which the claim is run
-STAYS = "the orbit stays in its domain"
 
 
 @dataclass

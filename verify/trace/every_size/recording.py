@@ -12,7 +12,7 @@ from verify.kernel.proofs import Work
 from verify.terms.binders import Scope, array, throughout, variables
 from verify.terms.goal import Step
 from verify.terms.outline import Use
-from verify.terms.term import ENDLESS, TRUE, Term, as_term, variable
+from verify.terms.term import ENDLESS, TRUE, Term, as_term, equal, variable
 from verify.trace.every_size import values
 from verify.trace.every_size.recurrences import Recurrence
 from verify.trace.every_size.values import Line, Once, Piece, Refused, Row, Stream, at_index, described, listed
@@ -149,6 +149,12 @@ class Recording:
             self._required.add((scopes, part))
             if self.normal.condition(part) is not TRUE:
                 self.events.append(Event("defined", _needed(scopes, part), part, self.line, why))
+
+    def require_length(self, length: Any) -> None:
+        self.require(as_term(length) >= 0, "a length is not negative")
+
+    def require_equal_lengths(self, a: Any, b: Any) -> None:
+        self.require(equal(a, b), "two lengths agree")
 
     def require_index(self, index: Any, length: Any) -> None:
         if Scope(as_term(length), index) not in self.scopes:

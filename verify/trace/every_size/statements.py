@@ -118,7 +118,7 @@ class Blocks(Expressions):
         """The names that hold numbers before the loop must hold numbers after each pass."""
         run, ((count, index),) = self.run, piece.scopes
         assert index is not None
-        run.require(count >= 0, "a length is not negative")
+        run.require_length(count)
         others = {name: value if isinstance(value, Tally) else CARRIED for name, value in before.items()}
         sequences = tuple(map(run.sequence, numbers))
         frame.names |= others | {name: entry(sequence, index) for name, sequence in zip(numbers, sequences)}
