@@ -19,7 +19,7 @@ from verify.hunt.landscape import Landscape
 from verify.hunt.prepared_case import PreparedCase
 from verify.instances.cases import cases
 from verify.kernel.solver import decision as smt
-from verify.language.recorder import UNCHANGED
+from verify.language.variants import UNCHANGED
 
 CORPUS = Path(__file__).with_name("corpus.py")
 SECONDS, SEEDS = 5, 5

@@ -18,7 +18,7 @@ _EXPORTS = {
     "domains.reals": "Reals",
     "domains.sums": "Counts Simplex",
     "loading.loader": "load",
-    "language.recorder": "assume have note",
+    "language.verbs": "assume have note",
     "language.notation": "Notation",
     "language.limits": "tends_to",
     "language.orbits": "Orbit",

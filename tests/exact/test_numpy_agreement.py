@@ -9,7 +9,7 @@ import pytest
 from verify.errors import ClaimError
 from verify.exact import operators
 from verify.exact.calls import callee
-from verify.exact.libraries import arrays
+from verify.exact.libraries import arrays, ufuncs
 from verify.numbers.state import Undefined, guarding
 from verify.numbers.values import approximate, is_truth
 
@@ -38,7 +38,7 @@ def _listed():
         for name in sorted(set(dir(module)) - {*UNCOMPARABLE.split(), *EXACT_ON_PURPOSE.split()}):
             if id(function := getattr(module, name)) in arrays.FORMS:
                 yield name, lambda *arguments, function=function: (function, arguments)
-                for method in arrays.UFUNC_METHODS if isinstance(function, np.ufunc) and function.nin == 2 else ():
+                for method in ufuncs.UFUNC_METHODS if isinstance(function, np.ufunc) and function.nin == 2 else ():
                     bound = getattr(function, method)
                     yield f"{name}.{method}", lambda *arguments, function=bound: (function, arguments)
     for name in sorted(set(dir(np.ndarray)) - set(UNCOMPARABLE.split())):

@@ -9,7 +9,7 @@ import pytest
 
 from verify.errors import ClaimError
 from verify.exact.calls import callee
-from verify.exact.libraries import arrays
+from verify.exact.libraries import arrays, ufuncs
 from verify.exact.libraries.array_options import PARAMETERS
 from verify.numbers.state import Undefined, guarding
 from verify.numbers.values import Q, approximate, is_truth
@@ -123,10 +123,10 @@ def _functions():
     """Each under its name in the table, with a way to find it, and whether its first argument is its owner."""
     for module in (np, np.linalg):
         for function in dict.fromkeys(f for f in vars(module).values() if id(f) in arrays.FORMS):
-            if function not in arrays.SCALARS:
+            if function not in ufuncs.SCALARS:
                 yield function.__name__, function.__name__, lambda given, f=function: (f, given)
             elif function is not np.reciprocal:  # numpy rounds that of an integer
-                for method in ("__call__", *(arrays.UFUNC_METHODS if function.nin == 2 else ())):
+                for method in ("__call__", *(ufuncs.UFUNC_METHODS if function.nin == 2 else ())):
                     bound = function if method == "__call__" else getattr(function, method)
                     if arrays.form_of(bound):
                         yield f"ufunc.{method}", f"{function.__name__}.{method}", lambda given, f=bound: (f, given)

@@ -8,7 +8,7 @@ from verify.hunt import costs
 from verify.hunt.prepared_case import PreparedCase
 from verify.hunt.step_counter import StepCounter
 from verify.instances.space import Space, TooLarge
-from verify.language.recorder import UNCHANGED
+from verify.language.variants import UNCHANGED
 from verify.numbers.values import Q
 
 TABLE = """

@@ -6,7 +6,7 @@ import pytest
 from verify.hunt.enumeration import enumerate_span
 from verify.hunt.prepared_case import PreparedCase
 from verify.hunt.sampling import sample
-from verify.language.recorder import UNCHANGED
+from verify.language.variants import UNCHANGED
 
 
 @pytest.fixture

@@ -15,7 +15,7 @@ from verify.hunt.prepared_case import PreparedCase
 from verify.hunt.sampling import sample
 from verify.instances.space import OutsideDomain
 from verify.instances.witness import confirm
-from verify.language.recorder import UNCHANGED
+from verify.language.variants import UNCHANGED
 from verify.numbers.formulas import from_formula, to_formula
 from verify.numbers.state import precision
 from verify.numbers.text import decimal

@@ -11,7 +11,7 @@ from verify.hunt.prepared_case import PreparedCase
 from verify.hunt.sampling import sample
 from verify.kernel.fingerprints import INTEGER_MASK, REAL_MASK, Column, fingerprints
 from verify.kernel.tally import CAPACITY, Tally
-from verify.language.recorder import UNCHANGED
+from verify.language.variants import UNCHANGED
 
 
 def grid(side, axes):

@@ -7,7 +7,7 @@ import pytest
 from tests.fixtures.driving import FIXTURES
 from verify.hunt.prepared_case import PreparedCase
 from verify.kernel.verdict import mismatch
-from verify.language.recorder import Variant
+from verify.language.variants import Variant
 from verify.report.scope import scope
 from verify.results import FORMAT, ClaimResult, Flaw, PartResult, Results, read_results, write_results
 from verify.results.proof_graph import judge_proofs

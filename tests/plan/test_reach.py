@@ -12,7 +12,7 @@ import verify
 from verify.hunt.enumeration import enumerate_span
 from verify.hunt.prepared_case import PreparedCase
 from verify.instances.space import TooLarge
-from verify.language.recorder import UNCHANGED
+from verify.language.variants import UNCHANGED
 from verify.report.scope import scope
 from verify.report.values import value_text
 from verify.store.baseline import compare

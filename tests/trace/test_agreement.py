@@ -4,7 +4,8 @@ import pytest
 
 from verify.errors import Disagreement
 from verify.instances.space import Space
-from verify.language.recorder import UNCHANGED, Recorder
+from verify.language.recorder import Recorder
+from verify.language.variants import UNCHANGED
 from verify.terms.term import constant, variable
 from verify.trace.agreement import compare_with_runs
 from verify.trace.symbols import Builder, Symbol

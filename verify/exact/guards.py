@@ -9,9 +9,10 @@ import numpy as np
 
 from verify.exact.operators import is_mask
 from verify.language.absences import NO_ANSWER, NoAnswer, stopped
+from verify.language.comparisons import Comparison
 from verify.language.equality import METHODS, refuse_sympy_class, refuse_uncalled
 from verify.language.remedies import NO_CONDITION
-from verify.language.statements import SEQUENCES, Comparison, Compound, is_named, is_statement, is_truth
+from verify.language.statements import SEQUENCES, Compound, is_named, is_statement, is_truth
 from verify.numbers.state import Undefined, Untraceable, interrupt, misuse, state
 from verify.numbers.values import Ball, Q, Real, is_symbolic
 from verify.usercode.sources import is_users

@@ -10,16 +10,8 @@ import numpy as np
 from verify.exact.flow import Thunk, either, is_open, only_if, unchanged, under
 from verify.exact.guards import tested
 from verify.exact.operators import both
-from verify.language.statements import (
-    Comparison,
-    Telling,
-    compare,
-    fails_by_equality,
-    is_statement,
-    is_truth,
-    negate,
-    truth,
-)
+from verify.language.comparisons import Comparison, Telling, fails_by_equality
+from verify.language.statements import compare, is_statement, is_truth, negate, truth
 from verify.numbers.state import Tie, misuse, state
 from verify.numbers.values import is_symbolic
 

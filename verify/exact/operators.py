@@ -10,9 +10,10 @@ from flint import fmpz
 
 from verify.exact import stores
 from verify.exact.admission import Inexact, admit, truth_as_number
+from verify.language.ambiguity import ambiguous, is_ambiguous
 from verify.language.equality import SETS, by_own, has_own, refuse_symbolic
 from verify.language.keys import require_matching
-from verify.language.statements import Compound, ambiguous, is_ambiguous, truth
+from verify.language.statements import Compound, truth
 from verify.numbers.floats import is_infinite, is_rounded
 from verify.numbers.foreign import FLINT_STRUCTURES, FLINT_TYPES
 from verify.numbers.functions import as_array, elementwise

@@ -12,7 +12,8 @@ import numpy as np
 from verify.errors import ClaimError
 from verify.exact.flow import Thunk, only_if, unchanged
 from verify.exact.memory import give_up
-from verify.language.statements import Comparison, implies, is_truth
+from verify.language.comparisons import Comparison
+from verify.language.statements import implies, is_truth
 from verify.numbers.functions import as_array, where
 from verify.numbers.state import Tie, Untraceable, state
 from verify.numbers.values import is_symbolic

@@ -21,8 +21,8 @@ from verify.hunt.shrinking import carried_over, shrink
 from verify.instances.cases import cases, cases_at, open_sizes
 from verify.instances.evaluate import Run
 from verify.instances.space import TooLarge, is_in_case
-from verify.language.recorder import UNCHANGED
-from verify.language.statements import Comparison
+from verify.language.comparisons import Comparison
+from verify.language.variants import UNCHANGED
 from verify.numbers.state import precision
 from verify.numbers.text import from_text
 from verify.plan.budget import SCALES

@@ -20,7 +20,7 @@ from verify.explorer.membership import inner, with_entries
 from verify.explorer.parsing import slot
 from verify.instances.evaluate import Run, holds
 from verify.instances.space import Point, needs
-from verify.language.statements import Comparison
+from verify.language.comparisons import Comparison
 from verify.numbers.formulas import has_irrational
 from verify.numbers.state import precision
 from verify.numbers.values import Ball, Q, approximate

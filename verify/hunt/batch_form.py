@@ -19,7 +19,7 @@ from verify.hunt.projection import ProjectedSpace
 from verify.instances.evaluate import evaluate
 from verify.instances.space import Space
 from verify.kernel.fingerprints import Column
-from verify.language.recorder import Variant
+from verify.language.variants import Variant
 from verify.terms.term import Term
 from verify.trace.tracer import Traced
 

@@ -16,7 +16,7 @@ from verify.domains.base import Knob
 from verify.hunt.step_counter import STEP_COST, StepCounter
 from verify.instances.evaluate import evaluate
 from verify.instances.space import Space, TooLarge
-from verify.language.recorder import Variant
+from verify.language.variants import Variant
 from verify.terms.operations import OPERATIONS
 from verify.terms.term import Term
 from verify.trace.tracer import Traced

@@ -30,7 +30,8 @@ from verify.instances.evaluate import Run, evaluate, holds
 from verify.instances.space import Point, needs, resolve
 from verify.instances.witness import problem
 from verify.kernel.verdict import FAILURES, LABELS, Findings
-from verify.language.statements import Comparison, Entry, Telling
+from verify.language.comparisons import Comparison, Telling
+from verify.language.statements import Entry
 from verify.numbers.recipes import enclosure
 from verify.numbers.values import approximate
 from verify.results import Evidence, Example

@@ -9,7 +9,7 @@ from verify.batch import sweeps
 from verify.batch.instructions import LANES
 from verify.hunt.prepared_case import PreparedCase
 from verify.instances.evaluate import Run, holds
-from verify.language.statements import Comparison
+from verify.language.comparisons import Comparison
 from verify.numbers.recipes import enclosure
 from verify.numbers.state import precision
 from verify.numbers.text import decimal

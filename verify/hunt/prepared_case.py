@@ -18,7 +18,8 @@ from verify.instances.ties import hides_failure
 from verify.instances.witness import confirm, problem
 from verify.kernel.verdict import FAILURES, Findings
 from verify.language.claims import Claim
-from verify.language.recorder import Recorder, Variant
+from verify.language.recorder import Recorder
+from verify.language.variants import Variant
 from verify.meaning.claims import reading_of
 from verify.numbers.state import Tie
 from verify.numbers.text import TooLong

@@ -11,7 +11,8 @@ from typing import Any
 from verify.hunt import heavy_calls
 from verify.instances.evaluate import attempt
 from verify.instances.space import Point, Space
-from verify.language.recorder import Recorder, Variant
+from verify.language.recorder import Recorder
+from verify.language.variants import Variant
 from verify.numbers.state import PRECISIONS, Tie, precision
 
 STEP_COST = 0.06  # in units of work

@@ -9,8 +9,8 @@ from verify.hunt.scale import Scale
 from verify.instances.evaluate import Run, evaluate
 from verify.instances.space import decode
 from verify.language.claims import Claim
-from verify.language.recorder import Variant
-from verify.language.statements import Comparison
+from verify.language.comparisons import Comparison
+from verify.language.variants import Variant
 from verify.numbers.recipes import enclosure
 from verify.results import FAILING, Values
 

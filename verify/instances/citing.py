@@ -15,8 +15,9 @@ from verify.instances.space import Point, as_arguments, needs, resolve
 from verify.language.claims import Claim
 from verify.language.hints import Use
 from verify.language.orbits import Trajectory, decided_constraints
-from verify.language.recorder import Recorder, aside, line_of, running
+from verify.language.recorder import Recorder, aside, line_of
 from verify.language.statements import Entry
+from verify.language.verbs import running
 from verify.numbers.state import misuse, state
 from verify.usercode.lending import lend
 

@@ -6,9 +6,11 @@ from typing import Any, NamedTuple
 from verify.domains.base import EmptyDomain
 from verify.instances.space import Point, as_arguments
 from verify.language.claims import Claim
+from verify.language.comparisons import STRICT, Comparison
 from verify.language.hints import FailedStep
-from verify.language.recorder import UNCHANGED, Recorder, Variant
-from verify.language.statements import STRICT, Comparison, Entry
+from verify.language.recorder import Recorder
+from verify.language.statements import Entry
+from verify.language.variants import UNCHANGED, Variant
 from verify.numbers.state import LENGTH_PER_BIT, PRECISIONS, Skipped, Tie, Undefined, precision, state
 from verify.results import Outcome
 

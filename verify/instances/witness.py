@@ -11,9 +11,11 @@ from verify.instances.evaluate import Run, attempt, evaluate, has_tie, holds
 from verify.instances.space import Point, SizeRanges, decode
 from verify.kernel.verdict import FAILURES
 from verify.language.claims import Claim
+from verify.language.comparisons import Comparison
 from verify.language.hints import FailedStep
-from verify.language.recorder import UNCHANGED, Recorder, Variant
-from verify.language.statements import Comparison, Entry
+from verify.language.recorder import Recorder
+from verify.language.statements import Entry
+from verify.language.variants import UNCHANGED, Variant
 from verify.numbers.state import PRECISIONS, Undefined, precision, state
 from verify.numbers.text import decimal, shown
 from verify.numbers.values import Ball, Q

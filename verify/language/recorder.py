@@ -3,56 +3,38 @@
 Exact runs and traces both go through `Recorder.run`, so they cannot read a claim differently.
 """
 
-import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
-from fractions import Fraction
 from types import FrameType, GeneratorType
 from typing import Any
 
 import numpy as np
 
 from verify.language.absences import NO_ANSWER, NoAnswer, is_stopped
+from verify.language.ambiguity import entries_of
 from verify.language.claims import Claim
+from verify.language.comparisons import Comparison
 from verify.language.constants import defaults_with
-from verify.language.hints import STEP, Hints
+from verify.language.hints import Hints
 from verify.language.limits import Limit
 from verify.language.remedies import with_remedy
 from verify.language.statements import (
     SEQUENCES,
     Chain,
-    Comparison,
     Compound,
     Entry,
     Stated,
-    entries_of,
     implication,
     is_named,
     is_statement,
     is_truth,
     truth,
 )
+from verify.language.variants import UNCHANGED, Variant
 from verify.numbers.state import Skipped, Tie, Undefined, interrupt, misuse, state
 from verify.numbers.values import is_symbolic
 from verify.results import Link
 from verify.usercode.lending import lend, take_back
-
-
-@dataclass(frozen=True)
-class Variant:
-    """A change to a claim, for diagnosis. A verdict is always about the unchanged claim."""
-
-    ignored: frozenset[str] = frozenset()  # parts
-    weakened: frozenset[str] = frozenset()  # parts whose < is read as <=
-    dropped: str | None = None  # a hypothesis
-    ends: frozenset[str] = frozenset()  # parts to add, each of which is what a chain adds up to
-    unguarded: bool = False  # go on past a hypothesis that fails, to compare a trace with the rest
-    hintless: bool = False  # test no step and no obligation
-    constant: tuple[str, Fraction] | None = None  # another value for the constant of this name
-
-
-UNCHANGED = Variant()
 
 
 class Recorder:
@@ -229,7 +211,7 @@ class Recorder:
         self.state(statement)
         # Like any assert, it guards what follows.
         stated = [entry.value for entry in self.entries[first:] if entry.kind == "state"]
-        for value in stated if stated and self.variant.weakened else _conditions(statement):
+        for value in stated if stated and self.variant.weakened else conditions_of(statement):
             if not (isinstance(value, Comparison) and value.holds is None):
                 self._suppose(Entry("assume", "", value), recorded=False)
 
@@ -255,7 +237,7 @@ class Recorder:
             raise state.signal
         if name == self.variant.dropped:
             return
-        for value in _conditions(condition):
+        for value in conditions_of(condition):
             if isinstance(value, Comparison):
                 value.concluding = False
             self._suppose(Entry("assume", name, value, line_of(frame)))
@@ -306,50 +288,17 @@ def _within(outer: str, inner: str) -> str:
     return f"{outer}: {inner}" if outer and inner else outer or inner
 
 
-def _conditions(condition: Any) -> list[Any]:
+def conditions_of(condition: Any) -> list[Any]:
     if is_truth(condition) or isinstance(condition, Compound):
         return [truth(condition)]
     if is_stopped(condition):
         return [False]
     if is_named(condition):
-        return _conditions(condition[1])
+        return conditions_of(condition[1])
     if isinstance(condition, set | frozenset) and not is_statement(condition):
         misuse("A set is no hypothesis. To say that it is not empty, write len(x) > 0.")
     if isinstance(condition, dict):
-        return _conditions(list(condition.values()))
+        return conditions_of(list(condition.values()))
     if not isinstance(condition, np.ndarray | Iterator | SEQUENCES):
         misuse("assume and have take a comparison, a bool or an array of these. For a number, write `x != 0`.")
-    return [value for entry in entries_of(condition) for value in _conditions(entry)]
-
-
-def running(what: str) -> Recorder:
-    if state.recorder is None:
-        misuse(f"{what} works only while a claim is being checked: use `verify check` or `verify.check`.")
-    state.marks += 1
-    return state.recorder
-
-
-def assume(condition: Any, name: Any = "") -> None:
-    """A hypothesis, optionally named. It guards only what comes after it."""
-    if isinstance(condition, str) and not isinstance(name, str):
-        condition, name = name, condition
-    if not isinstance(name, str):
-        misuse("assume takes one condition and an optional name. Write one assume for each condition.")
-    running("assume").assume(condition, name, sys._getframe(1))
-
-
-def have(*steps: Any) -> None:
-    """A step on the way. It is checked like any statement, and then known to the provers."""
-    recorder = running("have")
-    if not steps or any(isinstance(step, str) for step in steps):
-        misuse("have takes one or more statements, such as have(x >= 0).")
-    for condition in _conditions(steps):
-        if recorder.takes_hints:
-            recorder.oblige(condition, STEP, line_of(sys._getframe(1)))
-
-
-def note(**values: Any) -> None:
-    """Record values to show with a witness."""
-    if state.recorder is not None and state.detailed and not state.tracing:
-        copies = {name: v.copy() if isinstance(v, np.ndarray | list) else v for name, v in values.items()}
-        state.recorder.notes.update(copies)
+    return [value for entry in entries_of(condition) for value in conditions_of(entry)]

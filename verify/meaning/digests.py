@@ -24,7 +24,7 @@ from verify.domains.strategies import Strategy, is_strategy
 from verify.instances.space import needs
 from verify.language.claims import Claim, Flaw
 from verify.language.orbits import Orbit
-from verify.language.recorder import assume
+from verify.language.verbs import assume
 from verify.meaning import libraries
 from verify.meaning.definitions import parameters_of
 from verify.meaning.normal_form import Form, Parameter, Statement, Value, form_of

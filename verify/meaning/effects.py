@@ -9,7 +9,7 @@ from verify.domains.choice import Choice
 from verify.instances.citing import use
 from verify.language.claims import Claim
 from verify.language.orbits import Orbit
-from verify.language.recorder import assume, have
+from verify.language.verbs import assume, have
 from verify.meaning.definitions import parameters_of
 from verify.meaning.digests import is_users_function
 from verify.meaning.normal_form import MUTATORS, Form, Value, form_of

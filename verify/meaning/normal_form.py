@@ -14,7 +14,7 @@ from functools import lru_cache
 from types import FunctionType, ModuleType
 from typing import Any, Literal, NamedTuple
 
-from verify.language.recorder import assume
+from verify.language.verbs import assume
 from verify.meaning.definitions import (
     Comprehension,
     Definition,

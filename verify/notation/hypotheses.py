@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from verify.exact.skipping import SKIPPING
-from verify.language.recorder import assume
+from verify.language.verbs import assume
 from verify.meaning.definitions import body_of
 from verify.meaning.digests import is_users_function
 from verify.meaning.effects import assuming_parameters, may_assume, may_write, names_within

@@ -6,7 +6,7 @@ from dataclasses import replace
 import msgspec
 
 from verify.kernel.verdict import mismatch, trusts_of
-from verify.language.recorder import Variant
+from verify.language.variants import Variant
 from verify.loading.addresses import Address
 from verify.plan.budget import SCALES, Budget
 from verify.plan.case_record import CaseRecord

@@ -6,7 +6,8 @@ from dataclasses import replace
 import msgspec
 
 from verify.kernel.verdict import Judgement
-from verify.language.recorder import UNCHANGED, Variant, ends_name
+from verify.language.recorder import ends_name
+from verify.language.variants import UNCHANGED, Variant
 from verify.plan.budget import HYPOTHESIS_BUDGET, PART_BUDGET, PART_PROVING, PART_SHRINKING
 from verify.plan.examination import Examination
 from verify.plan.single_instances import describe, locate

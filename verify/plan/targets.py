@@ -14,7 +14,7 @@ from verify.instances.cases import Cases, cases, cases_at
 from verify.instances.witness import problem
 from verify.kernel.theorem import Theorem
 from verify.language.claims import Claim
-from verify.language.recorder import UNCHANGED, Variant
+from verify.language.variants import UNCHANGED, Variant
 from verify.loading.addresses import Address, declaration
 from verify.pool.units import Lost, P, T
 from verify.results import Settings

@@ -8,7 +8,7 @@ from verify.kernel.every_size.checker import require_total
 from verify.kernel.proofs import Proof, Rejected, unpacked
 from verify.kernel.theorem import Theorem, check
 from verify.language.claims import Claim
-from verify.language.recorder import Variant
+from verify.language.variants import Variant
 from verify.plan.budget import SCALES
 from verify.plan.examination import WHOLE
 from verify.plan.lemmas import Declared, Reference, look_up

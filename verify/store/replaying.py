@@ -11,7 +11,7 @@ import msgspec
 from verify.errors import UsageError
 from verify.hunt.thresholds import with_constant
 from verify.kernel.verdict import FAILURES
-from verify.language.recorder import UNCHANGED, Variant
+from verify.language.variants import UNCHANGED, Variant
 from verify.loading.collect import Collection, nearest
 from verify.plan.examination import WHOLE
 from verify.plan.listing import list_cases

@@ -8,7 +8,7 @@ from functools import partial
 from verify.hunt.thresholds import with_constant
 from verify.instances.space import decode
 from verify.instances.witness import noted
-from verify.language.recorder import UNCHANGED, Variant
+from verify.language.variants import UNCHANGED, Variant
 from verify.notation.symbols import literal
 from verify.notation.witnesses import in_notation, plain_text
 from verify.plan.targets import Target, claim_of, task

@@ -14,9 +14,10 @@ from verify.domains.base import OPEN, EmptyDomain, Knob
 from verify.errors import Disagreement
 from verify.instances.evaluate import Run, evaluate, holds
 from verify.instances.space import Point, Space
+from verify.language.comparisons import Comparison
 from verify.language.hints import FailedStep
-from verify.language.recorder import Variant
-from verify.language.statements import Comparison, Entry
+from verify.language.statements import Entry
+from verify.language.variants import Variant
 from verify.numbers.recipes import enclosure
 from verify.numbers.state import PRECISIONS, Tie, Undefined, precision, state
 from verify.numbers.text import decimal

@@ -4,7 +4,8 @@ from typing import Any, NoReturn
 
 import numpy as np
 
-from verify.language.statements import Comparison, Entry, implication, is_truth, truth
+from verify.language.comparisons import Comparison
+from verify.language.statements import Entry, implication, is_truth, truth
 from verify.numbers.state import Untraceable, interrupt, state
 from verify.numbers.values import Ball, Q, Real, apply, exact, is_symbolic, number
 from verify.terms.operations import OPERATIONS

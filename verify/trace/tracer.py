@@ -7,8 +7,9 @@ from verify.domains.choice import fresh
 from verify.domains.integers import Integers
 from verify.instances.space import Case, Point, Space, as_arguments
 from verify.language.claims import Claim
-from verify.language.recorder import UNCHANGED, Entry, Recorder, Variant
-from verify.language.statements import Comparison
+from verify.language.comparisons import Comparison
+from verify.language.recorder import Entry, Recorder
+from verify.language.variants import UNCHANGED, Variant
 from verify.numbers.state import PRECISIONS, Branches, Skipped, Undefined, Untraceable, precision, state
 from verify.numbers.values import is_symbolic
 from verify.results import Problem

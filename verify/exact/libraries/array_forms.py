@@ -1,4 +1,4 @@
-"""numpy's functions that would make floats or fixed-width integers, or would branch, written again."""
+"""numpy's reductions, statistics and selections that would round or branch, written again."""
 
 import math
 from functools import partial, reduce
@@ -13,79 +13,11 @@ from verify.exact.guards import subscript
 from verify.exact.libraries import analysis
 from verify.exact.libraries.array_data import cast, counts, data
 from verify.exact.logic import fold
-from verify.exact.operators import div, is_mask, mul, power, refuse_masks
+from verify.exact.operators import div, is_mask, refuse_masks
 from verify.language.statements import compare
-from verify.numbers import matrices
-from verify.numbers.eigenvalues import eigenvalues
-from verify.numbers.functions import as_array, as_numbers, elementwise, floor, in_order, maximum, minimum, sqrt, where
+from verify.numbers.functions import as_array, as_numbers, elementwise, in_order, maximum, minimum, sqrt, where
 from verify.numbers.state import misuse
-from verify.numbers.values import Real, number, pi, require
-
-
-def _array(object: Any, dtype: Any = None, *, copy: Any = True, ndmin: int = 0) -> Any:
-    return cast(np.array(data(object), copy=copy or None, ndmin=ndmin), dtype)
-
-
-def _as_array(a: Any, dtype: Any = None) -> Any:
-    result = _array(a, dtype, copy=None)
-    # numpy gives the array itself if it has that dtype already, and ours do not say which they have.
-    if isinstance(a, np.ndarray) and result is not a:
-        if a.dtype == bool == result.dtype:
-            return a
-        if a.dtype == object and all(new is old for new, old in zip(result.flat, a.flat)):
-            result.setflags(write=False)
-    return result
-
-
-def _full(shape: Any, fill_value: Any, dtype: Any = None) -> Any:
-    shape = tuple(shape) if isinstance(shape, np.ndarray) else shape
-    value = cast(data(fill_value), dtype)
-    return np.full(shape, value if isinstance(value, np.ndarray) else np.asarray(value, dtype=object))
-
-
-def _filled(value: int) -> Any:
-    return lambda shape, dtype=None: _full(shape, value, dtype)
-
-
-def _like(a: Any, fill_value: Any, dtype: Any = None, shape: Any = None) -> Any:
-    fill_value = fill_value if is_mask(data(a)) else counts(fill_value)
-    return _full(
-        np.shape(data(a)) if shape is None else shape, fill_value, dtype or (bool if is_mask(data(a)) else None)
-    )
-
-
-def _pattern(function: Any) -> Any:
-    """For np.eye and its kin, whose entries are 0 and 1."""
-
-    def call(*arguments: Any, dtype: Any = None, **options: Any) -> Any:
-        if arguments and isinstance(arguments[-1], type | np.dtype | str):
-            *arguments, dtype = arguments  # type: ignore[assignment]
-        return cast(function(*arguments, dtype=int, **options).astype(object), dtype)
-
-    return call
-
-
-def _arange(start: Any = 0, stop: Any = None, step: Any = 1, dtype: Any = None) -> Any:
-    start, stop = (0, start) if stop is None else (start, stop)
-    count = max(math.ceil(div(stop - start, step)), 0)
-    if dtype is not None and np.dtype(dtype).kind in "iu" and (start % 1 != 0 or step % 1 != 0):
-        misuse("With an integer dtype, np.arange rounds its step. Leave out the dtype, and use floor.")
-    steps = np.arange(count.__index__()).astype(object)
-    return cast(steps * step + start, None if type(start) is int is type(step) and np.dtype(dtype) != bool else dtype)
-
-
-def _linspace(start: Any, stop: Any, num: Any = 50, endpoint: bool = True, dtype: Any = None) -> Any:
-    gaps = max(num - 1 if endpoint else num, 1)
-    points = as_array([start + div((stop - start) * k, gaps) for k in range(num)])
-    return cast(floor(points) if np.dtype(dtype).kind in "iu" else points, dtype)
-
-
-def _geomspace(start: Any, stop: Any, num: Any = 50, endpoint: bool = True) -> Any:
-    ratio = div(stop, start)
-    if np.ndim(ratio):
-        misuse("np.geomspace is exact between two numbers. For arrays, call it for each entry.")
-    require(ratio > 0, "geometric sequence between numbers that differ in sign")
-    return mul(start, power(ratio, _linspace(0, 1, num, endpoint)))
+from verify.numbers.values import Real, number, pi
 
 
 def _sinc(x: Any) -> Any:
@@ -228,38 +160,6 @@ def _array_equal(a1: Any, a2: Any) -> Any:
     return one.shape == other.shape and fold(True, np.ravel(compare("==", one, other)))
 
 
-def _matrix_power(a: Any, n: Any) -> np.ndarray:
-    if is_mask(data(a)):
-        refuse_masks("a matrix product")
-    if np.ndim(a) != 2:
-        misuse("np.linalg.matrix_power takes one square matrix.")
-    return np.linalg.matrix_power(matrices.inverse(a) if n < 0 else counts(a).copy(), abs(n))
-
-
-def _singular_values(x: Any) -> np.ndarray:
-    entries = as_numbers(x)
-    tall = entries if entries.shape[0] >= entries.shape[1] else entries.T
-    return sqrt(eigenvalues(tall.T @ tall))[::-1]
-
-
-def _svd(a: Any, full_matrices: bool = True, compute_uv: bool = True) -> np.ndarray:
-    if compute_uv:
-        misuse("Singular vectors have no exact form. For the singular values alone, write np.linalg.svdvals(a).")
-    return _singular_values(a)
-
-
-def _condition_number(x: Any, p: Any = None) -> Any:
-    if p == -2:
-        return div(1, _condition_number(x))
-    order = 2 if p is None else p
-    return matrices.norm(x, order) * matrices.norm(matrices.inverse(x), order)
-
-
-def _determinant(a: Any) -> Any:
-    """Of a matrix, or of each in a stack."""
-    return as_array([_determinant(matrix) for matrix in a]) if np.ndim(a) > 2 else matrices.determinant(a)
-
-
 def _interpolate(x: Any, xp: Any, fp: Any) -> Any:
     places, values = as_numbers(xp), as_numbers(fp)
     if places.shape != values.shape or not all(a < b for a, b in pairwise(places)):
@@ -287,29 +187,8 @@ def _apply_along_axis(func1d: Any, axis: int, arr: Any, *arguments: Any) -> Any:
     return admit(np.apply_along_axis(on_line, axis, data(arr)), "")
 
 
-def _loadtxt(fname: Any, dtype: Any = float, **options: Any) -> Any:
-    return cast(np.loadtxt(fname, dtype=str, **options).astype(object), dtype)
-
-
 FORMS: dict[Any, Any] = {
-    np.array: _array,
-    **dict.fromkeys((np.asarray, np.asanyarray), _as_array),
-    np.astype: lambda x, dtype, copy=True: cast(x.copy(), dtype),
-    np.fromiter: lambda iter, dtype=None, count=-1: _array(list(iter)[: None if count < 0 else count], dtype),
-    np.fromfunction: lambda function, shape, dtype=None: passed(function)(*np.indices(shape).astype(object)),
-    np.zeros: _filled(0),
-    np.ones: _filled(1),
-    np.empty: lambda shape, dtype=None: _full(shape, None if dtype is object else 0, dtype),
-    np.full: _full,
-    np.full_like: _like,
-    **dict.fromkeys((np.zeros_like, np.empty_like), lambda a, dtype=None, shape=None: _like(a, 0, dtype, shape)),
-    np.ones_like: lambda a, dtype=None, shape=None: _like(a, 1, dtype, shape),
-    **{function: _pattern(function) for function in (np.eye, np.identity, np.tri, np.indices)},
-    np.arange: _arange,
-    np.linspace: _linspace,
-    np.geomspace: _geomspace,
     np.sinc: lambda x: elementwise(_sinc, counts(x)),
-    np.loadtxt: _loadtxt,
     np.all: partial(_fold, True),
     np.any: partial(_fold, False),
     **dict.fromkeys((np.min, np.amin), _extreme(minimum)),
@@ -337,14 +216,4 @@ FORMS: dict[Any, Any] = {
     np.vectorize: _vectorize,
     np.apply_along_axis: _apply_along_axis,
     np.interp: _interpolate,
-    np.linalg.det: _determinant,
-    np.linalg.inv: matrices.inverse,
-    np.linalg.solve: matrices.solve,
-    np.linalg.norm: matrices.norm,
-    np.linalg.cond: _condition_number,
-    np.linalg.matrix_power: _matrix_power,
-    np.linalg.matrix_rank: lambda A, hermitian=False: matrices.rank(A),
-    np.linalg.eigvalsh: eigenvalues,
-    np.linalg.svdvals: _singular_values,
-    np.linalg.svd: _svd,
 }

@@ -19,8 +19,9 @@ from verify.exact.kinds import is_instance, type_of
 from verify.exact.libraries import named
 from verify.exact.logic import fold
 from verify.exact.lookups import distinct
+from verify.language.ambiguity import listed
 from verify.language.equality import by_own, has_own
-from verify.language.statements import is_truth, listed, truth
+from verify.language.statements import is_truth, truth
 from verify.numbers.floats import is_infinite
 from verify.numbers.foreign import FLINT_STRUCTURES
 from verify.numbers.functions import elementwise, in_order, maximum, minimum

@@ -1,4 +1,4 @@
-"""numpy's factorisations and least squares, where its own would work in floats."""
+"""numpy's linear algebra and least squares, where its own would work in floats."""
 
 import math
 from typing import Any, NamedTuple
@@ -6,11 +6,45 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from verify.exact.libraries import analysis
-from verify.exact.operators import div
+from verify.exact.libraries.array_data import counts, data
+from verify.exact.operators import div, is_mask, refuse_masks
 from verify.numbers import matrices
+from verify.numbers.eigenvalues import eigenvalues
 from verify.numbers.functions import as_array, as_numbers, log, sqrt
 from verify.numbers.state import misuse
 from verify.numbers.values import require
+
+
+def _matrix_power(a: Any, n: Any) -> np.ndarray:
+    if is_mask(data(a)):
+        refuse_masks("a matrix product")
+    if np.ndim(a) != 2:
+        misuse("np.linalg.matrix_power takes one square matrix.")
+    return np.linalg.matrix_power(matrices.inverse(a) if n < 0 else counts(a).copy(), abs(n))
+
+
+def _singular_values(x: Any) -> np.ndarray:
+    entries = as_numbers(x)
+    tall = entries if entries.shape[0] >= entries.shape[1] else entries.T
+    return sqrt(eigenvalues(tall.T @ tall))[::-1]
+
+
+def _svd(a: Any, full_matrices: bool = True, compute_uv: bool = True) -> np.ndarray:
+    if compute_uv:
+        misuse("Singular vectors have no exact form. For the singular values alone, write np.linalg.svdvals(a).")
+    return _singular_values(a)
+
+
+def _condition_number(x: Any, p: Any = None) -> Any:
+    if p == -2:
+        return div(1, _condition_number(x))
+    order = 2 if p is None else p
+    return matrices.norm(x, order) * matrices.norm(matrices.inverse(x), order)
+
+
+def _determinant(a: Any) -> Any:
+    """Of a matrix, or of each in a stack."""
+    return as_array([_determinant(matrix) for matrix in a]) if np.ndim(a) > 2 else matrices.determinant(a)
 
 
 def _pseudoinverse(a: Any) -> np.ndarray:
@@ -71,6 +105,16 @@ def _gradient(f: Any) -> np.ndarray:
 
 
 FORMS: dict[Any, Any] = {
+    np.linalg.det: _determinant,
+    np.linalg.inv: matrices.inverse,
+    np.linalg.solve: matrices.solve,
+    np.linalg.norm: matrices.norm,
+    np.linalg.cond: _condition_number,
+    np.linalg.matrix_power: _matrix_power,
+    np.linalg.matrix_rank: lambda A, hermitian=False: matrices.rank(A),
+    np.linalg.eigvalsh: eigenvalues,
+    np.linalg.svdvals: _singular_values,
+    np.linalg.svd: _svd,
     np.linalg.pinv: _pseudoinverse,
     np.polyfit: _fit,
     np.linalg.cholesky: _cholesky,

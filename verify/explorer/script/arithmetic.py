@@ -16,7 +16,7 @@ from verify.explorer.script.naming import Label, Names
 from verify.explorer.script.source import Body
 from verify.explorer.script.text import NoScript, comment, fresh_name, main_function, wrapped
 from verify.instances.space import Space, TooLarge
-from verify.language.recorder import Variant
+from verify.language.variants import Variant
 from verify.numbers.state import Tie, Undefined, precision
 from verify.numbers.values import Ball, Q
 from verify.report.values import values_text

@@ -20,7 +20,7 @@ from verify.explorer.script.arithmetic import arithmetic_body
 from verify.explorer.script.source import Body, made_exact, source_body
 from verify.explorer.script.text import NoScript, comment, joined
 from verify.instances.evaluate import Run, holds
-from verify.language.statements import Comparison
+from verify.language.comparisons import Comparison
 from verify.loading.source_text import names_changed
 from verify.numbers.formulas import has_irrational
 from verify.numbers.recipes import enclosure

@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from verify.language.recorder import assume, note
+from verify.language.verbs import assume, note
 from verify.numbers.recipes import RELATIONS
 from verify.numbers.state import state
 from verify.numbers.values import Q

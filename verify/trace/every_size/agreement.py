@@ -12,9 +12,9 @@ from verify.errors import Disagreement
 from verify.instances.evaluate import Run, evaluate, holds
 from verify.instances.space import Case, Point, Space, TooLarge, as_arguments
 from verify.language.claims import Claim
+from verify.language.comparisons import Comparison
 from verify.language.limits import TESTED_TERMS
-from verify.language.recorder import Variant
-from verify.language.statements import Comparison
+from verify.language.variants import Variant
 from verify.numbers.state import PRECISIONS, Tie, Undefined, guarding, precision, state
 from verify.numbers.text import decimal
 from verify.numbers.values import Q

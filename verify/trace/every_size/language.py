@@ -9,7 +9,7 @@ from typing import Any
 from verify.instances.citing import use
 from verify.language.claims import Claim
 from verify.language.limits import tends_to
-from verify.language.recorder import assume, have, note
+from verify.language.verbs import assume, have, note
 from verify.terms.binders import Scope, throughout
 from verify.terms.term import ENDLESS, as_term
 from verify.trace.every_size import values
