@@ -1,5 +1,7 @@
 import pytest
 
+from verify.report import constants, scope
+
 
 def about(statement, orbit="Orbit(lambda x: x / 2, Reals(gt=0))", more=""):
     return f"@claim\n@forall(X={orbit}{more})\ndef sequence(X{', t' * bool(more)}):\n    return {statement}"
@@ -52,6 +54,34 @@ def test_a_limit_is_never_proved_by_its_first_terms(check_claim, domain):
     step = "lambda x: x // 2" if domain != "Choice(1)" else "lambda x: x"
     statement = false_later if domain != "Choice(1)" else "tends_to(lambda t: X[t] + (t > 100), 1, 0, 0)"
     assert check_claim(about(statement, f"Orbit({step}, {domain})")).verdict == "tested"
+
+
+def test_a_tested_limit_says_how_many_terms_were_run(check_claims):
+    """Each limit here is false from t = 30 on, at every instance."""
+    results = check_claims("""
+        @claim(best="C")
+        @forall(c=Integers(1, 3))
+        def late(c, C=1):
+            return tends_to(lambda t: c / 10**9, 0, C, 1 / 2)
+
+        @claim
+        @forall(c=Integers(1, 3))
+        def in_part(c):
+            yield "limit", tends_to(lambda t: c / 10**9, 0, 1, 1 / 2)
+            yield "bound", c < 2
+
+        @claim
+        @forall(c=Integers(1, 3))
+        def proved(c):
+            return tends_to(lambda t: c, c, 0, 1 / 2)
+    """)
+    late, in_part, proved = results.values()
+    (bracket,) = late.best[0].brackets
+    texts = [scope.brief(late), *scope.coverage(late).tested, *scope.coverage(in_part).tested]
+    texts += [constants.headline("C", bracket), constants.evidence_text(bracket.holds)]
+    assert [text.endswith(", in the first 16 terms of each limit") for text in texts] == [True] * 5
+    assert scope.coverage(late).unchecked == ["any other instance, and any later term"]
+    assert (proved.verdict, proved.limit_terms) == ("proved", 0)
 
 
 def test_nor_is_a_limit_in_a_claim_that_is_called(check_claims):

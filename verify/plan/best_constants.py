@@ -16,6 +16,7 @@ from verify.plan import budget, probing
 from verify.plan.batches import spread
 from verify.plan.budget import Budget
 from verify.plan.case_record import dominates
+from verify.plan.coverage import limit_terms
 from verify.plan.diagnosis import guarded
 from verify.plan.examination import Examination
 from verify.plan.probing import Failure, at_place
@@ -232,6 +233,7 @@ class _Bracketing:
         if judgement.witness and judgement.witness.evidence.problem:
             trial.reason = judgement.witness.evidence.problem.message
         trial.instances = sum(case.findings.instances for case in exam.cases)
+        trial.limit_terms = limit_terms(exam.cases, trial.verdict)
         trial.trusted = sorted(set[str]().union(*(case.findings.trusted for case in exam.cases)))
         if self.target.only_size is None:
             trial.sizes = _distinct(size for size, case in zip(exam.sizes, exam.cases) if size and case.findings.met)

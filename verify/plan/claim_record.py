@@ -11,7 +11,7 @@ from verify.loading.addresses import Address
 from verify.plan.budget import SCALES, Budget
 from verify.plan.case_record import CaseRecord
 from verify.plan.constant_diagnosis import best_asked_for, mending_values
-from verify.plan.coverage import reach, unmet_choices
+from verify.plan.coverage import limit_terms, reach, unmet_choices
 from verify.plan.diagnosis import failing_parts, holding_parts, needed_hypotheses, tightest_instances, unsure_parts
 from verify.plan.examination import Examination
 from verify.plan.lemmas import Declared, Lemmas, Roster
@@ -140,6 +140,7 @@ class ClaimRecord:
             result.reached = reach(cases, list(result.domains))
         if result.verdict in HOLDING:
             result.unmet = unmet_choices(cases)
+        result.limit_terms = limit_terms(cases, result.verdict)
         result.ties = sum(case.findings.distinct_ties for case in cases)
         result.unsettled = sum(case.findings.unsettled for case in cases if not case.findings.proved_by)
         result.trusted = sorted(self._trusted())

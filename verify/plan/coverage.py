@@ -5,8 +5,9 @@ from collections.abc import Sequence
 from decimal import ROUND_DOWN, Context
 
 from verify.kernel.verdict import scant
+from verify.language.limits import TESTED_TERMS
 from verify.plan.case_record import CaseRecord
-from verify.results import Reach
+from verify.results import Reach, Verdict
 
 WRITTEN_OUT = 10**9  # a smaller integer is given in full
 SHOWN_DIGITS, SURE_DIGITS = 3, 10  # of any other number; and of the float that stands for it
@@ -81,3 +82,8 @@ def _text(number: float) -> str:
         return str(int(number))
     short = Context(SHOWN_DIGITS, ROUND_DOWN).create_decimal(f"{number:.{SURE_DIGITS}g}")
     return f"{float(short):g}".replace("e+0", "e").replace("e+", "e").replace("e-0", "e-")
+
+
+def limit_terms(cases: list[CaseRecord], verdict: Verdict) -> int:
+    """A run tests only the beginning of a limit, so even an instance that it passes may be a counterexample."""
+    return TESTED_TERMS if verdict != "proved" and any(case.findings.endless for case in cases) else 0

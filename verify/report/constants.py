@@ -22,7 +22,7 @@ def evidence_text(trial: Trial) -> str:
         return f"proved{sizes} by {scope.listed(scope.TRUSTS[trust] for trust in trial.trusts)}{trusting}"
     if trial.verdict == "tested":
         instances = scope.counted(trial.instances, "instance")
-        return f"only tested, with no counterexample in {instances}{sizes}{trusting}"
+        return f"only tested, with no counterexample in {instances}{sizes}{scope.limit_text(trial)}{trusting}"
     if trial.witness:
         failing = [check for check in trial.witness.evidence.checks if check.holds is False]
         equal = bool(failing) and all(check.by_equality for check in failing)
@@ -39,7 +39,8 @@ def headline(name: str, bracket: Bracket) -> str:
     span = f", from {span}" if bracket.ends[1:] else span and f", as far as {span}"
     match bracket.state:
         case "bracketed" if bracket.holds and bracket.fails:
-            return f"fails at {name} = {bracket.fails.value}, and is {bracket.holds.verdict} at {bracket.holds.value}"
+            holds = f"{bracket.holds.verdict} at {bracket.holds.value}{scope.limit_text(bracket.holds)}"
+            return f"fails at {name} = {bracket.fails.value}, and is {holds}"
         case "never holds":
             return f"no value of {name} was found to hold: it fails at every value tried{span}"
         case "never fails":

@@ -8,7 +8,7 @@ from itertools import groupby
 from typing import get_args
 
 from verify.report import domains
-from verify.results import HOLDING, ClaimResult, PartResult, SizeResult, Trust, Verdict
+from verify.results import HOLDING, ClaimResult, PartResult, SizeResult, Trial, Trust, Verdict
 
 VERDICTS: tuple[Verdict, ...] = get_args(Verdict)
 FEW_INSTANCES = 100
@@ -23,6 +23,11 @@ def counted(count: int, noun: str, plural: str = "") -> str:
 
 def instances_text(result: ClaimResult | SizeResult) -> str:
     return "at least " * result.at_least + counted(result.instances, "instance")
+
+
+def limit_text(result: ClaimResult | Trial) -> str:
+    """What must follow "no counterexample" if the claim states a limit."""
+    return f", in the first {result.limit_terms} terms of each limit" if result.limit_terms else ""
 
 
 def listed(items: Iterable[str], last: str = "and") -> str:
@@ -191,10 +196,13 @@ def _of_proved(claim: ClaimResult) -> Coverage:
 
 def _of_tested(claim: ClaimResult) -> Coverage:
     met = met_sizes(claim)
-    tested = [f"no counterexample in {instances_text(claim)}{_at(met)}", *_reached(claim), *_thinly_tested(claim)]
+    passed = f"no counterexample in {instances_text(claim)}{_at(met)}{limit_text(claim)}"
+    tested = [passed, *_reached(claim), *_thinly_tested(claim)]
     tested += [f"not proved for every {listed(claim.open_sizes)}"] * bool(claim.open_sizes)
     partly = _at(size for size in met if size.unreached)
-    others = "any other instance" + " or size" * bool(_at(claim.sizes))
+    others = (
+        "any other instance" + " or size" * bool(_at(claim.sizes)) + ", and any later term" * bool(claim.limit_terms)
+    )
     unchecked = [others, *_without_instances(claim), *[f"some cases not reached{partly}"] * bool(partly), *_ties(claim)]
     return Coverage(_proved_in_part(claim), tested, unchecked)
 
@@ -202,7 +210,7 @@ def _of_tested(claim: ClaimResult) -> Coverage:
 def _of_failing(claim: ClaimResult) -> Coverage:
     fault = "false" if claim.verdict == "refuted" else "undefined"
     proved = [f"that it is {fault} at the witness", *(f"it does hold {where}" for where in _proved_in_part(claim))]
-    tested = [f"no counterexample to {parts}"] if (parts := _parts(claim, "tested")) else []
+    tested = [f"no counterexample to {parts}{limit_text(claim)}"] if (parts := _parts(claim, "tested")) else []
     tested += ["no counterexample once equality is allowed"] * claim.fails_only_by_equality
     return Coverage(proved, tested, ["where else it fails"])
 
@@ -279,7 +287,7 @@ def _outcome(claim: ClaimResult) -> str:
 def brief(claim: ClaimResult) -> str:
     """The few words that follow the verdict in a list of claims."""
     if claim.verdict == "tested":
-        main = f"no counterexample in {instances_text(claim)}"
+        main = f"no counterexample in {instances_text(claim)}{limit_text(claim)}"
     else:
         main = proved_where(claim) if claim.verdict == "proved" else _outcome(claim)
     return "; ".join([main, *_trusting(claim)])

@@ -214,6 +214,7 @@ class Trial(Record):
     sizes: list[dict[str, int]] = []  # those that had an instance, where the trial is not of one size
     trusted: list[str] = []
     reason: str = ""  # why it is vacuous, undecided or an error
+    limit_terms: Count = 0  # as for a claim
 
 
 class Bracket(Record):
@@ -268,6 +269,7 @@ class ClaimResult(Record):
     sizes: list[SizeResult] = []
     at_least: bool = False  # `instances` is a lower bound
     reached: dict[str, Reach] = {}  # of a tested claim, for each unbounded or large variable
+    limit_terms: Count = 0  # how many terms of a `tends_to` its runs tested, unless it is proved
     unmet: dict[str, list[str]] = {}  # the values of a `Choice`, or of a small integer, that have no instance
     ties: Count = 0
     unsettled: Count = 0  # instances that floats could not decide, left over when the exact budget ran out
