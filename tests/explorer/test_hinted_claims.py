@@ -36,7 +36,7 @@ def at(claim_file):
 
 @pytest.mark.parametrize("form", ["source", "arithmetic"])
 def test_an_orbit_with_hints_is_exported(at, run_script, form):
-    done = run_script(at("stays_large", r="1/2", X=[1], t=2).script(form), libraries=True)
+    done = run_script(at("stays_large", r="1/2", X=[1], t=2).script(form=form), libraries=True)
     assert "1/4 (0.25) > 1/2 (0.5) is false" in done.stdout
 
 
