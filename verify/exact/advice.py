@@ -8,6 +8,10 @@ GENERAL = (
     "Write it yourself in the claim file. If it gives integers or fractions, and never floats, you may instead pass it "
     "through verify's trusted(...), which the verdict then names."
 )
+UNSEEDED = (
+    "It draws with no seed, so two runs would differ. Declare a variable with forall, and verify chooses its values; "
+    "or draw from random.Random(0)."
+)
 BY_NAME = {
     "isclose allclose approx assert_allclose": "A claim has no tolerance: compare with == or <=, which are exact.",
     "eigvals eigh eig": "For a symmetric matrix, import eigenvalues from verify.",
@@ -29,7 +33,14 @@ BY_NAME = {
 BY_PACKAGE = {"sympy": SYMBOLIC, "cmath": BY_NAME["complex"], "time": "A claim must not depend on the time."}
 
 
+def draws_unseeded(function: Any) -> bool:
+    """sympy and flint draw from hidden sources, in functions such as randprime, randtest and random_element."""
+    return getattr(function, "__name__", "").startswith("rand")
+
+
 def advice(function: Any, home: str) -> str:
+    if home.startswith(("sympy", "flint")) and draws_unseeded(function):
+        return UNSEEDED
     for names, sentence in BY_NAME.items():
         if getattr(function, "__name__", None) in names.split():
             return sentence

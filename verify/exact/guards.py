@@ -43,6 +43,12 @@ def method(owner: Any, name: str) -> Any:
     return getattr(np.array([owner], dtype=object) if is_scalar else owner, name)
 
 
+def uncalled(owner: Any, name: str) -> Any:
+    """`owner.name` with no call. sympy's number would give a bool, and a method would differ from True and False."""
+    value = getattr(owner, name)
+    return refuse_uncalled(value) if state.guarded and isinstance(owner, int | Real) and callable(value) else value
+
+
 def shown(text: Callable[[], Any]) -> Any:
     """Makes text that the claim cannot compute with, so any reading of a fraction will do."""
     before, state.showing = state.showing, True

@@ -47,6 +47,7 @@ RELATIONS: dict[type, str] = {
     ast.Gt: ">",
 }
 SCALAR_METHODS = frozenset(("item", "all", "any", "sum", "prod", "min", "max", "mean"))  # which numpy's scalars have
+SYMPY_PROPERTIES = frozenset(("is_integer",))  # of its numbers, where ours have a method of the same name
 CALLED, VALUE = "__verify_called__", "__verify_result__"  # temporaries, for a call alone on its line
 
 
@@ -131,6 +132,8 @@ class _Rewriter(ast.NodeTransformer):
         return [node, *(assign(name, value) for (name, _), value in zip(names, values))]
 
     def visit_Attribute(self, node: ast.Attribute) -> Any:
+        if node.attr in SYMPY_PROPERTIES and isinstance(node.ctx, ast.Load):
+            return call("guards.uncalled", node, self.visit(node.value), node.attr)
         root, *path = syntax.dotted(node) or [""]
         if root in self.imported and isinstance(node.ctx, ast.Load):
             return call("attribute", node, ast.Name(root, ast.Load()), *path)
@@ -309,7 +312,12 @@ class _Rewriter(ast.NodeTransformer):
         """What is called. `callee` judges it, so a dotted name needs no look of its own."""
         if isinstance(node, ast.Attribute) and node.attr in SCALAR_METHODS and syntax.root(node) not in self.imported:
             return call("guards.method", node, self.visit(node.value), node.attr)
-        return node if syntax.dotted(node) else self.visit(node)
+        if syntax.dotted(node):
+            return node
+        if not isinstance(node, ast.Attribute):
+            return self.visit(node)
+        node.value = self.visit(node.value)  # a method that is called
+        return node
 
     def visit_Call(self, node: ast.Call) -> Any:
         name, deferrable = syntax.last_name(node.func), not self.in_class and can_defer(node)

@@ -1,11 +1,16 @@
 """Errors that a library raises in a claim, where its own words would not say what to write."""
 
 from verify.errors import ClaimError
+from verify.numbers.values import Real
 
 NO_CONDITION = (
     "An array is no condition: it may mean all its entries, some, or each in turn. Write (a == b).all() or "
     "(a < b).any(); where(a > 0, x, y) or maximum(a, b) for each entry; or len(a) > 0. To sort or count arrays, "
     "make them tuples."
+)
+NO_PROPERTY = (
+    "sympy's numbers become plain ones in a claim, and this one has no .{}. Write x.numerator, x.denominator, "
+    "x == floor(x), x % 2 == 0, sympy.isprime(x) or isinstance(x, sympy.Rational)."
 )
 NUMPY_TRUTH = ("The truth value of an array", "The truth value of an empty array")
 
@@ -14,4 +19,10 @@ def with_remedy(error: BaseException) -> BaseException:
     """Python takes a truth value in `max`, `sorted` and many other places that no guard sees, so this comes last."""
     if type(error) is ValueError and str(error).startswith(NUMPY_TRUTH):
         return ClaimError(NO_CONDITION).with_traceback(error.__traceback__)
+    if type(error) is AttributeError and isinstance(error.obj, int | Real) and _is_sympys(error.name or ""):
+        return ClaimError(NO_PROPERTY.format(error.name)).with_traceback(error.__traceback__)
     return error
+
+
+def _is_sympys(attribute: str) -> bool:
+    return attribute in ("p", "q") or attribute.startswith("is_")

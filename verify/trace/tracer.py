@@ -150,7 +150,7 @@ def _declare(space: Space, traced: Traced, promoting: bool) -> None:
         if name not in space.fixed:
             traced.moving += conditions
     if state.recorder.entries:
-        raise Untraceable("the ends of a domain are not defined for every value of the variables before it")
+        raise Untraceable("the ends of a domain may be undefined for some values of the variables before it")
 
 
 def _explain(ending: BaseException, traced: Traced, branches: Branches) -> NoTrace:

@@ -176,6 +176,22 @@ class NormalDist:
     def variance(self) -> Any:
         return self.stdev**2
 
+    def __add__(self, other: Any) -> "NormalDist":
+        """Of independent variables, or of one and a constant."""
+        other = other if isinstance(other, NormalDist) else normal(other, 0)
+        return normal(self.mean + other.mean, sqrt(self.variance + other.variance))
+
+    def __mul__(self, factor: Any) -> "NormalDist":
+        return normal(self.mean * number(factor), self.stdev * abs(factor))
+
+    def __sub__(self, other: Any) -> "NormalDist":
+        return self + other * -1
+
+    def __truediv__(self, divisor: Any) -> "NormalDist":
+        return self * div(1, divisor)
+
+    __radd__, __rmul__ = __add__, __mul__
+
     def zscore(self, x: Any) -> Any:
         return div(x - self.mean, self.stdev)
 

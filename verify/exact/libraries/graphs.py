@@ -244,6 +244,12 @@ def _degree_centrality(G: Any) -> dict[Any, Any]:
     return {vertex: div(degree, len(G) - 1) if len(G) > 1 else 1 for vertex, degree in G.degree}
 
 
+def _greedy_color(G: Any, strategy: Any = "largest_first", interchange: bool = False) -> Any:
+    """A strategy that draws needs a seed, whether it is given as a function or by its name."""
+    function = nx.coloring.greedy_coloring.STRATEGIES.get(strategy)
+    return checked(nx.greedy_color)(G, function if "seed" in _parameters(function) else strategy, interchange)
+
+
 def _sparse(form: Any) -> Any:
     return wraps(form)(lambda *arguments, **options: SparseMatrix(form(*arguments, **options)))
 
@@ -286,6 +292,7 @@ FORMS = by_identity(
         nx.incidence_matrix: incidence,
         nx.harmonic_centrality: _harmonic,
         nx.average_node_connectivity: _average_connectivity,
+        nx.greedy_color: _greedy_color,
         nx.conductance: _conductance,
         nx.degree_centrality: _degree_centrality,
         **{f: f for f in named(nx.utils, "graphs_equal nodes_equal edges_equal")},

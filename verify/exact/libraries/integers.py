@@ -7,6 +7,7 @@ from typing import Any
 
 import flint
 
+from verify.exact.advice import draws_unseeded
 from verify.exact.calls import checked, home_of, owner_of
 from verify.exact.libraries import analysis, builtin
 from verify.exact.lookups import expect_flint
@@ -89,6 +90,8 @@ def _within_bounds(function: Any, rounding: Any) -> Any:
 
 def form_of(function: Any) -> Any:
     home = home_of(function)
+    if draws_unseeded(function):
+        return None
     if home.startswith("flint"):
         expect_flint()
         return _flint_form(function)

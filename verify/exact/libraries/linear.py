@@ -36,10 +36,13 @@ def _svd(a: Any, full_matrices: bool = True, compute_uv: bool = True) -> np.ndar
 
 
 def _condition_number(x: Any, p: Any = None) -> Any:
+    """As in numpy, that of a singular matrix is infinite."""
     if p == -2:
         return div(1, _condition_number(x))
-    order = 2 if p is None else p
-    return matrices.norm(x, order) * matrices.norm(matrices.inverse(x), order)
+    if p is None or p == 2:
+        values = _singular_values(x)
+        return math.inf if values[-1] == 0 else div(values[0], values[-1])
+    return math.inf if matrices.determinant(x) == 0 else matrices.norm(x, p) * matrices.norm(matrices.inverse(x), p)
 
 
 def _determinant(a: Any) -> Any:
