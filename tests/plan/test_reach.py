@@ -134,3 +134,10 @@ def test_a_witness_whose_worst_point_is_zero_shrinks(check_claim):
 @pytest.mark.parametrize("call", ["asin(2)", "acos(2)", "acos(-2)"])
 def test_an_inverse_sine_names_itself(run_body, call):
     assert str(run_body(f"return {call} < 9").ending) == f"{call[:4]} of a number outside [-1, 1]"
+
+
+@pytest.mark.parametrize(("bound", "verdict"), [("30", "proved"), ("n * n / 10**6 + 29", "tested")])
+def test_a_hypothesis_that_only_large_sizes_meet_still_allows_a_proof(check_claim, bound, verdict):
+    body = f"assume(n >= 30)\n    return sum(1 for _ in range(n)) >= {bound}"  # the second fails near n = 10**6
+    result = check_claim(source(["n=Sizes(1)"], body))
+    assert (result.verdict, result.every_size) == (verdict, verdict == "proved")

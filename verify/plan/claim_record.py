@@ -89,6 +89,7 @@ class ClaimRecord:
         yield from grow(main)
         if len(main.cases) > first:
             yield from shrink(main, main.budget.shrink)
+            yield from prove_whole(main)  # its hypotheses may have been met only now
 
     def _diagnose(self) -> Plan[None]:
         main = self.main

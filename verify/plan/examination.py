@@ -24,7 +24,7 @@ class Examination:
         self.hard = False  # the witness took more than the first look
         self.known: tuple[int, Example] | None = None  # a witness from an earlier run, confirmed again
         self.whole = WholeProof()
-        self.tried_whole_with: tuple[Theorem, ...] | None = None  # the lemmas of an early attempt at it
+        self.tried_whole_with: tuple[Theorem, ...] | None = None  # the lemmas of the last full attempt at it
         self.supporting = False  # the claim is a step of a proof or an addition, and none of the results
         self.obligation: Obligation | None = None  # that its hints left open in some case
         self.trusted: set[str] = set()  # the functions that it rests on, those of its lemmas included

@@ -49,6 +49,7 @@ def prove_whole(exam: Examination) -> Plan[None]:
     is_new = not exam.whole.proved_by and exam.tried_whole_with != exam.target.lemmas
     if is_new and _is_allowed(exam) and _is_promising(exam):
         exam.whole = yield from _attempt(exam, WORK)
+        exam.tried_whole_with = exam.target.lemmas
 
 
 def _is_allowed(exam: Examination) -> bool:
