@@ -276,6 +276,7 @@ def test_every_meaning_is_true():
         laws = [law for atom in atoms for name in ("definition", "bounds") for law in meaning(name, [atom])]
         laws += [*meaning("tangent of log", [a, b]), *meaning("tangent of exp", [a, b])]
         laws += [*meaning("log of a product", [a, b]), *meaning("log of a quotient", [a, b])]
+        laws += meaning("power of a quotient", [a, b, p])
         value = Total(random_point(source)).value
         for law in [*laws, *meaning("longer word", [p, q, u, v])]:
             with suppress(Tie):

@@ -89,6 +89,10 @@ def _log_of_quotient(a: Term, b: Term) -> list[Term]:
     return [(a <= 0) | (b <= 0) | equal(make("log", a / b), make("log", a) - make("log", b))]
 
 
+def _power_of_quotient(a: Term, b: Term, exponent: Term) -> list[Term]:
+    return [(a <= 0) | (b <= 0) | equal((a / b) ** exponent, a**exponent / b**exponent)]
+
+
 def _longer_word(letters: Term, length: Term, word: Term, last: Term) -> list[Term]:
     """The letters of a word that has had one more put at its end."""
 
@@ -106,6 +110,7 @@ MEANINGS: dict[str, tuple[Callable[..., list[Term]], int]] = {  # with how many 
     "tangent of exp": (_tangent_of_exp, 2),
     "log of a product": (_log_of_product, 2),
     "log of a quotient": (_log_of_quotient, 2),
+    "power of a quotient": (_power_of_quotient, 3),
     "longer word": (_longer_word, 4),
 }
 

@@ -35,6 +35,7 @@ from verify.terms.term import ENDLESS, FALSE, TRUE, Term, as_term, constant, mak
 MAX_WRITTEN_OUT = 64  # terms of a sum or a product, or factors of a power
 MAX_COEFFICIENT_BITS = 8192
 WORK_PER_TERM, WORK_PER_MONOMIAL = 12, 6
+LONG_POLYNOMIAL, WORK_PER_FACTOR = 256, 2  # with more monomials, even adding and copying them takes time
 VALUE_AT = {"exp": (0, 1), "log": (1, 0), "sin": (0, 0), "cos": (0, 1), "tanh": (0, 0), "atan": (0, 0)}
 
 
@@ -74,7 +75,10 @@ class Normal:
     def polynomial(self, term: Term) -> Polynomial:
         if term not in self._polynomials:
             self.work.charge(WORK_PER_TERM)
-            self._polynomials[term] = self._polynomial(term)
+            polynomial = self._polynomial(term)
+            if len(polynomial) > LONG_POLYNOMIAL:
+                self.work.charge(WORK_PER_FACTOR * sum(map(len, polynomial)))
+            self._polynomials[term] = polynomial
         return self._polynomials[term]
 
     def _polynomial(self, term: Term) -> Polynomial:

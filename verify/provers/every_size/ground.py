@@ -6,7 +6,7 @@ from itertools import combinations, permutations
 from typing import NamedTuple
 
 from verify.kernel.every_size.inferences import congruence
-from verify.kernel.every_size.polynomials import as_number
+from verify.kernel.every_size.polynomials import ONE, as_number
 from verify.provers.every_size.facts import Fact, Known, clash
 from verify.provers.every_size.patterns import Shape, is_existential, is_universal, placeholder
 from verify.provers.every_size.reasoner import Reasoner
@@ -139,7 +139,7 @@ class Gathering:
 
     def query(self) -> list[Fact]:
         """The facts in focus come last."""
-        facts = [*self._congruences(), *self._tangents(), *self.chosen.values()]
+        facts = [*self._congruences(), *self._tangents(), *self._quotients(), *self.chosen.values()]
         return sorted(facts, key=lambda fact: self.focus.index(fact.condition) if fact.condition in self.focus else -1)
 
     def _congruences(self) -> Iterator[Fact]:
@@ -167,3 +167,13 @@ class Gathering:
             points = [atom.arguments[0] for atom in self.atoms if atom.operation == operation]
             for pair in permutations([*points, constant(known_at)], 2):
                 yield from self.reasoner.meaning(name, *pair)
+
+    def _quotients(self) -> Iterator[Fact]:
+        """That a**t / b**t is (a / b)**t, where both are spoken of."""
+        powers = [atom for atom in self.atoms if atom.operation == "pow"]
+        for divisor in (power for power in powers if ONE / power in self.atoms):
+            b, exponent = divisor.arguments
+            bases = [power.arguments[0] for power in powers if power.arguments[1] is exponent]
+            for a in (ONE, *bases):
+                if self.reasoner.normal.number(a / b) in bases:
+                    yield from self.reasoner.meaning("power of a quotient", a, b, exponent)

@@ -4,20 +4,23 @@ A number is an `int`, a `Fraction` or a term, and a truth value is a `bool` or a
 known is Python's own.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
+from verify.kernel.every_size.polynomials import ZERO, joined
 from verify.numbers.values import Ball, Q
 from verify.terms.binders import Argument, Scope, replacing, variables
 from verify.terms.operations import OPERATIONS
 from verify.terms.term import Term, as_term, equal, make
+from verify.trace.every_size.formulas import common_formula
 from verify.trace.symbols import Builder
 
 MAX_UNROLLED = 64  # items of a sequence that are taken one by one
+MAX_NESTED = 4  # cases of an index, one inside another. Each doubles the normal form, so more are added up instead
 Line = tuple[str, int]
 
 
@@ -217,12 +220,25 @@ def as_row(x: Any) -> Row:
     def at(index: Any) -> Any:
         if type(index) is int or not x:
             return x[index % len(x)] if x else 0  # any value will do for an index that is out of range
-        result = x[-1]
-        for position in reversed(range(len(x) - 1)):
-            result = chosen(equal(index, position), x[position], result)
-        return result
+        return _item_at(x, as_term(index))
 
     return Row(len(x), at, kind_of(x))
+
+
+def _item_at(items: Sequence[Any], index: Term) -> Any:
+    """By one formula if there is one, since a proof would have to go through the cases one by one."""
+    first = items[0]
+    if all(isinstance(item, Term) for item in items) and (formula := common_formula(items, index)) is not None:
+        return formula
+    if all(is_array(item) and as_term(item.length) is as_term(first.length) for item in items):
+        ambiguous = any(item.ambiguous for item in items)
+        return Row(first.length, lambda i: _item_at([item.at(i) for item in items], index), ambiguous=ambiguous)
+    if len(items) > MAX_NESTED and all(is_scalar(item) and not is_condition(item) for item in items):
+        return joined("add", [make("where", equal(index, k), term(item), ZERO) for k, item in enumerate(items)])
+    result = items[-1]
+    for position in reversed(range(len(items) - 1)):
+        result = chosen(equal(index, position), items[position], result)
+    return result
 
 
 def listed(x: Any) -> list[Any] | None:
