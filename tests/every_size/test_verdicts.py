@@ -89,3 +89,9 @@ def test_a_proof_by_citation_is_stored_and_replayed(claim_file, tmp_path):
 def test_the_provers_alone_prove_a_claim_about_every_step(check_claims):
     source = "@claim\n@forall(X=Orbit(lambda x: x + 2, Reals()), t=Integers(0))\ndef steps(X, t):\n"
     assert check_claims(source + "    return X[t] == X[0] + 2 * t\n", engines=["prove"])["steps"].verdict == "proved"
+
+
+def test_an_obligation_of_a_domain_is_placed_where_that_is_declared(check_claim):
+    orbit = "@forall(X=Orbit(lambda x: x + 1 / 10**6, Reals(ge=0, le=sqrt(2) * 10**99)))"
+    source = f"@claim\n@forall(t=Sizes(0))\n{orbit}\ndef c(X, t):\n    return X[t] >= 0"
+    assert check_claim(source, engines=["enumerate", "prove"]).obligation.place.source == orbit

@@ -99,7 +99,7 @@ def test_a_false_neighbour_is_not_proved_even_if_no_sample_warns(goal_of, monkey
     [
         ("x**2 >= 0", {"x": LINE}, "the goal is algebraic"),
         ("sum(exp(x)) > 0", {"x": "Vector(Reals(), 20)"}, "the goal is too large for it"),
-        ("exp(x) > 2", {"x": LINE}, "it seems to fail at a point"),
+        ("exp(x) > 2", {"x": LINE}, "a rough numerical check did not bear it out, so no proof was tried"),
     ],
 )
 def test_it_declines_at_once_and_says_why(goal_of, statement, domains, reason):

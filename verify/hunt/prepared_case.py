@@ -112,8 +112,9 @@ class PreparedCase:
         with suppress(Tie, TooLong):  # the tie may be in a domain
             where = ", ".join(f"{name} = {value}" for name, value in self.space.encode(build()).items())
         return (
-            f"a tie may hide a counterexample{where and f' at {where:.100}'}: it fails there if the tie is an "
-            "equality or a hypothesis that is met; state that hypothesis, branch or floor in rational terms"
+            f"a tie may hide a counterexample{where and f' at {where:.100}'}: two numbers there are too "
+            "close to tell apart, and the claim fails if they are equal or if a hypothesis that compares them holds; "
+            "state that hypothesis, branch or floor in rational terms"
         )
 
     def example(self, build: Callable[[], Point], run: Run) -> Example:

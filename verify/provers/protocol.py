@@ -9,6 +9,7 @@ from verify.terms.goal import Goal
 
 # Reasons for stopping that several provers give.
 TOO_LARGE, TOO_DEEP, OUT_OF_WORK = "the goal is too large for it", "the goal is nested too deeply", "the work ran out"
+NOT_BORNE_OUT = "a rough numerical check did not bear it out, so no proof was tried"
 
 
 @dataclass

@@ -5,6 +5,8 @@ from verify.provers.protocol import TOO_LARGE, Attempt, Prover
 from verify.terms.goal import Goal
 
 OVERHEAD = 2000  # of a call, even one that is declined
+# Shown only where no run confirms its point. It knows no more of exp, log or a power than some bounds.
+INCONCLUSIVE = "what it knows of these operations is not enough"
 
 
 def attempt(goal: Goal, work: int) -> Attempt:
@@ -14,7 +16,7 @@ def attempt(goal: Goal, work: int) -> Attempt:
         return Attempt({"by": "solver", "work": work}, spent)
     if answer.status == "unknown":
         return Attempt(spent=spent, stopped="it found no answer" if answer.spent else TOO_LARGE)
-    return Attempt(None, spent, "it found a point that may fail", answer.point, answer.status == "irrational")
+    return Attempt(None, spent, INCONCLUSIVE, answer.point, answer.status == "irrational")
 
 
 def attempt_incrementally(goal: Goal, work: int) -> Attempt:

@@ -135,7 +135,8 @@ def _evidence(review: Review, claim: ClaimResult, verbose: bool) -> Lines:
     if claim.mismatch:
         yield labelled("unexpected", claim.mismatch, "bold red")
     if claim.witness is not None:
-        yield from _point("witness", claim.witness, claim.evidence, every_side=verbose)
+        heading = scope.brief(claim)
+        yield from _point("witness", claim.witness, claim.evidence, every_side=verbose, said=heading)
     if claim.problem and not (claim.evidence and claim.evidence.problem == claim.problem):
         yield from _frames(claim.problem)
     if verbose:
@@ -169,7 +170,7 @@ def _statement(claim: ClaimResult) -> Lines:
     yield from _rows("given", map(formulas.plain, domains.given(claim)))
     yield from _rows("assuming", map(formulas.plain, claim.assumes))
     for title, text in scope.coverage(claim).lines():
-        yield labelled(title.lower(), text)
+        yield labelled(title.lower(), text.removesuffix(f": {scope.brief(claim)}"))  # the heading has said that
     yield from _rows("argued", filter(None, [claim.argued]))
 
 
@@ -193,7 +194,8 @@ def _packed(point: Values) -> list[str]:
     return lines
 
 
-def _point(label: str, point: Values, evidence: Evidence | None, every_side: bool) -> Lines:
+def _point(label: str, point: Values, evidence: Evidence | None, every_side: bool, said: str = "") -> Lines:
+    """A problem that has just been `said` is not repeated."""
     yield from _rows(label, _packed(point) or ["(no variables)"])
     if evidence is None:
         return
@@ -208,7 +210,8 @@ def _point(label: str, point: Values, evidence: Evidence | None, every_side: boo
     if folded:
         yield labelled("holds", f"{scope.counted(folded, 'more check')} on the same lines", "dim")
     if evidence.problem:
-        yield labelled("problem", evidence.problem.message, "red")
+        if evidence.problem.message != said:
+            yield labelled("problem", evidence.problem.message, "red")
         yield from _frames(evidence.problem)
     if evidence.second_opinion:
         yield labelled("confirmed", "by interval arithmetic, and again by mpmath", "dim")

@@ -15,7 +15,7 @@ from verify.trace.positivity import Positivity
 MAX_TERMS = 400_000
 MAX_DEPTH = 50  # of the operations that make an irrational constant
 BITWISE = "bitwise arithmetic has no traceable form"
-BRANCHES = "its truth is taken where a trace cannot follow both sides, as by a library or a filter"
+BRANCHES = "a library function or a filter must know whether a condition on it holds"
 
 
 class Builder:

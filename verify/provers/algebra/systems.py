@@ -26,6 +26,7 @@ from verify.provers.algebra.substitutions import (
     substitutions,
     unknowns_in,
 )
+from verify.provers.protocol import NOT_BORNE_OUT
 from verify.terms.goal import Goal
 from verify.terms.term import fixed_exponent
 
@@ -36,6 +37,7 @@ FIRST_CHOICES = 3  # of a substitution; after the first one, only the best is tr
 QUICK_SQUARES = 25_000  # the work for a sum of squares before any substitution
 QUICK_CASE = 5_000  # for refuting a case without its remaining disjunctions
 SHARE = 0.75  # of the work that is left, for a method that has others after it
+BEYOND_POLYNOMIALS = "it takes integers for reals and knows only bounds on other functions, which is not enough"
 
 
 def refute_goal(goal: Goal, work: Work) -> Found:
@@ -46,8 +48,7 @@ def refute_goal(goal: Goal, work: Work) -> Found:
         try:
             return _refute_case(translation.case, roots)
         except Hopeless:
-            relaxed = ", once integers are reals and other functions are only bounded" if opaque else ""
-            raise Hopeless(f"it seems to fail{relaxed}") from None
+            raise Hopeless(BEYOND_POLYNOMIALS if opaque else NOT_BORNE_OUT) from None
 
 
 def _refute_case(case: Case, roots: tuple[int, ...]) -> Found:

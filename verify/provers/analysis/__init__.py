@@ -9,7 +9,7 @@ from verify.kernel.proofs import Rejected
 from verify.provers import algebra, signs
 from verify.provers.analysis.inequalities import moves
 from verify.provers.analysis.search import Move, OutOfWork, Search
-from verify.provers.protocol import OUT_OF_WORK, TOO_DEEP, TOO_LARGE, Attempt, Prover
+from verify.provers.protocol import NOT_BORNE_OUT, OUT_OF_WORK, TOO_DEEP, TOO_LARGE, Attempt, Prover
 from verify.terms.goal import Goal
 from verify.terms.term import is_algebraic
 
@@ -38,7 +38,7 @@ def attempt(goal: Goal, work: int) -> Attempt:
 def _each_step(search: Search, goal: Goal) -> Attempt:
     problems = [read(obligation) for obligation in goal.obligations()]
     if any(map(search.seems_false, problems)):
-        return Attempt(spent=search.work.spent, stopped="it seems to fail at a point")
+        return Attempt(spent=search.work.spent, stopped=NOT_BORNE_OUT)
     proofs = []
     for problem in problems:
         # Shallow proofs first. What was proved or tried at one depth is remembered at the next.

@@ -24,7 +24,7 @@ from verify.trace.every_size.frames import Generator, closure_of
 from verify.trace.every_size.language import Language
 from verify.trace.every_size.recording import Event, Recording
 from verify.trace.every_size.recurrences import Recurrence
-from verify.trace.every_size.source import has, has_answers, may_lose_answer
+from verify.trace.every_size.source import declaring_line, has, has_answers, may_lose_answer
 from verify.trace.every_size.values import Carried, Refused, imported
 
 MAX_CHOICES = 16  # combinations of the values of `Choice`, for each of which the claim is run
@@ -72,7 +72,7 @@ class _Run:
     def __init__(self, claim: Claim, lemmas: dict[Claim, Symbolic | None], run: Recording) -> None:
         self.claim, self.lemmas, self.run = claim, lemmas, run
         self.language = Language(self.run, claim, self._cite)
-        self.run.line = claim.code.co_filename, claim.code.co_firstlineno
+        self.run.line = declaring_line(claim.code)
         self.variables: list[Variable] = []
         self.declared: dict[str, Declared] = {}
         self.values: dict[str, Any] = {}
@@ -81,7 +81,8 @@ class _Run:
     def finish(self) -> Symbolic:
         with self.run.setting(sealed="a domain"):
             for name in self.claim.domains:
-                self._declare(name)
+                with self.run.setting(line=declaring_line(self.claim.code, name)):
+                    self._declare(name)
         self._for_each_choice([name for name, own in self.declared.items() if isinstance(own.domain, Choice)], 1)
         return self._symbolic()
 

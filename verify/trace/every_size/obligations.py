@@ -10,12 +10,13 @@ from verify.terms.term import Term
 from verify.terms.typeset import span, typeset
 from verify.trace.every_size.goals import Symbolic
 from verify.trace.every_size.recording import Event
+from verify.trace.every_size.source import declaring_line
 from verify.trace.every_size.values import Line, Refused
 from verify.usercode.sources import place
 
 
 def _place(claim: Claim, line: Line | None) -> Place:
-    return place(*(line or (claim.code.co_filename, claim.code.co_firstlineno)))
+    return place(*(line or declaring_line(claim.code)))
 
 
 def refusal(claim: Claim, refused: Refused) -> Obligation:

@@ -8,7 +8,7 @@ from functools import lru_cache
 from types import CodeType
 
 from verify.exact.value_guards import ends_by_stating
-from verify.trace.every_size.values import Refused
+from verify.trace.every_size.values import Line, Refused
 from verify.usercode.sources import first_line
 
 Function = ast.FunctionDef | ast.Lambda
@@ -28,6 +28,17 @@ def syntax_of(code: CodeType) -> Function:
     if not found:
         raise Refused(f"the source of {code.co_name} cannot be found")
     return found[0]
+
+
+def declaring_line(code: CodeType, variable: str | None = None) -> Line:
+    """Where a decorator of the function gives the variable its domain, or else the line of its `def`."""
+    try:
+        syntax = syntax_of(code)
+    except Refused:
+        return code.co_filename, code.co_firstlineno
+    calls = [node for node in getattr(syntax, "decorator_list", ()) if isinstance(node, ast.Call)]
+    lines = (keyword.lineno for call in calls for keyword in call.keywords if variable and keyword.arg == variable)
+    return code.co_filename, next(lines, syntax.lineno)
 
 
 def _starts(node: Function) -> tuple[str, int]:
