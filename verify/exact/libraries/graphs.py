@@ -12,7 +12,7 @@ import networkx as nx
 import numpy as np
 
 from verify.exact.calls import checked, home_of
-from verify.exact.libraries import by_identity, draws, named
+from verify.exact.libraries import by_identity, draws, graph_connectivity, named
 from verify.exact.libraries.builtin import total
 from verify.exact.libraries.graph_matrices import (
     SparseMatrix,
@@ -297,6 +297,7 @@ FORMS = by_identity(
         nx.degree_centrality: _degree_centrality,
         **{f: f for f in named(nx.utils, "graphs_equal nodes_equal edges_equal")},
         nx.global_efficiency: _efficiency,
+        **graph_connectivity.FORMS,
     }
 )
 
@@ -325,6 +326,13 @@ def _with_known_options(name: str, form: Any) -> Any:
 
 
 def form_of(function: Any) -> Any:
+    form = _listed_form(function)
+    if form and home_of(function).startswith(graph_connectivity.PACKAGE):
+        return graph_connectivity.on_simple_graphs(function.__name__, form)
+    return form
+
+
+def _listed_form(function: Any) -> Any:
     if id(function) in FORMS:
         return _with_known_options(function.__name__, FORMS[id(function)])
     if getattr(function, "__func__", None) is nx.Graph.size:

@@ -8,14 +8,14 @@ from typing import Any
 import flint
 
 from verify.exact.advice import draws_unseeded
-from verify.exact.calls import checked, home_of, owner_of
+from verify.exact.calls import checked, home_of, name_of, owner_of
 from verify.exact.libraries import analysis, builtin
 from verify.exact.lookups import expect_flint
 from verify.numbers import special
 from verify.numbers.foreign import FLINT_TYPES
 from verify.numbers.functions import maximum, minimum
 from verify.numbers.state import misuse, state
-from verify.numbers.values import Ball, Q, is_symbolic
+from verify.numbers.values import Ball, Q, is_symbolic, require
 
 # On rational arguments these give integers, rationals, or collections of them.
 SYMPY_MODULES = (
@@ -62,9 +62,22 @@ def _native(rational: Any, x: Any) -> Any:
     return type(x)(_native(rational, item) for item in x) if type(x) in (list, tuple) else x
 
 
-def _exactly(function: Any, rational: Any) -> Any:
-    exact = checked(function)
+def _exactly(function: Any, rational: Any, name: str = "") -> Any:
+    exact = checked(function, name)
     return lambda *arguments, **options: exact(*_native(rational, arguments), **options)
+
+
+def _sympy_form(function: Any) -> Any:
+    """Where a function has no value, sympy answers zoo or nan."""
+    sympy, name = sys.modules["sympy"], name_of(function)
+
+    def defined(*arguments: Any, **options: Any) -> Any:
+        value = function(*arguments, **options)
+        if state.guarded:
+            require(value is not sympy.zoo and value is not sympy.nan, f"{name} where it has no value")
+        return value
+
+    return _exactly(defined, sympy.Rational, name)
 
 
 def _is_prime(n: Any) -> bool:
@@ -106,4 +119,4 @@ def form_of(function: Any) -> Any:
     if rounding := ROUNDED_BOUNDS.get(getattr(function, "__name__", "")):
         return _within_bounds(function, rounding)
     known = home.startswith(SYMPY_MODULES) or getattr(function, "__name__", "") in SYMPY_NAMES
-    return _exactly(function, sympy.Rational) if known else None
+    return _sympy_form(function) if known else None
