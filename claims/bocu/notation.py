@@ -28,7 +28,8 @@ def utility_table(alpha, L, f, shown):
 TERMS = {
     r"$\alpha$, $L$, $N$": (
         r"A point is a word of $L$ symbols from an alphabet of $\alpha$. The $N$ points are numbered from 0 by reading "
-        r"them in base $\alpha$, so the binary point 11 is number 3."
+        r"them in base $\alpha$, so the binary point 11 is number 3. A claim for every $N$ is about any list of $N$ "
+        "points, and the paper's list of all of them is one such."
     ),
     "$n_i$, $M$": "The population has $n_i$ copies of the point $i$, and $M$ individuals in all.",
     "$f$": "The utility, or fitness. A witness lists it, and each probability, only at the points that matter.",
@@ -97,7 +98,7 @@ BY_INDIVIDUAL = Notation(
     )
 )
 BY_TYPE = Notation(
-    total=(r"$\bar f$", "the total utility of the points present", lambda n, f: sum(utilities(n, f))),
+    total=(r"$\bar f$", "the total utility of the points present, each once", lambda n, f: sum(utilities(n, f))),
     by_utility=(
         r"$f_i / \bar f$",
         "the probability with which Theorem 2.1 is to select $i$",

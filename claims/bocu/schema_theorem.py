@@ -124,8 +124,8 @@ def theorem_2_2_small_spaces(alpha, n, f, H, p_c, p_m):
     source=THEOREM,
     flaw=Flaw(
         "reading",
-        "Theorem 2.1's selection ignores copies, so a common point falls short of its share. The proof of Theorem "
-        "2.2 counts copies, and then the bound holds.",
+        "Theorem 2.1's selection ignores copies, so a point with many copies falls short of its share. The proof of "
+        "Theorem 2.2 counts copies, and then the bound holds.",
     ),
     notation=SCHEMA_BOUND | BY_TYPE,
 )
@@ -134,7 +134,9 @@ def theorem_2_2_small_spaces(alpha, n, f, H, p_c, p_m):
 @low_mutation_rate
 def theorem_2_2_own_selection(alpha, n, f, H, p_c, p_m):
     r"""$E \ge S (1 - a - b)$ when parents are selected as in Theorem 2.1, in proportion to $f(i)$ among the
-    points present. Mutation is the paper's."""
+    points present, however many copies each has. $E$ is the expected number of individuals in $H$ in the next
+    generation, $S = R(H) f(H) / f(\Omega)$, $a = p_c\, \delta(H) / (L - 1)$ and $b = o\, p_m$. Mutation is the
+    paper's."""
     assume_breeding(n, f)
     S, a, b = terms(alpha, n, f, H, p_c, p_m)
     expected = expectation(alpha, n, f, H, p_c, p_m, "spm", by_type)
@@ -202,7 +204,7 @@ def next_generations(alpha, L, M, n, f, H, p_c, p_m):
 def generations_text(alpha, L, M, n, f, H, p_c, p_m):
     rows = next_generations(alpha, L, M, n, f, H, p_c, p_m)
     return "; ".join(
-        f"{individuals(alpha, L, between)} with probability {chance}, and then {later}"
+        f"{individuals(alpha, L, between)} with probability {chance}, after which {later} are expected in H"
         for between, chance, later in rows
         if chance > 0
     )
@@ -237,7 +239,8 @@ def generations_text(alpha, L, M, n, f, H, p_c, p_m):
 @low_mutation_rate
 def long_term(alpha, L, M, n, f, H, p_c, p_m):
     r"""The bound iterates: if $a + b \le 1$, the expected representation after two generations is at least
-    $R(H) \left( \frac{f(H)}{f(\Omega)} (1 - a - b) \right)^2$. Mutation is the paper's."""
+    $R(H) \left( \frac{f(H)}{f(\Omega)} (1 - a - b) \right)^2$. Selection is in proportion to $n_i f(i)$, and
+    mutation is the paper's."""
     assume_breeding(n, f)
     S, a, b = terms(alpha, n, f, H, p_c, p_m)
     assume(a + b <= 1, "the factor is not negative")

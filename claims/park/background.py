@@ -18,7 +18,7 @@ paper = Paper(
         "The fitness is positive unless a claim says otherwise, and norms are sup norms on the marginals. "
         "Where the paper leaves a constant unnamed, the claim takes it from the proof. The exceptions are ours: "
         "the rate in Theorem 1, the time in Lemma 2, and Lemma 4's rates and thresholds past the letter $a_2$, for "
-        "which the paper gives no rate."
+        "which the paper gives no rate. Its rate for $a_2$ varies with time, and we take a constant from it."
     ),
     unchecked={
         "The introduction's six points on mutation, reproduction and crossover": (

@@ -101,7 +101,8 @@ def lemma_1(f, p, t, i):
 @forall(shift=Reals(ge=0))
 def lemma_1_any_sign(f, p, shift):
     r"""Lemma 1 for a monotonic fitness of any sign, wherever $D_i \ne 0$: $h(p)_{iv} < p_{iv}$ and
-    $h(p)_{iu} > p_{iu}$. The fitness is written as a positive one less a shift."""
+    $h(p)_{iu} > p_{iu}$. Here $h(p)_{ik} = p_{ik} E_{ik} / D_i$ is equation 1, $D_i$ is the mean fitness, and
+    $E_{ik}$ is the mean given the letter $k$. The fitness is written as a positive one less a shift."""
     x = Coordinate(f - shift, p)
     note(fitness=f - shift, D=x.D)
     assume(x.D != 0, "the mean is not zero")

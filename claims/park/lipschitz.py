@@ -113,7 +113,8 @@ def prop_1_as_printed(n, m, f, p, q):
 @pairs
 def prop_1_uniform(n, m, f, p, q):
     r"""$\|h(p) - h(q)\| \le K \delta$, where $K$ depends on $n$ and $m$ alone: it is $K_2$ without its factor $R^2$.
-    Equality is allowed, so that a counterexample must exceed the bound."""
+    Equality is allowed, so that a counterexample must exceed the bound. The norm is the greatest difference of two
+    entries. The witness refutes only this $K$, which is our choice. For any other, see `park.prop_1_unbounded`."""
     delta = separation(m, p, q)
     return norm(h(f, p) - h(f, q)) <= K_2(n, m, 1) * delta
 

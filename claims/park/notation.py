@@ -37,19 +37,36 @@ TERMS = {
     ),
     "$f_{ik}(z)$": "The fitness of the point with the letter $k$ in coordinate $i$, and the letters $z$ in the others.",
     "$E_k$, $D$": r"$E_k$ is the mean of $f_{ik}(z)$ under $p$, and $D = \sum_k p_k E_k$ is the mean fitness.",
+    "$D_i$, $E_{ik}$": "The same, with the coordinate named. $D_i$ has the same value in every coordinate.",
     "$h$, equation 1": r"One generation with an infinite sample: $h(p)_{ik} = p_{ik} E_k / D$.",
+    "Orbit": r"The states $p(0), p(1), \dots$, where $p(t + 1) = h(p(t))$.",
+    "Fully supported": "Every $p_{ik}$ is positive.",
+    r"$\|p - q\|$": "The greatest of the differences $|p_{ik} - q_{ik}|$.",
+    "Numbering": (
+        "Letters and coordinates count from 1. They count from 0 in the code, and so where a claim ranges over a "
+        "coordinate $i$ or a letter $a$: there $a = 1$ is the letter $a_2$."
+    ),
     "m-GA": "The paper's merged genetic algorithm, which estimates $h(p)$ from a sample of $N$ points.",
     "Monotonic": (
         "In each coordinate the letters can be so ordered that a later one is strictly fitter, whatever $z$ is. "
         "Unless a claim says otherwise, they are numbered in that order."
     ),
     "$v$, $a_j$, $b$, $u$": (
-        "The least letter, the $j$-th from below, the second best and the best. The middle letters are all but $v$ "
-        "and $u$."
+        "The least letter, which is the least fit, the $j$-th from below, the second best and the best. The middle "
+        "letters are all but $v$ and $u$."
     ),
     "$p^*$": "The state that gives $u$ probability 1 in every coordinate.",
     "$g(k, a)$, $G(k, a)$": "The least and the greatest gap $f_{ik}(z) - f_{ia}(z)$ over $z$.",
+    r"$z_{\min}$, $z_{\max}$": "In Lemma 2, the $z$ at which a gap is least, and the $z$ at which it is greatest.",
     "$c_v$, $F$": r"Lemma 3's rate $c_v = p_u\, g(u, v) / F$ at $p(0)$, where $F = \sum_k \max_z f_{ik}(z)$.",
+    "$c_j$, $U$, $c$": (
+        r"Lemma 4's rate for $a_j$ is $c_j = p_u\, g(u, a_j) / (2U)$ at $p(0)$, where $U = \sum_x f(x)$. The least of "
+        "$c_v$ and these is $c$."
+    ),
+    "$A_j$, $K_j$, $K$": (
+        r"Lemma 4's threshold for $a_j$ is $K_j = \ln(2 / A_j) / \min(c_v, c_2, \dots, c_{j-1})$, where "
+        r"$A_j = p_u\, g(u, a_j) / G(a_j, v)$ at $p(0)$. The greatest is $K$."
+    ),
     "$L_j(t)$": r"$p_u(0)\, g(u, a_j) - G(a_j, v) \sum_{k < a_j} p_k(t)$. Once it is positive, $a_j$ loses mass.",
     "The transient": "The generations up to $(m - 2) K$, of which Lemma 4 and Theorem 2 say nothing.",
     "$R$, $K_1$, $K_2$": (

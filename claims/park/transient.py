@@ -35,8 +35,9 @@ WINDOW = 8  # steps checked once the transient has passed
 
 OUR_CONSTANTS = (
     POSITIVE
-    + r" The paper gives no rate past $a_2$, so for $j \ge 3$ both $c_j$ and the 2 in $K_j$ are ours. $K$ depends on "
-    r"$p(0)$, as in the paper's proof."
+    + r" The rate $c_v$ and the threshold $K_2$ are the paper's. Our $c_2$ is its $L_2(t) / (2D)$, with $L_2$ at its "
+    r"limit and $U$ for $D$. It gives no rate past the letter $a_2$, so for $j \ge 3$ both $c_j$ and the 2 in $K_j$ "
+    r"are ours. $K$ depends on $p(0)$, as in the paper's proof."
 )
 
 
@@ -142,7 +143,7 @@ def lemma_4_long_orbits(m, T, f, p):
     flaw=Flaw(
         "reading",
         "$K$ is said to depend on $i$ alone, but a lopsided start needs longer, as the proof itself says. The "
-        "value 10 is ours.",
+        "value 10 is ours, and the witness refutes only that value.",
     ),
     notation=CONTRACTION,
 )
@@ -196,9 +197,11 @@ def lemma_4_printed_threshold(m, T, others, p, A_3):
 @every_time
 def theorem_2(m, f, p, t):
     r"""$\|p^* - p(t + 1)\| < (1 - c) \|p^* - p(t)\|$ for $t > (m - 2) K$, with $0 < c < 1$. These are the least
-    $c$ and the greatest $K$ that Lemma 4 gives over the coordinates, and $K$ may be negative. The state $p^*$ has
-    all its mass on the best letters. This is about the orbit of $h$, and not about a finite sample. Our proof does
-    not go through Lemma 4: it shows that the distance contracts from the first step, at a rate no worse."""
+    $c$ and the greatest $K$ that Lemma 4 gives over the coordinates; with two letters, $c$ is the least $c_v$ and
+    $K = 0$. The paper says $K > 0$, but the formula may be negative, and then every $t$ is covered. The state $p^*$
+    has all its mass on the best letters. This is about the orbit of $h$, and not about a finite sample. The paper's
+    proof uses Lemma 4. Ours takes only its constants, and shows that the distance contracts from the first step, at
+    a rate no worse."""
     for x in coordinates(f, p[0]):
         use(positive_rates, f=x.f, p=x.p, Pi=x.Pi)
         for a in range(1, m - 1):

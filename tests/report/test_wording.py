@@ -270,7 +270,7 @@ def test_a_paper_in_one_line_does_not_hide_that_a_proof_is_of_some_sizes(results
     review = Review(results)
     assert lead.headline(review, review.chapters[0]) == (
         "2 results: 1 proved and 1 failing. One is proved only at some sizes. One fails by a misprint."
-        " One that fails has a repair that is only tested. One written proof has a gap."
+        " One failure has a repair that is only tested. One written proof has a gap."
     )
 
 
@@ -292,6 +292,13 @@ def test_a_paper_in_one_line_says_at_once_that_every_result_is_amended(results, 
 def test_the_count_does_not_lay_our_readings_at_the_authors_door(results, claim):
     claim("schema").flaw = Flaw("reading", "One reading.")
     assert "Of the failures, 1 is a reading of ambiguous text" in lead.census(Review(results).chapters[0])
+
+
+def test_a_gap_does_not_name_its_proof_twice(results, claim):
+    claim("summation").label = "Proof of Proposition 1: the sum"
+    assert opening(results)[-1] == "The written proof of Proposition 1 has a gap, at the sum."
+    claim("summation").label = "Proof of Proposition 10: the sum"
+    assert opening(results)[-1].endswith("at Proof of Proposition 10: the sum.")
 
 
 def test_a_gap_leaves_the_statement_standing(results, claim):

@@ -16,13 +16,16 @@ MEANINGS = {
 }
 NOTES = [
     "A claim is a statement written out as a program. A verdict is about that program, on the domain declared for it.",
+    "The declared domain is the range that a claim gives to each of its variables.",
     "An instance is one choice of all the variables that meets the hypotheses. A witness is one where the claim fails.",
     "A certificate is a proof that a small checker has verified. The solver is Z3, whose answer is taken on trust.",
     "A written proof is judged apart from its statement, by the steps that were encoded. A gap refutes nothing, and"
     " that the steps add up to a proof is machine-checked only where a claim is said to follow from them.",
+    "A harmless slip is a misprint whose repair holds, or a strict inequality that fails only by equality while the"
+    " conclusion drawn from it survives.",
     "The kind of each flaw and its explanation were written with the claim. The check supplies the witness.",
 ]
-SECOND_OPINION = "A side is not rational. Interval arithmetic decided the comparison, and mpmath agrees."
+SECOND_OPINION = "Some value here is not rational. Interval arithmetic decided its comparisons, and mpmath agrees."
 PART_WITNESS_NOTE = "Parts that had already failed are left out here, or shown in their non-strict form."
 PLOT_NOTE = "A plot shows the cases drawn, and no others. No verdict rests on it."
 

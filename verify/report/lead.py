@@ -77,7 +77,8 @@ def _gaps(review: Review, mains: list[ClaimResult]) -> list[Sentence]:
     said: list[Sentence] = []
     for claim, proof in gaps:
         steps = review.failing(proof.faults) or review.failing(proof.affected)
-        said.append(["The written proof of ", *mentions([claim.id]), " has a gap, at ", *mentions(steps, 3), "."])
+        places = mentions(steps, 3, proof_of=claim.label)
+        said.append(["The written proof of ", *mentions([claim.id]), " has a gap, at ", *places, "."])
     return said
 
 
@@ -123,8 +124,8 @@ def headline(review: Review, chapter: Chapter) -> str:
         (bounded, "is proved only at some sizes", "are proved only at some sizes"),
         (0 if all_amended else amended, "is in amended form", "are in amended form"),
         *((len(claims), f"fails {kind.cause}", f"fail {kind.cause}") for kind, claims in failures),
-        (proved, "that fails has a proved repair", "that fail have a proved repair"),
-        (tested, "that fails has a repair that is only tested", "that fail have a repair that is only tested"),
+        (proved, "failure has a proved repair", "of the failures have a proved repair"),
+        (tested, "failure has a repair that is only tested", "of the failures have a repair that is only tested"),
         (gaps, "written proof has a gap", "written proofs have a gap"),
     ]
     said = [f"{_number(n).capitalize()} {several if n > 1 else one}." for n, one, several in remarks if n]

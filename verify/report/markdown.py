@@ -39,7 +39,7 @@ def _name(review: Review, claim_id: str) -> str:
 def _said(review: Review, *said: Sentence) -> str:
     def piece(item: str | Mention) -> str:
         if isinstance(item, Mention):
-            return _name(review, item.id)
+            return item.shortened(_name(review, item.id))
         return " " * item.startswith(" ") + prose(item) + " " * item.endswith(" ")
 
     return " ".join("".join(map(piece, sentence)) for sentence in said if sentence)

@@ -56,22 +56,22 @@ def notation(text: str) -> Markup:
     return numbers(re.sub(r"(?<=[0-9])\.\.(?=-?[0-9])", "…", text))
 
 
-def claim_link(claim_id: str, review: Review, linked: bool = True) -> Markup:
-    """A claim by its name."""
+def claim_link(claim_id: str, review: Review, linked: bool = True, name: str = "") -> Markup:
+    """A claim by its label, unless it is given another name."""
     if claim_id not in review.by_id:
         return escape(values.visible(claim_id))
-    name = prose(review.name(claim_id))
+    text = prose(name or review.name(claim_id))
     return (
-        Markup('<a href="#{}">{}</a>').format(anchor(claim_id), name)
+        Markup('<a href="#{}">{}</a>').format(anchor(claim_id), text)
         if linked
-        else Markup("<cite>{}</cite>").format(name)
+        else Markup("<cite>{}</cite>").format(text)
     )
 
 
 def sentence(pieces: Sentence, linked: bool = True, *, review: Review) -> Markup:
     def piece(item: str | Mention) -> Markup:
         if isinstance(item, Mention):
-            return claim_link(item.id, review, linked)
+            return claim_link(item.id, review, linked, item.shortened(review.name(item.id)))
         return prose(item) if set(item) & set("$`") else notation(item)
 
     return Markup().join(map(piece, pieces))

@@ -14,6 +14,11 @@ MAX_NAMED = 12  # each claim of a long proof would otherwise name all those befo
 @dataclass(frozen=True)
 class Mention:
     id: str
+    proof_of: str = ""  # the label of the result whose proof the sentence is about
+
+    def shortened(self, name: str) -> str:
+        """In a sentence on the proof of Lemma 1, "Proof of Lemma 1: the sum" is just "the sum"."""
+        return name.replace(f"Proof of {self.proof_of}: ", "", 1)
 
 
 Sentence = list[str | Mention]  # a string is prose, and may hold formulas
@@ -21,11 +26,11 @@ Sentence = list[str | Mention]  # a string is prose, and may hold formulas
 
 def written(sentence: Sentence, name: Callable[[str], str] = str) -> str:
     """As plain text. By default a claim is called by its id."""
-    return "".join(name(piece.id) if isinstance(piece, Mention) else piece for piece in sentence)
+    return "".join(piece.shortened(name(piece.id)) if isinstance(piece, Mention) else piece for piece in sentence)
 
 
-def mentions(ids: Iterable[str], limit: int = MAX_NAMED) -> Sentence:
-    items: Sentence = [Mention(claim_id) for claim_id in ids]
+def mentions(ids: Iterable[str], limit: int = MAX_NAMED, proof_of: str = "") -> Sentence:
+    items: Sentence = [Mention(claim_id, proof_of) for claim_id in ids]
     if len(items) > limit + 1:
         items[limit:] = [f"{len(items) - limit:,} more"]
     sentence: Sentence = []
@@ -75,7 +80,7 @@ def proof(review: Review, claim: ClaimResult) -> list[Sentence]:
         said.append([f"{subject} has only harmless slips in the steps checked, at ", *mentions(slips), "."])
     else:
         if broken:
-            said.append([f"{subject} has a gap at ", *mentions(broken), "."])
+            said.append([f"{subject} has a gap at ", *mentions(broken, proof_of=claim.label), "."])
         if unanswered or not broken:
             said.append([f"{subject} is not confirmed", " at " * bool(unanswered), *mentions(unanswered), "."])
         if further:
@@ -83,7 +88,7 @@ def proof(review: Review, claim: ClaimResult) -> list[Sentence]:
         if harmless:
             said.append(["Harmless slips: ", *mentions(harmless), "."])
     if claim.verdict == "proved" and state != "holds":
-        said.insert(1, ["The statement is proved without relying on that."])
+        said.insert(1, ["The statement is proved without relying on any step in doubt."])
     elif claim.verdict == "tested" and state == "gap":
         said.insert(1, ["That does not refute the statement."])
     if argued := [step for step in claim.proof.argued if step != claim.id]:
