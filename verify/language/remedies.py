@@ -12,6 +12,10 @@ NO_PROPERTY = (
     "sympy's numbers become plain ones in a claim, and this one has no .{}. Write x.numerator, x.denominator, "
     "x == floor(x), x % 2 == 0, sympy.isprime(x) or isinstance(x, sympy.Rational)."
 )
+TOO_DEEP = (
+    "The recursion goes deeper than Python allows. Check that it reaches its base case. If it does, write it as a "
+    "loop, or put functools.cache on it and call it for the smaller arguments first."
+)
 NUMPY_TRUTH = ("The truth value of an array", "The truth value of an empty array")
 
 
@@ -21,6 +25,8 @@ def with_remedy(error: BaseException) -> BaseException:
         return ClaimError(NO_CONDITION).with_traceback(error.__traceback__)
     if type(error) is AttributeError and isinstance(error.obj, int | Real) and _is_sympys(error.name or ""):
         return ClaimError(NO_PROPERTY.format(error.name)).with_traceback(error.__traceback__)
+    if type(error) is RecursionError:
+        return RecursionError(TOO_DEEP).with_traceback(error.__traceback__)
     return error
 
 

@@ -9,9 +9,10 @@ from typing import Any
 import numpy as np
 
 from verify.numbers.floats import is_infinite
-from verify.numbers.values import HALF, Ball, Q, apply, is_symbolic, is_truth, number, rational, require
+from verify.numbers.values import HALF, Ball, Q, apply, is_symbolic, is_truth, number, pi, rational, require
 
 ARRAYS = (np.ndarray, list, tuple, range)
+HALF_PI = pi / 2
 MAX_ROOT = 64  # a logarithm is recognised as a fraction up to this denominator
 
 
@@ -72,6 +73,11 @@ def xlogy(x: Any, y: Any) -> Any:
     return _each("xlogy", x, y)
 
 
+def _levelling_off(operation: str, limit: Any, x: Any) -> Any:
+    """An odd function that tends to `limit`, and so has a value at either infinity."""
+    return elementwise(lambda v: (limit if v > 0 else -limit) if is_infinite(v) else apply(operation, number(v)), x)
+
+
 def exp(x: Any) -> Any:
     return elementwise(lambda v: (v if v > 0 else 0) if is_infinite(v) else apply("exp", number(v)), x)
 
@@ -89,7 +95,7 @@ def tan(x: Any) -> Any:
 
 
 def atan(x: Any) -> Any:
-    return _each("atan", x)
+    return _levelling_off("atan", HALF_PI, x)
 
 
 def asin(x: Any) -> Any:
@@ -117,7 +123,7 @@ def cosh(x: Any) -> Any:
 
 
 def tanh(x: Any) -> Any:
-    return _each("tanh", x)
+    return _levelling_off("tanh", 1, x)
 
 
 def floor(x: Any) -> Any:

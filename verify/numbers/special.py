@@ -6,6 +6,7 @@ from typing import Any
 from flint import arb, fmpq
 
 from verify.numbers.counting import factorial
+from verify.numbers.floats import is_infinite
 from verify.numbers.functions import sqrt
 from verify.numbers.recipes import BALL
 from verify.numbers.state import misuse
@@ -52,11 +53,15 @@ def gamma(x: Any) -> Any:
 
 
 def erf(x: Any) -> Any:
+    if is_infinite(x):
+        return Q(1 if x > 0 else -1)
     x = _argument(x)
     return Q(0) if type(x) is Q and x == 0 else Special("erf", (x,))
 
 
 def erfc(x: Any) -> Any:
+    if is_infinite(x):
+        return 1 - erf(x)
     x = _argument(x)
     return Q(1) if type(x) is Q and x == 0 else Special("erfc", (x,))
 

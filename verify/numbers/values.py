@@ -32,6 +32,7 @@ from verify.numbers.state import Tie, Undefined, Untraceable, interrupt, misuse,
 from verify.terms.operations import OPERATIONS
 
 TRUTH_TYPES = (bool, np.bool_)
+NOT_FINITE = "This operation takes only finite numbers. Treat the infinite case apart, with `if abs(x) == math.inf`."
 NOT_WHOLE = "An integer is needed here, and this number is not whole. Use floor, ceil or //."
 
 
@@ -373,6 +374,8 @@ def exact(x: Any) -> Any:
         return int(x)
     if isinstance(x, numbers.Rational | fmpq):
         return Q(int(x.numerator), int(x.denominator))
+    if is_infinite(x):
+        misuse(NOT_FINITE)
     if is_rounded(x):
         misuse(f"The float {x} met an exact value or a comparison. {float_remedy(x)}")
     return NotImplemented

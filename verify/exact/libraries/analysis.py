@@ -199,7 +199,7 @@ class NormalDist:
         return exp(-(self.zscore(x) ** 2) / 2) / (self.stdev * sqrt(2 * pi))
 
     def cdf(self, x: Any) -> Any:
-        return special.erfc(-self.zscore(x) / sqrt(2)) / 2
+        return special.erfc(div(-self.zscore(x), sqrt(2))) / 2
 
 
 def normal(mu: Any = 0, sigma: Any = 1) -> NormalDist:

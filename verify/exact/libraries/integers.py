@@ -3,6 +3,10 @@
 import math
 import operator
 import sys
+from collections.abc import Iterable
+from fractions import Fraction
+from functools import partial
+from types import GeneratorType
 from typing import Any
 
 import flint
@@ -15,7 +19,7 @@ from verify.numbers import special
 from verify.numbers.foreign import FLINT_TYPES
 from verify.numbers.functions import maximum, minimum
 from verify.numbers.state import misuse, state
-from verify.numbers.values import Ball, Q, is_symbolic, require
+from verify.numbers.values import Ball, Q, is_symbolic, number, require
 
 # On rational arguments these give integers, rationals, or collections of them.
 SYMPY_MODULES = (
@@ -25,9 +29,7 @@ SYMPY_MODULES = (
     "sympy.utilities.iterables",
     "sympy.discrete.recurrences",
 )
-SYMPY_NAMES = frozenset(
-    ("gcd", "lcm", "gcdex", "Integer", "Rational", "Symbol", "symbols", "ilcm", "igcd", "integer_nthroot")
-)
+SYMPY_NAMES = frozenset(("gcdex", "Integer", "Rational", "Symbol", "symbols", "ilcm", "igcd", "integer_nthroot"))
 # These take real bounds, and only the integers within them matter.
 ROUNDED_BOUNDS = {"primerange": math.ceil, "prevprime": math.ceil, "primepi": math.floor, "nextprime": math.floor}
 SAME_AS_OURS = {
@@ -36,8 +38,21 @@ SAME_AS_OURS = {
     "ceiling": analysis.REAL["ceil"],
     "mod_inverse": lambda a, m: builtin.FORMS[pow](a, -1, m),
 }
+
+
+def _common(on_integers: Any, first: Any, *rest: Any) -> Any:
+    """The gcd or lcm of rationals. sympy's takes a third number for a variable, and leaves a lone one its sign."""
+    given = first if isinstance(first, Iterable) and not rest else (first, *rest)
+    values = [_native(Fraction, number(x)) for x in given]
+    scale = math.lcm(*(x.denominator for x in values))
+    scaled = on_integers(*(int(x * scale) for x in values))
+    return _native(Q, Q(scaled, scale))
+
+
 # A trusted function gets sympy's own, to build its expressions with.
 REAL = {
+    "gcd": partial(_common, math.gcd),
+    "lcm": partial(_common, math.lcm),
     **{name: analysis.REAL[name] for name in ("sqrt", "exp", "log", "sin", "cos", "tan", "atan")},
     **{name: getattr(special, name) for name in special.NAMES},
     "Abs": analysis.REAL["fabs"],
@@ -67,6 +82,13 @@ def _exactly(function: Any, rational: Any, name: str = "") -> Any:
     return lambda *arguments, **options: exact(*_native(rational, arguments), **options)
 
 
+def _snapshot(x: Any) -> Any:
+    """Some of sympy's generators yield one list again and again, and change it in between."""
+    if type(x) in (list, tuple):
+        return type(x)(map(_snapshot, x))
+    return x.copy() if type(x) in (dict, set) else x
+
+
 def _sympy_form(function: Any) -> Any:
     """Where a function has no value, sympy answers zoo or nan."""
     sympy, name = sys.modules["sympy"], name_of(function)
@@ -75,7 +97,7 @@ def _sympy_form(function: Any) -> Any:
         value = function(*arguments, **options)
         if state.guarded:
             require(value is not sympy.zoo and value is not sympy.nan, f"{name} where it has no value")
-        return value
+        return (_snapshot(item) for item in value) if type(value) is GeneratorType else value
 
     return _exactly(defined, sympy.Rational, name)
 
