@@ -8,7 +8,7 @@ report: $(READY)
 	$(BIN)/verify report --papers --json reports/results.json --out reports
 
 test: lint
-	$(BIN)/pytest -q -n auto --dist loadfile
+	$(BIN)/pytest -q -n auto --dist worksteal
 
 lint: $(READY)
 	$(BIN)/ruff check

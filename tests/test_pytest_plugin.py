@@ -99,7 +99,7 @@ def test_a_project_without_claims_is_left_alone(tmp_path):
 
     def test_nothing_is_loaded():
         loaded = {name for name in sys.modules if name.partition(".")[0] in ("verify", "flint", "numba", "msgspec")}
-        assert loaded == {"verify", "verify.errors", "verify.pytest_plugin"}
+        assert loaded == {"verify", "verify.errors", "verify.names", "verify.pytest_plugin"}
     """
     write(tmp_path / "test_light.py", test, "")
     ran = run_pytest(tmp_path)
