@@ -64,7 +64,7 @@ class Lemmas:
         if new := [reference for reference in cites + calls if reference not in self.found]:
             self.found.update(zip(new, (yield from result_of(look_up, exam.target, new))))
         self.cites, self.calls = ([self.found[reference][1].id for reference in group] for group in (cites, calls))
-        if exam.decided:  # a witness needs no lemma
+        if exam.decided or "prove" not in exam.engines:  # only a proof needs a lemma
             return
         for lemma in (self.found[reference] for reference in cites):
             if lemma[1].id not in self.examined:
