@@ -10,6 +10,7 @@ from pathlib import Path
 
 import numpy as np
 from hypothesis import HealthCheck, Phase, find, settings, strategies
+from hypothesis.errors import NoSuchExample
 from scipy.optimize import differential_evolution
 
 import verify
@@ -34,7 +35,7 @@ def by_hypothesis(prepared):
 
 
 def by_z3(prepared):
-    return prepared.traced and smt.solve(prepared.traced.trace, 10**9).status == "model"
+    return prepared.traced and smt.solve(prepared.traced.goal, 10**9)[0] == "model"
 
 
 def by_evolution(prepared):
@@ -58,8 +59,10 @@ def attempt(peer, name, answers):
     answers.send(None)
     try:
         answers.send(f"{time.perf_counter() - started:.2f} s" if peer(prepared) else "declined")
-    except Exception:
+    except NoSuchExample:
         answers.send("missed")
+    except Exception as error:  # it must not pass for a miss
+        answers.send(f"raised {type(error).__name__}")
 
 
 def race(peer, name):
