@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from verify.language.edges import Edge, marked
 from verify.language.equality import PLAIN, require_unequal, require_value
 from verify.language.keys import require_absent, require_matching
 from verify.language.statements import compare
@@ -15,6 +16,7 @@ Method = Callable[..., Any]
 LISTED = (list, tuple, deque, ValuesView)
 HASHED = (set, frozenset, dict, KeysView)
 SEARCHED = frozenset((list, tuple, set, frozenset, dict))  # those that may hold the digits of a number as text
+TUPLES = frozenset((tuple, Edge))
 DIGITS = frozenset((*range(10), *"0123456789"))
 _flint_is_used = False  # until it is, no set can hold a residue, and looking up an integer needs no second thought
 
@@ -64,10 +66,10 @@ def _is_among_arrays(x: Any, container: Any) -> bool:
 def missed(key: Any, container: Any) -> None:
     """For a key that a set or a dict does not have."""
     for sample in container:
-        if (kind := type(key)) is type(sample):  # the common cases must stay cheap
-            if kind in PLAIN:
+        if (kind := type(key)) is type(sample) or (kind in TUPLES and type(sample) in TUPLES):
+            if kind in PLAIN:  # the common cases must stay cheap
                 return
-            if kind is tuple and not _flint_is_used:
+            if kind in TUPLES and not _flint_is_used:
                 for entry in key:
                     if type(entry) not in PLAIN:
                         break
@@ -122,9 +124,9 @@ def _adding(method: Any, key: Any) -> None:
 
 
 def _with_sets(method: Any, *others: Any) -> Any:
-    sets = [other if isinstance(other, set | frozenset) else distinct(set(other)) for other in others]
+    sets = [other if isinstance(other, set | frozenset) else distinct(set(marked(other))) for other in others]
     for other in sets:
-        require_matching(other, method.__self__)
+        require_matching(other, method.__self__, joining=method.__name__ in ("union", "update"))
     result = method(*sets)
     distinct(result if isinstance(result, set | frozenset) else method.__self__)
     return result

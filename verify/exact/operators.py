@@ -11,6 +11,7 @@ from flint import fmpz
 from verify.exact import stores
 from verify.exact.admission import Inexact, admit, truth_as_number
 from verify.language.ambiguity import ambiguous, is_ambiguous
+from verify.language.edges import require_found
 from verify.language.equality import SETS, by_own, has_own, refuse_symbolic
 from verify.language.keys import require_matching
 from verify.language.statements import Compound, truth
@@ -93,14 +94,15 @@ def _operator(native: Binary, on_integers: Binary | None = None, on_masks: Binar
         if type(a) in FLINT_STRUCTURES or type(b) in FLINT_STRUCTURES:
             return with_flint(native, a, b)
         refuse_symbolic(a, b)
+        require_found(a, b)
         return native(a, b)
 
     return run
 
 
-def _require_matching_sets(a: Any, b: Any) -> None:
+def _require_matching_sets(a: Any, b: Any, joining: bool = False) -> None:
     if isinstance(a, SETS) and isinstance(b, SETS):
-        require_matching(a, b)
+        require_matching(a, b, joining)
 
 
 def _for_template(template: Any, values: Any) -> Any:
@@ -180,7 +182,7 @@ def either(a: Any, b: Any) -> Any:
     result = a | b
     if type(result) in SCALARS:
         return result
-    _require_matching_sets(a, b)
+    _require_matching_sets(a, b, joining=True)
     if type(result) is np.ndarray and all(is_ambiguous(x) for x in (a, b) if isinstance(x, np.ndarray)):
         return ambiguous(result)
     return result
@@ -218,5 +220,5 @@ def in_place(operation: Binary, native: Binary, target: Any, operand: Any) -> An
         return target
     if type(target) in FLINT_TYPES or not hasattr(type(target), f"__{native.__name__}__"):
         return operation(target, operand)
-    _require_matching_sets(target, operand)
+    _require_matching_sets(target, operand, joining=native is operator.ior)
     return native(target, operand)

@@ -11,6 +11,7 @@ from typing import Any, NoReturn
 
 import numpy as np
 
+from verify.language.edges import require_found
 from verify.language.keys import TEXT_AND_NUMBER, never_equal, require_matching, spells
 from verify.numbers.foreign import FLINT_STRUCTURES, REFLECTED, own_operators
 from verify.numbers.recipes import RELATIONS
@@ -77,6 +78,11 @@ def compare_objects(relation: str, a: Any, b: Any) -> Any:
     if type(a) in FLINT_STRUCTURES or type(b) in FLINT_STRUCTURES:
         return with_flint(RELATIONS[relation], a, b)
     answer = RELATIONS[relation](a, b)
+    if type(a) is not type(b):  # one may be the edges of a graph
+        if relation not in (">", ">="):
+            require_found(a, b)
+        if relation not in ("<", "<="):
+            require_found(b, a)
     if relation in ("==", "!=") and answer is (relation == "!="):
         require_unequal(a, b)
     elif isinstance(a, SETS) and isinstance(b, SETS):

@@ -6,6 +6,7 @@ One member stands for the kind of all, so that the search for a look-alike is ma
 from collections.abc import Collection
 from typing import Any
 
+from verify.language.edges import Edge, require_same_order
 from verify.numbers.foreign import FLINT_STRUCTURES
 from verify.numbers.state import misuse, state
 
@@ -69,9 +70,14 @@ def require_absent(key: Any, keys: Collection[Any]) -> None:
                 misuse(_confusion(key, other) or reason)
 
 
-def require_matching(these: Collection[Any], those: Collection[Any]) -> None:
+def require_matching(these: Collection[Any], those: Collection[Any], joining: bool = False) -> None:
     """For two sets, or the keys of two dicts, that are compared or combined."""
-    if state.guarded and these and those and _confusion(_sample(these), _sample(those)):
+    if not (state.guarded and these and those):
+        return
+    one, other = _sample(these), _sample(those)
+    if type(one) is Edge or type(other) is Edge:
+        require_same_order(these, those, joining)
+    if _confusion(one, other):
         for key in these:
             if key not in those:
                 require_absent(key, those)

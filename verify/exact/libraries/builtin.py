@@ -20,6 +20,7 @@ from verify.exact.libraries import named
 from verify.exact.logic import fold
 from verify.exact.lookups import distinct
 from verify.language.ambiguity import listed
+from verify.language.edges import marked
 from verify.language.equality import by_own, has_own
 from verify.language.statements import is_truth, truth
 from verify.numbers.floats import is_infinite
@@ -149,7 +150,7 @@ FORMS: dict[Any, Any] = {
     type: type_of,
     list: lambda items=(), /: listed(list, items) if type(items) is ndarray else list(items),
     tuple: lambda items=(), /: listed(tuple, items) if type(items) is ndarray else tuple(items),
-    set: lambda items=(), /: distinct(set(items)),
-    frozenset: lambda items=(), /: distinct(frozenset(items)),
+    set: lambda items=(), /: distinct(set(marked(items))),
+    frozenset: lambda items=(), /: distinct(frozenset(marked(items))),
     Fraction: _fraction,
 }

@@ -12,7 +12,7 @@ import networkx as nx
 import numpy as np
 
 from verify.exact.calls import checked, home_of
-from verify.exact.libraries import by_identity, draws, graph_connectivity, named
+from verify.exact.libraries import by_identity, draws, graph_connectivity, graph_edges, named
 from verify.exact.libraries.builtin import total
 from verify.exact.libraries.graph_matrices import (
     SparseMatrix,
@@ -327,6 +327,8 @@ def _with_known_options(name: str, form: Any) -> Any:
 
 def form_of(function: Any) -> Any:
     form = _listed_form(function)
+    if form and id(function) in graph_edges.GIVING_EDGES:
+        form = graph_edges.in_listed_order(form)
     if form and home_of(function).startswith(graph_connectivity.PACKAGE):
         return graph_connectivity.on_simple_graphs(function.__name__, form)
     return form

@@ -1,0 +1,49 @@
+"""An undirected edge is one edge, in whichever order networkx writes its ends."""
+
+import pytest
+
+# G lists its edges as (0, 1), (1, 2), (2, 3), and H lists the same ones as (3, 2), (2, 1), (1, 0).
+SETUP = "import networkx as nx\nG, H = nx.path_graph(4), nx.path_graph([3, 2, 1, 0])\nE = set(G.edges)\n"
+
+
+@pytest.mark.parametrize(
+    "statement",
+    [
+        "nx.max_weight_matching(G) == nx.min_weight_matching(G) == nx.min_edge_cover(G) == {(0, 1), (2, 3)}",
+        "nx.max_weight_matching(H) == nx.maximal_matching(H) == {(3, 2), (1, 0)}",
+        "G.edges - nx.max_weight_matching(G) == E - nx.max_weight_matching(G) == {(1, 2)}",
+        "nx.minimum_edge_cut(G, 2, 1) == {(1, 2)}",
+        "nx.minimum_edge_cut(G.to_directed(), 2, 1) == {(2, 1)}",
+        "len(nx.min_edge_cover(G, nx.bipartite.hopcroft_karp_matching)) == 4",
+        "{frozenset(e) for e in G.edges} == {frozenset(e) for e in H.edges}",
+        "{(u, v) for u, v in G.edges} != {(u, v) for u, v in H.edges}",
+        "G.edges == H.edges and set(H.edges) <= G.edges and G.edges >= set(H.edges)",
+        "(1, 0) in E or (0, 1) in E",
+        "E < E | {(v, u) for u, v in E} == E.union((v, u) for u, v in E) == set(G.to_directed().edges)",
+        "set(nx.DiGraph([(0, 1)]).edges) != set(nx.DiGraph([(1, 0)]).edges)",
+        "E.isdisjoint(nx.complement(G).edges)",
+        "all(nx.to_numpy_array(G)[e] == 1 for e in E)",
+    ],
+)
+def test_known_values(run_body, statement):
+    assert run_body(f"{SETUP}return {statement}").outcome == "holds"
+
+
+@pytest.mark.parametrize(
+    "statement",
+    [
+        "E == set(H.edges)",
+        "E == H.edges",
+        "G.edges <= frozenset(H.edges)",
+        "set(nx.bfs_edges(G, 3)) <= E",
+        "nx.max_weight_matching(G) == {(1, 0), (2, 3)}",
+        "len(E - {(1, 0)}) == 2",
+        "len(G.edges - {(1, 0)}) == 2",
+        "len(E & {(1, 0)}) == 1",
+        "len(E | set(H.edges)) == 3",
+        "{(1, 0)}.issubset(G.edges)",
+    ],
+)
+def test_sets_that_differ_on_the_order_of_an_edge_are_refused(run_body, statement):
+    run = run_body(f"{SETUP}return {statement}")
+    assert run.outcome == "error" and "undirected edge" in str(run.ending)
