@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from verify.language.edges import Edge, marked
+from verify.language.edges import Edge, marked, require_once
 from verify.language.equality import PLAIN, require_unequal, require_value
 from verify.language.keys import require_absent, require_matching
 from verify.language.statements import compare
@@ -96,6 +96,8 @@ def distinct(members: Any) -> Any:
     """A set or a dict that has just been filled. Objects with no `==` of their own would all count as different."""
     if len(members) > 1 and type(sample := next(iter(members))) not in PLAIN:
         require_value(sample)
+        if type(sample) is Edge:
+            require_once(members)
     return members
 
 
@@ -120,6 +122,8 @@ def _getting(method: Any, key: Any, default: Any = None) -> Any:
 def _adding(method: Any, key: Any) -> None:
     if (type(key) is not int or _flint_is_used) and key not in method.__self__:
         missed(key, method.__self__)
+        if type(key) is Edge and key[::-1] in method.__self__:
+            require_once((key, *method.__self__))
     method(key)
 
 

@@ -1,6 +1,6 @@
 """Undirected edges. networkx writes one as a pair, in either order, and a set tells `(0, 1)` from `(1, 0)`.
 
-So the members of a set of edges are marked, and two sets must agree on the order of each edge that they share.
+So the edges that it gives are marked. A set may hold each in one order, and two sets must agree on that order.
 Looking up one pair is left alone, since `(u, v) in M or (v, u) in M` is the usual way to be careful.
 """
 
@@ -12,6 +12,10 @@ from verify.numbers.state import misuse, state
 TURNED = (
     "One set has the undirected edge {} and the other has {}, which Python takes for another. Write "
     "{{frozenset(e) for e in ...}} on both sides; or, if the order matters, {{(u, v) for u, v in ...}}."
+)
+TWICE = (
+    "The undirected edge {} is also here as {}, so Python would count it twice. Collect frozenset(e) in place of "
+    "each edge e; or, if the order matters, (u, v) for u, v in ..."
 )
 
 
@@ -39,6 +43,14 @@ def require_same_order(these: Collection[Any], those: Collection[Any], joining: 
     for pair in these:
         if pair not in those and isinstance(pair, tuple) and (turned := pair[::-1]) in those and turned not in these:
             misuse(TURNED.format(pair, turned))
+
+
+def require_once(members: Iterable[Any]) -> None:
+    """For a set, or the keys of a dict. A pair that the claim has turned round itself has no mark, and is meant."""
+    edges = {member for member in members if type(member) is Edge}
+    for edge in edges if state.guarded else ():
+        if (turned := edge[::-1]) != edge and turned in edges:
+            misuse(TWICE.format(edge, turned))
 
 
 def require_found(view: Any, pairs: Any) -> None:
