@@ -38,15 +38,15 @@ def released_papers():
         archive = Path(folder, "released.tar")
         subprocess.run(["git", "archive", "--output", archive, RELEASE], cwd=Path(__file__).parents[1], check=True)
         shutil.unpack_archive(archive, folder)
-        seconds(folder, "examples", "--effort", "quick")  # compiles what it needs
+        seconds(folder, "--papers", "-k", "prop_1_uniform")  # compiles what it needs
         return seconds(folder, "--papers")
 
 
 def papers():
+    released, earlier = released_papers()
     with tempfile.TemporaryDirectory() as folder:
         (cold, fresh), (warm, cached) = seconds(folder, "--papers"), seconds(folder, "--papers")
     assert cached == fresh
-    released, earlier = released_papers()
     now, then = (len(json.loads(results)["claims"]) for results in (fresh, earlier))
     print(f"| Both papers in the released version, {then} claims | {released:.1f} s | |")
     print(f"| Both papers, cold, {now} claims | {cold:.1f} s | {cold / released:.2f} times as long; the target is 1 |")
