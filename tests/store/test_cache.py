@@ -256,3 +256,10 @@ def test_watching_checks_what_an_edit_changed(project):
         watcher.kill()
     counts = [line.split()[1] for line in log.read_text().splitlines() if line.startswith("Checked ")]
     assert counts == ["6", "1", "2", "1"] and "does not load" in log.read_text()
+
+
+def test_a_claim_that_stops_the_provers_and_has_a_notation_is_kept(project):
+    text = '@claim(notation=Notation(x="$y$"))\n@forall(x=Reals(gt=0), y=Reals(gt=0))\ndef hard(x, y):\n'
+    write(project / "claims" / "hard.py", text + "    return x**y + y**x > 1\n")
+    (result,) = run(select="hard").results.claims
+    assert result.stopped and run(select="hard").reused == [result.id]

@@ -161,6 +161,7 @@ class ClaimRecord:
         result.every_size = result.verdict == "proved" and bool(result.open_sizes)
         if result.verdict in ("tested", "undecided"):
             result.obligation = main.whole.obligation or main.obligation
+            result.stopped = {}  # its own, since the declared claim is a part of the key in the cache
             for case in (case for case in cases if not case.findings.proved_by):
                 result.stopped |= {name: why for name, why in case.stopped.items() if name not in result.stopped}
         result.cites, result.calls = self.lemmas.cites, self.lemmas.calls
