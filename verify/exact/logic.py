@@ -101,7 +101,7 @@ def fold(conjunction: bool, items: Iterable[Any]) -> Any:
     items = items.ravel() if type(items) is np.ndarray and items.ndim > 1 else items
     rest, branches = iter(items), state.branches
     for item in rest:
-        if item is conjunction:
+        if item is conjunction or (type(item) is int and (item != 0) is conjunction):  # as in all(n % d for ...)
             branches.settled = True
             continue
         value = truth(tested(item))
