@@ -90,3 +90,16 @@ def test_a_witness_with_special_functions_is_confirmed(check_claims):
             return math.gamma(x) + math.erf(x) + math.erfc(x) > 2 + sympy.EulerGamma / sympy.zeta(x) / 1000
     """)
     assert results["above_one"].verdict == "refuted"
+
+
+@pytest.mark.parametrize(
+    ("statement", "verdict"),
+    [
+        ("sympy.sqrt(2) * sympy.sqrt(3) != sympy.sqrt(6)", "error"),
+        ("sympy.log(6) == log(2) + log(3)", "error"),
+        ("sympy.sqrt(2) * sympy.sqrt(3) < 5 / 2", "proved"),
+    ],
+)
+def test_what_only_the_algebra_of_sympy_could_settle_is_refused(check_claim, statement, verdict):
+    result = check_claim(f"import sympy\n@claim\ndef c():\n    return {statement}")
+    assert result.verdict == verdict and (verdict != "error" or "@trusted" in result.problem.message)

@@ -28,6 +28,11 @@ from verify.terms.goal import digest_of
 from verify.trace.agreement import compare_with_runs
 from verify.trace.tracer import NoTrace, Traced, trace_space
 
+NO_ALGEBRA = (
+    "In a claim, sympy's functions give numbers and simplify nothing, so they cannot show irrational sides to be "
+    "equal. Do the symbolic work in a function marked @trusted, or use the functions of verify."
+)
+
 
 class PreparedCase:
     """Raises EmptyDomain and TooLarge."""
@@ -95,6 +100,8 @@ class PreparedCase:
             findings.plain += 1
             findings.held.add_row(*readings[0])
         elif run.outcome == "tie":
+            if run.recorder.expects_algebra:
+                raise ClaimError(NO_ALGEBRA)
             if readings:
                 findings.tied.add_row(*readings[0])
             if not (findings.hidden or run.strict_tie) and hides_failure(run, build):

@@ -40,7 +40,7 @@ from verify.usercode.lending import lend, take_back
 class Recorder:
     __slots__ = (
         "called", "claim", "code", "entries", "line", "notes", "supposed", "returned", "compared", "stale", "trusted",
-        "variant", "values", "hints", "endless", "ambiguous", "iterators",
+        "variant", "values", "hints", "endless", "ambiguous", "iterators", "expects_algebra",
     )  # fmt: skip
 
     def __init__(self, claim: Claim, variant: Variant = UNCHANGED) -> None:
@@ -60,6 +60,7 @@ class Recorder:
         self.ambiguous: dict[int, Any] = {}  # the lists that it made of arrays such as `a != b`, by id
         self.iterators: dict[int, tuple[Any, bool]] = {}  # by id, each with whether it may be gone through again
         self.endless = False  # it stated a limit, of which a run tests only the beginning
+        self.expects_algebra = False  # it asked sympy for an irrational number, and got only its digits
 
     @property
     def path(self) -> Any:

@@ -123,6 +123,16 @@ def _within_bounds(function: Any, rounding: Any) -> Any:
     return lambda *bounds, **options: exact(*map(rounding, bounds), **options)
 
 
+def _numerically(ours: Any, theirs: Any, /, *arguments: Any, **options: Any) -> Any:
+    """Within a claim, a function of sympy's gives a number and not an expression."""
+    if not state.guarded:
+        return theirs(*arguments, **options)
+    value = ours(*arguments, **options)
+    if isinstance(value, Ball) and state.recorder is not None:
+        state.recorder.expects_algebra = True
+    return value
+
+
 def form_of(function: Any) -> Any:
     home = home_of(function)
     if draws_unseeded(function):
@@ -137,7 +147,7 @@ def form_of(function: Any) -> Any:
         if function is getattr(sympy, name):
             return form
     if ours := next((form for name, form in REAL.items() if function is getattr(sympy, name)), None):
-        return lambda *arguments, **options: (ours if state.guarded else function)(*arguments, **options)
+        return partial(_numerically, ours, function)
     if rounding := ROUNDED_BOUNDS.get(getattr(function, "__name__", "")):
         return _within_bounds(function, rounding)
     known = home.startswith(SYMPY_MODULES) or getattr(function, "__name__", "") in SYMPY_NAMES
