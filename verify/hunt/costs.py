@@ -35,7 +35,7 @@ PLAIN_SCORE_BASE, PLAIN_SCORE_RUNS = 40, 1.2
 PROBED_BASE = 4
 MAX_STEPS = 12_000_000  # in one instance; a case that needs more is not reached
 WARM_UP = MAX_STEPS // 2  # for work that is done only once
-FIRST_WARM_UP = 20 * MAX_STEPS  # at the first probe of a claim that can keep work for its later runs
+FIRST_WARM_UP = 10 * MAX_STEPS  # at the first probe of a claim that can keep work for its later runs
 FEW_WEIGHTS, SIMPLE_RANK = 4, 20  # a simple instance is probed if there are so few, each at this place in its order
 CHEAP_RUN, RANDOM_STEPS = 1000, MAX_STEPS // 6  # where simple instances are so cheap, a random one gets only so long
 # An instance that a hypothesis turns away says little of the cost, so there are more probes until one gets past.

@@ -20,7 +20,8 @@ SHORT = 2000  # bits, below which the steps of Python are most of the cost
 WORD_PRODUCT, SCHOOL_PRODUCT = 0.001, 0.006  # of two words: in flint, and in Python's own integers
 KARATSUBA = math.log2(3)
 PRIMALITY_POWERS = 300  # a proof that a number is prime costs about so many modular powers
-ROOTS, CHARACTERISTIC, ELIMINATION = 8, 0.003, 0.005  # times the square, fourth power and cube of a matrix's order
+ROOTS = 5  # times the square of a polynomial's degree
+CHARACTERISTIC, ELIMINATION = 0.003, 0.005  # times the fourth power and the cube of a matrix's order
 GROWTH = 1.3  # the cost of a characteristic polynomial rises with this power of the length of the entries
 LOWEST_TERMS = 8  # a fraction is reduced for the price of so many products
 RANGE_ITEM = 0.02
@@ -70,7 +71,13 @@ def _words(entries: list[Any]) -> float:
 
 
 def _spectrum(size: int, flat: list[Any], **_: Any) -> float:
-    return ROOTS * size**2 + CHARACTERISTIC * size**4 * _words(flat) ** GROWTH
+    return CHARACTERISTIC * size**4 * _words(flat) ** GROWTH
+
+
+def _roots(irreducible: Any, **_: Any) -> float:
+    """flint solves a polynomial in x**k, such as that of a bipartite graph, as one of lower degree."""
+    deflated, _power = irreducible.deflation()
+    return ROOTS * deflated.degree() ** 2
 
 
 def _elimination(entries: Any, **_: Any) -> float:
@@ -96,6 +103,7 @@ _PRICES: list[tuple[Callable[..., Any], Callable[..., float]]] = [
     (counting.factorial, _factorial),
     (counting.comb, lambda n, k, **_: _written_out(min(n, k * _bits(n))) if type(n) is int is type(k) and k > 0 else 0),
     (eigenvalues.real_spectrum, _spectrum),
+    (eigenvalues.roots_of, _roots),
     (matrices._in_flint, _elimination),
 ]
 PRICES: dict[CodeType, Callable[..., float]] = {function.__code__: price for function, price in _PRICES}

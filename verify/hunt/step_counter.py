@@ -35,24 +35,33 @@ class StepCounter:
         """
         build = partial(self.space.build, weights)
         try:
-            self._run(build, limit + warm_up)
-            return min(self._run(build, limit), limit)
+            self._run(build, limit + warm_up, own_lines=False)
+            return min(self._run(build, limit, own_lines=True), limit)
         except _TooSlow:
             return limit
 
-    def _run(self, build: Callable[[], Point], limit: int) -> int:
+    def _run(self, build: Callable[[], Point], limit: int, own_lines: bool) -> int:
+        """Without `own_lines`, a call of the engine is one step. That is enough to end a run, and far quicker."""
         steps, each, tracer = 0, 1, sys.gettrace()
 
         def count(frame: Any, event: str, argument: Any) -> Any:
             nonlocal steps
             steps += each
-            if event == "call" and frame.f_globals.get("__name__") in heavy_calls.MODULES:
+            if steps >= limit:
+                raise _TooSlow
+            return count
+
+        def enter(frame: Any, event: str, argument: Any) -> Any:
+            nonlocal steps
+            steps += each
+            module = frame.f_globals.get("__name__")
+            if module in heavy_calls.MODULES:
                 steps += int(heavy_calls.price(frame) / STEP_COST)
             if steps >= limit:
                 raise _TooSlow
-            return count if each else None
+            return count if each and (own_lines or not str(module).startswith("verify.")) else None
 
-        sys.settrace(count)
+        sys.settrace(enter)
         try:
             for bits in PRECISIONS:
                 with precision(bits):

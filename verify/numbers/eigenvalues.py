@@ -58,16 +58,18 @@ def _roots(coefficients: tuple[int, ...], bits: int) -> list[arb]:
     return sorted((root.real for root, _ in roots), key=arb.mid)
 
 
+def roots_of(irreducible: fmpz_poly) -> list[Any]:
+    coefficients = tuple(int(c) for c in irreducible.coeffs())
+    if len(coefficients) == 2:
+        return [rational(fmpq(-coefficients[0], coefficients[1]))]
+    return [Root("root", (rank, *coefficients)) for rank in range(irreducible.degree())]
+
+
 def real_spectrum(size: int, flat: list[Any]) -> list[Any]:
     """Of a rational matrix whose eigenvalues are known to be real."""
     values: list[Any] = []
     for factor, multiplicity in fmpq_mat(size, size, flat).charpoly().numer().factor()[1]:
-        coefficients = tuple(int(c) for c in factor.coeffs())
-        if len(coefficients) == 2:
-            roots: list[Any] = [rational(fmpq(-coefficients[0], coefficients[1]))]
-        else:
-            roots = [Root("root", (rank, *coefficients)) for rank in range(len(coefficients) - 1)]
-        values += roots * multiplicity
+        values += roots_of(factor) * multiplicity
     return sorted(values)
 
 
