@@ -3,21 +3,19 @@
 import os
 from collections.abc import Iterable
 from inspect import signature
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from msgspec.structs import astuple, replace
 
-from verify.checking import collect, examine
 from verify.errors import UsageError
-from verify.language.claims import Claim
-from verify.loading.collect import Collection, collect_named
-from verify.loading.rebuilding import rebuild, reloadable_file
 from verify.plan.settings import check_resources, make_settings
-from verify.pool.pools import Pool, local_pool, open_pool
-from verify.pool.units import result_of
+from verify.pool import worker
 from verify.report.scope import count_line
 from verify.report.terminal import describe_claim
-from verify.results import ClaimResult, Results, Settings
+from verify.results import ClaimResult, Results
+
+if TYPE_CHECKING:
+    from verify.language.claims import Claim
 
 
 class _Checked:
@@ -48,7 +46,7 @@ class CheckedResults(_Checked, Results):
 
 
 def check(
-    what: Claim | str | os.PathLike[str] | Iterable[str | os.PathLike[str]] = (),
+    what: "Claim | str | os.PathLike[str] | Iterable[str | os.PathLike[str]]" = (),
     *,
     papers: bool = False,
     jobs: int | None = None,
@@ -63,12 +61,17 @@ def check(
     The other options are those of the command: effort, engines, seed, samples, size and select (-k).
     `cache=False` is --no-cache.
     """
-    _refuse_inside_a_worker()
+    worker.refuse_inside()
     known = signature(make_settings).parameters
     if unknown := [name for name in options if name not in known]:
         raise UsageError(f"verify.check has no option {unknown[0]}. Its settings are: {', '.join(known)}.")
     settings = make_settings(**options)
     check_resources(jobs, timeout, memory)
+    worker.start()
+    from verify.checking import collect, collect_one, examine  # the engine loads while the worker does
+    from verify.language.claims import Claim
+    from verify.pool.pools import local_pool, open_pool
+
     with local_pool(1, memory) as pool:
         if not isinstance(what, Claim):
             collection = collect(pool, _paths(what), papers, settings, timeout)
@@ -91,28 +94,3 @@ def _paths(what: Any) -> list[str]:
     if not all(isinstance(path, str | os.PathLike) for path in paths):
         raise UsageError("verify.check takes one function marked with @claim, or the paths of claim files.")
     return [os.fspath(path) for path in paths]
-
-
-def _refuse_inside_a_worker() -> None:
-    if os.environ.get("VERIFY_WORKER"):
-        raise UsageError(
-            'verify.check was called while a claim file was loading. Put it under `if __name__ == "__main__":`.'
-        )
-
-
-def collect_one(pool: Pool, claim: Claim, settings: Settings) -> Collection:
-    """This claim, loaded again with exact numbers, wherever it was defined. `pool` must be local.
-
-    One at the top level of a file is loaded from that file. One in a notebook cell, in an unguarded script
-    or in a function is loaded from a text rebuilt from its own and all that it refers to.
-    """
-    _refuse_inside_a_worker()
-    collection = Collection()
-    if file := reloadable_file(claim):
-        collection = pool.call(result_of(collect_named, file, claim.name, settings))
-    if not collection.claims:
-        file, rebuilt = rebuild(claim)
-        collection = pool.call(result_of(collect_named, file, claim.name, settings, rebuilt))
-    if not collection.claims:
-        raise UsageError(f"{claim.name} could not be loaded again. Define it at the top level of a claim file.")
-    return collection

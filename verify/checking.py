@@ -3,8 +3,11 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 
-from verify.loading.collect import Collection
+from verify.errors import UsageError
+from verify.language.claims import Claim
+from verify.loading.collect import Collection, collect_named
 from verify.loading.collect import collect as collect_files
+from verify.loading.rebuilding import rebuild, reloadable_file
 from verify.meaning.reads import Reads
 from verify.plan.budget import SCALES
 from verify.plan.claim_record import ClaimRecord, roster_of
@@ -24,6 +27,24 @@ def collect(pool: Pool, paths: list[str], papers: bool, settings: Settings, time
     stall, seen = max(timeout, worker.LOADING) if timeout else STALL, Reads()
     collection = pool.call(observing(result_of(collect_files, paths, papers, settings), None, seen), stall)
     collection.inputs = list(seen.inputs)
+    return collection
+
+
+def collect_one(pool: Pool, claim: Claim, settings: Settings) -> Collection:
+    """This claim, loaded again with exact numbers, wherever it was defined. `pool` must be local.
+
+    One at the top level of a file is loaded from that file. One in a notebook cell, in an unguarded script
+    or in a function is loaded from a text rebuilt from its own and all that it refers to.
+    """
+    worker.refuse_inside()
+    collection = Collection()
+    if file := reloadable_file(claim):
+        collection = pool.call(result_of(collect_named, file, claim.name, settings))
+    if not collection.claims:
+        file, rebuilt = rebuild(claim)
+        collection = pool.call(result_of(collect_named, file, claim.name, settings, rebuilt))
+    if not collection.claims:
+        raise UsageError(f"{claim.name} could not be loaded again. Define it at the top level of a claim file.")
     return collection
 
 

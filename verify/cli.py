@@ -1,7 +1,7 @@
 """The `verify` command. Heavy modules load inside each command, so that `--help` is quick."""
 
+import gc
 import sys
-from contextlib import suppress
 from pathlib import Path
 from typing import Annotated, Any, NoReturn
 
@@ -9,6 +9,7 @@ import typer
 
 from verify.errors import UsageError
 from verify.explorer.command import explore
+from verify.pool import YOUNG_OBJECTS
 from verify.streams import tolerant_streams
 
 app = typer.Typer(
@@ -114,23 +115,23 @@ def replay(
     memory: Memory = None,
 ) -> None:
     """Confirm the stored witnesses and certificates, without searching."""
-    raise typer.Exit(_commands().replay(results, paths, papers, jobs, timeout, memory))
+    raise typer.Exit(_commands(searching=False).replay(results, paths, papers, jobs, timeout, memory))
 
 
 app.command()(explore)
 
 
-def _commands() -> Any:
+def _commands(searching: bool = True) -> Any:
     from verify.pool import worker
 
-    with suppress(OSError, UsageError):  # the run meets it again, and reports it
-        worker.start()  # it loads while this process does
+    worker.start(searching)
     from verify import commands
 
     return commands
 
 
 def main() -> None:
+    gc.set_threshold(YOUNG_OBJECTS)
     with tolerant_streams() as output:
         try:
             app(prog_name="verify")

@@ -11,7 +11,7 @@ from rich.console import Console
 
 from verify import reporting
 from verify.checking import Run, collect, examine
-from verify.errors import UsageError
+from verify.errors import INTERRUPTED, UsageError
 from verify.loading.collect import Collection
 from verify.plan.settings import check_resources, flags_of, make_settings, options_of
 from verify.pool.pools import local_pool, open_pool
@@ -24,7 +24,6 @@ from verify.store import replaying, saving
 from verify.store.baseline import compare
 from verify.watching import Watcher
 
-INTERRUPTED = 130
 MANY_CLAIMS, PROGRESS_LINES = 50, 10  # away from a terminal, a run of so many claims prints so many lines
 STYLES = {"regressed": "bold red", "improved": "green", "changed": "yellow"}
 NO_MEANING = (

@@ -1,5 +1,7 @@
 """The errors that users meet. Each message names the cause and the remedy."""
 
+INTERRUPTED = 130  # the exit status after Ctrl-C
+
 
 class UsageError(Exception):
     """The call cannot be carried out at all: exit status 2."""

@@ -5,6 +5,7 @@ import re
 from collections.abc import Generator, Iterator
 from contextlib import ExitStack
 from fnmatch import fnmatch
+from importlib import import_module
 from pathlib import Path
 from typing import Any
 
@@ -125,6 +126,10 @@ class _Session:
 
 class ClaimFile(pytest.File):
     def collect(self) -> Iterator["ClaimTest"]:
+        from verify.pool import worker
+
+        worker.start()
+        import_module("verify.checking")  # the engine loads while the worker does
         from verify.loading.collect import collect
         from verify.pool.units import result_of
         from verify.report.values import visible

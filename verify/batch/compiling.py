@@ -11,17 +11,21 @@ import shutil
 import sys
 import tempfile
 from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import cache
 from pathlib import Path
 from typing import Any
 
 import numba
 
 DIGEST_LENGTH = 20
+BLAS_PACKAGE = "scipy.linalg"
 
 
 def kernel(signature: str, **options: Any) -> Callable[[Any], Any]:
     """As `numba.njit(signature, cache=True, **options)`."""
 
+    @_without_blas()
     def compiled(function: Any) -> Any:
         folder = _writable_folder(f"{function.__name__}-{_digest(function.__module__)}")
         if folder is not None:
@@ -33,6 +37,17 @@ def kernel(signature: str, **options: Any) -> Callable[[Any], Any]:
         return numba.njit(signature, **options)(function)
 
     return compiled
+
+
+@contextmanager
+def _without_blas() -> Iterator[None]:
+    """numba looks for scipy's BLAS, which no kernel uses, and which takes a sixth of a worker's start to import."""
+    hidden = sys.modules.setdefault(BLAS_PACKAGE, None) is None  # type: ignore[arg-type]
+    try:
+        yield
+    finally:
+        if hidden:
+            del sys.modules[BLAS_PACKAGE]
 
 
 def _cached_in(folder: Path, compiler: Callable[[Any], Any], function: Any) -> Any:
@@ -71,11 +86,13 @@ def _digest(module: str) -> str:
     return hashlib.sha256(repr(sorted(sources.items())).encode()).hexdigest()[:DIGEST_LENGTH]
 
 
-def _imports(source: bytes) -> Iterator[str]:
+@cache
+def _imports(source: bytes) -> list[str]:
     """Every name at the top level that may be a module."""
+    names: list[str] = []
     for statement in ast.parse(source).body:
         if isinstance(statement, ast.Import):
-            yield from (alias.name for alias in statement.names)
+            names += (alias.name for alias in statement.names)
         elif isinstance(statement, ast.ImportFrom) and statement.module:
-            yield statement.module
-            yield from (f"{statement.module}.{alias.name}" for alias in statement.names)
+            names += [statement.module, *(f"{statement.module}.{alias.name}" for alias in statement.names)]
+    return names

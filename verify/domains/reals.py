@@ -3,6 +3,8 @@
 import math
 import re
 from collections.abc import Iterator
+from functools import lru_cache
+from itertools import repeat
 from typing import Any
 
 from verify.domains.base import OPEN, EmptyDomain, Factor, Knob, OutOfReach, Row, Weights, describe, larger
@@ -88,18 +90,12 @@ class Reals(Number):
         centre = centre if self.high is None else min(centre, math.ceil(self.high))
         closed = [end for end in (self.lo, self.hi) if type(end) in (int, Q) and all(self.constraints(end))]
         ends = [tuple(self.weights(end)) for end in closed]
-        # In plain integers, for speed. The weights of p/q are these two forms in p and q, in lowest terms.
         low, high = (None if end is None else Q(end - centre) for end in (self.low, self.high))
-        forms, narrow = _forms(low, high), low is not None and high is not None and (high - low) * NARROW < 1
-        least_a, least_b = (knob.lo for knob in self.knobs())
+        least = tuple(knob.lo for knob in self.knobs())
         for height in range(1, MAX_HEIGHT):
-            rows: list[tuple[int, ...]] = []
-            for p, q in _in_lowest_terms(_near(low, high, height) if narrow else _of_height(height)):
-                a, b = forms[0] * p + forms[1] * q, forms[2] * p + forms[3] * q
-                if a >= least_a and b >= least_b:
-                    rows.append((a // (common := math.gcd(a, b)), b // common))
+            rows = _weights_at(height, low, high, least)
             rows = list(dict.fromkeys(rows + ends)) if height == 1 else [row for row in rows if row not in ends]
-            yield from ((height, row) for row in rows)
+            yield from zip(repeat(height), rows)
 
     def is_wide(self) -> bool:
         return not self.bounded
@@ -120,6 +116,18 @@ class Reals(Number):
         # Unmarked, a rounded end would name another domain, on which a proved claim may be false.
         lo, hi = (f"~{end}" if isinstance(end, Ball) else end for end in (self.lo, self.hi))
         return describe("Reals", **{"gt" if self.lo_open else "ge": lo, "lt" if self.hi_open else "le": hi})
+
+
+@lru_cache(maxsize=512)  # most claims of a file share a few domains
+def _weights_at(height: int, low: Any, high: Any, least: tuple[int, int]) -> list[tuple[int, ...]]:
+    """In plain integers, for speed. The weights of p/q are two forms in p and q, in lowest terms."""
+    forms, narrow = _forms(low, high), low is not None and high is not None and (high - low) * NARROW < 1
+    rows: list[tuple[int, ...]] = []
+    for p, q in _in_lowest_terms(_near(low, high, height) if narrow else _of_height(height)):
+        a, b = forms[0] * p + forms[1] * q, forms[2] * p + forms[3] * q
+        if a >= least[0] and b >= least[1]:
+            rows.append((a // (common := math.gcd(a, b)), b // common))
+    return rows
 
 
 def _forms(low: Any, high: Any) -> tuple[int, int, int, int]:

@@ -2,8 +2,6 @@
 
 from dataclasses import dataclass
 
-from verify.api import collect_one
-from verify.checking import examine
 from verify.domains.base import Domain, EmptyDomain
 from verify.domains.strategies import Strategy
 from verify.errors import ClaimError, UsageError
@@ -60,6 +58,8 @@ class Loaded:
         return evaluate(self.claim, lambda: self.decode(stored), detailed=True)
 
     def check(self, jobs: int | None, timeout: float | None) -> ClaimResult:
+        from verify.checking import examine  # a stored witness needs no engine
+
         with paused(), local_pool(jobs) as pool:
             run = examine(pool, Collection([(self.address, self.declared)]), self.settings, timeout, plots=False)
         if run.interrupted:
@@ -87,6 +87,8 @@ class Catalogue:
         return catalogue
 
     def _add_live(self, claim: Claim, settings: Settings) -> None:
+        from verify.checking import collect_one
+
         with local_pool(1) as pool:
             collection = collect_one(pool, claim, settings)
         self._add(collection)

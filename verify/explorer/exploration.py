@@ -4,7 +4,7 @@ import functools
 import os
 from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
-from typing import Any, TypeVar, cast
+from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 import msgspec
 from rich.console import Console
@@ -12,7 +12,6 @@ from rich.console import Console
 from verify.api import CheckedClaim
 from verify.errors import UsageError
 from verify.explorer import walk
-from verify.explorer.best import Best, find_best
 from verify.explorer.catalogue import Catalogue
 from verify.explorer.deadline import within
 from verify.explorer.origin import Origin, Position
@@ -29,6 +28,9 @@ from verify.report import constants, scope
 from verify.report.printer import row, say
 from verify.report.terminal import STYLES, show_example
 from verify.results import FAILING, ClaimResult, Example, Results, read_results
+
+if TYPE_CHECKING:
+    from verify.explorer.best import Best
 
 PathLike = str | os.PathLike[str]
 Method = TypeVar("Method", bound=Callable[..., Any])
@@ -131,8 +133,10 @@ class Exploration(View):
         return Counterexamples(self.id, found, count)
 
     @_timed
-    def best(self, constant: str) -> Best:
+    def best(self, constant: str) -> "Best":
         """Brackets the best value of a constant at each size, between a witness and a verdict."""
+        from verify.explorer.best import find_best
+
         return find_best(self._loaded, constant, self._origin.jobs, self._origin.timeout)
 
     @_timed

@@ -5,8 +5,7 @@ from typing import Any
 
 from rich.console import Console
 
-from verify.commands import INTERRUPTED
-from verify.errors import Disagreement, UsageError
+from verify.errors import INTERRUPTED, Disagreement, UsageError
 from verify.explorer.deadline import exiting_if_stuck
 from verify.explorer.exploration import Exploration, explore
 from verify.explorer.parsing import assignments

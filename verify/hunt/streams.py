@@ -29,12 +29,14 @@ class Stream:
         self.factor, self.knob = factor, factor.knob
         self.source = factor.rows()
         self.rows: list[Row] = []
+        self._table = np.empty((0, factor.width))  # the first rows, as floats
 
     def height(self, index: int) -> int | None:
         """None past the last row."""
         if self.knob:
             return abs(self.knob.nth(index) - self.knob.origin) if index <= self.knob.hi - self.knob.lo else None
-        self.rows += islice(self.source, max(0, index + 1 - len(self.rows)))
+        if index >= len(self.rows):
+            self.rows += islice(self.source, index + 1 - len(self.rows))
         return self.rows[index][0] if index < len(self.rows) else None
 
     def is_too_far(self, index: int, highest: int) -> bool:
@@ -55,13 +57,18 @@ class Stream:
     def layout(self, span: range, first: int, limits: list[Knob], offset: int) -> Layout | None:
         """None if a weight is outside `limits`. The machine will start at the row `first` of the span."""
         knob, width = self.knob, self.factor.width
-        table = np.array([self.row(index) for index in (span[-2:] if knob else span)], dtype=np.float64)
+        table = np.array([self.row(index) for index in span[-2:]], dtype=np.float64) if knob else self._floats(span)
         if (table < [max(k.lo, -EXACT) for k in limits]).any() or (table > [min(k.hi, EXACT) for k in limits]).any():
             return None
         if knob:
             room = [min(side, MAX_INDEX // 4) for side in (knob.origin - knob.lo, knob.hi - knob.origin)]
             return Layout([(span.start, 0, 0, knob.origin, *room, *NO_MULTISET)], np.empty(0))
         return Layout([(0, offset + k, width, 0, 0, 0, *NO_MULTISET) for k in range(width)], table.ravel())
+
+    def _floats(self, span: range) -> np.ndarray:
+        if new := self.rows[len(self._table) : span.stop]:
+            self._table = np.concatenate([self._table, np.array([row for _, row in new], dtype=np.float64)])
+        return self._table[span.start : span.stop]
 
 
 class Multisets(Stream):

@@ -25,6 +25,7 @@ class Tally:
         self._reach: dict[str, tuple[float, float]] = {}
         self._kept: list[np.ndarray] = []
         self._held = 0  # the length of those arrays, repeats included
+        self._thinned = 0, ceiling  # the length and the ceiling when they were last sorted
         # Rows that wait for their fingerprints, end to end.
         self._columns: tuple[Column, ...] = ()
         self._numbers: list[float] = []
@@ -72,6 +73,11 @@ class Tally:
         self._settle()
         return self.ceiling == LAST and not self.missed
 
+    def close(self) -> None:
+        """Keeps the count and frees the fingerprints. Nothing more may be added."""
+        self._settle()
+        self._kept = []
+
     def __getstate__(self) -> dict[str, Any]:
         self._settle()  # so that little travels between processes
         return self.__dict__
@@ -93,7 +99,7 @@ class Tally:
             self.add_prints(fingerprints(table, columns))
 
     def _thin(self) -> None:
-        if not self._held:
+        if not self._kept or self._thinned == (self._held, self.ceiling):
             return
         prints = np.sort(np.concatenate(self._kept))
         prints = prints[np.r_[True, prints[1:] != prints[:-1]] & (prints <= np.uint64(self.ceiling))]
@@ -101,3 +107,4 @@ class Tally:
             prints = prints[:CAPACITY].copy()
             self.ceiling = int(prints[-1])
         self._kept, self._held = [prints], len(prints)
+        self._thinned = self._held, self.ceiling

@@ -41,6 +41,12 @@ class Examination:
             whole=self.whole.proved_by,
         )
 
+    def close(self) -> None:
+        """Frees what only further instances would need, which is most of its memory."""
+        for case in self.cases:
+            case.findings.held.close()
+            case.findings.tied.close()
+
     @property
     def certificates(self) -> dict[int, bytes]:
         """By case; or that of the whole claim alone, at WHOLE."""

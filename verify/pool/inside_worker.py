@@ -19,12 +19,10 @@ from verify.errors import UsageError
 from verify.instances.witness import failure_listeners
 from verify.loading import loader
 from verify.loading.addresses import Address, loading, loading_listeners
+from verify.pool import YOUNG_OBJECTS
 from verify.pool.units import Lost, Unit, internal_error
 from verify.pool.worker import Lead, Request
 from verify.results import Problem, Values
-
-# Between two collections of garbage. Traces and orbits make many objects that live long, and next to no cycles.
-YOUNG_OBJECTS = 30_000
 
 
 def serve(descriptor: int, preload: Callable[[], None]) -> None:

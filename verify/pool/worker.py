@@ -67,6 +67,7 @@ _idle: list["_Worker"] = []
 _busy: dict["_Worker", str] = {}  # with its run
 _waiting: list[str] = []  # the run of each thread that wants a worker
 _abandoned: set[str] = set()
+_searching = True  # whether new workers load the compiled code before they report that they are ready
 
 
 class _Worker:
@@ -75,7 +76,7 @@ class _Worker:
         # Nothing is written to the child's standard input. It closes when this process ends, in whatever way.
         with other_end:
             self.process = subprocess.Popen(
-                [sys.executable, "-P", "-c", f"{START}({other_end.fileno()})"],
+                [sys.executable, "-P", "-c", f"{START}({other_end.fileno()}, {_searching})"],
                 stdin=subprocess.PIPE,
                 stdout=2,  # what a claim prints is kept apart from the results
                 pass_fds=[other_end.fileno()],
@@ -169,11 +170,19 @@ def require_unix() -> None:
         )
 
 
-def start() -> None:
-    """Starts a worker early, so that it loads while the caller does."""
-    require_unix()
-    with _changed:
-        if not _alive:
+def refuse_inside() -> None:
+    if os.environ.get("VERIFY_WORKER"):
+        raise UsageError(
+            'verify.check was called while a claim file was loading. Put it under `if __name__ == "__main__":`.'
+        )
+
+
+def start(searching: bool = True) -> None:
+    """Starts a worker early, so that it loads while the caller does. A run meets any failure again, and reports it."""
+    global _searching
+    _searching = searching
+    with _changed, suppress(OSError):
+        if ON_UNIX and not _alive:
             _Worker()
 
 

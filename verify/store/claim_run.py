@@ -47,6 +47,7 @@ class ClaimRun:
         if self.hit is None:
             self.examined = self.record.for_others()
             self._keep()
+            self.record.main.close()
         return self
 
     def _show(self, measured: Measured) -> Plan[None]:
