@@ -6,12 +6,10 @@ It is the processor time of the command and its worker. The results of a cached 
 
 import json
 import os
-import shutil
-import subprocess
 import tempfile
 from pathlib import Path
 
-from measuring import processor_seconds
+from measuring import processor_seconds, released_source
 
 CLAIM = """
 @claim
@@ -20,7 +18,6 @@ def c{k}(n, x):
     return sum(x) * sum(1 / x) + {k} >= n * n
 """
 CLAIMS, EDITED = 100, 50
-RELEASE = "0823528"  # the commit of version 0.1.0
 
 
 def seconds(folder, *arguments):
@@ -33,11 +30,8 @@ def seconds(folder, *arguments):
 
 
 def released_papers():
-    """The released version comes from the history of this clone, and runs from its own folder."""
-    with tempfile.TemporaryDirectory() as folder:
-        archive = Path(folder, "released.tar")
-        subprocess.run(["git", "archive", "--output", archive, RELEASE], cwd=Path(__file__).parents[1], check=True)
-        shutil.unpack_archive(archive, folder)
+    """It runs from its own folder."""
+    with released_source() as folder:
         seconds(folder, "--papers", "-k", "prop_1_uniform")  # compiles what it needs
         return seconds(folder, "--papers")
 

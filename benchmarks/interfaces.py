@@ -1,9 +1,12 @@
-"""Seconds and peak megabytes through each interface, as the claims grow in number and in size."""
+"""Seconds and peak megabytes through each interface, as the claims grow in number and in size.
+
+In brackets is the time as a multiple of that of version 0.1.0, in the same run.
+"""
 
 import tempfile
 from pathlib import Path
 
-from measuring import measure
+from measuring import measure, released_source
 
 HEADER = "from verify import Flaw, Integers, Reals, Sizes, Vector, assume, claim, forall\n"
 # In turn: proved by a certificate, refuted, and proved by enumeration.
@@ -28,6 +31,8 @@ def c{k}(a, b):
     return (a * {k}) % b == 0
 """,
 ]
+# The name, the number of claims, their largest size, and the number of runs.
+ROWS = [("1, n to 3", 1, 3, 5), ("1, n to 30", 1, 30, 3), ("100", 100, 3, 2), ("1,000", 1000, 3, 1)]
 COMMANDS = {
     "`check`": ["-m", "verify", "check", "--json", "results.json"],
     "`report --from`": ["-m", "verify", "report", "--from", "results.json"],
@@ -38,18 +43,27 @@ COMMANDS = {
 }
 
 
-def row(name, claims, size):
+def timings(claims, size, source=None):
+    """For each command, its seconds and megabytes."""
     with tempfile.TemporaryDirectory() as folder:
         Path(folder, "claims").mkdir()
         text = HEADER + "".join(KINDS[k % 3].format(k=k, size=size) for k in range(claims))
         Path(folder, "claims", "many.py").write_text(text)
-        cells = ["{:.1f} s, {:.0f} MB".format(*measure(*words, folder=folder)) for words in COMMANDS.values()]
+        return [measure(*words, folder=folder, source=source) for words in COMMANDS.values()]
+
+
+def row(name, claims, size, repeats, released):
+    """The best of so many runs, with the two versions in turn."""
+    runs = [(timings(claims, size), timings(claims, size, released)) for _ in range(repeats)]
+    ours, theirs = (map(min, zip(*version)) for version in zip(*runs))
+    cells = [f"{now:.1f} s ({now / then:.2f}), {peak:.0f} MB" for (now, peak), (then, _) in zip(ours, theirs)]
     return f"| {name} | {' | '.join(cells)} |"
 
 
 def main():
-    row("to warm the caches", 1, 3)
-    print(f"`verify --help`: {measure('-m', 'verify', '--help')[0]:.2f} s\n")
-    print(f"| Claims | {' | '.join(COMMANDS)} |\n|---|{'--:|' * len(COMMANDS)}")
-    for name, claims, size in [("1, n to 3", 1, 3), ("1, n to 30", 1, 30), ("100", 100, 3), ("1,000", 1000, 3)]:
-        print(row(name, claims, size), flush=True)
+    with released_source() as released:
+        row("to warm the caches", 1, 3, 1, released)
+        print(f"`verify --help`: {measure('-m', 'verify', '--help')[0]:.2f} s\n")
+        print(f"| Claims | {' | '.join(COMMANDS)} |\n|---|{'--:|' * len(COMMANDS)}")
+        for settings in ROWS:
+            print(row(*settings, released), flush=True)

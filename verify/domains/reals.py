@@ -4,7 +4,7 @@ import math
 import re
 from collections.abc import Iterator
 from functools import lru_cache
-from itertools import repeat
+from itertools import filterfalse, repeat
 from typing import Any
 
 from verify.domains.base import OPEN, EmptyDomain, Factor, Knob, OutOfReach, Row, Weights, describe, larger
@@ -94,7 +94,7 @@ class Reals(Number):
         least = tuple(knob.lo for knob in self.knobs())
         for height in range(1, MAX_HEIGHT):
             rows = _weights_at(height, low, high, least)
-            rows = list(dict.fromkeys(rows + ends)) if height == 1 else [row for row in rows if row not in ends]
+            rows = list(dict.fromkeys(rows + ends) if height == 1 else filterfalse(ends.__contains__, rows))
             yield from zip(repeat(height), rows)
 
     def is_wide(self) -> bool:

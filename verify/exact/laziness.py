@@ -59,7 +59,7 @@ def guard_laziness(tree: ast.AST) -> None:
             replacements[node] = call("laziness.resumable", node, node)
         for closure, name in _kept_closures(node):
             replacements[closure] = call("laziness.late", closure, name, isinstance(closure, ast.Lambda))
-    for node in nodes:
+    for node in nodes if replacements else ():
         for field, value in ast.iter_fields(node):
             if isinstance(value, list):
                 value[:] = [replacements.get(item, item) for item in value]

@@ -20,7 +20,7 @@ Block = list[ast.stmt]
 
 
 def add_traced_bodies(tree: ast.AST) -> None:
-    for function in [node for node in ast.walk(tree) if isinstance(node, ast.FunctionDef)]:
+    for function in syntax.functions_in(tree):
         nodes = list(_statements(function))
         if any(map(_is_branch, nodes)):
             documented = 1 if ast.get_docstring(function, clean=False) is not None else 0

@@ -6,18 +6,19 @@ Anywhere else a claim might compute with the text, and a fraction refuses to bec
 import ast
 
 from verify.exact.nodes import call, thunk
-from verify.exact.syntax import can_defer, is_claim, last_name, own_nodes
+from verify.exact.syntax import can_defer, functions_in, is_claim, last_name, own_nodes
 
 SHOWING = frozenset(("note", "print"))
 STATING = frozenset(("chain", "implies", "all", "any"))
 
 
 def mark_shown_text(tree: ast.AST) -> None:
-    for function in [node for node in ast.walk(tree) if isinstance(node, ast.FunctionDef)]:
-        nodes = list(own_nodes(function))
-        shown = [text for node in nodes for text in _shown_by(node, is_claim(function))]
+    for function in functions_in(tree):
+        nodes, in_claim = list(own_nodes(function)), is_claim(function)
+        shown = [text for node in nodes for text in _shown_by(node, in_claim)]
         shown += _held_in_variables(function, nodes, shown)
-        _Marker({text for text in shown if _may_make_text(text) and can_defer(text)}).visit(function)
+        if texts := {text for text in shown if _may_make_text(text) and can_defer(text)}:
+            _Marker(texts).visit(function)
 
 
 def _shown_by(node: ast.AST, in_claim: bool) -> list[ast.expr]:

@@ -12,6 +12,7 @@ HARMLESS |= {"sin", "cos", "tan", "sinh", "cosh", "tanh", "tested", "chain"}
 HARMLESS |= {"conjunct", "last_operand", "distinct", "with_inverse", "walked"}
 MUTATORS = frozenset(("add", "append", "appendleft", "discard", "extend", "insert", "pop", "remove", "update"))
 SCOPES = (ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda, ast.ClassDef)
+WITHOUT_OWN_NODES = (*SCOPES, ast.Name, ast.Constant)
 
 
 def last_name(node: ast.expr) -> str:
@@ -54,10 +55,30 @@ def integer_checks(node: ast.AST) -> list[tuple[str, bool]] | None:
 
 def own_nodes(function: ast.AST) -> Iterator[ast.AST]:
     """Those of its body, leaving out the functions nested in it."""
-    for child in ast.iter_child_nodes(function):
-        yield child
-        if not isinstance(child, SCOPES):
-            yield from own_nodes(child)
+    waiting = _children_backwards(function)
+    while waiting:
+        node = waiting.pop()
+        if isinstance(node, ast.AST):
+            yield node
+            if not isinstance(node, WITHOUT_OWN_NODES):
+                waiting += _children_backwards(node)
+
+
+def _children_backwards(node: ast.AST) -> list[object]:
+    """With the fields that are no nodes. The rewrite spends most of its time here, and `ast` takes twice as long."""
+    children: list[object] = []
+    for name in node._fields:
+        value = getattr(node, name, None)
+        children += value if type(value) is list else [value]
+    return children[::-1]
+
+
+def functions_in(parent: ast.AST) -> list[ast.FunctionDef]:
+    """At any depth, the outer ones first. No expression holds one."""
+    found = [parent] if isinstance(parent, ast.FunctionDef) else []
+    for child in ast.iter_child_nodes(parent):
+        found += [] if isinstance(child, ast.expr) else functions_in(child)
+    return found
 
 
 def is_generator(function: ast.FunctionDef) -> bool:
@@ -81,8 +102,7 @@ def imported_names(tree: ast.AST) -> frozenset[str]:
 
 def procedures(tree: ast.AST) -> frozenset[int]:
     """The first line of each, as its code object gives it."""
-    found = [node for node in ast.walk(tree) if isinstance(node, ast.FunctionDef) and _is_procedure(node)]
-    return frozenset(map(first_line, found))
+    return frozenset(map(first_line, filter(_is_procedure, functions_in(tree))))
 
 
 def _is_procedure(function: ast.FunctionDef) -> bool:

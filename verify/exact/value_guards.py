@@ -3,7 +3,7 @@
 import ast
 
 from verify.exact.nodes import assign, call, lookup
-from verify.exact.syntax import is_generator, own_nodes
+from verify.exact.syntax import functions_in, is_generator, own_nodes
 
 STORE_PARTS = ("stored", "owner", "index", "kind")  # the temporaries of `a[i] = value`
 BITWISE: dict[type, str] = {ast.BitAnd: "operators.both", ast.BitOr: "operators.either", ast.BitXor: "native.xor"}
@@ -11,7 +11,7 @@ BITWISE: dict[type, str] = {ast.BitAnd: "operators.both", ast.BitOr: "operators.
 
 def guard_answers(tree: ast.AST) -> None:
     """A function that asserts or yields needs no `return`. If it has one with a value, then None is a lost answer."""
-    for function in [node for node in ast.walk(tree) if isinstance(node, ast.FunctionDef)]:
+    for function in functions_in(tree):
         nodes = list(own_nodes(function))
         returns = [node for node in nodes if isinstance(node, ast.Return) and node.value]
         yields = is_generator(function)

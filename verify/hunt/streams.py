@@ -1,8 +1,10 @@
 """The rows of one factor of a space, by number: for plain runs, and laid out for the machine."""
 
 import math
+from bisect import bisect_right
 from collections.abc import Iterator
 from itertools import chain, islice
+from operator import itemgetter
 from typing import NamedTuple
 
 import numpy as np
@@ -46,10 +48,10 @@ class Stream:
     def next_stop(self, start: int) -> int:
         if self.knob:
             return min(start + max(1, start // 8), self.knob.hi - self.knob.lo + 1)
-        stop, height = start + 1, self.height(start)
-        while stop < start + max(4, start // 2) and self.height(stop) == height:
-            stop += 1
-        return stop
+        height, last, ahead = self.height(start), start + max(4, start // 2) - 1, 1
+        while self.height(min(start + ahead, last)) == height and start + ahead < last:
+            ahead *= 2
+        return bisect_right(self.rows, height or 0, start, min(last + 1, len(self.rows)), key=itemgetter(0))
 
     def row(self, index: int) -> tuple[int, ...]:
         return (self.knob.nth(index),) if self.knob else self.rows[index][1]
@@ -67,7 +69,8 @@ class Stream:
 
     def _floats(self, span: range) -> np.ndarray:
         if new := self.rows[len(self._table) : span.stop]:
-            self._table = np.concatenate([self._table, np.array([row for _, row in new], dtype=np.float64)])
+            weights = np.fromiter(chain.from_iterable(map(itemgetter(1), new)), np.float64)
+            self._table = np.concatenate([self._table, weights.reshape(len(new), self.factor.width)])
         return self._table[span.start : span.stop]
 
 
