@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 from verify.exact.calls import Function, callee, rest_on, trusted_so_far
 from verify.exact.memory import freeze, give_up
+from verify.language.edges import as_written
 from verify.numbers.state import state
 from verify.numbers.values import Ball, Q
 from verify.usercode.lending import lend
@@ -50,7 +51,10 @@ def cached(function: Function, maxsize: int | None = 128, typed: bool = True) ->
 
     @functools.wraps(function)
     def call(*arguments: Any, **keywords: Any) -> Any:
-        entries = (entries_in_run if Ball in map(type, arguments) else entries_for)(*arguments, **keywords)
+        keys, options = arguments, keywords
+        if state.edges:
+            keys, options = as_written(arguments), {name: as_written(value) for name, value in keywords.items()}
+        entries = (entries_in_run if Ball in map(type, arguments) else entries_for)(*keys, **options)
         entry = entries.get(EVERY_MODE) or entries.get(_mode())
         if entry is None or (entry.run is not None and entry.run is not _run()):
             so_far, marks = trusted_so_far(), state.marks

@@ -10,7 +10,8 @@ import numpy as np
 from verify.exact.operators import is_mask
 from verify.language.absences import NO_ANSWER, NoAnswer, stopped
 from verify.language.comparisons import Comparison
-from verify.language.equality import METHODS, refuse_sympy_class, refuse_uncalled
+from verify.language.edge_keys import spelled
+from verify.language.equality import METHODS, PLAIN, refuse_sympy_class, refuse_uncalled, require_value
 from verify.language.remedies import NO_CONDITION
 from verify.language.statements import SEQUENCES, Compound, is_named, is_statement, is_truth
 from verify.numbers.state import Undefined, Untraceable, interrupt, misuse, state
@@ -164,16 +165,46 @@ def caught() -> None:
         interrupt(Undefined("division by zero"))
 
 
-def subscript(index: Any) -> Any:
-    """A claim's arrays hold objects, which numpy takes for no index."""
+def entry(owner: Any, index: Any) -> Any:
+    return owner[subscript(index, owner)]
+
+
+def stored(index: Any, owner: Any = None) -> Any:
+    """The index of an assignment. As keys, objects with no `==` of their own would all count as different."""
     if type(index) is tuple:
-        return tuple(map(subscript, index)) if np.ndarray in map(type, index) else index
+        if type(owner) is dict and index in owner:
+            return index
+        for part in index:
+            if type(part) not in PLAIN:
+                break
+        else:  # the common cases must stay cheap
+            return spelled(index, owner) if state.edges and type(owner) is not np.ndarray else index
+    elif type(index) in PLAIN:
+        return index
+    if not any(part is ... for part in (index if type(index) is tuple else (index,))):
+        require_value(index)
+    return subscript(index, owner)
+
+
+def subscript(index: Any, owner: Any = None) -> Any:
+    """A claim's arrays hold objects, which numpy takes for no index. A dict may spell an edge in another way."""
+    if type(index) is int:
+        return index
+    if type(index) is tuple:
+        if type(owner) is dict and index in owner:  # the common cases must stay cheap
+            return index
+        for part in index:
+            if type(part) is np.ndarray:
+                return tuple(map(subscript, index))
+        return spelled(index, owner) if state.edges and type(owner) is not np.ndarray else index
+    if isinstance(index, tuple):
+        return spelled(index, owner)
     if type(index) is list and Q in map(type, index):  # of quotients that came out whole
         return np.array(index, dtype=object).astype(np.int64)
     if type(index) is not np.ndarray or index.dtype != object:
         return index
     if not is_mask(index):
         return index.astype(np.int64)
-    for entry in filter(is_symbolic, index.flat):
-        entry.abandon("it is in a mask; for x[mask].sum(), write sum(where(mask, x, 0))")
+    for part in filter(is_symbolic, index.flat):
+        part.abandon("it is in a mask; for x[mask].sum(), write sum(where(mask, x, 0))")
     return index.astype(bool)

@@ -10,6 +10,7 @@ import numpy as np
 
 from verify.exact.calls import Function, callee
 from verify.exact.guards import plain
+from verify.language.edges import Arc, Edge
 from verify.language.equality import NO_DTYPE
 from verify.numbers.state import misuse, state
 from verify.numbers.values import Ball, Q
@@ -87,7 +88,7 @@ def type_of(x: Any, *rest: Any) -> Any:
     if (type(x) is Q or isinstance(x, Ball)) and state.guarded and not state.showing:
         plain(x)
         misuse(f"The type of this number could be float, Fraction or Q. {REMEDY}")
-    return type(plain(x), *rest)
+    return tuple if isinstance(x, Edge | Arc) else type(plain(x), *rest)
 
 
 class _Pattern(type):

@@ -6,17 +6,17 @@ from typing import Any
 
 import numpy as np
 
-from verify.language.edges import Edge, marked, require_once
+from verify.language.edge_keys import PAIRS, aligned, spelled, without_twins
 from verify.language.equality import PLAIN, require_unequal, require_value
 from verify.language.keys import require_absent, require_matching
 from verify.language.statements import compare
 from verify.numbers.foreign import FLINT_STRUCTURES
+from verify.numbers.state import state
 
 Method = Callable[..., Any]
 LISTED = (list, tuple, deque, ValuesView)
 HASHED = (set, frozenset, dict, KeysView)
 SEARCHED = frozenset((list, tuple, set, frozenset, dict))  # those that may hold the digits of a number as text
-TUPLES = frozenset((tuple, Edge))
 DIGITS = frozenset((*range(10), *"0123456789"))
 _flint_is_used = False  # until it is, no set can hold a residue, and looking up an integer needs no second thought
 
@@ -36,7 +36,7 @@ def member(x: Any, container: Any) -> bool:
             missed(x, container)
         return False
     if isinstance(container, HASHED):
-        if x in container:
+        if x in container or (state.edges and spelled(x, container) is not x):
             return True
         if kind in FLINT_STRUCTURES or (_flint_is_used and type(next(iter(container), x)) in FLINT_STRUCTURES):
             # The residue 2 does not hash as 2 does.
@@ -48,7 +48,7 @@ def member(x: Any, container: Any) -> bool:
         return any(np.shape(row) == np.shape(x) and all(compare("==", row, x).flat) for row in container)
     if isinstance(container, Iterator):
         return any(item is x or compare("==", x, item) for item in container)
-    if x in container:
+    if (spelled(x, container) if state.edges else x) in container:  # it may be a graph, with edges for vertices
         return True
     for item in container if isinstance(container, LISTED) else ():
         require_unequal(x, item)
@@ -66,10 +66,10 @@ def _is_among_arrays(x: Any, container: Any) -> bool:
 def missed(key: Any, container: Any) -> None:
     """For a key that a set or a dict does not have."""
     for sample in container:
-        if (kind := type(key)) is type(sample) or (kind in TUPLES and type(sample) in TUPLES):
+        if (kind := type(key)) is type(sample) or (kind in PAIRS and type(sample) in PAIRS):
             if kind in PLAIN:  # the common cases must stay cheap
                 return
-            if kind in TUPLES and not _flint_is_used:
+            if kind in PAIRS and not _flint_is_used:
                 for entry in key:
                     if type(entry) not in PLAIN:
                         break
@@ -96,8 +96,7 @@ def distinct(members: Any) -> Any:
     """A set or a dict that has just been filled. Objects with no `==` of their own would all count as different."""
     if len(members) > 1 and type(sample := next(iter(members))) not in PLAIN:
         require_value(sample)
-        if type(sample) is Edge:
-            require_once(members)
+        return without_twins(members) if state.edges else members
     return members
 
 
@@ -107,6 +106,7 @@ def _counting(method: Any, x: Any) -> int:
 
 
 def _with_key(method: Any, key: Any, /, *rest: Any, **options: Any) -> Any:
+    key = spelled(key, method.__self__) if state.edges else key
     if key not in method.__self__:
         missed(key, method.__self__)
     return method(key, *rest, **options)
@@ -114,6 +114,8 @@ def _with_key(method: Any, key: Any, /, *rest: Any, **options: Any) -> Any:
 
 def _getting(method: Any, key: Any, default: Any = None) -> Any:
     """`_with_key`, for the method that loops call most."""
+    if type(key) is not int and state.edges:
+        key = spelled(key, method.__self__)
     if (value := method(key, default)) is default and key not in method.__self__:
         missed(key, method.__self__)
     return value
@@ -121,23 +123,35 @@ def _getting(method: Any, key: Any, default: Any = None) -> Any:
 
 def _adding(method: Any, key: Any) -> None:
     if (type(key) is not int or _flint_is_used) and key not in method.__self__:
+        key = spelled(key, method.__self__) if state.edges else key
         missed(key, method.__self__)
-        if type(key) is Edge and key[::-1] in method.__self__:
-            require_once((key, *method.__self__))
     method(key)
 
 
+def _updating(method: Any, /, *others: Any, **entries: Any) -> None:
+    if state.edges and len(others) == 1:
+        others = ({spelled(key, method.__self__): value for key, value in dict(*others).items()},)
+    method(*others, **entries)
+    distinct(method.__self__)
+
+
 def _with_sets(method: Any, *others: Any) -> Any:
-    sets = [other if isinstance(other, set | frozenset) else distinct(set(marked(other))) for other in others]
+    sets = [other if isinstance(other, set | frozenset) else distinct(set(other)) for other in others]
+    if state.edges:
+        sets = [aligned(method.__self__, other)[1] for other in sets]
     for other in sets:
-        require_matching(other, method.__self__, joining=method.__name__ in ("union", "update"))
+        require_matching(other, method.__self__)
     result = method(*sets)
-    distinct(result if isinstance(result, set | frozenset) else method.__self__)
+    if isinstance(result, set | frozenset):
+        return distinct(result)
+    if (kept := distinct(method.__self__)) is not method.__self__:
+        method.__self__.intersection_update(kept)
     return result
 
 
 COMBINING = """union intersection difference symmetric_difference issubset issuperset isdisjoint
     update intersection_update difference_update symmetric_difference_update"""
 LIST_METHODS: dict[str, Method] = {"count": _counting}
-DICT_METHODS: dict[str, Method] = {"get": _getting, "pop": _with_key, "setdefault": _with_key}
-SET_METHODS: dict[str, Method] = {"add": _adding, "discard": _with_key, **dict.fromkeys(COMBINING.split(), _with_sets)}
+DICT_METHODS: dict[str, Method] = {"get": _getting, "pop": _with_key, "setdefault": _with_key, "update": _updating}
+SET_METHODS: dict[str, Method] = {"add": _adding, "discard": _with_key, "remove": _with_key}
+SET_METHODS |= dict.fromkeys(COMBINING.split(), _with_sets)

@@ -11,8 +11,8 @@ from flint import fmpz
 from verify.exact import stores
 from verify.exact.admission import Inexact, admit, truth_as_number
 from verify.language.ambiguity import ambiguous, is_ambiguous
-from verify.language.edges import require_found
-from verify.language.equality import SETS, by_own, has_own, refuse_symbolic
+from verify.language.edge_keys import SETS, aligned
+from verify.language.equality import by_own, has_own, refuse_symbolic
 from verify.language.keys import require_matching
 from verify.language.statements import Compound, truth
 from verify.numbers.floats import is_infinite, is_rounded
@@ -59,8 +59,7 @@ def _operator(native: Binary, on_integers: Binary | None = None, on_masks: Binar
         if left is int and right is Q:
             return native(a, b)
         if left in SETS and right in SETS:
-            require_matching(a, b)
-            return native(a, b)
+            return native(*_matched(a, b))
         if isinstance(a, Real) and isinstance(b, Real):
             return native(a.number(), b.number())
         if not on_masks and left is np.ndarray and (right is np.ndarray or right is Q):
@@ -94,15 +93,18 @@ def _operator(native: Binary, on_integers: Binary | None = None, on_masks: Binar
         if type(a) in FLINT_STRUCTURES or type(b) in FLINT_STRUCTURES:
             return with_flint(native, a, b)
         refuse_symbolic(a, b)
-        require_found(a, b)
-        return native(a, b)
+        return native(*_matched(a, b))
 
     return run
 
 
-def _require_matching_sets(a: Any, b: Any, joining: bool = False) -> None:
+def _matched(a: Any, b: Any) -> tuple[Any, Any]:
+    """Two operands that may be sets, ready to be combined."""
+    if state.edges:
+        a, b = aligned(a, b)
     if isinstance(a, SETS) and isinstance(b, SETS):
-        require_matching(a, b, joining)
+        require_matching(a, b)
+    return a, b
 
 
 def _for_template(template: Any, values: Any) -> Any:
@@ -170,22 +172,24 @@ lshift = _operator(operator.lshift, _shift)
 
 def both(a: Any, b: Any) -> Any:
     """`a & b`. It has two readings if either operand has."""
-    result = a & b
-    if type(result) in SCALARS:
-        return result
-    _require_matching_sets(a, b)
+    if type(a) in SCALARS and type(b) in SCALARS:
+        return a & b
+    result = operator.and_(*_matched(a, b))
     return ambiguous(result) if type(result) is np.ndarray and (is_ambiguous(a) or is_ambiguous(b)) else result
 
 
 def either(a: Any, b: Any) -> Any:
     """`a | b`. Beside another array it can only be meant entry by entry, as in `~(x > 0) | (y > 0)`."""
-    result = a | b
-    if type(result) in SCALARS:
-        return result
-    _require_matching_sets(a, b, joining=True)
+    if type(a) in SCALARS and type(b) in SCALARS:
+        return a | b
+    result = operator.or_(*_matched(a, b))
     if type(result) is np.ndarray and all(is_ambiguous(x) for x in (a, b) if isinstance(x, np.ndarray)):
         return ambiguous(result)
     return result
+
+
+def xor(a: Any, b: Any) -> Any:
+    return a ^ b if type(a) in SCALARS else operator.xor(*_matched(a, b))
 
 
 def counted(x: Any) -> Any:
@@ -220,5 +224,4 @@ def in_place(operation: Binary, native: Binary, target: Any, operand: Any) -> An
         return target
     if type(target) in FLINT_TYPES or not hasattr(type(target), f"__{native.__name__}__"):
         return operation(target, operand)
-    _require_matching_sets(target, operand, joining=native is operator.ior)
-    return native(target, operand)
+    return native(target, operand) if type(target) is list else native(*_matched(target, operand))

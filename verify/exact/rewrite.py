@@ -12,7 +12,9 @@ from typing import Any
 
 from verify.exact import filters, runtime, syntax
 from verify.exact.conditions import FOR_ALL, add_guards
+from verify.exact.edge_marks import EdgeMarks, speaks_of_graphs
 from verify.exact.guards import PROCEDURES
+from verify.exact.indices import guarded_subscript, is_repeatable
 from verify.exact.laziness import guard_laziness
 from verify.exact.nodes import assign, call, is_ours, lookup, thunk
 from verify.exact.predication import add_traced_bodies
@@ -20,6 +22,7 @@ from verify.exact.showing import mark_shown_text
 from verify.exact.skipping import GUARDING
 from verify.exact.syntax import can_defer, integer_checks, is_harmless
 from verify.exact.value_guards import StoreGuards, ValueGuards, guard_answers
+from verify.language.edges import ABOUT_GRAPHS
 from verify.usercode.sources import RUNTIME
 
 MAX_EXPONENT = 100_000  # of a literal such as 1e-300
@@ -37,6 +40,7 @@ ARITHMETIC: dict[type, tuple[str, str]] = {
     ast.MatMult: ("matmul", "imatmul"),
     ast.BitAnd: ("both", "iand"),
     ast.BitOr: ("either", "ior"),
+    ast.BitXor: ("xor", "ixor"),
 }
 RELATIONS: dict[type, str] = {
     ast.Lt: "<",
@@ -55,17 +59,19 @@ def compile_exact(source: str, filename: str) -> tuple[CodeType, dict[str, Any]]
     """The code, and the names that its module must start with."""
     tree = ast.parse(source, filename)
     procedures = syntax.procedures(tree)
+    about_graphs = speaks_of_graphs(source)
     mark_shown_text(tree)
+    tree = EdgeMarks().visit(tree) if about_graphs else tree
     guard_laziness(tree)
     add_guards(tree)
     guard_answers(tree)
     tree = ValueGuards().visit(tree)
-    tree = _Rewriter(source, syntax.imported_names(tree)).visit(tree)
+    tree = _Rewriter(source, syntax.imported_names(tree), about_graphs).visit(tree)
     tree = StoreGuards().visit(tree)
     add_traced_bodies(tree)
     # optimize=0 keeps docstrings, which are the statements, under `python -OO`.
     code = compile(ast.fix_missing_locations(tree), filename, "exec", dont_inherit=True, optimize=0)
-    return code, {RUNTIME: runtime, PROCEDURES: procedures}
+    return code, {RUNTIME: runtime, PROCEDURES: procedures, ABOUT_GRAPHS: about_graphs}
 
 
 class _TruthPatterns(ast.NodeTransformer):
@@ -78,8 +84,8 @@ class _TruthPatterns(ast.NodeTransformer):
 
 
 class _Rewriter(ast.NodeTransformer):
-    def __init__(self, source: str, imported: frozenset[str]) -> None:
-        self.imported = imported
+    def __init__(self, source: str, imported: frozenset[str], about_graphs: bool) -> None:
+        self.imported, self.about_graphs = imported, about_graphs
         self.lines = [line.encode() for line in source.split("\n")]
         self.concluding = False  # inside what a function returns, yields or asserts
         self.in_class = False  # a lambda cannot see the names of a class body
@@ -250,7 +256,11 @@ class _Rewriter(ast.NodeTransformer):
         current.ctx = ast.Load()
         operation, native = ARITHMETIC[type(node.op)]
         functions = lookup(f"operators.{operation}"), lookup(f"native.{native}")
-        statements.append(ast.Assign([target], call("operators.in_place", node, *functions, current, node.value)))
+        value = call("operators.in_place", node, *functions, current, node.value)
+        if isinstance(node.op, ast.BitXor) and isinstance(target, ast.Name):  # on an integer it needs no guard
+            whole = ast.Compare(call("kind", node, current), [ast.Is()], [lookup("integer")])
+            value = ast.IfExp(whole, ast.BinOp(current, node.op, node.value), value)
+        statements.append(ast.Assign([target], value))
         return [ast.copy_location(statement, node) for statement in statements]
 
     def visit_Compare(self, node: ast.Compare) -> Any:
@@ -294,19 +304,9 @@ class _Rewriter(ast.NodeTransformer):
         return self._if_tracing(call("logic.choose", node, node.test, thunk(node.body), thunk(node.orelse)), node)
 
     def visit_Subscript(self, node: ast.Subscript) -> Any:
+        repeatable = isinstance(node.value, ast.Name) or (self.about_graphs and is_repeatable(node.value))
         self.generic_visit(node)
-        indices = node.slice.elts if isinstance(node.slice, ast.Tuple) else [node.slice]
-        guarded = [self._index(index) for index in indices]
-        node.slice = ast.Tuple(guarded, ast.Load()) if isinstance(node.slice, ast.Tuple) else guarded[0]
-        return node
-
-    def _index(self, index: ast.expr) -> ast.expr:
-        if isinstance(index, ast.Slice | ast.Constant | ast.Starred):
-            return index
-        if isinstance(index, ast.Name):  # the common case must stay cheap
-            whole = ast.Compare(call("kind", index, index), [ast.Is()], [lookup("integer")])
-            return ast.copy_location(ast.IfExp(whole, index, call("guards.subscript", index, index)), index)
-        return call("guards.subscript", index, index)
+        return guarded_subscript(node, repeatable, self.about_graphs)
 
     def _function(self, node: ast.expr) -> ast.expr:
         """What is called. `callee` judges it, so a dotted name needs no look of its own."""

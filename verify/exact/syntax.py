@@ -41,7 +41,7 @@ def integer_checks(node: ast.AST) -> list[tuple[str, bool]] | None:
         case ast.Constant(value=int()):
             return []
         case ast.BinOp(
-            left, ast.Add() | ast.Sub() | ast.Mult() | ast.BitAnd() | ast.BitOr() | ast.RShift(), right
+            left, ast.Add() | ast.Sub() | ast.Mult() | ast.BitAnd() | ast.BitOr() | ast.BitXor() | ast.RShift(), right
         ) | ast.Compare(left, [_], [right]):
             first, second = integer_checks(left), integer_checks(right)
         case ast.BinOp(left, ast.FloorDiv() | ast.Mod(), ast.Name(id=name)):

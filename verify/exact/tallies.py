@@ -5,6 +5,8 @@ from collections.abc import Callable
 from typing import Any
 
 from verify.exact.lookups import distinct, missed
+from verify.language.edge_keys import spelled
+from verify.numbers.state import state
 
 _default = collections.defaultdict.__missing__
 
@@ -22,6 +24,8 @@ def _staying(operation: Callable[..., Any]) -> Callable[..., Any]:
 # They keep Python's names, which show in their text and in the meaning of a claim.
 class Counter(collections.Counter[Any]):
     def __missing__(self, key: Any) -> int:
+        if state.edges and (own := spelled(key, self)) is not key:  # as when two counters are compared
+            return self[own]
         missed(key, self)
         return 0
 

@@ -6,7 +6,7 @@ from verify.exact.nodes import assign, call, lookup
 from verify.exact.syntax import functions_in, is_generator, own_nodes
 
 STORE_PARTS = ("stored", "owner", "index", "kind")  # the temporaries of `a[i] = value`
-BITWISE: dict[type, str] = {ast.BitAnd: "operators.both", ast.BitOr: "operators.either", ast.BitXor: "native.xor"}
+BITWISE: dict[type, str] = {ast.BitAnd: "operators.both", ast.BitOr: "operators.either", ast.BitXor: "operators.xor"}
 
 
 def guard_answers(tree: ast.AST) -> None:
@@ -57,6 +57,10 @@ class ValueGuards(ast.NodeTransformer):
 
     def visit_DictComp(self, node: ast.DictComp) -> ast.AST:
         return call("lookups.distinct", node, self.generic_visit(node))
+
+    def visit_Dict(self, node: ast.Dict) -> ast.AST:
+        self.generic_visit(node)
+        return call("lookups.distinct", node, node) if None in node.keys else node  # it merges others, by **
 
     def visit_BinOp(self, node: ast.BinOp) -> ast.AST:
         inverted = _is_inverse(node.left), _is_inverse(node.right)

@@ -7,6 +7,7 @@ from verify.domains.base import EmptyDomain
 from verify.instances.space import Point, as_arguments
 from verify.language.claims import Claim
 from verify.language.comparisons import STRICT, Comparison
+from verify.language.edges import TwoReadings, reading
 from verify.language.hints import FailedStep
 from verify.language.recorder import Recorder
 from verify.language.statements import Entry
@@ -62,7 +63,24 @@ def has_tie(run: Run) -> bool:
 
 
 def attempt(recorder: Recorder, build: Callable[[], Point]) -> Run:
-    """One run, at the present precision."""
+    """One run, at the present precision. If an undirected edge gives it two readings, they must agree."""
+    run = _attempt(recorder, build)
+    if type(run.ending) is not TwoReadings:
+        return run
+    claim, variant = recorder.claim, recorder.variant
+    refusal = run._replace(outcome="error", recorder=Recorder(claim, variant))
+    recorder.__init__(claim, variant)  # type: ignore[misc]
+    with reading(ignores_order=True):
+        runs = [_attempt(recorder, build)]
+    with reading(ignores_order=False):
+        runs.append(_attempt(Recorder(claim, variant), build))
+    # A reading under which the claim fails to find what it looks up is not the author's.
+    runs = [each for each in runs if not isinstance(each.ending, KeyError | ValueError)] or runs
+    outcomes = {(each.outcome, frozenset(entry.name for entry in each.broken)) for each in runs}
+    return runs[0] if len(outcomes) == 1 else next((each for each in runs if each.outcome == "tie"), refusal)
+
+
+def _attempt(recorder: Recorder, build: Callable[[], Point]) -> Run:
     try:
         values = as_arguments(recorder.claim, build())
     except (EmptyDomain, Tie) as error:
@@ -72,7 +90,7 @@ def attempt(recorder: Recorder, build: Callable[[], Point]) -> Run:
     ending = recorder.run(values)
     if recorder.stale:
         recorder.__init__(recorder.claim, recorder.variant)  # type: ignore[misc]
-        return attempt(recorder, build)
+        return _attempt(recorder, build)
     outcome: Outcome = "skipped"
     for entry in recorder.entries:
         if entry.kind == "state":

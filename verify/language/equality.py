@@ -11,7 +11,8 @@ from typing import Any, NoReturn
 
 import numpy as np
 
-from verify.language.edges import require_found
+from verify.language.edge_keys import SETS, aligned
+from verify.language.edges import EITHER_WAY, is_sorted_otherwise
 from verify.language.keys import TEXT_AND_NUMBER, never_equal, require_matching, spells
 from verify.numbers.foreign import FLINT_STRUCTURES, REFLECTED, own_operators
 from verify.numbers.recipes import RELATIONS
@@ -25,7 +26,6 @@ SYMBOLIC = (
 )
 PLAIN = frozenset((int, bool, Q, Ball, str, bytes, type(None)))
 NESTING = (list, tuple, deque)
-SETS: tuple[type[Collection[Any]], ...] = (set, frozenset, type({}.keys()))
 METHODS = (MethodType, BuiltinMethodType)
 NO_DTYPE = (
     "A claim's arrays hold exact numbers, and have no dtype to ask about. For whole entries, write a == floor(a)."
@@ -77,12 +77,9 @@ def compare_objects(relation: str, a: Any, b: Any) -> Any:
     refuse_symbolic(a, b)
     if type(a) in FLINT_STRUCTURES or type(b) in FLINT_STRUCTURES:
         return with_flint(RELATIONS[relation], a, b)
+    if state.edges:
+        a, b = aligned(a, b)
     answer = RELATIONS[relation](a, b)
-    if type(a) is not type(b):  # one may be the edges of a graph
-        if relation not in (">", ">="):
-            require_found(a, b)
-        if relation not in ("<", "<="):
-            require_found(b, a)
     if relation in ("==", "!=") and answer is (relation == "!="):
         require_unequal(a, b)
     elif isinstance(a, SETS) and isinstance(b, SETS):
@@ -128,6 +125,8 @@ def require_unequal(a: Any, b: Any, depth: int = 0) -> None:
         require_value(next(iter(a), None))
         require_matching(a, b)
     elif isinstance(a, NESTING) and isinstance(b, NESTING) and not PLAIN.issuperset(map(type, chain(a, b))):
+        if state.edges and is_sorted_otherwise(a, b):
+            misuse(f"These lists hold the same undirected edges, but one is sorted by their directions. {EITHER_WAY}")
         for x, y in zip(a, b):
             require_unequal(x, y, depth + 1)
 

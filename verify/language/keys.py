@@ -6,7 +6,8 @@ One member stands for the kind of all, so that the search for a look-alike is ma
 from collections.abc import Collection
 from typing import Any
 
-from verify.language.edges import Edge, require_same_order
+from verify.language.edge_keys import MIXED
+from verify.language.edges import Edge
 from verify.numbers.foreign import FLINT_STRUCTURES
 from verify.numbers.state import misuse, state
 
@@ -32,6 +33,8 @@ def _confusion(a: Any, b: Any) -> str | None:
     if isinstance(a, GROUPS) and isinstance(b, GROUPS):
         if any(isinstance(a, kind) != isinstance(b, kind) for kind in (tuple, range)):
             return never_equal(a, b)
+        if isinstance(a, Edge) != isinstance(b, Edge):
+            return MIXED
         return next(filter(None, map(_confusion, a, b)), None)
     if type(a) is type(b):
         return None
@@ -45,6 +48,8 @@ def _alike(a: Any, b: Any) -> bool:
         return spells(a, b) or bool(a == b)
     if len(a) != len(b):
         return False
+    if isinstance(a, tuple) and isinstance(b, tuple) and (isinstance(a, Edge) or isinstance(b, Edge)):
+        return a == b
     if isinstance(a, UNORDERED) or isinstance(b, UNORDERED):
         return _covers(a, b) and _covers(b, a)
     return all(map(_alike, a, b))
@@ -70,14 +75,11 @@ def require_absent(key: Any, keys: Collection[Any]) -> None:
                 misuse(_confusion(key, other) or reason)
 
 
-def require_matching(these: Collection[Any], those: Collection[Any], joining: bool = False) -> None:
+def require_matching(these: Collection[Any], those: Collection[Any]) -> None:
     """For two sets, or the keys of two dicts, that are compared or combined."""
     if not (state.guarded and these and those):
         return
-    one, other = _sample(these), _sample(those)
-    if type(one) is Edge or type(other) is Edge:
-        require_same_order(these, those, joining)
-    if _confusion(one, other):
+    if _confusion(_sample(these), _sample(those)):
         for key in these:
             if key not in those:
                 require_absent(key, those)

@@ -15,6 +15,7 @@ from verify.language.ambiguity import entries_of
 from verify.language.claims import Claim
 from verify.language.comparisons import Comparison
 from verify.language.constants import defaults_with
+from verify.language.edges import ABOUT_GRAPHS
 from verify.language.hints import Hints
 from verify.language.limits import Limit
 from verify.language.remedies import with_remedy
@@ -72,6 +73,7 @@ class Recorder:
         """Returns what ended the run early, if anything, even where the claim caught it."""
         claim, guarded, self.values = self.claim, state.guarded, values
         state.recorder, state.signal, state.guarded = self, None, True
+        state.edges = claim.namespace.get(ABOUT_GRAPHS, True)
         try:
             lend(claim.name, claim.function)
             arguments = [values[name] for name in claim.parameters]
@@ -87,7 +89,7 @@ class Recorder:
         except (Exception, SystemExit) as error:
             return state.signal or with_remedy(error)
         finally:
-            state.recorder, state.guarded = None, guarded
+            state.recorder, state.guarded, state.edges = None, guarded, True
             if state.tracing:
                 state.branches.close()
             self.stale = take_back()

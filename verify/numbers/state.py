@@ -76,7 +76,9 @@ class State:
         "branches",
         "decisions",
         "detailed",
+        "edges",
         "guarded",
+        "ignores_order",
         "length",
         "marks",
         "precision",
@@ -94,6 +96,8 @@ class State:
         self.recorder: Any = None  # set while a claim runs
         self.signal: Exception | None = None
         self.guarded = False  # only what is known to be exact may be called: in a run, a domain or a loading file
+        self.edges = True  # a set or a dict may hold undirected edges; a run that has none is spared the search
+        self.ignores_order: bool | None = None  # if set, whether an edge equals the pair in the opposite order
         self.showing = False  # the text that is being made will be shown, and not computed with
         self.marks = 0  # counts the steps that belong to one run, such as a hypothesis, which no cache may skip later
         self.tracing = False

@@ -20,7 +20,6 @@ from verify.exact.libraries import named
 from verify.exact.logic import fold
 from verify.exact.lookups import distinct
 from verify.language.ambiguity import listed
-from verify.language.edges import marked
 from verify.language.equality import by_own, has_own
 from verify.language.statements import is_truth, truth
 from verify.numbers.floats import is_infinite
@@ -126,7 +125,7 @@ def from_float(x: Any) -> Any:
 # These only move values about, or look at the frame that calls them.
 UNCHANGED = named(
     builtins,
-    "abs ascii bin bytearray bytes callable chr classmethod delattr dict dir enumerate format "
+    "abs ascii bin bytearray bytes callable chr classmethod delattr dir enumerate format "
     "globals hasattr hash hex id issubclass len locals next object oct open ord print property range repr "
     "reversed setattr slice staticmethod str super vars zip __import__",
 )
@@ -150,7 +149,8 @@ FORMS: dict[Any, Any] = {
     type: type_of,
     list: lambda items=(), /: listed(list, items) if type(items) is ndarray else list(items),
     tuple: lambda items=(), /: listed(tuple, items) if type(items) is ndarray else tuple(items),
-    set: lambda items=(), /: distinct(set(marked(items))),
-    frozenset: lambda items=(), /: distinct(frozenset(marked(items))),
+    dict: lambda *arguments, **entries: distinct(dict(*arguments, **entries)),
+    set: lambda items=(), /: distinct(set(items)),
+    frozenset: lambda items=(), /: distinct(frozenset(items)),
     Fraction: _fraction,
 }

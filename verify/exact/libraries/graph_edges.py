@@ -1,4 +1,4 @@
-"""Where networkx gives undirected edges. Each comes in whichever order it was met, so each is marked as an edge."""
+"""Where networkx gives undirected edges, and where it takes them back."""
 
 from collections.abc import Iterator
 from functools import partial
@@ -6,73 +6,79 @@ from typing import Any
 
 import networkx as nx
 from networkx.algorithms import connectivity
-from networkx.classes.reportviews import EdgeDataView
 
-from verify.exact.calls import Function
+from verify.exact.calls import Function, owner_of
 from verify.exact.libraries import by_identity, named
-from verify.language.edges import Edge, is_edge_view
+from verify.language.edge_keys import spelled
+from verify.language.edges import Edge, Step, marked
+from verify.numbers.state import state
 
 MATCHINGS = named(nx, "maximal_matching max_weight_matching min_weight_matching min_edge_cover")
 CUTS = named(connectivity, "minimum_edge_cut minimum_st_edge_cut")
-# The order of these may tell something, such as the side of a boundary or the way of a walk, and so it is kept.
-SEQUENCES = named(nx, "edge_boundary bridges local_bridges non_edges minimum_spanning_edges maximum_spanning_edges")
-SEQUENCES += named(nx, "bfs_edges generic_bfs_edges dfs_edges edge_bfs edge_dfs k_edge_augmentation")
-SEQUENCES += named(nx, "find_cycle eulerian_circuit eulerian_path")
-FAMILIES = named(nx, "biconnected_component_edges chain_decomposition")
-
-
-class IncidentEdges(EdgeDataView):
-    """`G.edges(vertices)`, which writes each edge from the first of them that it meets."""
-
-    __slots__ = ()
-
-    def __iter__(self) -> Iterator[Any]:
-        return map(_edge, super().__iter__())
-
-
-def incident_edges(view: Any, *arguments: Any, **options: Any) -> Any:
-    edges = view(*arguments, **options)
-    if type(edges) is EdgeDataView:
-        edges.__class__ = IncidentEdges
-    return edges
-
-
-def _edge(item: tuple[Any, ...]) -> tuple[Any, ...]:
-    """One that comes with its data is no pair."""
-    return Edge(item) if len(item) == 2 else item
+EDGES = named(nx, "edge_boundary bridges local_bridges non_edges minimum_spanning_edges maximum_spanning_edges")
+EDGES += named(nx, "k_edge_augmentation selfloop_edges")
+WALKS = named(nx, "bfs_edges generic_bfs_edges dfs_edges edge_bfs edge_dfs find_cycle eulerian_circuit eulerian_path")
+TABLES = named(nx, "get_edge_attributes edge_betweenness_centrality")
+# These put the edges that they are given in a set, and look plain pairs up in it.
+FILTERS = ("edge_subgraph", "restricted_view", "is_matching", "is_maximal_matching", "is_perfect_matching")
+COLLECTIONS = (list, set, frozenset)
 
 
 def _each(mark: Function, items: Any) -> Any:
-    return map(mark, items) if isinstance(items, Iterator) else type(items)(map(mark, items))
+    return type(items)(map(mark, items)) if isinstance(items, COLLECTIONS) else map(mark, items)
 
 
-def _marking(mark: Function, form: Function) -> Function:
-    def call(*arguments: Any, **options: Any) -> Any:
-        items = form(*arguments, **options)
-        graphs = (x for x in (*arguments, *options.values()) if isinstance(x, nx.Graph))
-        return _each(mark, items) if any(is_edge_view(G.edges) for G in graphs) else items
-
-    return call
-
-
-def _in_listed_order(form: Function) -> Function:
-    """With each edge as `G.edges` has it, so that the two can be compared."""
-
-    def call(G: Any, *arguments: Any, **options: Any) -> Any:
-        pairs = form(G, *arguments, **options)
-        # A cover that is built on a bipartite matching is meant to hold both orders.
-        if not is_edge_view(G.edges) or any(a != b and (b, a) in pairs for a, b in pairs):
-            return pairs
-        return {Edge((a, b)) for a, b in G.edges if (a, b) in pairs or (b, a) in pairs}
-
-    return call
+def _in_listed_order(G: Any, pairs: Any) -> Any:
+    """With each edge as `G.edges` has it, so that `for u, v in G.edges` finds `(u, v)` among them."""
+    # A cover that is built on a bipartite matching is meant to hold both orders.
+    if any(a != b and (b, a) in pairs for a, b in pairs):
+        return pairs
+    return {Edge((a, b)) for a, b in G.edges() if (a, b) in pairs or (b, a) in pairs}
 
 
-# What to put round the form of each function.
-WRAPPERS = by_identity(
+# What to make of the result of each function, given its undirected graph.
+MARKS = by_identity(
     {
         **dict.fromkeys((*MATCHINGS, *CUTS), _in_listed_order),
-        **dict.fromkeys(SEQUENCES, partial(_marking, _edge)),
-        **dict.fromkeys(FAMILIES, partial(_marking, partial(_each, _edge))),
+        **dict.fromkeys(EDGES, lambda G, edges: _each(Edge, edges)),
+        **dict.fromkeys(WALKS, lambda G, edges: _each(Step, edges)),
+        **dict.fromkeys(TABLES, lambda G, table: {Edge(e): value for e, value in table.items()}),
+        nx.biconnected_component_edges: lambda G, blocks: _each(partial(_each, Edge), blocks),
+        nx.chain_decomposition: lambda G, chains: _each(partial(_each, Step), chains),
+        nx.edges: lambda G, view: marked(G.edges)(view._nbunch) if hasattr(view, "_nbunch") else marked(view),
+        nx.to_edgelist: lambda G, view: marked(G.edges)(view._nbunch, data=True),
+        nx.line_graph: lambda G, L: nx.relabel_nodes(L, Edge),
     }
 )
+
+
+def _as_vertices(G: Any, x: Any) -> Any:
+    """An argument, in the spelling of a graph whose vertices may be edges."""
+    if isinstance(x, tuple):
+        return spelled(x, G)
+    is_bunch = type(x) in COLLECTIONS and isinstance(next(iter(G), None), tuple)
+    return _each(partial(_as_vertices, G), x) if is_bunch else x
+
+
+def _as_pairs(G: Any, x: Any) -> Any:
+    """An argument, with plain pairs for its edges, unless those are the vertices."""
+    if not isinstance(x, (*COLLECTIONS, tuple, Iterator)) and not type(x).__name__.startswith(("Edge", "MultiEdge")):
+        return x
+    return _each(lambda e: tuple(e) if isinstance(e, Edge) and e not in G else e, list(x))
+
+
+def with_edges(function: Any, form: Function) -> Function:
+    owner, mark = owner_of(function), MARKS.get(id(function))
+    if isinstance(function, type) or not (owner is None or isinstance(owner, nx.Graph)):
+        return form
+    convert = _as_pairs if getattr(function, "__name__", "") in FILTERS else _as_vertices
+
+    def call(*arguments: Any, **options: Any) -> Any:
+        G = next((x for x in (owner, *arguments, *options.values()) if isinstance(x, nx.Graph)), None)
+        if G is None:
+            return form(*arguments, **options)
+        state.edges = True
+        result = form(*[convert(G, x) for x in arguments], **{name: convert(G, x) for name, x in options.items()})
+        return mark(G, result) if mark and not G.is_directed() else result
+
+    return call

@@ -24,7 +24,6 @@ from verify.exact.libraries.graph_matrices import (
     laplacian,
 )
 from verify.exact.operators import div
-from verify.language.edges import is_edge_view
 from verify.numbers.eigenvalues import eigenvalues, real_spectrum
 from verify.numbers.functions import as_array
 from verify.numbers.matrices import determinant
@@ -328,8 +327,7 @@ def _with_known_options(name: str, form: Any) -> Any:
 
 def form_of(function: Any) -> Any:
     form = _listed_form(function)
-    if form and id(function) in graph_edges.WRAPPERS:
-        form = graph_edges.WRAPPERS[id(function)](form)
+    form = form and graph_edges.with_edges(function, form)
     if form and home_of(function).startswith(graph_connectivity.PACKAGE):
         return graph_connectivity.on_simple_graphs(function.__name__, form)
     return form
@@ -338,8 +336,6 @@ def form_of(function: Any) -> Any:
 def _listed_form(function: Any) -> Any:
     if id(function) in FORMS:
         return _with_known_options(function.__name__, FORMS[id(function)])
-    if is_edge_view(function):
-        return partial(graph_edges.incident_edges, function)
     if getattr(function, "__func__", None) is nx.Graph.size:
         return partial(_size, function.__self__)
     if not home_of(function).startswith(MODULES) or any(function is other for other in ROUNDING):

@@ -16,7 +16,7 @@ from typing import Any
 from verify.exact import operators, stores, tallies
 from verify.exact.caches import cached
 from verify.exact.calls import checked, home_of, owner_of, passed
-from verify.exact.guards import plain, subscript
+from verify.exact.guards import entry, plain, stored
 from verify.exact.kinds import single_dispatch
 from verify.exact.libraries import analysis, builtin, by_identity, draws, named
 from verify.exact.lookups import count, distinct, member
@@ -52,7 +52,7 @@ def _defaultdict(factory: Any = None, *arguments: Any, **options: Any) -> Any:
 
 
 _ARITHMETIC = {
-    **{name: getattr(operators, name) for name in ("add", "sub", "mul", "floordiv", "mod", "lshift", "matmul")},
+    **{name: getattr(operators, name) for name in ("add", "sub", "mul", "floordiv", "mod", "lshift", "matmul", "xor")},
     "truediv": operators.div,
     "pow": operators.power,
     "and": operators.both,
@@ -91,8 +91,8 @@ FORMS = by_identity(
         operator.is_: lambda a, b: plain(a) is plain(b),
         operator.is_not: lambda a, b: plain(a) is not plain(b),
         operator.contains: lambda container, x: member(x, container),
-        operator.getitem: lambda container, index: container[subscript(index)],
-        operator.setitem: lambda owner, index, value: operator.setitem(stores.target(owner), subscript(index), value),
+        operator.getitem: entry,
+        operator.setitem: lambda owner, index, value: stores.target(owner).__setitem__(stored(index, owner), value),
         operator.countOf: lambda items, x: count(list(items), x),
         collections.Counter: lambda items=None, /, **counts: tallies.Counter(items, **counts),
         functools.singledispatch: single_dispatch,
