@@ -6,7 +6,7 @@ import flint
 import pytest
 import sympy
 
-from verify.exact.libraries import integers
+from verify.exact.libraries import flint_calls, sympy_calls
 from verify.numbers.foreign import FLINT_TYPES
 
 SETUP = "import flint, statistics, sympy\nimport networkx as nx\nfrom collections import Counter\n"
@@ -17,7 +17,7 @@ REFUSED = {
     "return True not in [sympy.sqrt(k).is_integer for k in range(5)]": "until it is called",
     "return Counter(sympy.sqrt(k).is_integer for k in range(5))[True] == 0": "until it is called",
     "return sympy.pi.is_integer": "until it is called",
-    "return sympy.harmonic(1).q == 1": "x.denominator",
+    "return sympy.fibonacci(1).q == 1": "x.denominator",
     "return sympy.sqrt(4).is_rational": "sympy.Rational",
     "return sympy.randprime(2, 100) < 100": "no seed",
     "return flint.nmod_mat.randtest(2, 2, 101).det() != 50": "no seed",
@@ -55,4 +55,4 @@ def test_nothing_that_its_manual_calls_random_is_let_through():
         f for f in functions if callable(f) and re.search(SAYS_RANDOM, (f.__doc__ or "").partition("See Also")[0])
     ]
     assert sympy.randprime in drawing and flint.nmod_mat.randtest in drawing
-    assert [f for f in drawing if integers.form_of(f) is not None] == []
+    assert [f for f in drawing if sympy_calls.form_of(f) or flint_calls.form_of(f)] == []

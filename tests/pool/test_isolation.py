@@ -64,7 +64,7 @@ def test_without_a_timeout_a_stall_ends_the_claim(tmp_path, monkeypatch):
     [
         "hoard = []\n    while len(hoard) < 200: hoard.append(bytearray(10**7))\n    return True",
         "sys.hoard = []\n    while len(sys.hoard) < 200: sys.hoard.append(bytearray(10**7))\n    return True",
-        "import flint; return flint.fmpz(3).__pow__(10**10).bit_length() > 0",
+        "import flint; return flint.fmpz_poly([1]).left_shift(10**9).degree() > 0",
     ],
     ids=["freed", "kept", "in a library that aborts"],
 )

@@ -21,6 +21,11 @@ BY_NAME = {
     "fmpz_series fmpq_series nmod_series": "A series is cut off after a few terms. Use a polynomial, modulo x**n.",
     "Matrix MutableDenseMatrix": "Use np.array, with @ and np.linalg; or flint.fmpq_mat.",
     "Permutation PermutationGroup": "Use it inside a function marked @trusted that returns numbers or lists.",
+    "motzkin": "sympy counts from 1. Write sum(math.comb(n, 2 * k) * sympy.catalan(k) for k in range(n // 2 + 1)).",
+    "is_fermat_pseudoprime is_euler_pseudoprime is_euler_jacobi_pseudoprime": (
+        "sympy counts the primes among them. Write the congruence with pow(a, k, n), and use sympy.isprime."
+    ),
+    "complex_roots real_roots": "They round. Use the factors, or the eigenvalues of a symmetric matrix.",
     "minimum_weight_full_matching": "It rounds the weights. Use nx.min_weight_matching.",
     "lstsq": "It rounds. Write np.linalg.pinv(a) @ b.",
     "poly1d Polynomial": "Use a list of coefficients with np.polyval, np.polymul and their kin; or flint.fmpq_poly.",
@@ -44,4 +49,6 @@ def advice(function: Any, home: str) -> str:
     for names, sentence in BY_NAME.items():
         if getattr(function, "__name__", None) in names.split():
             return sentence
+    if home.startswith(("sympy.ntheory", "sympy.utilities")):  # these make no expressions
+        return GENERAL
     return BY_PACKAGE.get(home.partition(".")[0], GENERAL)

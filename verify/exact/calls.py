@@ -34,7 +34,7 @@ from verify.usercode.sources import PREFIX, RUNTIME, TRUSTED, is_users, loading_
 Function = Callable[..., Any]
 ALLOWED = "__verify_allowed__"  # in a rewritten module: the wrapper of each function that it trusts, by id
 # The file in `libraries/` for each package. It is imported when the package is first called.
-LIBRARIES = {"numpy": "arrays", "networkx": "graphs", "sympy": "integers", "flint": "integers"}
+LIBRARIES = {"numpy": "arrays", "networkx": "graphs", "sympy": "sympy_calls", "flint": "flint_calls"}
 # Their methods only move values about, apart from those that look for a value, which have a stand-in.
 CONTAINERS: dict[type, dict[str, Function]] = {
     **dict.fromkeys((str, int, range), {}),

@@ -99,7 +99,7 @@ _PRICES: list[tuple[Callable[..., Any], Callable[..., float]]] = [
     (operators._power, lambda base, exponent, **_: _written_out(max((_bits(base) - 1) * exponent, 0))),
     (builtin._power, _modular_power),
     (builtin.total, _sum),
-    (integers._is_prime, lambda n, **_: PRIMALITY_POWERS * _modular_power(n, n) * (_bits(n) > WORD)),
+    (integers.is_prime, lambda n, **_: PRIMALITY_POWERS * _modular_power(n, n) * (_bits(n) > WORD)),
     (counting.factorial, _factorial),
     (counting.comb, lambda n, k, **_: _written_out(min(n, k * _bits(n))) if type(n) is int is type(k) and k > 0 else 0),
     (eigenvalues.real_spectrum, _spectrum),

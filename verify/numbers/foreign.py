@@ -1,5 +1,6 @@
 """Values with an arithmetic of their own: instances of a user's class, and flint's residues and polynomials."""
 
+import math
 import operator
 import sys
 from collections.abc import Callable
@@ -11,15 +12,23 @@ import flint
 from verify.numbers.state import misuse
 
 # By name, since its power series are cut off after a few terms, and its balls round.
-FLINT_NAMES = """fmpz fmpz_poly fmpz_mat fmpz_vec fmpz_mpoly fmpz_mpoly_ctx fmpz_mpoly_vec
-    fmpq fmpq_poly fmpq_mat fmpq_vec fmpq_mpoly fmpq_mpoly_ctx fmpq_mpoly_vec
-    nmod nmod_poly nmod_mat nmod_mpoly nmod_mpoly_ctx nmod_mpoly_vec
-    fmpz_mod fmpz_mod_ctx fmpz_mod_poly fmpz_mod_poly_ctx fmpz_mod_mat fmpz_mod_mpoly fmpz_mod_mpoly_ctx
-    fmpz_mod_mpoly_vec fq_default fq_default_ctx fq_default_poly fq_default_poly_ctx"""
+FLINT_NAMES = """fmpz fmpz_poly fmpz_mat fmpz_mpoly fmpz_mpoly_ctx fmpq fmpq_poly fmpq_mat fmpq_mpoly fmpq_mpoly_ctx
+    nmod nmod_poly nmod_mat fmpz_mod fmpz_mod_ctx fmpz_mod_poly fmpz_mod_poly_ctx fmpz_mod_mat
+    fq_default fq_default_ctx"""
 FLINT_TYPES = frozenset(getattr(flint, name) for name in FLINT_NAMES.split() if hasattr(flint, name))
 FLINT_STRUCTURES = FLINT_TYPES - {flint.fmpz, flint.fmpq}  # those two are plain numbers
 OVER_RATIONALS: dict[type, Any] = {flint.fmpz_poly: flint.fmpq_poly, flint.fmpz_mat: flint.fmpq_mat}
 RATIONAL_TYPES = (flint.fmpq, flint.fmpq_poly, flint.fmpq_mat)
+RESIDUES = (flint.nmod, flint.fmpz_mod)
+MODULAR_POLYNOMIALS = (flint.nmod_poly, flint.fmpz_mod_poly)
+MODULAR_MATRICES = (flint.nmod_mat, flint.fmpz_mod_mat)
+WITH_MODULUS = frozenset((flint.nmod, *MODULAR_POLYNOMIALS, *MODULAR_MATRICES))
+INTEGER_POLYNOMIALS = (flint.fmpz_poly, flint.fmpz_mpoly)
+DIVISIONS = (operator.truediv, operator.floordiv, operator.mod)
+NO_DIVISOR = (
+    "Division with remainder needs a divisor whose leading coefficient has an inverse. Use flint.fmpq_poly, or a prime "
+    "modulus."
+)
 
 ARITHMETIC = ("add", "sub", "mul", "truediv", "floordiv", "mod", "divmod", "pow", "lshift", "matmul")
 # Each binary operator's method, and the one that Python asks the right operand for.
@@ -41,18 +50,60 @@ def _written_for(kind: Any) -> frozenset[str]:
     return OPERATORS.intersection(name for base in bases for name in vars(base))
 
 
+def modulus_of(x: Any) -> int | None:
+    if type(x) is flint.fmpz_mod:  # which does not tell it
+        return int(x * 0 - 1) + 1
+    return int(x.modulus()) if type(x) in WITH_MODULUS else None
+
+
+def is_divisor(f: Any) -> bool:
+    """Whether the leading coefficient of a polynomial has an inverse, modulo its modulus or among the integers."""
+    return not f.is_zero() and math.gcd(int(f.leading_coefficient()), modulus_of(f) or 0) == 1
+
+
+def _divided(operation: Callable[[Any, Any], Any], a: Any, b: Any) -> Any:
+    """Where the divisor has no inverse, flint picks one of several quotients, or ends the process."""
+    kinds = {type(a), type(b)}
+    if kinds.issubset((*RESIDUES, int, flint.fmpq)) and operation is operator.truediv:
+        return a * (a * 0 + b) ** -1
+    if kinds.intersection(MODULAR_POLYNOMIALS):
+        divisor = a * 0 + b
+        if divisor.is_zero():
+            raise ZeroDivisionError("division by zero")
+        if not is_divisor(divisor):
+            misuse(NO_DIVISOR)
+    elif kinds.issubset((*INTEGER_POLYNOMIALS, int)) and operation is not operator.truediv:
+        if type(a) is flint.fmpz_poly and type(b) is int and b:
+            return flint.fmpz_poly([operation(c, b) for c in a.coeffs()])
+        if not (a % b).is_zero() and not is_divisor(a * 0 + b):
+            misuse(NO_DIVISOR)
+    return operation(a, b)
+
+
+def _compared(operation: Callable[[Any, Any], Any], a: Any, b: Any) -> Any:
+    """flint calls unequal whatever it cannot convert, such as a residue of another modulus. It will not subtract it."""
+    shapes = [(x.nrows(), x.ncols()) for x in (a, b) if hasattr(x, "nrows")]
+    if len(shapes) == 1 and any(type(x) is int and x == 0 for x in (a, b)):
+        difference = a if hasattr(a, "nrows") else b
+    elif len(set(shapes)) == 2 or (type(a) is type(b) and not hasattr(a, "__sub__")):
+        return operation(a, b)
+    else:
+        difference = a - b
+    return operation(difference, difference * 0)
+
+
 def flint_operation(operation: Callable[[Any, Any], Any], a: Any, b: Any) -> Any:
     """An operator on operands that flint can read."""
     if isinstance(a, RATIONAL_TYPES) or isinstance(b, RATIONAL_TYPES):
         a, b = (OVER_RATIONALS[type(x)](x) if type(x) in OVER_RATIONALS else x for x in (a, b))
     try:
-        if operation in (operator.eq, operator.ne) and type(a) is not type(b):
-            if hasattr(a, "nrows") != hasattr(b, "nrows") and any(type(x) is int and x == 0 for x in (a, b)):
-                matrix = a if hasattr(a, "nrows") else b
-                return operation(matrix, matrix * 0)
-            # flint calls unequal whatever it cannot convert, but it refuses to subtract it.
-            difference = a - b
-            return operation(difference, difference * 0)
+        if operation in (operator.eq, operator.ne):
+            return _compared(operation, a, b)
+        if operation in DIVISIONS:
+            return _divided(operation, a, b)
+        is_inverse = operation is operator.pow and isinstance(a, MODULAR_MATRICES) and b < 0
+        if is_inverse and not flint.fmpz(a.modulus()).is_prime():
+            misuse("flint inverts a matrix only modulo a prime. Invert a flint.fmpq_mat, and reduce its entries.")
         return operation(a, b)
     except TypeError:
         kinds = " and ".join(type(x).__name__ for x in (a, b))
