@@ -72,7 +72,7 @@ REFUSED = {
     "return len(list(map(scipy.special.gamma, [1]))) == 1": "not known to be exact",
     "return nx.is_regular_expander(nx.cycle_graph(4))": "not known to be exact",
     "return nx.pagerank(nx.path_graph(2))[0] > 0": "not known to be exact",
-    "return nx.node_expansion(nx.path_graph(4), {0, 1}) > 0": "gives the float",
+    "return len(nx.get_node_attributes(nx.hexagonal_lattice_graph(1, 1), 'pos')) > 0": "gives the float",
     "return sympy.simplify(sympy.sin(1) ** 2 + sympy.cos(1) ** 2) != 1": "written alike",
     "return sympy.I > 3": "written alike",
     "return sys.float_info.epsilon > 0": "float",

@@ -27,6 +27,7 @@ BY_NAME = {
     ),
     "complex_roots real_roots": "They round. Use the factors, or the eigenvalues of a symmetric matrix.",
     "minimum_weight_full_matching": "It rounds the weights. Use nx.min_weight_matching.",
+    "numerical_node_match numerical_edge_match": "It has a tolerance. Use the categorical match, which is exact.",
     "lstsq": "It rounds. Write np.linalg.pinv(a) @ b.",
     "poly1d Polynomial": "Use a list of coefficients with np.polyval, np.polymul and their kin; or flint.fmpq_poly.",
     "histogram digitize": "Use np.searchsorted and np.bincount.",

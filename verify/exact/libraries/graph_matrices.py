@@ -81,7 +81,7 @@ def distance_matrix(G: Any, *, weight: Any = "weight") -> np.ndarray:
     matrix = np.full((len(G), len(G)), math.inf, dtype=object)
     for a, b, attributes in G.to_directed().edges(data=True):
         matrix[places[a], places[b]] = minimum(matrix[places[a], places[b]], attributes.get(weight, 1))
-    np.fill_diagonal(matrix, 0)
+    np.fill_diagonal(matrix, minimum(matrix.diagonal(), 0))  # a negative loop is a negative cycle
     for k in range(len(G)):
         matrix = minimum(matrix, add(matrix[:, [k]], matrix[[k]]))
     if any(length < 0 for length in matrix.diagonal()):
