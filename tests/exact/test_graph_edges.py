@@ -31,34 +31,17 @@ def cut(E, S):
 # What a claim computes from G, and from H, which is G with its vertices in the opposite order; and the same number by
 # brute force, from the edges as frozensets.
 COUNTS = {
-    "len({e for v in G for e in G.edges(v)})": len,
-    "len(set().union(*(G.edges(v) for v in (1, 2))))": lambda E: len(star(E, 1) | star(E, 2)),
-    "sum(e in set(G.edges(2)) for e in G.edges)": lambda E: len(star(E, 2)),
-    "sum(e in list(G.edges(2)) for e in G.edges)": lambda E: len(star(E, 2)),
-    "len(set(G.edges(1)) ^ set(G.edges(2)))": lambda E: len(star(E, 1) ^ star(E, 2)),
-    "len(set(G.edges(1)) & set(G.edges(2)))": lambda E: len(star(E, 1) & star(E, 2)),
     "len(G.edges - set(H.edges(1)))": lambda E: len(E - star(E, 1)),
     "len(G.edges ^ H.edges) + len(G.edges | H.edges)": len,
-    "sum(c == 2 for c in Counter(e for v in G for e in G.edges(v)).values())": len,
-    "sum([e for v in G for e in G.edges(v)].count(f) for f in H.edges)": lambda E: 2 * len(E),
     "sum(list(G.edges).index(e) for e in H.edges)": lambda E: sum(range(len(E))),
-    "sum(e != f for e in G.edges(1) for f in G.edges(2))": lambda E: sum(
-        e != f for e in star(E, 1) for f in star(E, 2)
-    ),
     "sum(e < f for e in G.edges for f in H.edges)": lambda E: sum(range(len(E))),
     "len(G.edges) * (sorted(G.edges) == sorted(H.edges))": len,
     "len({frozenset(G.edges), frozenset(H.edges)})": lambda E: 1,
-    "len({(e, 0) for v in G for e in G.edges(v)})": len,
-    "len({e for v in G for e in G.edges(v, data='weight', default=1)})": len,
-    "len({e[:2] for v in G for e in G.edges(v, data=True)})": len,
     "sum(e in list(H.edges.data()) for e in G.edges(data=True))": len,
-    "len({e for v in G for e in nx.MultiGraph([*G.edges, *H.edges]).edges([v], keys=True)})": lambda E: 2 * len(E),
     "sum(nx.get_edge_attributes(H, 'weight', 1)[e] for e in G.edges)": len,
     "sum(nx.get_edge_attributes(H, 'weight', 1)[u, v] for u in G for v in G[u])": lambda E: 2 * len(E),
     "sum(nx.line_graph(H).degree[e] for e in G.edges)": lambda E: sum(len(e & f) == 1 for e in E for f in E),
     "len(set(nx.line_graph(H)) & set(G.edges))": len,
-    "len(set(nx.edge_boundary(G, {0, 1})) & set(nx.edge_boundary(G, {2, 3})))": lambda E: len(cut(E, {0, 1})),
-    "len(set(nx.edge_boundary(G, {0, 1})) ^ set(nx.edge_boundary(G, {1, 2})))": lambda E: len(cut(E, {0, 2})),
     "len(set(nx.edge_bfs(G, list(H))) & set(G.edges))": len,
     "len(set(nx.non_edges(H)) | set(nx.complement(G).edges))": lambda E: 6 - len(E),
     "len({(u, v) for u, v in G.edges(2)} & set(G.edges))": lambda E: len(star(E, 2)),
@@ -69,9 +52,29 @@ COUNTS = {
     "len(set(H.edges) | {(v, u) for u, v in H.edges})": lambda E: 2 * len(E),
     "G.edge_subgraph(H.edges).size() + nx.edge_subgraph(G.to_directed(), H.edges).size()": lambda E: 2 * len(E),
 }
+# These take edges from a vertex or a side, which may be meant as arcs. They are refused wherever that matters.
+FROM_ONE_END = {
+    "len({e for v in G for e in G.edges(v)})": len,
+    "len(set().union(*(G.edges(v) for v in (1, 2))))": lambda E: len(star(E, 1) | star(E, 2)),
+    "sum(e in set(G.edges(2)) for e in G.edges)": lambda E: len(star(E, 2)),
+    "sum(e in list(G.edges(2)) for e in G.edges)": lambda E: len(star(E, 2)),
+    "len(set(G.edges(1)) ^ set(G.edges(2)))": lambda E: len(star(E, 1) ^ star(E, 2)),
+    "len(set(G.edges(1)) & set(G.edges(2)))": lambda E: len(star(E, 1) & star(E, 2)),
+    "sum(c == 2 for c in Counter(e for v in G for e in G.edges(v)).values())": len,
+    "sum([e for v in G for e in G.edges(v)].count(f) for f in H.edges)": lambda E: 2 * len(E),
+    "len({(e, 0) for v in G for e in G.edges(v)})": len,
+    "len({e for v in G for e in G.edges(v, data='weight', default=1)})": len,
+    "len({e[:2] for v in G for e in G.edges(v, data=True)})": len,
+    "len({e for v in G for e in nx.MultiGraph([*G.edges, *H.edges]).edges([v], keys=True)})": lambda E: 2 * len(E),
+    "len(set(nx.edge_boundary(G, {0, 1})) & set(nx.edge_boundary(G, {2, 3})))": lambda E: len(cut(E, {0, 1})),
+    "len(set(nx.edge_boundary(G, {0, 1})) ^ set(nx.edge_boundary(G, {1, 2})))": lambda E: len(cut(E, {0, 2})),
+    "sum(e != f for e in G.edges(1) for f in G.edges(2))": lambda E: sum(
+        e != f for e in star(E, 1) for f in star(E, 2)
+    ),
+}
 
 
-@pytest.mark.parametrize("count", COUNTS)
+@pytest.mark.parametrize("count", COUNTS | FROM_ONE_END)
 def test_counts_agree_with_frozensets(load_claims, count):
     module = load_claims(f"{IMPORTS}@claim\n@forall(G=Graphs(4), H=Graphs(4), k=Integers(0))\n"
                          f"def counted(G, H, k):\n    return ({count}) == k")  # fmt: skip
@@ -80,10 +83,11 @@ def test_counts_agree_with_frozensets(load_claims, count):
         G, H = nx.empty_graph(4), nx.empty_graph([3, 2, 1, 0])
         G.add_edges_from(edges)
         H.add_edges_from(edges)
-        expected = COUNTS[count](set(map(frozenset, edges)))
+        expected = (COUNTS | FROM_ONE_END)[count](set(map(frozenset, edges)))
         for k, outcome in ((expected, "holds"), (expected + 1, "refuted")):
             run = evaluate(module.counted, {"G": G, "H": H, "k": k}.copy)
-            assert run.outcome == outcome, (edges, run.ending)
+            is_refused = count in FROM_ONE_END and "undirected edge" in str(run.ending)
+            assert run.outcome == outcome or is_refused, (edges, run.ending)
 
 
 @pytest.mark.parametrize(
@@ -113,7 +117,7 @@ def test_counts_agree_with_frozensets(load_claims, count):
         "sorted(nx.dfs_edges(G, 2)) == sorted(nx.dfs_tree(G, 2).edges)",
         "len({e for v in G for e in nx.edge_boundary(G.to_directed(), [v])}) == 6",
         "len(set(nx.Graph([(0, 0), (0, 1)]).edges(0))) == 2",
-        "K = nx.Graph([('b', 'a'), ('b', 1), (1, (2, 3))]);; len({e for v in K for e in K.edges(v)}) == 3",
+        "K = nx.Graph([('b', 'a'), ('b', 1), (1, (2, 3))]);; len({*K.edges, *nx.Graph([e[::-1] for e in K.edges][::-1]).edges}) == 3",
         "(1, 0) in F and len(F - {(1, 0)}) == 2 == len(H.edges - {(1, 0)}) and len({*F, (1, 0)}) == 3",
         "F.add((1, 0));; F.remove((2, 1));; F ^= {(3, 2)};; F == {(1, 0)}",
         "w = {(1, 0): 5, (0, 1): 7};; [w[e] for e in H.edges(1) if 0 in e] == [5] == [w.get(e) for e in F if 0 in e]",
@@ -135,6 +139,8 @@ def test_known_values(run_body, lines):
     "lines",
     [
         "(1, 0) in E",
+        "len({dart for v in G for dart in G.edges(v)}) == 6",
+        "len({edge for v in G for edge in G.edges(v)}) == 3",
         "(0, 1) not in F",
         "(1, 0) in list(G.edges)",
         "nx.max_weight_matching(G) == {(1, 0), (2, 3)}",
@@ -188,7 +194,7 @@ def weighted(e, x):
 """
     )
     verdicts = {name: result.verdict for name, result in results.items()}
-    assert verdicts == {"stars_are_disjoint": "refuted", "careful": "proved", "careless": "error", "weighted": "proved"}
+    assert verdicts == {"stars_are_disjoint": "error", "careful": "proved", "careless": "error", "weighted": "proved"}
 
 
 @pytest.mark.parametrize(

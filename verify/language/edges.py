@@ -140,7 +140,11 @@ def marked(view: Any) -> Any:
 
 @cache
 def _marking(kind: Any) -> Any:
-    members = {"__slots__": (), "__module__": kind.__module__, "__iter__": lambda view: map(Edge, kind.__iter__(view))}
+    def edges(view: Any) -> Iterator[Edge]:
+        """`G.edges(v)` writes each edge from v, and may be meant as the arcs that leave it."""
+        return map(Edge if getattr(view, "_nbunch", None) is None else Step, kind.__iter__(view))
+
+    members = {"__slots__": (), "__module__": kind.__module__, "__iter__": edges}
     if hasattr(kind, "dataview"):  # what calling it gives
         members["dataview"] = _marking(kind.dataview)
     return type(kind.__name__, (kind,), members)

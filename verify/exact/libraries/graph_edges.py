@@ -15,9 +15,10 @@ from verify.numbers.state import state
 
 MATCHINGS = named(nx, "maximal_matching max_weight_matching min_weight_matching min_edge_cover")
 CUTS = named(connectivity, "minimum_edge_cut minimum_st_edge_cut")
-EDGES = named(nx, "edge_boundary bridges local_bridges non_edges minimum_spanning_edges maximum_spanning_edges")
+EDGES = named(nx, "bridges local_bridges non_edges minimum_spanning_edges maximum_spanning_edges")
 EDGES += named(nx, "k_edge_augmentation selfloop_edges")
 WALKS = named(nx, "bfs_edges generic_bfs_edges dfs_edges edge_bfs edge_dfs find_cycle eulerian_circuit eulerian_path")
+WALKS += named(nx, "edge_boundary")  # each edge is written from the inside, which may be meant
 TABLES = named(nx, "get_edge_attributes edge_betweenness_centrality")
 # These put the edges that they are given in a set, and look plain pairs up in it.
 FILTERS = ("edge_subgraph", "restricted_view", "is_matching", "is_maximal_matching", "is_perfect_matching")
