@@ -72,6 +72,26 @@ def test_claims_are_selected_by_id_and_by_node(project):
     assert ran.status != 0 and "'n' is no size" in ran.out
 
 
+COUNTING = """
+from verify.plan.claim_record import ClaimRecord
+
+def examine(record, original=ClaimRecord.examine):
+    print("examining", record.declared.id)
+    return original(record)
+
+ClaimRecord.examine = examine
+"""
+
+
+def test_a_lemma_is_not_proved_again_for_each_claim_that_rests_on_it(tmp_path):
+    link = "@claim\n@forall(x=Reals())\ndef c{}(x):\n    {}\n    return x * x + {} >= 0\n"
+    chain = "".join(link.format(k, f"use(c{k - 1})" if k else "pass", k) for k in range(5))
+    write(tmp_path / "claims" / "chain.py", chain)
+    write(tmp_path / "conftest.py", COUNTING, "")
+    ran = run_pytest(tmp_path, "claims", "-s")
+    assert "5 passed" in ran.out and ran.out.count("examining chain.c0") == 2, ran.out
+
+
 def test_a_named_file_or_folder_is_never_imported_with_floats(tmp_path):
     write(tmp_path / "mine.py", "assert 0.1 + 0.2 == 0.3\n" + SOUND)
     write(

@@ -11,6 +11,7 @@ from verify.loading.rebuilding import rebuild, reloadable_file
 from verify.meaning.reads import Reads
 from verify.plan.budget import SCALES
 from verify.plan.claim_record import ClaimRecord, roster_of
+from verify.plan.lemmas import Unreported
 from verify.pool import worker
 from verify.pool.pools import Pool
 from verify.pool.scheduler import STALL, drive
@@ -59,6 +60,14 @@ class Run:
     inputs: list[str] = field(default_factory=list)  # the files and environment variables that the claims read
 
 
+@dataclass
+class SharedLemmas:
+    """The claims that were checked for the sake of others, for later runs with the same settings."""
+
+    examined: Unreported = field(default_factory=dict)
+    seen: Reads = field(default_factory=Reads)
+
+
 def examine(
     pool: Pool,
     collection: Collection,
@@ -69,6 +78,7 @@ def examine(
     plots: bool = True,
     extents: Mapping[str, list[Extent]] = {},
     cache: bool = False,
+    lemmas: SharedLemmas | None = None,
 ) -> Run:
     """`stored` has the witnesses of an earlier run and `extents` its domains, by id.
 
@@ -80,6 +90,10 @@ def examine(
     ]
     cached, memory = Cache.here(cache), pool.executor.memory
     parts = {r.declared.id: ClaimRun(r, extents.get(r.declared.id, []), cached, memory) for r in records}
+    if lemmas:
+        roster.unreported = lemmas.examined
+        for part in parts.values():
+            part.seen_aside = lemmas.seen
     run, ids = Run(Results(FORMAT, [], settings, collection.papers)), list(parts)
     stall = STALL * max(SCALES[settings.effort], 1)
 

@@ -5,7 +5,6 @@ import re
 from collections.abc import Generator, Iterator
 from contextlib import ExitStack
 from fnmatch import fnmatch
-from importlib import import_module
 from pathlib import Path
 from typing import Any
 
@@ -104,6 +103,7 @@ class _Session:
     """The settings and the workers, which last as long as pytest does."""
 
     def __init__(self, config: pytest.Config) -> None:
+        from verify.checking import SharedLemmas
         from verify.plan.settings import check_resources, make_settings
         from verify.pool.pools import local_pool
 
@@ -111,6 +111,7 @@ class _Session:
         self.settings = make_settings(**{name: given[name] for name in SETTINGS if given[name] is not None})
         check_resources(**{name: given[name] for name in RESOURCES})
         self.timeout, self.cache = given["timeout"], not config.getoption("--verify-no-cache")
+        self.lemmas = SharedLemmas()
         self.size_names: set[str] = set()  # of all the files that were collected
         jobs = given["jobs"] or (1 if "PYTEST_XDIST_WORKER" in os.environ else None)
         stack = ExitStack()
@@ -128,8 +129,7 @@ class ClaimFile(pytest.File):
     def collect(self) -> Iterator["ClaimTest"]:
         from verify.pool import worker
 
-        worker.start()
-        import_module("verify.checking")  # the engine loads while the worker does
+        worker.start()  # it loads while the engine does
         from verify.loading.collect import collect
         from verify.pool.units import result_of
         from verify.report.values import visible
@@ -164,7 +164,9 @@ class ClaimTest(pytest.Item):
 
         session = _Session.of(self.config)
         collection = Collection([(self.address, self.declared)])
-        run = examine(session.pool, collection, session.settings, session.timeout, cache=session.cache)
+        run = examine(
+            session.pool, collection, session.settings, session.timeout, cache=session.cache, lemmas=session.lemmas
+        )
         if run.interrupted:
             raise KeyboardInterrupt
         (result,) = run.results.claims

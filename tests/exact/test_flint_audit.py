@@ -713,6 +713,7 @@ HOLDING = [
     "fmpz_mod_mat([[1, 2], [3, 4]], fmpz_mod_ctx(7)).det() == 5 and fq_default_ctx(2, 3).gen() ** 7 == 1",
     "fmpz.gcd(fmpz(4), 6) == 2 and fmpq(1, 2) == 1 / 2 and fmpz_mat(1, 2, np.arange(2))[0, 1] == 1",
     "fmpz_mod_ctx(5) == fmpz_mod_ctx(5) and fmpz_poly.cyclotomic(5).is_cyclotomic() == 5",
+    "pow(nmod_poly([0, 1], 7), 7, nmod_poly([1, 0, 1], 7)) == nmod_poly([0, -1], 7)",
 ]
 REFUSED = {
     "fmpz(77).factor(1) == []": "without options",
@@ -722,6 +723,7 @@ REFUSED = {
     "nmod(1, 0) == 1": "positive modulus",
     "nmod(1, 5) != nmod(1, 7)": "different n",
     "nmod_poly([0, 1], 7)(nmod_poly([1, 1], 5)) != 0": "one modulus",
+    "pow(nmod_poly([0, 1], 6), 5, nmod_poly([1, 2], 6)) == 0": "leading coefficient",
     "nmod_mat([[2]], 6).rank() == 1": "prime modulus",
     "(3 * x) % 2 == x": "leading coefficient",
     "len(fmpz_poly([1, 1]).complex_roots()) == 1": "They round",

@@ -117,7 +117,7 @@ def test_counts_agree_with_frozensets(load_claims, count):
         "sorted(nx.dfs_edges(G, 2)) == sorted(nx.dfs_tree(G, 2).edges)",
         "len({e for v in G for e in nx.edge_boundary(G.to_directed(), [v])}) == 6",
         "len(set(nx.Graph([(0, 0), (0, 1)]).edges(0))) == 2",
-        "K = nx.Graph([('b', 'a'), ('b', 1), (1, (2, 3))]);; len({*K.edges, *nx.Graph([e[::-1] for e in K.edges][::-1]).edges}) == 3",
+        "K = nx.Graph([('b', 'a'), ('b', 1), (1, (2, 3))]);; K.edges == set(nx.Graph([*K.edges][::-1]).edges)",
         "(1, 0) in F and len(F - {(1, 0)}) == 2 == len(H.edges - {(1, 0)}) and len({*F, (1, 0)}) == 3",
         "F.add((1, 0));; F.remove((2, 1));; F ^= {(3, 2)};; F == {(1, 0)}",
         "w = {(1, 0): 5, (0, 1): 7};; [w[e] for e in H.edges(1) if 0 in e] == [5] == [w.get(e) for e in F if 0 in e]",

@@ -42,6 +42,14 @@ def test_many_get_a_close_lower_bound_in_little_memory(side, axes, mask):
     assert len(pickle.dumps(tally)) < 9 * CAPACITY
 
 
+@pytest.mark.parametrize("side", [30, 500])
+def test_a_closed_tally_keeps_its_count_and_no_fingerprints(side):
+    tally = tally_of(grid(side, 2))
+    before = tally.count, tally.exact
+    tally.close()
+    assert (tally.count, tally.exact) == before and len(pickle.dumps(tally)) < 1000
+
+
 def test_the_order_of_merging_does_not_matter():
     table, counts = grid(500, 2), set()
     for pieces in itertools.permutations([table[:100], table[50:200_000], table[150_000:]]):

@@ -161,9 +161,7 @@ class ClaimRecord:
         result.every_size = result.verdict == "proved" and bool(result.open_sizes)
         if result.verdict in ("tested", "undecided"):
             result.obligation = main.whole.obligation or main.obligation
-            result.stopped = {}  # its own, since the declared claim is a part of the key in the cache
-            for case in (case for case in cases if not case.findings.proved_by):
-                result.stopped |= {name: why for name, why in case.stopped.items() if name not in result.stopped}
+            result.stopped = _why_provers_stopped(cases)
         result.cites, result.calls = self.lemmas.cites, self.lemmas.calls
         result.uses = list(dict.fromkeys(result.uses + result.cites))
         if result.verdict == "proved":
@@ -182,6 +180,14 @@ def roster_of(reported: Iterable[Address], settings: Settings) -> Roster:
 
     roster = Roster(reported, check)
     return roster
+
+
+def _why_provers_stopped(cases: list[CaseRecord]) -> dict[str, str]:
+    """For each, its reason at the first case that is open."""
+    reasons: dict[str, str] = {}
+    for case in (case for case in cases if not case.findings.proved_by):
+        reasons |= {name: why for name, why in case.stopped.items() if name not in reasons}
+    return reasons
 
 
 def _fails_at_a_step(main: Examination) -> bool:

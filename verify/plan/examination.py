@@ -28,6 +28,7 @@ class Examination:
         self.supporting = False  # the claim is a step of a proof or an addition, and none of the results
         self.obligation: Obligation | None = None  # that its hints left open in some case
         self.trusted: set[str] = set()  # the functions that it rests on, those of its lemmas included
+        self.consulted: set[str] = set()  # the ids of the lemmas that it waited for, and of theirs
 
     def judgement(self) -> Judgement:
         unreached = next((case.unreached for case in self.cases if case.unreached), "")

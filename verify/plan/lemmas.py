@@ -17,6 +17,7 @@ from verify.results import ClaimResult
 
 Reference = tuple[str, int]  # a module, and a place among its declarations
 Declared = tuple[Address, ClaimResult]
+Unreported = dict[tuple[str, str, int], tuple[str, Examination]]  # each with its id
 
 
 def _key(address: Address) -> tuple[str, str, int]:
@@ -29,7 +30,7 @@ class Roster:
     def __init__(self, reported: Iterable[Address], check: Callable[[Declared, tuple[str, ...]], Plan[Examination]]):
         """`check` takes a claim and the ids of those that are waiting for it. It raises Lost."""
         self.reported, self.check = set(map(_key, reported)), check
-        self.unreported: dict[tuple[str, str, int], tuple[str, Examination]] = {}  # each with its id
+        self.unreported: Unreported = {}
 
     def examination(self, lemma: Declared, waiting: tuple[str, ...]) -> Plan[Examination]:
         """Raises Lost."""
@@ -69,6 +70,7 @@ class Lemmas:
         for lemma in (self.found[reference] for reference in cites):
             if lemma[1].id not in self.examined:
                 self.examined[lemma[1].id] = yield from self.roster.examination(lemma, self.waiting)
+        exam.consulted = set(self.examined).union(*(lemma.consulted for lemma in self.examined.values()))
         theorems = [theorem for lemma in self.examined.values() for theorem in lemma.theorems]
         exam.target = replace(exam.target, lemmas=tuple(theorems))
 

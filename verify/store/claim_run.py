@@ -132,8 +132,11 @@ class ClaimRun:
     @property
     def unreported(self) -> dict[str, dict[int, bytes]]:
         """The certificates of the lemmas that were checked only for the sake of other claims, by id."""
-        examined = sorted(self.roster.unreported.values(), key=lambda pair: pair[0])
-        return self.hit.unreported if self.hit and self.alone else {name: exam.certificates for name, exam in examined}
+        if self.hit and self.alone:
+            return self.hit.unreported
+        examined = dict(self.roster.unreported.values())
+        names = examined.keys() & self.record.main.consulted if self.alone else examined
+        return {name: examined[name].certificates for name in sorted(names)}
 
     def result(self) -> ClaimResult:
         if self.hit:

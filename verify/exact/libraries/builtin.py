@@ -13,7 +13,7 @@ from numpy import ndarray
 
 from verify.exact import operators
 from verify.exact.admission import admit, rounded
-from verify.exact.calls import checked, passed
+from verify.exact.calls import callee, checked, passed
 from verify.exact.guards import plain, tested
 from verify.exact.kinds import is_instance, type_of
 from verify.exact.libraries import named
@@ -95,6 +95,8 @@ def boolean(x: Any = False) -> Any:
 def _power(base: Any, exp: Any, mod: Any = None) -> Any:
     if mod is None:
         return operators.power(base, exp)
+    if type(base) in FLINT_STRUCTURES and hasattr(base, "pow_mod"):  # whose listed form checks the modulus
+        return callee(base.pow_mod)(exp, mod)
     if has_own("__pow__", base, exp) or type(base) in FLINT_STRUCTURES:
         return pow(base, exp, mod)
     base, exp, mod = map(operator.index, (base, exp, mod))
