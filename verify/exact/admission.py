@@ -14,7 +14,7 @@ from verify.language.equality import SYMBOLIC
 from verify.numbers.floats import float_remedy, is_infinite, is_rounded
 from verify.numbers.foreign import FLINT_TYPES
 from verify.numbers.special import euler_gamma
-from verify.numbers.state import misuse, state
+from verify.numbers.state import Untraceable, interrupt, misuse, state
 from verify.numbers.values import Ball, Q, Real, approximate, e, exact, is_truth, pi
 from verify.usercode.sources import PREFIX
 
@@ -137,14 +137,30 @@ def truth_as_number(x: Any) -> Any:
     return exact(x) if is_truth(x) else x
 
 
+def as_mask(x: Any) -> Any:
+    """An array of plain bools gets their dtype, so that it is still known for a mask when it has no entries left."""
+    is_plain = isinstance(x, np.ndarray) and x.dtype == object and {bool, np.bool_}.issuperset(map(type, x.flat))
+    return x.astype(bool) if is_plain else x
+
+
+def _has_numbers(source: Any) -> bool:
+    entries = np.asarray(source, dtype=object)
+    if entries.size:
+        return any(isinstance(entry, int | Real | float) and not is_truth(entry) for entry in entries.flat)
+    return not isinstance(source, np.ndarray) or source.dtype != bool
+
+
 def promoted(result: Any, *sources: Any) -> Any:
-    """What was put together from these values. As in numpy, bools stay bools unless a number is among them."""
-    entries = (entry for source in sources for entry in np.asarray(source, dtype=object).flat)
-    if not isinstance(result, np.ndarray) or result.dtype != object or {int, Q}.issuperset(map(type, result.flat)):
+    """What was put together from these values. As in numpy, bools stay bools unless numbers are among them."""
+    if not isinstance(result, np.ndarray):
+        return exact(result) if is_truth(result) and any(map(_has_numbers, sources)) else result
+    if result.dtype != object or (result.size and {int, Q}.issuperset(map(type, result.flat))):
         return result
-    if any(isinstance(entry, int | Real | float) and not is_truth(entry) for entry in entries):
-        return np.asarray(np.frompyfunc(truth_as_number, 1, 1)(result), dtype=object)
-    return result
+    numeric = list(filter(_has_numbers, sources))
+    if state.detailed and result.size and numeric and all(isinstance(x, np.ndarray) and not x.size for x in numeric):
+        # Here a mask holds objects too, so an array with no entries may be either.
+        return interrupt(Untraceable("an empty array is joined to a mask")) if state.tracing else result
+    return np.asarray(np.frompyfunc(truth_as_number, 1, 1)(result), dtype=object) if numeric else as_mask(result)
 
 
 class Inexact(Real):

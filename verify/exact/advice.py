@@ -14,7 +14,7 @@ UNSEEDED = (
 )
 BY_NAME = {
     "isclose allclose approx assert_allclose": "A claim has no tolerance: compare with == or <=, which are exact.",
-    "eigvals eigh eig": "For a symmetric matrix, import eigenvalues from verify.",
+    "eigh eig": "Eigenvectors have no exact form. For the eigenvalues alone, write np.linalg.eigvals(a).",
     "complex": "There are no exact complex numbers: work with real and imaginary parts.",
     "Decimal": "It rounds. Write the number as it is, or use Q.",
     "matrix asmatrix view": "Use np.array, with @ and matrix_power.",
@@ -30,7 +30,7 @@ BY_NAME = {
     "numerical_node_match numerical_edge_match": "It has a tolerance. Use the categorical match, which is exact.",
     "lstsq": "It rounds. Write np.linalg.pinv(a) @ b.",
     "poly1d Polynomial": "Use a list of coefficients with np.polyval, np.polymul and their kin; or flint.fmpq_poly.",
-    "histogram digitize": "Use np.searchsorted and np.bincount.",
+    "digitize": "Use np.searchsorted.",
     "singledispatchmethod": "Use functools.singledispatch, or isinstance.",
     "vecdot vector_norm matrix_norm trace": "Use @, np.linalg.norm or np.trace.",
     "tobytes": "For a key, write tuple(a.flat).",

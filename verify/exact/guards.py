@@ -10,6 +10,7 @@ import numpy as np
 from verify.exact.operators import is_mask
 from verify.language.absences import NO_ANSWER, NoAnswer, stopped
 from verify.language.comparisons import Comparison
+from verify.language.dtypes import NO_DTYPE, NUMBERS
 from verify.language.edge_keys import spelled
 from verify.language.equality import METHODS, PLAIN, refuse_sympy_class, refuse_uncalled, require_value
 from verify.language.remedies import NO_CONDITION
@@ -23,6 +24,7 @@ CONTAINERS = SEQUENCES | dict
 PROCEDURES = "__verify_procedures__"  # in a rewritten module: what `syntax.procedures` found
 # Library functions that are called for their effect, and also return what they took out.
 REMOVERS = frozenset(("next", "send", "pop", "popleft", "popitem", "setdefault", "heappop", "heapreplace"))
+STORAGE = frozenset(("dtype", "itemsize", "nbytes", "strides", "base", "flags"))  # how an array holds its entries
 
 
 def plain(x: Any) -> Any:
@@ -35,6 +37,8 @@ def plain(x: Any) -> Any:
         x.refuse_if_shortened()
     elif isinstance(x, type):
         refuse_sympy_class(x)
+    elif x is NUMBERS:
+        misuse(NO_DTYPE)
     return bool(x) if isinstance(x, Comparison | Compound | np.bool_) else x
 
 
@@ -42,6 +46,15 @@ def method(owner: Any, name: str) -> Any:
     """`owner.name`. numpy's scalars have the methods of an array, and our numbers stand in for them."""
     is_scalar = isinstance(owner, int | Real) and not hasattr(owner, name)
     return getattr(np.array([owner], dtype=object) if is_scalar else owner, name)
+
+
+def attribute(owner: Any, name: str, *default: Any) -> Any:
+    """`getattr`. Our arrays hold objects, which says nothing of the array that numpy would have made."""
+    if name not in STORAGE or type(owner) is not np.ndarray or not state.guarded:
+        return getattr(owner, name, *default)
+    if name != "dtype":
+        misuse(f"A claim's arrays hold exact numbers, so their {name} would not be numpy's. Use .size or .shape.")
+    return np.dtype(bool) if is_mask(owner) else NUMBERS if owner.dtype == object else owner.dtype
 
 
 def uncalled(owner: Any, name: str) -> Any:

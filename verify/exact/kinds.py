@@ -10,8 +10,8 @@ import numpy as np
 
 from verify.exact.calls import Function, callee
 from verify.exact.guards import plain
+from verify.language.dtypes import NO_DTYPE
 from verify.language.edges import Arc, Edge
-from verify.language.equality import NO_DTYPE
 from verify.numbers.state import misuse, state
 from verify.numbers.values import Ball, Q
 

@@ -10,7 +10,7 @@ from flint import fmpz
 
 from verify.exact import stores
 from verify.exact.admission import Inexact, admit, truth_as_number
-from verify.language.ambiguity import ambiguous, is_ambiguous
+from verify.language.ambiguity import ambiguous, is_ambiguous, made_from
 from verify.language.edge_keys import SETS, aligned
 from verify.language.equality import by_own, has_own, refuse_symbolic
 from verify.language.keys import require_matching
@@ -61,7 +61,8 @@ def _operator(native: Binary, on_integers: Binary | None = None, on_masks: Binar
         if left in SETS and right in SETS:
             return native(*_matched(a, b))
         if isinstance(a, Real) and isinstance(b, Real):
-            return native(a.number(), b.number())
+            a, b = a.number(), b.number()
+            return on_ints(a, b) if type(a) is int is type(b) else native(a, b)
         if not on_masks and left is np.ndarray and (right is np.ndarray or right is Q):
             return elementwise(on_entries, a, b)
         if has_own(method, a, b):
@@ -93,9 +94,14 @@ def _operator(native: Binary, on_integers: Binary | None = None, on_masks: Binar
         if type(a) in FLINT_STRUCTURES or type(b) in FLINT_STRUCTURES:
             return with_flint(native, a, b)
         refuse_symbolic(a, b)
-        return native(*_matched(a, b))
+        return _from_python(native(*_matched(a, b)), a, b)
 
     return run
+
+
+def _from_python(result: Any, *operands: Any) -> Any:
+    """What Python's own operator gave. Beside one of its values, numpy takes even a list for an array."""
+    return admit(result, "This operator") if type(result) is np.ndarray else made_from(result, *operands)
 
 
 def _matched(a: Any, b: Any) -> tuple[Any, Any]:
@@ -129,6 +135,7 @@ def _for_display(x: Any) -> Any:
 
 def _extended(native: Binary, a: Any, b: Any) -> Any:
     """Arithmetic with an infinity, where the extended real numbers have it."""
+    a, b = (x if is_infinite(x) else number(x) for x in (a, b))  # a nan must not pass for a finite number
     if native in (operator.add, operator.sub):
         value = native(*(x if is_infinite(x) else 0 for x in (a, b)))
     elif native is operator.mul or (native is operator.truediv and not is_infinite(b)):
@@ -141,7 +148,6 @@ def _extended(native: Binary, a: Any, b: Any) -> Any:
 
 
 def _sign(x: Any) -> int:
-    x = x if is_infinite(x) else number(x)
     return 1 if x > 0 else -1 if x < 0 else 0
 
 
@@ -196,7 +202,7 @@ def counted(x: Any) -> Any:
     """An array with its truth values as 0 or 1."""
     if not isinstance(x, np.ndarray) or (x.dtype == object and {int, Q}.issuperset(map(type, x.flat))):
         return x
-    return elementwise(truth_as_number, x)
+    return elementwise(truth_as_number, x) if x.dtype != object or any(map(is_truth, x.flat)) else x
 
 
 def matmul(a: Any, b: Any) -> Any:
@@ -205,7 +211,7 @@ def matmul(a: Any, b: Any) -> Any:
     a, b = (np.asarray(x, dtype=object) if isinstance(x, list | tuple | range) else x for x in (a, b))
     if is_mask(a) and is_mask(b):
         refuse_masks("a matrix product")
-    return counted(a) @ counted(b)
+    return admit(counted(a) @ counted(b), "This product")  # with an infinity, it may be a nan
 
 
 def neg(x: Any) -> Any:
@@ -222,6 +228,7 @@ def in_place(operation: Binary, native: Binary, target: Any, operand: Any) -> An
             misuse("The result does not fit in an array of bools. Multiply the array by 1 first.")
         stores.target(target)[...] = result
         return target
-    if type(target) in FLINT_TYPES or not hasattr(type(target), f"__{native.__name__}__"):
+    is_taken_for_array = type(target) is list and type(operand) is np.ndarray  # numpy adds, and does not extend
+    if is_taken_for_array or type(target) in FLINT_TYPES or not hasattr(type(target), f"__{native.__name__}__"):
         return operation(target, operand)
-    return native(target, operand) if type(target) is list else native(*_matched(target, operand))
+    return made_from(native(target, operand), operand) if type(target) is list else native(*_matched(target, operand))

@@ -18,11 +18,17 @@ def ambiguous(negations: np.ndarray) -> np.ndarray:
     return negations
 
 
-def listed(kind: Callable[[Any], Any], items: np.ndarray) -> Any:
-    """`list(items)` or the like. Of `a != b` it has the same two readings, which the run in hand remembers."""
-    result = kind(items)
-    if isinstance(result, list | tuple) and result and state.recorder is not None and is_ambiguous(items):
-        state.recorder.ambiguous[id(result)] = result
+def listed(kind: Callable[[Any], Any], items: Any) -> Any:
+    """`list(items)` or the like."""
+    return made_from(kind(items), items)
+
+
+def made_from(result: Any, *sources: Any) -> Any:
+    """A list that has the entries of `a != b` has the same two readings, which the run in hand remembers."""
+    if state.recorder is not None and isinstance(result, list | tuple) and result:
+        for source in sources:
+            if id(source) in state.recorder.ambiguous or (type(source) is np.ndarray and is_ambiguous(source)):
+                state.recorder.ambiguous[id(result)] = result
     return result
 
 

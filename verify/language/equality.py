@@ -11,6 +11,7 @@ from typing import Any, NoReturn
 
 import numpy as np
 
+from verify.language.dtypes import require_known_dtype
 from verify.language.edge_keys import SETS, aligned
 from verify.language.edges import EITHER_WAY, is_sorted_otherwise
 from verify.language.keys import TEXT_AND_NUMBER, never_equal, require_matching, spells
@@ -27,9 +28,6 @@ SYMBOLIC = (
 PLAIN = frozenset((int, bool, Q, Ball, str, bytes, type(None)))
 NESTING = (list, tuple, deque)
 METHODS = (MethodType, BuiltinMethodType)
-NO_DTYPE = (
-    "A claim's arrays hold exact numbers, and have no dtype to ask about. For whole entries, write a == floor(a)."
-)
 MAX_DEPTH = 20  # to which containers are looked into; one may hold itself
 
 
@@ -89,13 +87,6 @@ def compare_objects(relation: str, a: Any, b: Any) -> Any:
 
 def refuse_uncalled(method: Any) -> NoReturn:
     misuse(f"{method.__name__} is a method, and has no value until it is called. Write {method.__name__}().")
-
-
-def require_known_dtype(dtype: Any, kind: Any) -> None:
-    """Where numpy would have integers or floats, a claim's array has objects."""
-    is_ours = isinstance(dtype, np.dtype) and dtype.kind == "O" and isinstance(kind, type | np.dtype)
-    if is_ours and state.guarded and np.issubdtype(kind, np.number):
-        misuse(NO_DTYPE)
 
 
 def require_unequal(a: Any, b: Any, depth: int = 0) -> None:

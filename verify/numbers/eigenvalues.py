@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from flint import arb, fmpq, fmpq_mat, fmpz_poly
 
-from verify.numbers.functions import as_array
+from verify.numbers.functions import as_array, as_numbers
 from verify.numbers.recipes import BALL, enclosure
 from verify.numbers.state import Tie, Untraceable, interrupt, misuse, precision, state
 from verify.numbers.values import Ball, Q, is_symbolic, number, rational
@@ -31,6 +31,22 @@ def eigenvalues(matrix: Any) -> np.ndarray:
     if kinds <= {int, Q}:
         return as_array(real_spectrum(size, [x if type(x) is int else x.value for x in flat]))
     return as_array([Ball("eigenvalue", (index, *flat)) for index in range(size)])
+
+
+def real_eigenvalues(matrix: Any) -> np.ndarray:
+    """Likewise, but a rational matrix need not be symmetric if all its eigenvalues are real.
+
+    >>> real_eigenvalues([[2, 1], [0, 1]])
+    array([Q(1), Q(2)], dtype=object)
+    """
+    entries = as_numbers(matrix)
+    if entries.shape != (len(entries), len(entries)) or not {int, Q}.issuperset(map(type, entries.flat)):
+        return eigenvalues(entries)
+    size, flat = len(entries), [x if type(x) is int else x.value for x in entries.flat]
+    roots: Any = fmpq_mat(size, size, flat).charpoly().numer().complex_roots()
+    if not all(root.imag.is_zero() for root, _ in roots):  # flint gives a real root no imaginary part at all
+        misuse("This matrix has complex eigenvalues, which have no exact form. Work with np.poly(a), or with a.T @ a.")
+    return as_array(real_spectrum(size, flat))
 
 
 def _mirrored(a: Any, b: Any) -> bool:

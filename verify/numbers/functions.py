@@ -140,7 +140,9 @@ def _extreme(operation: str, arguments: tuple[Any, ...]) -> Any:
             return b if (b.value < a.value if operation == "min" else b.value > a.value) else a
         if is_truth(a) and is_truth(b):  # as in numpy, the extremes of masks are masks
             return a & b if operation == "min" else a | b
-        if not (is_infinite(a) or is_infinite(b)):
+        if is_infinite(a) or is_infinite(b):
+            a, b = (number(x) if is_truth(x) else x for x in (a, b))
+        else:
             a, b = number(a), number(b)
             if type(a) not in (int, Q) or type(b) not in (int, Q):
                 return apply(operation, a, b)

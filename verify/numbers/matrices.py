@@ -88,6 +88,8 @@ def rank(matrix: Any) -> int:
 def norm(x: Any, ord: Any = None, axis: int | None = None, keepdims: bool = False) -> Any:
     """As `numpy.linalg.norm`."""
     entries = as_numbers(x)
+    if isinstance(axis, int) and not -entries.ndim <= axis < entries.ndim:
+        misuse(f"An array of shape {entries.shape} has no axis {axis}.")
     if keepdims:
         axes = tuple(range(entries.ndim)) if axis is None else axis
         return np.expand_dims(np.asarray(norm(entries, ord, axis), dtype=object), axes)

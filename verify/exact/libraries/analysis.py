@@ -7,7 +7,6 @@ from typing import Any, NamedTuple
 from verify.exact.libraries.builtin import total
 from verify.exact.operators import div, mul, power, sub
 from verify.numbers import counting, functions, special
-from verify.numbers.floats import is_infinite
 from verify.numbers.functions import exp, in_order, log, sqrt, where
 from verify.numbers.state import misuse
 from verify.numbers.values import Q, number, pi, require
@@ -59,10 +58,10 @@ REAL: dict[str, Any] = {
     "degrees": lambda x: x * 180 / pi,
     "radians": lambda x: x * pi / 180,
     "copysign": lambda x, y: where(y < 0, -abs(x), abs(x)),
-    "fmod": lambda x, y: x - y * math.trunc(div(x, y)),
+    "fmod": lambda x, y: sub(x, mul(y, math.trunc(div(x, y)))),
     "ldexp": lambda x, k: mul(x, power(2, k)),
-    "isfinite": lambda x: not is_infinite(x),
-    "isinf": is_infinite,
+    "isfinite": lambda x: bool(abs(x) != math.inf),
+    "isinf": lambda x: bool(abs(x) == math.inf),
     "isnan": lambda x: False,
 }
 MATH: dict[str, Any] = REAL | {
@@ -75,7 +74,7 @@ MATH: dict[str, Any] = REAL | {
     "sumprod": lambda p, q: total(mul(a, b) for a, b in zip(p, q, strict=True)),
     "dist": lambda p, q: REAL["hypot"](*(sub(a, b) for a, b in zip(p, q, strict=True))),
     "modf": lambda x: (x - math.trunc(number(x)), math.trunc(number(x))),
-    "remainder": lambda x, y: x - y * round(div(x, y)),
+    "remainder": lambda x, y: sub(x, mul(y, round(div(x, y)))),
     "gamma": special.gamma,
     "lgamma": lambda x: log(abs(special.gamma(x))),
     "erf": special.erf,
@@ -117,7 +116,7 @@ def _geometric_mean(data: Any) -> Any:
 def _harmonic_mean(data: Any, weights: Any = None) -> Any:
     data = list(data)
     weights = [1] * len(data) if weights is None else list(weights)
-    for x in (*data, *weights):
+    for x in (*data, *map(number, weights)):
         require(x >= 0, "harmonic mean of a negative number")
     counted = [(x, weight) for x, weight in zip(data, weights, strict=True) if weight != 0]
     if any(x == 0 for x, _ in counted):

@@ -1,5 +1,6 @@
 """Calls numpy's own code on arrays of objects, and looks at what comes back."""
 
+from functools import wraps
 from typing import Any
 
 import numpy as np
@@ -9,7 +10,7 @@ from verify.exact.admission import admit
 from verify.exact.calls import name_of
 from verify.exact.guards import subscript
 from verify.exact.libraries.array_data import cast, data
-from verify.language.ambiguity import ambiguous, is_ambiguous
+from verify.language.ambiguity import ambiguous, is_ambiguous, made_from
 from verify.numbers.values import Q, is_truth
 
 ALL = 99  # more arguments than any call has
@@ -34,7 +35,7 @@ def exactly(function: Any, count: int, prepare: Any = data) -> Any:
             options.setdefault("initial", EMPTY_VALUES[function])
         options = {key: prepare(x) if key in DATA_OPTIONS else subscript(x) for key, x in options.items()}
         if isinstance(options.get("initial"), np.ndarray):  # numpy would take it for one entry
-            options["initial"] = options["initial"].item()
+            options["initial"] = cast(options["initial"].item(), dtype)
         result = admit(function(*given, **options), name)
         return result if dtype is None else cast(result, dtype)
 
@@ -49,3 +50,13 @@ def inheriting(result: Any, quantifier: Any, sources: Any) -> Any:
     arrays = [source for source in sources if isinstance(source, np.ndarray)]
     inherits = arrays and quantifier(map(is_ambiguous, arrays)) and operators.is_mask(result)
     return ambiguous(result) if inherits else result
+
+
+def keeping_readings(form: Any) -> Any:
+    """A copy of `a != b`, or of a list of it, still has its two readings."""
+
+    @wraps(form)
+    def call(x: Any, *rest: Any, **options: Any) -> Any:
+        return made_from(inheriting(form(x, *rest, **options), any, [x]), x)
+
+    return call

@@ -5,9 +5,10 @@ from typing import Any
 
 import numpy as np
 
-from verify.exact.admission import promoted
+from verify.exact.admission import promoted, truth_as_number
 from verify.exact.libraries import builtin
 from verify.exact.operators import counted
+from verify.language.dtypes import NUMBERS
 from verify.numbers.functions import as_array, elementwise
 from verify.numbers.state import misuse
 from verify.numbers.values import Real, is_symbolic, number
@@ -38,12 +39,15 @@ def counts(x: Any) -> Any:
 
 def cast(x: Any, dtype: Any) -> Any:
     """The values that a `dtype` asks for. Its width plays no part: an integer is any integer, and a float any real."""
+    if dtype is NUMBERS:
+        return elementwise(truth_as_number, x)
     kind = np.dtype(object if dtype is None else dtype)
     if kind.kind in "US":
         return np.asarray(x).astype(kind)
     if kind.kind == "b":
         truths = np.asarray(elementwise(builtin.boolean, x), dtype=object)
-        return truths if any(map(is_symbolic, truths.flat)) else truths.astype(bool)
+        truths = truths if any(map(is_symbolic, truths.flat)) else truths.astype(bool)
+        return truths if truths.ndim or isinstance(x, np.ndarray) else truths.item()
     if kind.kind in "iu":
         return elementwise(builtin.integer, x)
     if kind.kind == "O":

@@ -7,13 +7,14 @@ from typing import Any
 
 import numpy as np
 
-from verify.exact.admission import admit, promoted
+from verify.exact.admission import admit, as_mask, promoted
 from verify.exact.calls import passed
 from verify.exact.guards import subscript
 from verify.exact.libraries import analysis
 from verify.exact.libraries.array_data import cast, counts, data
 from verify.exact.logic import fold
 from verify.exact.operators import div, is_mask, refuse_masks
+from verify.language.dtypes import NUMBERS
 from verify.language.statements import compare
 from verify.numbers.functions import as_array, as_numbers, elementwise, in_order, maximum, minimum, sqrt, where
 from verify.numbers.state import misuse
@@ -30,7 +31,7 @@ def _fold(conjunction: bool, a: Any, axis: Any = None, *, keepdims: bool = False
     if entries.dtype == bool:
         return admit((np.all if conjunction else np.any)(entries, axis, keepdims=keepdims), "")
     folded = _along(partial(fold, conjunction), entries, axis, keepdims)
-    return data(folded.tolist()) if isinstance(folded, np.ndarray) else folded
+    return as_mask(folded)
 
 
 def _along(function: Any, a: Any, axis: Any = None, keepdims: bool = False) -> Any:
@@ -44,7 +45,7 @@ def _along(function: Any, a: Any, axis: Any = None, keepdims: bool = False) -> A
     lines = np.moveaxis(entries, list(axes), range(-len(axes), 0))
     result = np.empty(lines.shape[: entries.ndim - len(axes)], dtype=object)
     for index in np.ndindex(result.shape):
-        result[index] = function(np.ravel(lines[index]))
+        result[index] = function(lines[(*index, ...)].ravel())
     result = np.expand_dims(result, tuple(axes)) if keepdims else result
     return result if result.ndim else result.item()
 
@@ -55,11 +56,15 @@ def _reduction(function: Any) -> Any:
 
 def _extreme(function: Any) -> Any:
     def call(a: Any, axis: Any = None, *, keepdims: bool = False, initial: Any = None, where: Any = True) -> Any:
+        on_mask = is_mask(a := data(a))
+        if initial is not None:
+            initial = cast(initial, bool if on_mask else NUMBERS)
         if where is not True:
             if initial is None:
                 misuse("With where=, a least or greatest entry needs initial= too.")
-            a = _where(data(where), data(a), initial)
-        return _along(lambda line: function([*line, *[initial] * (initial is not None)]), a, axis, keepdims)
+            a = _where(data(where), a, initial)
+        result = _along(lambda line: function([*line, *[initial] * (initial is not None)]), a, axis, keepdims)
+        return as_mask(result) if on_mask else result
 
     return call
 
@@ -104,18 +109,11 @@ def _trapezoid(y: Any, x: Any = None, dx: Any = 1, axis: int = -1) -> Any:
     return _along(lambda line: div(np.sum(widths * (line[1:] + line[:-1])), 2), as_numbers(y), axis)
 
 
-def _bincount(x: Any, weights: Any = None, minlength: int = 0) -> Any:
-    places = subscript(counts(x))
-    sums = np.bincount(places, minlength=minlength).astype(object)
-    if weights is not None:
-        sums[:] = 0
-        np.add.at(sums, places, counts(weights))
-    return sums
-
-
 def _covariance(m: Any, y: Any = None, rowvar: bool = True, bias: bool = False, ddof: Any = None) -> Any:
     blocks = [as_numbers(block) for block in (m, y) if block is not None]
     rows = np.vstack([block if rowvar else block.T for block in blocks])
+    if rows.ndim != 2:
+        misuse("np.cov and np.corrcoef take vectors or matrices.")
     lost = int(not bias) if ddof is None else ddof
     table = as_array([[analysis.covariance(one, other, lost) for other in rows] for one in rows])
     return table if len(rows) > 1 else table.item()
@@ -137,8 +135,9 @@ def _sort(a: Any, axis: int | None = -1, kind: Any = None, *, stable: Any = None
 
 def _clip(a: Any, a_min: Any = None, a_max: Any = None, *, min: Any = None, max: Any = None) -> Any:
     low, high = (a_min if min is None else min), (a_max if max is None else max)
-    raised = data(a) if low is None else maximum(a, low)
-    return raised if high is None else minimum(raised, high)
+    raised = np.copy(data(a)) if low is None else maximum(a, low)
+    clipped = raised if high is None else minimum(raised, high)
+    return promoted(clipped, *(x for x in (a, low, high) if x is not None))
 
 
 def _where(condition: Any, *branches: Any) -> Any:
@@ -177,14 +176,19 @@ def _vectorize(pyfunc: Any, otypes: Any = None) -> Any:
             misuse("np.vectorize is exact for a function with one value. Vectorize one function for each.")
         return value
 
-    return lambda *arguments: cast(elementwise(one_value, *arguments), dtype)
+    def call(*arguments: Any) -> Any:
+        values = elementwise(one_value, *arguments)
+        return cast(promoted(values, values), dtype)
+
+    return call
 
 
 def _apply_along_axis(func1d: Any, axis: int, arr: Any, *arguments: Any) -> Any:
     def on_line(line: np.ndarray) -> np.ndarray:
         return np.asarray(passed(func1d)(line, *arguments), dtype=object)
 
-    return admit(np.apply_along_axis(on_line, axis, data(arr)), "")
+    values = admit(np.apply_along_axis(on_line, axis, data(arr)), "")
+    return promoted(values, values)
 
 
 FORMS: dict[Any, Any] = {
@@ -200,7 +204,6 @@ FORMS: dict[Any, Any] = {
     np.quantile: _quantile,
     np.percentile: lambda a, q, *rest, **options: _quantile(a, div(data(q), 100), *rest, **options),
     np.trapezoid: _trapezoid,
-    np.bincount: _bincount,
     np.var: _variance,
     np.std: lambda *arguments, **options: sqrt(_variance(*arguments, **options)),
     np.cov: _covariance,

@@ -20,6 +20,7 @@ TABLE = """
     average: a axis weights
     cov: m y rowvar bias ddof
     corrcoef: x y rowvar
+    histogram: a bins range density weights
     bincount: x weights minlength
     trapezoid: y x dx axis
     gradient: f
@@ -46,12 +47,12 @@ TABLE = """
     fromfunction: function shape * dtype
     vander: x N increasing
     meshgrid: ... * indexing sparse
-    argwhere flatnonzero ndim nonzero shape det inv eigvalsh pinv cholesky slogdet: a
+    argwhere flatnonzero ndim nonzero shape det inv eigvals eigvalsh pinv cholesky slogdet: a
     copy ravel: a order
     reshape: a shape order
     resize: a new_shape
     size squeeze expand_dims: a axis
-    permute_dims transpose: a axes
+    transpose: a axes
     matrix_transpose svdvals sinc: x
     moveaxis: a source destination
     rollaxis: a axis start
@@ -76,7 +77,7 @@ TABLE = """
     append: arr values axis
     insert: arr obj values axis
     delete: arr obj axis
-    concat concatenate stack: arrays axis
+    concatenate stack: arrays axis
     column_stack dstack hstack vstack: tup
     block multi_dot: arrays
     array_split split: ary indices_or_sections axis

@@ -1,32 +1,42 @@
 """numpy. Its arrays hold Python's integers and our own numbers, so nothing in them wraps or rounds."""
 
-from functools import partial, reduce, wraps
+from functools import partial, reduce
 from typing import Any
 
 import numpy as np
 
 from verify.exact import operators
-from verify.exact.admission import admit, promoted
+from verify.exact.admission import admit, as_mask, promoted
 from verify.exact.calls import checked, home_of, name_of, owner_of, passed
 from verify.exact.guards import subscript
-from verify.exact.libraries import array_forms, builtin, by_identity, constructors, draws, linear, named, polynomials
-from verify.exact.libraries.array_calls import ALL, are_masks, exactly, inheriting
+from verify.exact.libraries import (
+    array_forms,
+    builtin,
+    by_identity,
+    constructors,
+    draws,
+    histograms,
+    linear,
+    named,
+    polynomials,
+)
+from verify.exact.libraries.array_calls import ALL, are_masks, exactly, inheriting, keeping_readings
 from verify.exact.libraries.array_data import cast, counts, data
 from verify.exact.libraries.array_options import restricted
 from verify.exact.libraries.ufuncs import SCALARS, ufunc_form
 from verify.exact.stores import storing
 from verify.language.ambiguity import listed
-from verify.language.equality import require_known_dtype
+from verify.language.dtypes import NUMBERS, require_known_dtype
 from verify.numbers.state import misuse
 
 # numpy's own code is exact on arrays of objects. Each line gives how many leading arguments are data; the others are
 # shapes, axes and indices. These functions only move or compare entries.
 MOVING = {
     0: "ndindex triu_indices tril_indices diag_indices unravel_index ravel_multi_index ix_ broadcast_shapes "
-    "iinfo dtype errstate seterr set_printoptions binary_repr base_repr",
+    "iinfo errstate seterr set_printoptions binary_repr base_repr",
     1: "reshape ravel transpose moveaxis swapaxes rollaxis squeeze expand_dims flip fliplr flipud rot90 roll repeat "
     "tile take take_along_axis delete diag diagflat diagonal tril triu split array_split hsplit vsplit broadcast_to "
-    "resize copy shape size ndim nonzero flatnonzero argwhere count_nonzero argmax argmin argsort partition "
+    "resize copy shape size ndim nonzero flatnonzero argwhere count_nonzero argmax argmin partition "
     "argpartition ndenumerate triu_indices_from tril_indices_from diag_indices_from "
     "matrix_transpose permute_dims real array2string",
     2: "searchsorted isin setdiff1d extract compress",
@@ -55,7 +65,7 @@ def _moving(function: Any, count: int) -> Any:
 
     def call(*arguments: Any, **options: Any) -> Any:
         result = exact(*arguments, **options)
-        if function in FILLING and are_masks(arguments[:1]):
+        if function in FILLING and are_masks(arguments[:1]) and not operators.is_mask(result):
             result = cast(result, bool)
         return inheriting(result, any, [*arguments, getattr(function, "__self__", None)])
 
@@ -109,8 +119,9 @@ def _diff(a: Any, n: int = 1, axis: int = -1, *given: Any, **ends: Any) -> Any:
 
 
 def _insert(arr: Any, obj: Any, values: Any, axis: int | None = None) -> Any:
-    prepare = data if are_masks([arr]) else counts
-    return np.insert(prepare(arr), subscript(obj), prepare(values), axis)
+    if are_masks([arr]):
+        return as_mask(np.insert(data(arr).astype(object), subscript(obj), cast(data(values), bool), axis))
+    return np.insert(counts(arr), subscript(obj), counts(values), axis)
 
 
 def _trim_zeros(filt: Any, trim: Any = "fb") -> Any:
@@ -146,14 +157,26 @@ def _pad(array: Any, pad_width: Any, mode: Any = "constant", **options: Any) -> 
     return _moving(np.pad, 1)(array, pad_width, mode, **options)
 
 
-def _keeping_readings(form: Any) -> Any:
-    """A copy of `a != b` still has its two readings."""
-    return wraps(form)(lambda x, *rest, **options: inheriting(form(x, *rest, **options), any, [x]))
+def _argsort(a: Any, axis: int | None = -1, kind: Any = None, *, stable: Any = None) -> Any:
+    """Equal entries keep their order. Unless it is asked for that, numpy's order varies with the processor."""
+    return admit(np.argsort(data(a), axis, stable=True), "numpy's argsort")
 
 
 def _lexsort(keys: Any) -> Any:
     ranks = [np.unique(data(key), return_inverse=True)[1] for key in keys]
     return admit(np.lexsort(ranks), "numpy's lexsort")
+
+
+def _multi_dot(arrays: Any) -> Any:
+    factors = [data(array) for array in arrays]
+    if sum(map(operators.is_mask, factors)) > 1:  # numpy chooses which to multiply first
+        operators.refuse_masks("a matrix product")
+    return reduce(FORMS[id(np.dot)], factors)
+
+
+def _converting(dtype: type) -> Any:
+    """For np.int64 and its kin, which take arrays too."""
+    return lambda x=0: constructors.FORMS[np.asarray](x, dtype) if isinstance(x, np.ndarray) else cast(x, dtype)
 
 
 def _is_subtype(arg1: Any, arg2: Any) -> bool:
@@ -174,13 +197,14 @@ FORMS: dict[int, Any] = _listing(
         **{f: _merging(f) for f in named(np, MERGING)},
         **{f: _joining(f) for f in named(np, JOINING)},
         **{f: ufunc_form(f) for f in SCALARS},
-        **dict.fromkeys(named(np, "int8 int16 int32 int64 uint8 uint16 uint32 uint64 intp int_"), builtin.integer),
+        **dict.fromkeys(named(np, "int8 int16 int32 int64 uint8 uint16 uint32 uint64 intp int_"), _converting(int)),
         **constructors.FORMS,
         **array_forms.FORMS,
         **polynomials.FORMS,
         **linear.FORMS,
-        **{f: _keeping_readings(constructors.FORMS[f]) for f in (np.array, np.astype)},
-        np.sort: _keeping_readings(array_forms.FORMS[np.sort]),
+        **histograms.FORMS,
+        **{f: keeping_readings(constructors.FORMS[f]) for f in (np.array, np.astype)},
+        np.sort: keeping_readings(array_forms.FORMS[np.sort]),
         **{f: storing(_moving(f, count)) for count, names in STORING.items() for f in named(np, names)},
         np.pad: _pad,
         np.trim_zeros: _trim_zeros,
@@ -190,15 +214,17 @@ FORMS: dict[int, Any] = _listing(
         np.diff: _diff,
         np.ediff1d: exactly(np.ediff1d, ALL, counts),
         np.float64: builtin.real,
-        np.bool_: builtin.boolean,
+        np.bool_: _converting(bool),
+        np.dtype: lambda dtype: dtype if dtype is NUMBERS else np.dtype(dtype),
         np.unique: _unique,
+        np.argsort: _argsort,
         np.lexsort: _lexsort,
         np.insert: _insert,
         np.put: storing(lambda a, ind, v: np.put(a, subscript(ind), data(v))),
         np.block: _block,
         np.divmod: lambda a, b: (operators.floordiv(data(a), data(b)), operators.mod(data(a), data(b))),
         np.matmul: lambda a, b: operators.matmul(data(a), data(b)),
-        np.linalg.multi_dot: lambda arrays: reduce(operators.matmul, map(data, arrays)),
+        np.linalg.multi_dot: _multi_dot,
         np.frompyfunc: lambda f, nin, nout: exactly(np.frompyfunc(passed(f), nin, nout), ALL),
         np.load: checked(np.load),
     }
@@ -213,8 +239,8 @@ def _method(owner: np.ndarray, name: str) -> Any:
     if name in METHODS:
         return restricted(_moving(getattr(owner, name), 0), f"ndarray.{name}", name)
     form = FORMS.get(id(getattr(np, name, None))) if name not in ("resize", "compress") else None
-    if name in ("conj", "conjugate"):  # unlike the function, it keeps a mask
-        return owner.copy
+    if name in ("conj", "conjugate"):  # unlike the function, it gives the array itself
+        return lambda: owner
     return form and partial(form, owner)
 
 

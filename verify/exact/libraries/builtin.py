@@ -14,7 +14,7 @@ from numpy import ndarray
 from verify.exact import operators
 from verify.exact.admission import admit, rounded
 from verify.exact.calls import callee, checked, passed
-from verify.exact.guards import plain, tested
+from verify.exact.guards import attribute, plain, tested
 from verify.exact.kinds import is_instance, type_of
 from verify.exact.libraries import named
 from verify.exact.logic import fold
@@ -73,10 +73,15 @@ def total(items: Any, start: Any = 0) -> Any:
     return start
 
 
+def _unrounded(x: Any) -> Any:
+    """A float can come out of a library's container, such as array("f"). It must not go on as an integer."""
+    return admit(x, "A library") if type(x) is float else x
+
+
 def integer(x: Any = 0, *rest: Any, **options: Any) -> Any:
     if is_symbolic(x) and x.boolean:
         return x.number()
-    return math.trunc(x) if isinstance(x, Real) else int(x, *rest, **options)
+    return math.trunc(x) if isinstance(x, Real) else int(_unrounded(x), *rest, **options)
 
 
 def real(x: Any = 0) -> Any:
@@ -106,7 +111,9 @@ def _power(base: Any, exp: Any, mod: Any = None) -> Any:
 
 
 def _round(number: Any, ndigits: Any = None) -> Any:
-    return elementwise(lambda x: round(x, ndigits), number) if type(number) is ndarray else round(number, ndigits)
+    if type(number) is ndarray:
+        return elementwise(lambda x: round(x, ndigits), number)
+    return round(_unrounded(number), ndigits)
 
 
 def _divmod(a: Any, b: Any) -> Any:
@@ -133,7 +140,8 @@ UNCHANGED = named(
 )
 FORMS: dict[Any, Any] = {
     **{function: function for function in UNCHANGED},
-    **{function: checked(function) for function in (getattr, iter, map)},
+    **{function: checked(function) for function in (iter, map)},
+    getattr: checked(attribute, "getattr"),
     filter: lambda test, items: filter(boolean if test is None else lambda x: tested(passed(test)(x)), items),
     all: partial(fold, True),
     any: partial(fold, False),

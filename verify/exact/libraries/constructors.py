@@ -1,30 +1,31 @@
 """numpy's functions that make an array, where its own would fill it with floats or fixed-width integers."""
 
 import math
+from itertools import islice
 from typing import Any
 
 import numpy as np
 
 from verify.exact.calls import passed
 from verify.exact.libraries.array_data import cast, counts, data
+from verify.exact.libraries.array_options import PARAMETERS
 from verify.exact.operators import div, is_mask, mul, power
 from verify.numbers.functions import as_array, floor
 from verify.numbers.state import misuse
-from verify.numbers.values import require
+from verify.numbers.values import is_symbolic, number, require
 
 
 def _array(object: Any, dtype: Any = None, *, copy: Any = True, ndmin: int = 0) -> Any:
-    return cast(np.array(data(object), copy=copy or None, ndmin=ndmin), dtype)
-
-
-def _as_array(a: Any, dtype: Any = None) -> Any:
-    result = _array(a, dtype, copy=None)
+    array = np.array(data(object), copy=copy or None, ndmin=ndmin)
+    if copy or dtype is None or not isinstance(object, np.ndarray):
+        return cast(array, dtype)
+    if np.dtype(dtype) == bool and is_mask(array):
+        return array
     # numpy gives the array itself if it has that dtype already, and ours do not say which they have.
-    if isinstance(a, np.ndarray) and result is not a:
-        if a.dtype == bool == result.dtype:
-            return a
-        if a.dtype == object and all(new is old for new, old in zip(result.flat, a.flat)):
-            result.setflags(write=False)
+    result = cast(array, dtype)
+    may_be_same = isinstance(result, np.ndarray) and result is not array and array.dtype == result.dtype
+    if may_be_same and all(new is old or is_symbolic(old) for new, old in zip(result.flat, array.flat)):
+        result.setflags(write=False)
     return result
 
 
@@ -48,17 +49,16 @@ def _like(a: Any, fill_value: Any, dtype: Any = None, shape: Any = None) -> Any:
 def _pattern(function: Any) -> Any:
     """For np.eye and its kin, whose entries are 0 and 1."""
 
-    def call(*arguments: Any, dtype: Any = None, **options: Any) -> Any:
-        if arguments and isinstance(arguments[-1], type | np.dtype | str):
-            *arguments, dtype = arguments  # type: ignore[assignment]
-        return cast(function(*arguments, dtype=int, **options).astype(object), dtype)
+    def call(*arguments: Any, **options: Any) -> Any:
+        options.update(zip(PARAMETERS[function.__name__].in_order, arguments))
+        return cast(function(**options | {"dtype": int}).astype(object), options.get("dtype"))
 
     return call
 
 
 def _arange(start: Any = 0, stop: Any = None, step: Any = 1, dtype: Any = None) -> Any:
     start, stop = (0, start) if stop is None else (start, stop)
-    count = max(math.ceil(div(stop - start, step)), 0)
+    count = max(math.ceil(div(stop - start, number(step))), 0)
     if dtype is not None and np.dtype(dtype).kind in "iu" and (start % 1 != 0 or step % 1 != 0):
         misuse("With an integer dtype, np.arange rounds its step. Leave out the dtype, and use floor.")
     steps = np.arange(count.__index__()).astype(object)
@@ -79,15 +79,22 @@ def _geomspace(start: Any, stop: Any, num: Any = 50, endpoint: bool = True) -> A
     return mul(start, power(ratio, _linspace(0, 1, num, endpoint)))
 
 
+def _from_iterator(iter: Any, dtype: Any, count: int = -1) -> Any:
+    entries = list(islice(iter, None if count < 0 else count))
+    if len(entries) < count:
+        misuse(f"np.fromiter was promised {count} entries, and found {len(entries)}.")
+    return _array(entries, dtype or float)
+
+
 def _loadtxt(fname: Any, dtype: Any = float, **options: Any) -> Any:
     return cast(np.loadtxt(fname, dtype=str, **options).astype(object), dtype)
 
 
 FORMS: dict[Any, Any] = {
     np.array: _array,
-    **dict.fromkeys((np.asarray, np.asanyarray), _as_array),
-    np.astype: lambda x, dtype, copy=True: cast(x.copy(), dtype),
-    np.fromiter: lambda iter, dtype=None, count=-1: _array(list(iter)[: None if count < 0 else count], dtype),
+    **dict.fromkeys((np.asarray, np.asanyarray), lambda a, dtype=None: _array(a, dtype, copy=None)),
+    np.astype: lambda x, dtype, copy=True: _array(x, dtype or float, copy=copy),
+    np.fromiter: _from_iterator,
     np.fromfunction: lambda function, shape, dtype=None: passed(function)(*np.indices(shape).astype(object)),
     np.zeros: _filled(0),
     np.ones: _filled(1),

@@ -9,7 +9,7 @@ from verify.exact.libraries import analysis
 from verify.exact.libraries.array_data import counts, data
 from verify.exact.operators import div, is_mask, refuse_masks
 from verify.numbers import matrices
-from verify.numbers.eigenvalues import eigenvalues
+from verify.numbers.eigenvalues import eigenvalues, real_eigenvalues
 from verify.numbers.functions import as_array, as_numbers, log, sqrt
 from verify.numbers.state import misuse
 from verify.numbers.values import require
@@ -38,7 +38,8 @@ def _svd(a: Any, full_matrices: bool = True, compute_uv: bool = True) -> np.ndar
 def _condition_number(x: Any, p: Any = None) -> Any:
     """As in numpy, that of a singular matrix is infinite."""
     if p == -2:
-        return div(1, _condition_number(x))
+        values = _singular_values(x)
+        return div(values[-1], values[0])
     if p is None or p == 2:
         values = _singular_values(x)
         return math.inf if values[-1] == 0 else div(values[0], values[-1])
@@ -115,6 +116,7 @@ FORMS: dict[Any, Any] = {
     np.linalg.cond: _condition_number,
     np.linalg.matrix_power: _matrix_power,
     np.linalg.matrix_rank: lambda A, hermitian=False: matrices.rank(A),
+    np.linalg.eigvals: real_eigenvalues,
     np.linalg.eigvalsh: eigenvalues,
     np.linalg.svdvals: _singular_values,
     np.linalg.svd: _svd,

@@ -1,11 +1,14 @@
 """Python's standard library, and the tools that a claim file declares things with."""
 
 import collections
+import copy
+import difflib
 import functools
 import itertools
 import json
 import math
 import operator
+import os
 import statistics
 import time
 import tomllib
@@ -16,9 +19,10 @@ from typing import Any
 from verify.exact import operators, stores, tallies
 from verify.exact.caches import cached
 from verify.exact.calls import checked, home_of, owner_of, passed
-from verify.exact.guards import entry, plain, stored
+from verify.exact.guards import attribute, entry, plain, stored
 from verify.exact.kinds import single_dispatch
 from verify.exact.libraries import analysis, builtin, by_identity, draws, named
+from verify.exact.libraries.array_calls import keeping_readings
 from verify.exact.lookups import count, distinct, member
 from verify.language.statements import compare, invert, negate
 from verify.numbers.recipes import RELATIONS
@@ -44,6 +48,14 @@ def _accumulate(iterable: Any, func: Any = None, *, initial: Any = None) -> Any:
 
 def _method_caller(name: str, *arguments: Any, **options: Any) -> Any:
     return lambda owner: passed(getattr(owner, name))(*arguments, **options)
+
+
+def _attribute_getter(*paths: str) -> Any:
+    def get(owner: Any) -> Any:
+        values = tuple(functools.reduce(attribute, path.split("."), owner) for path in paths)
+        return values if len(paths) > 1 else values[0]
+
+    return checked(get, "attrgetter")
 
 
 def _defaultdict(factory: Any = None, *arguments: Any, **options: Any) -> Any:
@@ -98,6 +110,10 @@ FORMS = by_identity(
         functools.singledispatch: single_dispatch,
         functools.singledispatchmethod: None,
         operator.methodcaller: _method_caller,
+        operator.attrgetter: _attribute_getter,
+        **{function: keeping_readings(checked(function)) for function in (copy.copy, copy.deepcopy)},
+        difflib.get_close_matches: None,  # it compares floats
+        **dict.fromkeys(named(os, "urandom getrandom")),  # they draw with no seed
         itertools.accumulate: _accumulate,
         collections.defaultdict: _defaultdict,
         functools.cache: partial(cached, maxsize=None),

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from verify.exact import operators
-from verify.exact.admission import admit
+from verify.exact.admission import admit, as_mask
 from verify.exact.guards import subscript
 from verify.exact.libraries import analysis, builtin, named
 from verify.exact.libraries.array_calls import ALL, are_masks, exactly, inheriting
@@ -60,7 +60,7 @@ SCALARS: dict[Any, Any] = {
 }
 UFUNC_METHODS = {"reduce": 1, "accumulate": 1, "outer": 2}
 # On floats, numpy's own results for these do not follow their definition.
-UNSTEADY = ((np.arctan2, "reduce"), (np.arctan2, "accumulate"), (np.power, "reduce"))
+UNSTEADY = ((np.arctan2, "reduce"), (np.arctan2, "accumulate"), (np.power, "reduce"), (np.ldexp, "reduce"))
 COUNTED = (np.add, np.multiply)
 FROM_ZERO = (np.gcd, np.hypot)  # a reduction of one entry must still drop its sign
 LOGICAL = (np.logical_and, np.logical_or, np.logical_xor)
@@ -68,18 +68,29 @@ NEGATING = (np.not_equal, np.logical_not, np.invert)
 DISJUNCTIONS = (np.logical_or, np.bitwise_or, np.maximum)  # beside a plain mask, they are meant entry by entry
 
 
+def _keeps_masks(function: np.ufunc) -> bool:
+    """numpy's own table says where bools stay bools."""
+    return "?" * function.nin + "->?" in function.types
+
+
+def _at(function: np.ufunc, entrywise: Any, a: Any, indices: Any, *b: Any) -> None:
+    if operators.is_mask(a) and not (_keeps_masks(function) and are_masks(b)):
+        misuse("The result does not fit in an array of bools. Multiply the array by 1 first.")
+    entrywise.at(a, subscript(indices), *map(data, b))
+
+
 def ufunc_form(function: np.ufunc, method: str = "__call__") -> Any:
     identity = {} if function.identity is None else {"identity": admit(function.identity, function.__name__)}
     entrywise = np.frompyfunc(SCALARS[function], function.nin, 1, **identity)
     if method == "at":
-        return storing(lambda a, indices, *b: entrywise.at(a, subscript(indices), *map(data, b)))
+        return storing(partial(_at, function, entrywise))
     if method != "__call__" and (method not in UFUNC_METHODS or (function, method) in UNSTEADY):
         return None
     exact = exactly(getattr(entrywise, method), UFUNC_METHODS.get(method, ALL))
     is_reduction = method in ("reduce", "accumulate")
-    # numpy's own table says where bools stay bools. A sum or a product along an axis counts them.
-    keeps_masks = "?" * function.nin + "->?" in function.types and not (is_reduction and function in COUNTED)
-    gives_truths = "dd->?" in function.types
+    # A sum or a product along an axis counts bools.
+    keeps_masks = _keeps_masks(function) and not (is_reduction and function in COUNTED)
+    gives_truths = "d" * function.nin + "->?" in function.types
 
     def call(*arguments: Any, **options: Any) -> Any:
         if gives_truths:  # a dtype describes its result, and must not convert its operands
@@ -92,12 +103,15 @@ def ufunc_form(function: np.ufunc, method: str = "__call__") -> Any:
         on_masks = keeps_masks and options.get("dtype") is None and are_masks(operands)
         if on_masks and function is np.add:
             operators.refuse_masks("np.add")
-        if is_reduction and not (on_masks or gives_truths):
-            operands = [counts(operands[0])]
-        elif is_reduction and function in LOGICAL:  # the first entry meets no operator
-            operands = [cast(operands[0], bool)]
+        if is_reduction and gives_truths and not (on_masks or function in LOGICAL):
+            misuse(f"np.{function.__name__}.{method} would compare a bool with a number. Compare a[:-1] with a[1:].")
+        if is_reduction:  # the first entry meets no operator
+            convert = partial(cast, dtype=bool) if on_masks or gives_truths else counts
+            operands = [operands[0] if on_masks else convert(operands[0])]
+            options |= {"initial": convert(options["initial"])} if "initial" in options else {}
         result = exact(*operands, *arguments[len(operands) :], **options)
-        result = elementwise(builtin.boolean, result) if on_masks else result
+        if on_masks or gives_truths:
+            result = as_mask(elementwise(builtin.boolean, result))
         if function in NEGATING and isinstance(result, np.ndarray) and operators.is_mask(result):
             return ambiguous(result)
         return result if is_reduction else inheriting(result, all if function in DISJUNCTIONS else any, operands)
