@@ -22,6 +22,7 @@ from types import SimpleNamespace
 import numpy as np
 
 from verify.exact.rewrite import compile_exact
+from verify.language.readings import reading
 from verify.language.recorder import Recorder
 from verify.language.statements import compare
 from verify.numbers.functions import sqrt
@@ -191,7 +192,8 @@ def in_claim(source, arguments, mode):
     state.recorder, state.guarded = Recorder(SimpleNamespace(code=None)), True
     state.tracing, state.detailed, state.branches = mode == "traced", mode != "plain", Branches()
     try:
-        found = _run(source, arguments, mode)
+        with reading(first=True):
+            found = _run(source, arguments, mode)
         return state.signal or found
     except Exception as error:
         return error

@@ -200,12 +200,18 @@ def xor(a: Any, b: Any) -> Any:
 
 def counted(x: Any) -> Any:
     """An array with its truth values as 0 or 1."""
-    if not isinstance(x, np.ndarray) or (x.dtype == object and {int, Q}.issuperset(map(type, x.flat))):
+    if not isinstance(x, np.ndarray) or _is_rational_array(x):
         return x
     return elementwise(truth_as_number, x) if x.dtype != object or any(map(is_truth, x.flat)) else x
 
 
+def _is_rational_array(x: Any) -> bool:
+    return type(x) is np.ndarray and x.size > 0 and {int, Q}.issuperset(map(type, x.flat))
+
+
 def matmul(a: Any, b: Any) -> Any:
+    if _is_rational_array(a) and _is_rational_array(b):
+        return a @ b
     if has_own("__matmul__", a, b) or not (isinstance(a, np.ndarray) or isinstance(b, np.ndarray)):
         return a @ b
     a, b = (np.asarray(x, dtype=object) if isinstance(x, list | tuple | range) else x for x in (a, b))

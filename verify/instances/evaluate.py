@@ -7,8 +7,8 @@ from verify.domains.base import EmptyDomain
 from verify.instances.space import Point, as_arguments
 from verify.language.claims import Claim
 from verify.language.comparisons import STRICT, Comparison
-from verify.language.edges import TwoReadings, reading
 from verify.language.hints import FailedStep
+from verify.language.readings import TwoReadings, reading
 from verify.language.recorder import Recorder
 from verify.language.statements import Entry
 from verify.language.variants import UNCHANGED, Variant
@@ -63,16 +63,16 @@ def has_tie(run: Run) -> bool:
 
 
 def attempt(recorder: Recorder, build: Callable[[], Point]) -> Run:
-    """One run, at the present precision. If an undirected edge gives it two readings, they must agree."""
+    """One run, at the present precision. If it has two readings, they must agree."""
     run = _attempt(recorder, build)
     if type(run.ending) is not TwoReadings:
         return run
     claim, variant = recorder.claim, recorder.variant
     refusal = run._replace(outcome="error", recorder=Recorder(claim, variant))
     recorder.__init__(claim, variant)  # type: ignore[misc]
-    with reading(ignores_order=True):
+    with reading(first=True):
         runs = [_attempt(recorder, build)]
-    with reading(ignores_order=False):
+    with reading(first=False):
         runs.append(_attempt(Recorder(claim, variant), build))
     # A reading under which the claim fails to find what it looks up is not the author's.
     runs = [each for each in runs if not isinstance(each.ending, KeyError | ValueError)] or runs

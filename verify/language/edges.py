@@ -5,20 +5,15 @@ may be meant, and that order is the opposite one, the claim has two readings. It
 """
 
 from collections.abc import Iterator
-from contextlib import contextmanager
 from functools import cache
 from typing import Any
 
-from verify.errors import ClaimError
-from verify.numbers.state import Untraceable, interrupt, state
+from verify.language.readings import is_first_reading
+from verify.numbers.state import state
 
 ABOUT_GRAPHS = "__verify_about_graphs__"  # in a rewritten module: whether it speaks of edges or of networkx
 VIEWS = frozenset(("EdgeView", "MultiEdgeView"))  # of undirected graphs
 EITHER_WAY = "Write frozenset(e) on both sides, or use G.has_edge; or, if the order matters, write tuple(e)."
-
-
-class TwoReadings(ClaimError):
-    """It stands only if the two readings give different outcomes."""
 
 
 def _rank(vertex: Any) -> Any:
@@ -106,22 +101,10 @@ def _in_order(edge: Edge, other: Any) -> tuple[Any, Any]:
 
 
 def _order_is_ignored(edge: Edge, pair: Any) -> bool:
-    if state.tracing:
-        interrupt(Untraceable("an undirected edge meets a pair in the opposite order"))
-    if state.ignores_order is None and state.guarded:
-        message = f"The undirected edge {edge} meets {pair}, which may or may not mean the same edge. {EITHER_WAY}"
-        interrupt(TwoReadings(message))
-    state.marks += 1  # no cache may keep what rests on one reading
-    return bool(state.ignores_order)
-
-
-@contextmanager
-def reading(ignores_order: bool) -> Iterator[None]:
-    before, state.ignores_order = state.ignores_order, ignores_order
-    try:
-        yield
-    finally:
-        state.ignores_order = before
+    refusal = ""
+    if state.first_reading is None:
+        refusal = f"The undirected edge {edge} meets {pair}, which may or may not mean the same edge. {EITHER_WAY}"
+    return is_first_reading("an undirected edge meets a pair in the opposite order", refusal)
 
 
 def is_networkx(x: Any) -> bool:

@@ -11,13 +11,20 @@ from verify.exact.operators import counted
 from verify.language.dtypes import NUMBERS
 from verify.numbers.functions import as_array, elementwise
 from verify.numbers.state import misuse
-from verify.numbers.values import Real, is_symbolic, number
+from verify.numbers.values import Q, Real, is_symbolic, number
+
+
+def is_rational_list(x: Any) -> bool:
+    """The commonest argument that is no array, which needs none of the care below."""
+    return type(x) is list and {int, Q}.issuperset(map(type, x))
 
 
 def data(x: Any) -> Any:
     """An argument as numpy should see it. Left to itself, it would make a list of integers fixed-width."""
     if isinstance(x, np.ndarray | str) or x is None:
         return x
+    if is_rational_list(x):
+        return np.fromiter(x, object, len(x))
     if isinstance(x, Mapping):
         misuse("numpy does not read a dict. Give it list(d.values()), or list(d) for the keys.")
     array = np.asarray(list(x) if isinstance(x, Iterator) else x, dtype=object)

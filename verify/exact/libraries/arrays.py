@@ -10,6 +10,7 @@ from verify.exact.admission import admit, as_mask, promoted
 from verify.exact.calls import checked, home_of, name_of, owner_of, passed
 from verify.exact.guards import subscript
 from verify.exact.libraries import (
+    analysis,
     array_forms,
     builtin,
     by_identity,
@@ -21,7 +22,7 @@ from verify.exact.libraries import (
     polynomials,
 )
 from verify.exact.libraries.array_calls import ALL, are_masks, exactly, inheriting, keeping_readings
-from verify.exact.libraries.array_data import cast, counts, data
+from verify.exact.libraries.array_data import cast, counts, data, is_rational_list
 from verify.exact.libraries.array_options import restricted
 from verify.exact.libraries.ufuncs import SCALARS, ufunc_form
 from verify.exact.stores import storing
@@ -44,7 +45,7 @@ MOVING = {
 }
 FILLING = (np.diag, np.diagflat, np.tril, np.triu)  # they put in the number 0, even among bools
 # Likewise, but they add and multiply, so truth values count as 0 or 1.
-COUNTING = "sum prod cumsum cumprod cumulative_sum cumulative_prod trace vander"
+COUNTING = "cumsum cumprod cumulative_sum cumulative_prod trace vander"
 MULTIPLYING = "outer kron"  # of masks, they give a mask
 # On masks alone, numpy would read their sums as `or`.
 SUMMING_PRODUCTS = {
@@ -184,6 +185,16 @@ def _is_subtype(arg1: Any, arg2: Any) -> bool:
     return np.issubdtype(arg1, arg2)
 
 
+def _folding(function: Any, on_lists: Any) -> Any:
+    """`np.prod([...])` is often written in an inner loop, where making the array would cost more than the product."""
+    general = exactly(function, 1, counts)
+
+    def call(a: Any, *rest: Any, **options: Any) -> Any:
+        return on_lists(a) if is_rational_list(a) and not (rest or options) else general(a, *rest, **options)
+
+    return call
+
+
 def _listing(forms: dict[Any, Any]) -> dict[int, Any]:
     return by_identity({function: restricted(form, function.__name__) for function, form in forms.items()})
 
@@ -206,6 +217,8 @@ FORMS: dict[int, Any] = _listing(
         **{f: keeping_readings(constructors.FORMS[f]) for f in (np.array, np.astype)},
         np.sort: keeping_readings(array_forms.FORMS[np.sort]),
         **{f: storing(_moving(f, count)) for count, names in STORING.items() for f in named(np, names)},
+        np.sum: _folding(np.sum, builtin.total),
+        np.prod: _folding(np.prod, analysis.product),
         np.pad: _pad,
         np.trim_zeros: _trim_zeros,
         np.issubdtype: _is_subtype,

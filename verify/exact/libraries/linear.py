@@ -8,11 +8,19 @@ import numpy as np
 from verify.exact.libraries import analysis
 from verify.exact.libraries.array_data import counts, data
 from verify.exact.operators import div, is_mask, refuse_masks
+from verify.language.readings import is_first_reading
 from verify.numbers import matrices
 from verify.numbers.eigenvalues import eigenvalues, real_eigenvalues
 from verify.numbers.functions import as_array, as_numbers, log, sqrt
 from verify.numbers.state import misuse
 from verify.numbers.values import require
+
+
+def _in_no_order(a: Any) -> np.ndarray:
+    """numpy promises none, so the outcome must be the same whether the eigenvalues ascend or descend."""
+    refusal = "np.linalg.eigvals gives the eigenvalues in no fixed order. Sort them inside the claim, or use eigvalsh."
+    ascending = real_eigenvalues(a)
+    return ascending if is_first_reading("np.linalg.eigvals has no fixed order", refusal) else ascending[::-1]
 
 
 def _matrix_power(a: Any, n: Any) -> np.ndarray:
@@ -116,7 +124,7 @@ FORMS: dict[Any, Any] = {
     np.linalg.cond: _condition_number,
     np.linalg.matrix_power: _matrix_power,
     np.linalg.matrix_rank: lambda A, hermitian=False: matrices.rank(A),
-    np.linalg.eigvals: real_eigenvalues,
+    np.linalg.eigvals: _in_no_order,
     np.linalg.eigvalsh: eigenvalues,
     np.linalg.svdvals: _singular_values,
     np.linalg.svd: _svd,
