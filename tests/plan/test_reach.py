@@ -13,6 +13,8 @@ from verify.hunt.enumeration import enumerate_span
 from verify.hunt.prepared_case import PreparedCase
 from verify.instances.space import TooLarge
 from verify.language.variants import UNCHANGED
+from verify.plan import whole_claim
+from verify.plan.case_record import WholeProof
 from verify.report.scope import scope
 from verify.report.values import value_text
 from verify.store.baseline import compare
@@ -67,6 +69,23 @@ def test_an_open_size_follows_a_rising_ratio(claim_file, tmp_path):
     (result,) = verify.check(path).claims
     assert result.witness["n"] == 27
     assert len(verify.explore(verify.load(path).c).counterexamples(2)) == 2
+
+
+@pytest.mark.parametrize(
+    ("constant", "stalls", "verdict", "attempts"),
+    [("26.5", False, "refuted", 1), ("n", False, "tested", 2), ("n", True, "tested", 1)],
+)
+def test_the_long_attempt_at_a_proof_comes_last(check_claim, monkeypatch, constant, stalls, verdict, attempts):
+    made = []
+
+    def failing(exam, work):
+        made.append(work)
+        yield from ()
+        return WholeProof(stalled=stalls)
+
+    monkeypatch.setattr(whole_claim, "_attempt", failing)
+    result = check_claim(source(SIZED, f"return sum(x) ** 2 <= {constant} * (x @ x)"), effort="standard")
+    assert (result.verdict, len(made)) == (verdict, attempts)
 
 
 def test_cheap_sizes_are_all_run(check_claim):
@@ -124,6 +143,9 @@ def test_work_in_c_is_counted(prepare):
     spectrum = "return eigenvalues(a / 3**{})[0] < 10**9"
     small, large = (prepare(["a=Symmetric(Integers(1, 9), 12)"], spectrum.format(k)).costs.run for k in (0, 1000))
     assert large >= 4 * small
+    top = "m = {}\n    return eigenvalues([[m(min(i, j), max(i, j)) for i in range(30)] for j in range(30)])[-1] > -k"
+    path, dense = (top.format(f"lambda i, j: {entry}") for entry in ("int(j == i + 1)", "(i**3 * j + j**2) % 7"))
+    assert prepare(["k=Integers(1, 10**6)"], dense).costs.run > prepare(["k=Integers(1, 10**6)"], path).costs.run
 
 
 def test_a_witness_whose_worst_point_is_zero_shrinks(check_claim):

@@ -74,6 +74,7 @@ class WholeProof:
     theorem: Theorem | None = None
     certificate: bytes | None = None
     obligation: Obligation | None = None  # what is left open, if there is no theorem
+    stalled: bool = False  # the solver ran on past its work, and was stopped
 
     @property
     def proved_by(self) -> Theorem | None:

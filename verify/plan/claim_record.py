@@ -78,8 +78,8 @@ class ClaimRecord:
         if _fails_at_a_step(main):
             main = self.main = yield from _without_hints(main)
         yield from self.lemmas.consult(main)  # a later run may have come to another citation
-        yield from prove_whole(main)
         yield from self._grow(main)
+        yield from prove_whole(main)
 
     def _grow(self, main: Examination) -> Plan[None]:
         """Past the first sizes: to an earlier witness if there is one, and otherwise step by step."""
@@ -89,7 +89,6 @@ class ClaimRecord:
         yield from grow(main)
         if len(main.cases) > first:
             yield from shrink(main, main.budget.shrink)
-            yield from prove_whole(main)  # its hypotheses may have been met only now
 
     def _diagnose(self) -> Plan[None]:
         main = self.main

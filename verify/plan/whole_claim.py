@@ -36,8 +36,12 @@ def prove_early(exam: Examination) -> Plan[None]:
     if is_written(exam):
         exam.whole = yield from _attempt(exam, WORK)
         exam.tried_whole_with = exam.target.lemmas
-    elif (whole := (yield from _attempt(exam, EARLY_WORK))).proved_by:
+        return
+    whole = yield from _attempt(exam, EARLY_WORK)
+    if whole.proved_by:
         exam.whole = whole
+    elif whole.stalled:  # a longer attempt would ask the solver the same, and wait many times as long
+        exam.tried_whole_with = exam.target.lemmas
 
 
 def is_written(exam: Examination) -> bool:
@@ -45,7 +49,7 @@ def is_written(exam: Examination) -> bool:
 
 
 def prove_whole(exam: Examination) -> Plan[None]:
-    """Comes after the first sizes have been run, since a false goal would eat the whole budget."""
+    """Comes after the hunt at all sizes, since a false goal would eat the whole budget."""
     is_new = not exam.whole.proved_by and exam.tried_whole_with != exam.target.lemmas
     if is_new and _is_allowed(exam) and _is_promising(exam):
         exam.whole = yield from _attempt(exam, WORK)
@@ -70,7 +74,7 @@ def _attempt(exam: Examination, standard_work: int) -> Plan[WholeProof]:
     (outcome,) = yield from outcomes_of([unit.guarded(stall_seconds(ALL_ATTEMPTS * work))])
     if isinstance(outcome, Disagreement):
         raise Lost(Problem(str(outcome)))
-    return WholeProof() if isinstance(outcome, Lost) else outcome
+    return WholeProof(stalled=outcome.timed_out) if isinstance(outcome, Lost) else outcome
 
 
 @task
