@@ -70,12 +70,21 @@ REFUSED = {
         f"import array\nreturn {f}(array.array('f', [2**24 + 1])[0]) % 2 == 0" for f in ("int", "round")
     ],
     "not known to be exact": ["import os\nreturn os.urandom(1)[0] < 256"],
-    "differ in length": ["return np.flatnonzero(v > 5) == [0]", "return [1, 1] == np.unique([1, 1])"],
+    "differ in length": [
+        "return np.flatnonzero(v > 5) == [0]",
+        "return [1, 1] == np.unique([1, 1])",
+        "return np.intersect1d([1], [-1]) == np.array([0])",
+        "return np.polyder([1, 2, 0]) == np.polyder([2, 0])",
+        "return (np.array([0]) != np.flatnonzero(v > 5)).any()",
+        "return np.argwhere(np.eye(2) > 1) == [[0, 0]]",
+    ],
     "no dtype": ["return v.dtype == int", "return np.issubdtype(v.dtype, np.integer)", "isinstance(v[0], np.integer)"],
     "takes no nonedge=": ["return nx.to_numpy_array(nx.path_graph(2), nonedge=0).sum() == 2"],
     "by name: dtype=": ["return np.sum(v, 0, int) == 3"],
 }
 HOLDING = [
+    "return (np.arange(3)[:, None] == np.arange(1)[None, :]).sum() == 1",
+    "return np.ones((3, 2)) == np.ones((1, 2)) and np.ones((3, 2)) == np.ones(2)",
     "return Counter(edges)[0, 2] == 0 and dict.fromkeys(pairs).get((5, 6), 7) == 7",
     "return edges.isdisjoint([(0, 2)]) and len(pairs | {0, 1}) == 4 and pairs ^ {(0, 1)} == {(0, 2)}",
     "return frozenset() not in pairs and () not in edges and (0, 2) not in {frozenset()}",

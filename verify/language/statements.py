@@ -14,7 +14,7 @@ from verify.language.ambiguity import ambiguous, entries_of, is_ambiguous
 from verify.language.comparisons import Comparison
 from verify.language.equality import by_own, compare_objects, has_own
 from verify.numbers.floats import is_infinite
-from verify.numbers.functions import as_array, elementwise
+from verify.numbers.functions import ARRAYS, as_array, elementwise
 from verify.numbers.recipes import RELATIONS
 from verify.numbers.state import misuse, state
 from verify.numbers.values import Q, Real, exact, is_symbolic, is_truth, relate
@@ -63,10 +63,10 @@ def _with_sides(relation: str, a: Any, b: Any, holds: bool, concluding: bool) ->
 
 
 def _compare_arrays(relation: str, a: Any, b: Any, concluding: bool) -> Any:
-    if relation in ("==", "!=") and (_is_stretched(a, b) or _is_stretched(b, a)):
+    if relation in ("==", "!=") and _is_stretched(a, b):
         misuse(
-            "This vector and this list differ in length, and numpy would repeat the one with a single entry. "
-            "Compare list(...) of the vector, or write the single entry without brackets."
+            "These two differ in length, and numpy would repeat the one with a single entry. "
+            "Use np.array_equal to compare them whole, or take the single entry out of its brackets."
         )
     result = elementwise(lambda x, y: compare(relation, x, y, concluding), a, b)
     if not isinstance(result, np.ndarray):
@@ -78,10 +78,14 @@ def _compare_arrays(relation: str, a: Any, b: Any, concluding: bool) -> Any:
     return ambiguous(result) if negates else result
 
 
-def _is_stretched(vector: Any, entries: Any) -> bool:
-    if not (isinstance(entries, list | tuple | range) and vector.ndim == 1):
+def _is_stretched(a: Any, b: Any) -> bool:
+    """Whether numpy would repeat one entry to match a vector, or drop one row to match a table with none."""
+    if not (isinstance(a, ARRAYS) and isinstance(b, ARRAYS)):
         return False
-    return len(vector) != len(entries) and 1 in (len(vector), len(entries)) and np.ndim(entries) == 1
+    short, long = sorted(as_array(x).shape for x in (a, b))
+    if not short or short == long or short[1:] != long[1:]:
+        return False
+    return long[0] == 1 or (short[0] == 1 and len(short) == 1)
 
 
 def _keeps_two_readings(array: Any, other: Any) -> bool:
