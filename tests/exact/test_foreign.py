@@ -7,6 +7,9 @@ from verify.instances.evaluate import evaluate
 HEAD = "import flint, statistics, sympy\nimport networkx as nx\n"
 RESIDUE = "class F(int):\n    def __add__(a, b):\n        return F((int(a) + int(b)) % 7)\n"
 HOLDS = [
+    "return (flint.fmpz_mat([[3, 1], [0, 1]]) / 2).det() == 3 / 4",
+    "return [(kind([[2, 1], [0, 1]]) ** -2)[0, 1] == -3 / 4 for kind in (flint.fmpz_mat, flint.fmpq_mat)]",
+    "return flint.fmpz_poly([2, 4]) / 2 % 2 == 1",
     RESIDUE + "return F(3) + F(4) == 0 and F(3) / F(4) == 3/4",
     "class D(int):\n    def __le__(a, b):\n        return b % a == 0\nreturn not D(2) <= D(3)",
     "return flint.nmod(3, 11) == 28/2 and [flint.nmod(3, 11)] == [28/2] and flint.fmpq_poly([1], 2) == 1/2",
@@ -24,6 +27,7 @@ REFUSED = {
     "return nx.path_graph(2) != nx.path_graph(2)": "graphs_equal",
     "class V:\n    pass\nreturn [V()] != [V()]": "__eq__",
     "return (0, 1) != [0, 1]": "same entries",
+    "return flint.fmpz_poly([1, 1]) / 2 != 0": "Use flint.fmpq_poly",
     "return flint.fmpz_mat([[1]]) != 1": "no such operation",
     "return flint.fmpq_series([0, 1])[1] == 1": "cut off",
     "return sympy.Symbol('x') != 1": "written alike",

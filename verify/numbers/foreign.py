@@ -72,6 +72,11 @@ def _divided(operation: Callable[[Any, Any], Any], a: Any, b: Any) -> Any:
             raise ZeroDivisionError("division by zero")
         if not is_divisor(divisor):
             misuse(NO_DIVISOR)
+    elif type(a) is flint.fmpz_mat and type(b) is int and b and any(entry % b for entry in a.entries()):
+        a = flint.fmpq_mat(a)
+    elif type(a) is flint.fmpz_poly and type(b) is int and b and operation is operator.truediv and a.content() % b:
+        # Over the rationals, a later % 2 would no longer reduce its coefficients.
+        misuse("This quotient has coefficients that are not whole. Use flint.fmpq_poly.")
     elif kinds.issubset((*INTEGER_POLYNOMIALS, int)) and operation is not operator.truediv:
         if type(a) is flint.fmpz_poly and type(b) is int and b:
             return flint.fmpz_poly([operation(c, b) for c in a.coeffs()])
@@ -101,6 +106,8 @@ def flint_operation(operation: Callable[[Any, Any], Any], a: Any, b: Any) -> Any
             return _compared(operation, a, b)
         if operation in DIVISIONS:
             return _divided(operation, a, b)
+        if operation is operator.pow and type(a) in (flint.fmpz_mat, flint.fmpq_mat) and b < 0:
+            return flint.fmpq_mat(a).inv() ** -b
         is_inverse = operation is operator.pow and isinstance(a, MODULAR_MATRICES) and b < 0
         if is_inverse and not flint.fmpz(a.modulus()).is_prime():
             misuse("flint inverts a matrix only modulo a prime. Invert a flint.fmpq_mat, and reduce its entries.")
