@@ -87,6 +87,7 @@ def test_a_domain_is_mathematics_only_where_that_is_plain(code, words):
 
 def test_a_formula_in_a_terminal():
     assert formulas.plain(r"$x_{1} \in \mathbb{R}^{n}$, $\|p\| \le \frac{a + b}{2}$") == "x₁ ∈ ℝ^n, ‖p‖ ≤ (a + b)/(2)"
+    assert formulas.plain(r"$\frac{x_{ij}}{1 + \frac{a}{\sqrt{b}}}$") == "(x_(ij))/(1 + (a)/(√(b)))"
 
 
 @pytest.mark.parametrize(
@@ -179,7 +180,7 @@ def test_a_large_total_does_not_hide_sizes_that_were_barely_tried(claim):
     bound.sizes[2].instances = 9
     assert "; only 9 instances at n = 3;" in scope.scope(bound)
     bound.sizes[3].instances, bound.sizes[3].unreached = 2, "too large"
-    assert "; at most 9 instances at each of 2 sizes;" in scope.scope(bound)
+    assert "; 2 of the sizes got only 9 instances or fewer;" in scope.scope(bound)
     assert "; some cases not reached at n = 4;" in scope.scope(bound)
 
 

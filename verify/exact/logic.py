@@ -99,13 +99,13 @@ def fold(conjunction: bool, items: Iterable[Any]) -> Any:
         misuse("all and any look at the keys of a dict. Give them its .values().")
     result: Any = conjunction
     items = items.ravel() if type(items) is np.ndarray and items.ndim > 1 else items
-    rest, branches = iter(items), state.branches
+    rest, branches, join = iter(items), state.branches, operator.and_ if conjunction else operator.or_
     for item in rest:
         if item is conjunction or (type(item) is int and (item != 0) is conjunction):  # as in all(n % d for ...)
             branches.settled = True
             continue
         value = truth(tested(item))
-        result = value if result is conjunction else result & value if conjunction else result | value
+        result = value if result is conjunction else join(result, value)
         if is_open(result):
             return _fold_rest(conjunction, result, items, rest)
         if isinstance(value, Comparison) and value.holds is None and state.recorder is not None:

@@ -44,9 +44,12 @@ LINEAR_FORMS = [
     (r"\\\|", "‖"),
     (r"\\bmod(?![A-Za-z])", "mod"),
     (r"(?<=[_^])\{(\w)\}", r"\1"),
+    (r"(?<=[_^])\{([^{}]*)\}", r"(\1)"),
+    (r"\\sqrt\{([^{}]*)\}", r"√(\1)"),
     (r"\\frac\{([^{}]*)\}\{([^{}]*)\}", r"(\1)/(\2)"),
     (r"\\binom\{([^{}]*)\}\{([^{}]*)\}", r"C(\1, \2)"),
 ]
+MAX_NESTING = 4
 BREAKS = set("=<>≤≥≠⇒⟹⟺")
 LONG_FORMULA = 16  # symbols
 OPENING = set("([{⟨⌊⌈‖|")
@@ -68,8 +71,9 @@ def plain(text: str) -> str:
 
 
 def _linear(latex: str) -> str:
-    for pattern, replacement in LINEAR_FORMS:
-        latex = re.sub(pattern, replacement, latex)
+    for _ in range(MAX_NESTING):  # each pass takes the innermost braces
+        for pattern, replacement in LINEAR_FORMS:
+            latex = re.sub(pattern, replacement, latex)
     latex = re.sub(r"\\mathbb\{[NQRZ]\}|\\[A-Za-z]+", _symbol, latex)
     latex = re.sub(r"\\([{}])", r"\1", " ".join(latex.split()))
     return re.sub(r"_([0-9])", lambda match: "₀₁₂₃₄₅₆₇₈₉"[int(match[1])], latex)

@@ -234,7 +234,7 @@ def _thinly_tested(claim: ClaimResult) -> list[str]:
     if not thin or claim.instances < FEW_INSTANCES:
         return []
     most = counted(max(size.instances for size in thin), "instance")
-    return [f"at most {most} at each of {len(thin)} sizes" if thin[1:] else f"only {most}{_at(thin)}"]
+    return [f"{len(thin)} of the sizes got only {most} or fewer" if thin[1:] else f"only {most}{_at(thin)}"]
 
 
 def _without_instances(claim: ClaimResult) -> list[str]:
