@@ -26,6 +26,7 @@ from verify.exact import tallies
 from verify.exact.admission import admit, package_of
 from verify.exact.advice import advice
 from verify.exact.lookups import DICT_METHODS, LIST_METHODS, SET_METHODS
+from verify.exact.texts import TEXT_METHODS
 from verify.numbers.floats import is_infinite, is_rounded
 from verify.numbers.state import Untraceable, guarding, interrupt, misuse, state
 from verify.numbers.values import Q, is_symbolic
@@ -35,9 +36,10 @@ Function = Callable[..., Any]
 ALLOWED = "__verify_allowed__"  # in a rewritten module: the wrapper of each function that it trusts, by id
 # The file in `libraries/` for each package. It is imported when the package is first called.
 LIBRARIES = {"numpy": "arrays", "networkx": "graphs", "sympy": "sympy_calls", "flint": "flint_calls"}
-# Their methods only move values about, apart from those that look for a value, which have a stand-in.
+# Their methods only move values about, apart from those that look for a value or format one, which have a stand-in.
 CONTAINERS: dict[type, dict[str, Function]] = {
-    **dict.fromkeys((str, int, range), {}),
+    str: TEXT_METHODS,
+    **dict.fromkeys((int, range), {}),
     **dict.fromkeys((list, tuple, deque), LIST_METHODS),
     **dict.fromkeys((set, frozenset), SET_METHODS),
     **dict.fromkeys((dict, defaultdict, Counter, OrderedDict, tallies.Counter, tallies.defaultdict), DICT_METHODS),

@@ -15,6 +15,7 @@ from verify.language.edge_keys import spelled
 from verify.language.equality import METHODS, PLAIN, refuse_sympy_class, refuse_uncalled, require_value
 from verify.language.remedies import NO_CONDITION
 from verify.language.statements import SEQUENCES, Compound, is_named, is_statement, is_truth
+from verify.numbers.foreign import falsy_zero
 from verify.numbers.state import Undefined, Untraceable, interrupt, misuse, state
 from verify.numbers.values import Ball, Q, Real, is_symbolic
 from verify.usercode.sources import is_users
@@ -91,7 +92,7 @@ def tested(x: Any) -> Any:
         )
     if type(x) is tuple and len(x) == 2 and any(map(is_truth, x)):  # as from nx.check_planarity
         misuse("A pair is always true, even if the answer in it is False. Take the answer out, or write `is not None`.")
-    return x
+    return falsy_zero(x)
 
 
 def _needs_no_argument(method: Any) -> bool:
@@ -105,7 +106,7 @@ def conjunct(x: Any) -> Any:
     """An operand of an `and` whose value is used. If it is false, it becomes that value."""
     if type(x) in SIMPLE:
         return x
-    return stopped(x) if isinstance(tested(x), CONTAINERS) and not x else x
+    return stopped(x) if isinstance(tested(x), CONTAINERS) and not x else falsy_zero(x)
 
 
 def last_operand(x: Any) -> Any:

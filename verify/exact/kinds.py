@@ -7,6 +7,7 @@ from fractions import Fraction
 from typing import Any, get_args
 
 import numpy as np
+from flint import fmpq, fmpz
 
 from verify.exact.calls import Function, callee
 from verify.exact.guards import plain
@@ -65,7 +66,9 @@ def is_instance(x: Any, kinds: Any) -> bool:
             return isinstance(x, usual) or any(_stands_for(x, kind) for kind in foreign) or is_instance(x, usual)
     if type(x) is not Q and not isinstance(x, Ball):
         return isinstance(plain(x), kinds)
-    exact_kind, whole_kind = issubclass(Q, kinds) or issubclass(Fraction, kinds), issubclass(int, kinds)
+    # Arithmetic on flint's numbers gives a Q too.
+    exact_kind = issubclass(Q, kinds) or issubclass(Fraction, kinds) or issubclass(fmpq, kinds)
+    whole_kind = issubclass(int, kinds) or issubclass(fmpz, kinds)
     if issubclass(Ball, kinds):
         return True
     if issubclass(float, kinds):
@@ -110,7 +113,7 @@ IsTrue, IsFalse = (_Truth(f"Is{value}", (), {"value": value}) for value in (True
 
 def in_pattern(kind: Any) -> Any:
     """The class to match in `case kind():`, which would otherwise go round `is_instance`."""
-    return _pattern(kind) if kind in (*NUMBER_TYPES, bool) or _is_foreign(kind) else kind
+    return _pattern(kind) if kind in (*NUMBER_TYPES, bool, fmpz, fmpq) or _is_foreign(kind) else kind
 
 
 @functools.cache

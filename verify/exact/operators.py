@@ -10,6 +10,7 @@ from flint import fmpz
 
 from verify.exact import stores
 from verify.exact.admission import Inexact, admit, truth_as_number
+from verify.exact.texts import is_long
 from verify.language.ambiguity import ambiguous, is_ambiguous, made_from
 from verify.language.edge_keys import SETS, aligned
 from verify.language.equality import by_own, has_own, refuse_symbolic
@@ -115,8 +116,9 @@ def _matched(a: Any, b: Any) -> tuple[Any, Any]:
 
 def _for_template(template: Any, values: Any) -> Any:
     """`"%.2f" % x` would round x to a float first."""
-    is_ours = any(isinstance(x, Real) for x in (values if isinstance(values, tuple) else [values]))
-    if is_ours and state.guarded and re.search(FLOAT_FIELD, str(template).replace("%%", "")):
+    given = values if isinstance(values, tuple) else [values]
+    may_round = any(isinstance(x, Real) or is_long(x) for x in given)
+    if may_round and state.guarded and re.search(FLOAT_FIELD, str(template).replace("%%", "")):
         if state.showing:
             return tuple(map(_for_display, values)) if isinstance(values, tuple) else _for_display(values)
         misuse('% rounds a number before it formats it. Write f"{x:.2f}", which has every digit right.')

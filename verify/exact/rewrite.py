@@ -212,6 +212,12 @@ class _Rewriter(ast.NodeTransformer):
             raise SyntaxError(f"the exponent of {text} is past the limit of {MAX_EXPONENT:,}", ("", node.lineno, 0, ""))
         return call("Q", node, *Fraction(text.replace("_", "")).as_integer_ratio())
 
+    def visit_FormattedValue(self, node: ast.FormattedValue) -> Any:
+        self.generic_visit(node)
+        if node.format_spec:
+            node.value = call("texts.field", node.value, node.value)
+        return node
+
     def _with_integer_path(self, node: ast.BinOp | ast.Compare, checks: list[tuple[str, bool]]) -> ast.expr:
         """Python's own operators where every operand is an `int`, so that integer loops stay fast."""
         untouched = copy.deepcopy(node)

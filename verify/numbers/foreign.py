@@ -50,6 +50,11 @@ def _written_for(kind: Any) -> frozenset[str]:
     return OPERATORS.intersection(name for base in bases for name in vars(base))
 
 
+def falsy_zero(x: Any) -> Any:
+    """For a value whose truth is about to be taken. flint counts the zero of a finite field as true."""
+    return 0 if type(x) is flint.fq_default and x == 0 else x
+
+
 def modulus_of(x: Any) -> int | None:
     if type(x) is flint.fmpz_mod:  # which does not tell it
         return int(x * 0 - 1) + 1

@@ -1,5 +1,6 @@
 """The text that a claim makes of a rational."""
 
+import re
 from decimal import ROUND_05UP, Context
 
 from flint import fmpq
@@ -18,7 +19,8 @@ def require_shown() -> None:
 
 
 def is_numeric(spec: str) -> bool:
-    return spec[-1:] in tuple("efgEFG%") or "." in spec
+    """Whether it is a format for floats. A point that only fills the width does not make it one."""
+    return re.search(r"(\.\d+|[efgEFG%])$", spec) is not None
 
 
 def formatted(value: fmpq, spec: str) -> str:
@@ -27,7 +29,8 @@ def formatted(value: fmpq, spec: str) -> str:
     layout += "" if "." in layout else ".6"
     places = int(layout.partition(".")[2])
     if kind not in "fF%" and places <= SAFE_DIGITS and value.height_bits() < FLOAT_BITS:
-        return format(int(value.p) / int(value.q), spec)
+        digits = places + 1 if kind in "eE" else max(places, 1)  # rounded here, so that the float only lays them out
+        return format(float(Context(prec=digits).divide(int(value.p), int(value.q))), spec)
     # Rounding to 05 first, with digits to spare, leaves the final rounding correct.
     context = Context(prec=value.height_bits() + places + 5, rounding=ROUND_05UP)
     return format(context.divide(int(value.p), int(value.q)), layout + kind)

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from verify.numbers.floats import is_infinite
+from verify.numbers.foreign import falsy_zero
 from verify.numbers.values import HALF, Ball, Q, apply, is_symbolic, is_truth, number, pi, rational, require
 
 ARRAYS = (np.ndarray, list, tuple, range)
@@ -182,7 +183,7 @@ def in_order(items: list[Any]) -> list[Any]:
 def where(condition: Any, if_true: Any, if_false: Any) -> Any:
     """An `if` for each entry. With an array of conditions, both branches must be defined everywhere."""
     return elementwise(
-        lambda c, a, b: c.select(a, b) if is_symbolic(c) else a if c else b, condition, if_true, if_false
+        lambda c, a, b: c.select(a, b) if is_symbolic(c) else a if falsy_zero(c) else b, condition, if_true, if_false
     )
 
 

@@ -246,6 +246,7 @@ class Q(Real):
         return self.numerator
 
     bit_length, bit_count = _on_whole("bit_length"), _on_whole("bit_count")
+    __invert__ = _on_whole("__invert__")
     __and__ = __rand__ = _on_whole("__and__")
     __or__ = __ror__ = _on_whole("__or__")
     __xor__ = __rxor__ = _on_whole("__xor__")
@@ -253,7 +254,9 @@ class Q(Real):
     __rshift__, __rrshift__ = _on_whole("__rshift__"), _on_whole("__rrshift__")
 
     def __format__(self, spec: str) -> str:
-        return formatted(self.value, spec) if is_numeric(spec) else format(str(self), spec)
+        if is_numeric(spec):
+            return formatted(self.value, spec)
+        return format(self.numerator if self.is_integer() else str(self), spec)
 
     def _sympy_(self) -> Any:
         """How sympy reads one, inside a trusted function."""

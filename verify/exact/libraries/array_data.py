@@ -4,11 +4,13 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 import numpy as np
+from flint import fq_default
 
 from verify.exact.admission import promoted, truth_as_number
 from verify.exact.libraries import builtin
 from verify.exact.operators import counted
 from verify.language.dtypes import NUMBERS
+from verify.numbers.foreign import falsy_zero
 from verify.numbers.functions import as_array, elementwise
 from verify.numbers.state import misuse
 from verify.numbers.values import Q, Real, is_symbolic, number
@@ -42,6 +44,13 @@ def counts(x: Any) -> Any:
     if isinstance(entries, np.ndarray) and not {list, tuple}.isdisjoint(map(type, entries.flat)):
         misuse("The rows of this array differ in length, so numpy would join them in place of adding them.")
     return counted(entries)
+
+
+def conditions(x: Any) -> Any:
+    """An argument of which numpy will ask where it is not zero."""
+    entries = data(x)
+    is_over_field = isinstance(entries, np.ndarray) and fq_default in map(type, entries.flat)
+    return elementwise(falsy_zero, entries) if is_over_field else entries
 
 
 def cast(x: Any, dtype: Any) -> Any:

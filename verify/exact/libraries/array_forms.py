@@ -11,7 +11,7 @@ from verify.exact.admission import admit, as_mask, promoted
 from verify.exact.calls import passed
 from verify.exact.guards import subscript
 from verify.exact.libraries import analysis
-from verify.exact.libraries.array_data import cast, counts, data
+from verify.exact.libraries.array_data import cast, conditions, counts, data
 from verify.exact.logic import fold
 from verify.exact.operators import div, is_mask, refuse_masks
 from verify.language.dtypes import NUMBERS
@@ -141,7 +141,9 @@ def _clip(a: Any, a_min: Any = None, a_max: Any = None, *, min: Any = None, max:
 
 
 def _where(condition: Any, *branches: Any) -> Any:
-    return promoted(where(condition, *branches), *branches) if branches else admit(np.nonzero(data(condition)), "")
+    return (
+        promoted(where(condition, *branches), *branches) if branches else admit(np.nonzero(conditions(condition)), "")
+    )
 
 
 def _select(condlist: Any, choicelist: Any, default: Any = 0) -> Any:

@@ -22,7 +22,7 @@ from verify.exact.libraries import (
     polynomials,
 )
 from verify.exact.libraries.array_calls import ALL, are_masks, exactly, inheriting, keeping_readings
-from verify.exact.libraries.array_data import cast, counts, data, is_rational_list
+from verify.exact.libraries.array_data import cast, conditions, counts, data, is_rational_list
 from verify.exact.libraries.array_options import restricted
 from verify.exact.libraries.ufuncs import SCALARS, ufunc_form
 from verify.exact.stores import storing
@@ -37,7 +37,7 @@ MOVING = {
     "iinfo errstate seterr set_printoptions binary_repr base_repr",
     1: "reshape ravel transpose moveaxis swapaxes rollaxis squeeze expand_dims flip fliplr flipud rot90 roll repeat "
     "tile take take_along_axis delete diag diagflat diagonal tril triu split array_split hsplit vsplit broadcast_to "
-    "resize copy shape size ndim nonzero flatnonzero argwhere count_nonzero argmax argmin partition "
+    "resize copy shape size ndim argmax argmin partition "
     "argpartition ndenumerate triu_indices_from tril_indices_from diag_indices_from "
     "matrix_transpose permute_dims real array2string",
     2: "searchsorted isin setdiff1d extract compress",
@@ -46,6 +46,7 @@ MOVING = {
 FILLING = (np.diag, np.diagflat, np.tril, np.triu)  # they put in the number 0, even among bools
 # Likewise, but they add and multiply, so truth values count as 0 or 1.
 COUNTING = "cumsum cumprod cumulative_sum cumulative_prod trace vander"
+TESTING = "nonzero flatnonzero argwhere count_nonzero"
 MULTIPLYING = "outer kron"  # of masks, they give a mask
 # On masks alone, numpy would read their sums as `or`.
 SUMMING_PRODUCTS = {
@@ -126,7 +127,7 @@ def _insert(arr: Any, obj: Any, values: Any, axis: int | None = None) -> Any:
 
 
 def _trim_zeros(filt: Any, trim: Any = "fb") -> Any:
-    trimmed = np.trim_zeros(data(filt), trim)
+    trimmed = np.trim_zeros(conditions(filt), trim)
     return type(filt)(trimmed) if isinstance(filt, list | tuple) else trimmed
 
 
@@ -203,6 +204,7 @@ FORMS: dict[int, Any] = _listing(
     {
         **{f: _moving(f, count) for count, names in MOVING.items() for f in named(np, names)},
         **{f: exactly(f, 1, counts) for f in named(np, COUNTING)},
+        **{f: exactly(f, 1, conditions) for f in named(np, TESTING)},
         **{f: _multiplying(f) for f in named(np, MULTIPLYING)},
         **{f: _summing_products(f, count) for count, names in SUMMING_PRODUCTS.items() for f in named(np, names)},
         **{f: _merging(f) for f in named(np, MERGING)},

@@ -19,6 +19,7 @@ from verify.exact.kinds import is_instance, type_of
 from verify.exact.libraries import named
 from verify.exact.logic import fold
 from verify.exact.lookups import distinct
+from verify.exact.texts import field
 from verify.language.ambiguity import listed
 from verify.language.equality import by_own, has_own
 from verify.language.statements import is_truth, truth
@@ -134,7 +135,7 @@ def from_float(x: Any) -> Any:
 # These only move values about, or look at the frame that calls them.
 UNCHANGED = named(
     builtins,
-    "abs ascii bin bytearray bytes callable chr classmethod delattr dir enumerate format "
+    "abs ascii bin bytearray bytes callable chr classmethod delattr dir enumerate "
     "globals hasattr hash hex id issubclass len locals next object oct open ord print property range repr "
     "reversed setattr slice staticmethod str super vars zip __import__",
 )
@@ -152,6 +153,7 @@ FORMS: dict[Any, Any] = {
     int: integer,
     float: real,
     bool: boolean,
+    format: lambda value, spec="", /: format(field(value), spec),
     pow: _power,
     round: _round,
     divmod: _divmod,

@@ -25,6 +25,7 @@ from verify.exact.libraries import analysis, builtin, by_identity, draws, named
 from verify.exact.libraries.array_calls import keeping_readings
 from verify.exact.lookups import count, distinct, member
 from verify.language.statements import compare, invert, negate
+from verify.numbers.foreign import falsy_zero
 from verify.numbers.recipes import RELATIONS
 
 # Nothing in these computes with numbers. What they return is still looked at.
@@ -44,6 +45,11 @@ def _cache(maxsize: Any = 128, typed: bool = False) -> Any:
 
 def _accumulate(iterable: Any, func: Any = None, *, initial: Any = None) -> Any:
     return itertools.accumulate(iterable, passed(func) or operators.add, initial=initial)
+
+
+def _sifting(function: Any) -> Any:
+    """For `takewhile` and its kin, which take the truth of what their test gives."""
+    return lambda test, items: function(lambda x: falsy_zero(x if test is None else passed(test)(x)), items)
 
 
 def _method_caller(name: str, *arguments: Any, **options: Any) -> Any:
@@ -71,7 +77,7 @@ _ARITHMETIC = {
     "or": operators.either,
 }
 _MOVERS = [
-    *named(itertools, "chain combinations combinations_with_replacement compress count cycle islice pairwise"),
+    *named(itertools, "chain combinations combinations_with_replacement count cycle islice pairwise"),
     *named(itertools, "permutations product repeat tee zip_longest batched"),
     *named(collections, "OrderedDict ChainMap deque namedtuple"),
     *named(functools, "wraps update_wrapper total_ordering cached_property"),
@@ -115,6 +121,8 @@ FORMS = by_identity(
         difflib.get_close_matches: None,  # it compares floats
         **dict.fromkeys(named(os, "urandom getrandom")),  # they draw with no seed
         itertools.accumulate: _accumulate,
+        itertools.compress: lambda data, selectors: itertools.compress(data, map(falsy_zero, selectors)),
+        **{function: _sifting(function) for function in named(itertools, "takewhile dropwhile filterfalse")},
         collections.defaultdict: _defaultdict,
         functools.cache: partial(cached, maxsize=None),
         functools.lru_cache: _cache,
