@@ -15,6 +15,8 @@ HOLDING = [
     'return f"{10**25 + 1:.25e}" == "1." + "0" * 24 + "1e+25" and f"{2**60:x}" == "1" + "0" * 15',
     'return f"{125 * 10**30 + 1:.1e} {125 * 10**30:.1e} {0.35:.1g} {1 / 3:e}" == "1.3e+32 1.2e+32 0.4 3.333333e-01"',
     'return "%.1f %d" % (3, 4) == "3.0 4" and "%d" % 10**20 == "1" + "0" * 20',
+    'n = 10**25 + 1\nreturn "{n:.0f}".format_map({"n": n}) == "{0[0]:.0f}".format([n]) == str(n)',
+    "return list(np.extract([zero, g], [1, 2])) == [2] == list(np.compress([zero, g], [1, 2]))",
     "return ~(10 / 2) == -6",
     "return not g + g and bool(g) and (zero or g) == g and (zero and g) == 0",
     "return not any([zero]) and not all([g, zero]) and [x for x in (zero, g) if x] == [g]",
@@ -27,6 +29,9 @@ HOLDING = [
 ]
 REFUSED = {
     'return ("%.0f" % 5**23).endswith("5")': "every digit right",
+    'return ("%(n).0f" % {"n": 5**23}).endswith("5")': "every digit right",
+    'return ("%.*f" % (0, 5**23)).endswith("5")': "every digit right",
+    "return np.equal(np.flatnonzero([0]), [0]).all()": "differ in length",
     "return isinstance(flint.fmpz(4) / 2, flint.fmpz)": "x == floor(x)",
 }
 

@@ -128,6 +128,11 @@ def test_counts_agree_with_frozensets(load_claims, count):
         "darts = [*G.edges, *((v, u) for u, v in G.edges)];; [darts.index(d[::-1]) for d in darts[:3]] == [3, 4, 5]",
         "L = nx.line_graph(H);; L.has_edge((3, 2), (2, 1)) and (1, 0) in L and L.degree[2, 1] == len(L[2, 1]) == 2",
         "head = functools.cache(lambda e: e[1]);; [head(e) for e in [*G.edges(0), *G.edges(1)]] == [1, 0, 2]",
+        "len(defaultdict(int, {(3, 2): 2}) | dict.fromkeys(F, 1)) == 3",
+        "w = dict.fromkeys(F, 1);; ((3, 2), 1) in w.items() and w.items() == {(u, v): 1 for u, v in F}.items()",
+        "w = {(3, 2): 1};; for e in F: (lambda: w)()[e] = 2;; len(w) == 3 and w[3, 2] == 2",
+        "w = {(3, 2): 1};; for e in H.edges(3): del (lambda: w)()[e];; not w",
+        "c = Counter(G.edges);; c.update(H.edges);; list(c.values()) == [2, 2, 2]",
     ],
 )
 def test_known_values(run_body, lines):
@@ -155,6 +160,8 @@ def test_known_values(run_body, lines):
         "sorted(nx.bfs_edges(nx.star_graph([2, 0, 3, 1]), 3)) == sorted(nx.star_graph([2, 0, 3, 1]).edges)",
         "{(u, v) for u, v in G.edges(0)}.isdisjoint({(u, v) for u, v in G.edges(1)})",
         "B = list(nx.edge_boundary(G, {1}));; sum(1 if e in B else -1 if e[::-1] in B else 0 for e in G.edges) == 0",
+        "len({frozenset(F), frozenset({(1, 0), (2, 1), (3, 2)})}) == 1",
+        "len({next(iter(H.edges)): 1, (3, 2): 2}) == 1",
         "f = dict.fromkeys(E, 1);; f[1, 0] = -1;; f[0, 1] == 1",
     ],
 )

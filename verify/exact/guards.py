@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from verify.exact.operators import is_mask
+from verify.exact.stores import target
 from verify.language.absences import NO_ANSWER, NoAnswer, stopped
 from verify.language.comparisons import Comparison
 from verify.language.dtypes import NO_DTYPE, NUMBERS
@@ -179,8 +180,22 @@ def caught() -> None:
         interrupt(Undefined("division by zero"))
 
 
-def entry(owner: Any, index: Any) -> Any:
-    return owner[subscript(index, owner)]
+class Keyed:
+    """The `a` of `a[i]`, where it cannot be evaluated twice."""
+
+    __slots__ = ("owner",)
+
+    def __init__(self, owner: Any) -> None:
+        self.owner = owner
+
+    def __getitem__(self, index: Any) -> Any:
+        return self.owner[subscript(index, self.owner)]
+
+    def __setitem__(self, index: Any, value: Any) -> None:
+        target(self.owner)[stored(index, self.owner)] = value
+
+    def __delitem__(self, index: Any) -> None:
+        del self.owner[subscript(index, self.owner)]
 
 
 def stored(index: Any, owner: Any = None) -> Any:

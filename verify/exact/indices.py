@@ -18,9 +18,9 @@ def guarded_subscript(node: ast.Subscript, repeatable: bool, about_graphs: bool)
     owner = [copy.deepcopy(node.value)] if repeatable else []
     parts = node.slice.elts if isinstance(node.slice, ast.Tuple) else [node.slice]
     is_key = not (isinstance(node.slice, ast.Constant) or any(isinstance(p, ast.Slice | ast.Starred) for p in parts))
-    if about_graphs and is_key and not repeatable and isinstance(node.ctx, ast.Load):
-        return call("guards.entry", node, node.value, node.slice)
-    if isinstance(node.slice, ast.Tuple) and not (about_graphs and is_key):
+    if about_graphs and is_key and not repeatable:
+        node.value = call("guards.Keyed", node, node.value)
+    elif isinstance(node.slice, ast.Tuple) and not (about_graphs and is_key):
         node.slice.elts = [_guarded(guard, part, []) for part in parts]
     else:
         node.slice = _guarded(guard, node.slice, owner)

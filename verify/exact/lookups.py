@@ -6,9 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from verify.language.edge_keys import PAIRS, aligned, spelled, without_twins
+from verify.language.edge_keys import ITEMS, PAIRS, aligned, spelled, without_twins
 from verify.language.equality import PLAIN, require_unequal, require_value
-from verify.language.keys import require_absent, require_matching
+from verify.language.keys import require_absent, require_matching, require_one_spelling
 from verify.language.statements import compare
 from verify.numbers.foreign import FLINT_STRUCTURES
 from verify.numbers.state import state
@@ -46,7 +46,7 @@ def member(x: Any, container: Any) -> bool:
     if _is_among_arrays(x, container):
         # numpy would ask only whether some entry of x matches, and a list would take an array for a condition.
         return any(np.shape(row) == np.shape(x) and all(compare("==", row, x).flat) for row in container)
-    if isinstance(container, Iterator):
+    if isinstance(container, Iterator) or (state.edges and type(container) is ITEMS):
         return any(item is x or compare("==", x, item) for item in container)
     if (spelled(x, container) if state.edges else x) in container:  # it may be a graph, with edges for vertices
         return True
@@ -96,7 +96,9 @@ def distinct(members: Any) -> Any:
     """A set or a dict that has just been filled. Objects with no `==` of their own would all count as different."""
     if len(members) > 1 and type(sample := next(iter(members))) not in PLAIN:
         require_value(sample)
-        return without_twins(members) if state.edges else members
+        if state.edges:
+            require_one_spelling(members)
+            return without_twins(members)
     return members
 
 

@@ -26,7 +26,7 @@ Binary = Callable[[Any, Any], Any]
 NUMPY_TYPES = (np.ndarray, np.bool_)
 SCALARS = frozenset((int, bool))
 LONG_POWER = 10_000  # bits; past it, flint is the faster
-FLOAT_FIELD = r"%[-+ #0-9.]*[efgEFG]"
+FLOAT_FIELD = r"%(\(.*?\))?[-+ #0-9.*]*[efgEFG]"
 
 
 def is_mask(x: Any) -> bool:
@@ -116,16 +116,20 @@ def _matched(a: Any, b: Any) -> tuple[Any, Any]:
 
 def _for_template(template: Any, values: Any) -> Any:
     """`"%.2f" % x` would round x to a float first."""
-    given = values if isinstance(values, tuple) else [values]
+    given = values if isinstance(values, tuple) else values.values() if isinstance(values, dict) else [values]
     may_round = any(isinstance(x, Real) or is_long(x) for x in given)
     if may_round and state.guarded and re.search(FLOAT_FIELD, str(template).replace("%%", "")):
         if state.showing:
-            return tuple(map(_for_display, values)) if isinstance(values, tuple) else _for_display(values)
+            return _for_display(values)
         misuse('% rounds a number before it formats it. Write f"{x:.2f}", which has every digit right.')
     return values
 
 
 def _for_display(x: Any) -> Any:
+    if isinstance(x, tuple):
+        return tuple(map(_for_display, x))
+    if isinstance(x, dict):
+        return {key: _for_display(value) for key, value in x.items()}
     if is_symbolic(x):
         x.abandon("it is formatted")
     if isinstance(x, Inexact):

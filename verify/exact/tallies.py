@@ -6,6 +6,7 @@ from typing import Any
 
 from verify.exact.lookups import distinct, missed
 from verify.language.edge_keys import spelled
+from verify.language.edges import is_networkx
 from verify.numbers.state import state
 
 _default = collections.defaultdict.__missing__
@@ -30,7 +31,8 @@ class Counter(collections.Counter[Any]):
         return 0
 
     def update(self, items: Any = None, /, **counts: int) -> None:
-        super().update(items, **counts)
+        # To Python, `G.edges` is a dict whose values are the counts.
+        super().update(list(items) if is_networkx(items) else items, **counts)
         distinct(self)
 
     __add__, __sub__ = _staying(collections.Counter.__add__), _staying(collections.Counter.__sub__)

@@ -1,5 +1,6 @@
 """Python formats an integer by way of a float if the format is a float's, as in `f"{n:.0f}"`. These keep its digits."""
 
+from string import Formatter
 from typing import Any
 
 from flint import fmpq
@@ -23,8 +24,17 @@ def field(x: Any) -> Any:
     return _Long(x) if is_long(x) else x
 
 
+class _Filler(Formatter):
+    def format_field(self, value: Any, format_spec: str) -> str:
+        return format(field(value), format_spec)
+
+
 def _filling(method: Any, /, *values: Any, **named: Any) -> str:
-    return method(*map(field, values), **{name: field(x) for name, x in named.items()})
+    return _Filler().vformat(method.__self__, values, named)
 
 
-TEXT_METHODS = {"format": _filling}
+def _filling_from(method: Any, named: Any, /) -> str:
+    return _Filler().vformat(method.__self__, (), named)
+
+
+TEXT_METHODS = {"format": _filling, "format_map": _filling_from}

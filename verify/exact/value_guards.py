@@ -60,7 +60,8 @@ class ValueGuards(ast.NodeTransformer):
 
     def visit_Dict(self, node: ast.Dict) -> ast.AST:
         self.generic_visit(node)
-        return call("lookups.distinct", node, node) if None in node.keys else node  # it merges others, by **
+        is_plain = all(isinstance(key, ast.Constant) for key in node.keys)
+        return node if is_plain else call("lookups.distinct", node, node)
 
     def visit_BinOp(self, node: ast.BinOp) -> ast.AST:
         inverted = _is_inverse(node.left), _is_inverse(node.right)

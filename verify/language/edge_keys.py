@@ -8,6 +8,7 @@ from verify.language.edges import EITHER_WAY, Arc, Edge, Step, ascending, descen
 from verify.numbers.state import misuse
 
 SETS: tuple[type[Collection[Any]], ...] = (set, frozenset, type({}.keys()))
+ITEMS: type[Collection[Any]] = type({}.items())
 EDGES = frozenset((Edge, Step))
 PAIRS = EDGES | {tuple, Arc}
 HASHED: tuple[type[Collection[Any]], ...] = (dict, *SETS)
@@ -58,8 +59,10 @@ def aligned(a: Any, b: Any) -> tuple[Any, Any]:
         if isinstance(b, SETS):
             return a, _respelled(b, a)
         return (_respelled(a, set(b)), b) if _is_set_view(b) else (a, b)
-    if type(a) is type(b) is dict:
+    if isinstance(a, dict) and isinstance(b, dict):
         return a, _respelled(b, a)
+    if type(a) is type(b) is ITEMS:
+        return a, _respelled(dict(b), dict(a)).items()
     return (a, _respelled(b, set(a))) if isinstance(b, SETS) and _is_set_view(a) else (a, b)
 
 
@@ -70,8 +73,12 @@ def _is_set_view(x: Any) -> bool:
 def _with_keys(keys: Any, new: list[Any]) -> Any:
     if all(key is old for key, old in zip(new, keys)):
         return keys
-    if type(keys) is dict:
-        return dict(zip(new, keys.values()))
+    if isinstance(keys, dict):
+        table = keys.copy()  # of the same kind, with the same default
+        table.clear()
+        for key, value in zip(new, keys.values()):
+            table[key] = value
+        return table
     return set(new) if isinstance(keys, KeysView) else type(keys)(new)
 
 
@@ -79,7 +86,7 @@ def _respelled(keys: Any, model: Any) -> Any:
     if PAIRS.isdisjoint(map(type, keys)) or EDGES.isdisjoint(map(type, chain(keys, model))):
         return keys
     # Beside a whole set of edges, the steps of a walk can only stand for its edges.
-    edges = {} if type(keys) is dict else {ascending(e): e for e in model if isinstance(e, Edge)}
+    edges = {} if isinstance(keys, dict) else {ascending(e): e for e in model if isinstance(e, Edge)}
     new = []
     for key in keys:
         edge = edges.get(ascending(key)) if isinstance(key, Edge) else None

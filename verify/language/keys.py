@@ -6,7 +6,7 @@ One member stands for the kind of all, so that the search for a look-alike is ma
 from collections.abc import Collection
 from typing import Any
 
-from verify.language.edge_keys import MIXED
+from verify.language.edge_keys import EDGES, MIXED
 from verify.language.edges import Edge
 from verify.numbers.foreign import FLINT_STRUCTURES
 from verify.numbers.state import misuse, state
@@ -83,3 +83,11 @@ def require_matching(these: Collection[Any], those: Collection[Any]) -> None:
         for key in these:
             if key not in those:
                 require_absent(key, those)
+
+
+def require_one_spelling(keys: Collection[Any]) -> None:
+    """For a set or a dict that has just been filled with groups, some of edges and some perhaps of their pairs."""
+    if isinstance(_sample(keys), GROUPS):
+        of_edges = {key for key in keys if isinstance(key, GROUPS) and not EDGES.isdisjoint(map(type, key))}
+        if 0 < len(of_edges) < len(keys):
+            require_matching(set(keys) - of_edges, of_edges)

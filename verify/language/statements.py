@@ -63,11 +63,8 @@ def _with_sides(relation: str, a: Any, b: Any, holds: bool, concluding: bool) ->
 
 
 def _compare_arrays(relation: str, a: Any, b: Any, concluding: bool) -> Any:
-    if relation in ("==", "!=") and _is_stretched(a, b):
-        misuse(
-            "These two differ in length, and numpy would repeat the one with a single entry. "
-            "Use np.array_equal to compare them whole, or take the single entry out of its brackets."
-        )
+    if relation in ("==", "!="):
+        refuse_stretching(a, b)
     result = elementwise(lambda x, y: compare(relation, x, y, concluding), a, b)
     if not isinstance(result, np.ndarray):
         return result
@@ -76,6 +73,14 @@ def _compare_arrays(relation: str, a: Any, b: Any, concluding: bool) -> Any:
     result = result if kept else result.astype(bool)
     negates = relation == "!=" or _keeps_two_readings(a, b) or _keeps_two_readings(b, a)
     return ambiguous(result) if negates else result
+
+
+def refuse_stretching(a: Any, b: Any) -> None:
+    if _is_stretched(a, b):
+        misuse(
+            "These two differ in length, and numpy would repeat the one with a single entry. "
+            "Use np.array_equal to compare them whole, or take the single entry out of its brackets."
+        )
 
 
 def _is_stretched(a: Any, b: Any) -> bool:

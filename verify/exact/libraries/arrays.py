@@ -40,13 +40,14 @@ MOVING = {
     "resize copy shape size ndim argmax argmin partition "
     "argpartition ndenumerate triu_indices_from tril_indices_from diag_indices_from "
     "matrix_transpose permute_dims real array2string",
-    2: "searchsorted isin setdiff1d extract compress",
+    2: "searchsorted isin setdiff1d",
     ALL: "meshgrid atleast_1d atleast_2d atleast_3d broadcast_arrays",
 }
 FILLING = (np.diag, np.diagflat, np.tril, np.triu)  # they put in the number 0, even among bools
 # Likewise, but they add and multiply, so truth values count as 0 or 1.
 COUNTING = "cumsum cumprod cumulative_sum cumulative_prod trace vander"
 TESTING = "nonzero flatnonzero argwhere count_nonzero"
+SELECTING = "extract compress"  # their first argument is a condition
 MULTIPLYING = "outer kron"  # of masks, they give a mask
 # On masks alone, numpy would read their sums as `or`.
 SUMMING_PRODUCTS = {
@@ -72,6 +73,11 @@ def _moving(function: Any, count: int) -> Any:
         return inheriting(result, any, [*arguments, getattr(function, "__self__", None)])
 
     return call
+
+
+def _selecting(function: Any) -> Any:
+    exact = _moving(function, 2)
+    return lambda condition, *rest, **options: exact(conditions(condition), *rest, **options)
 
 
 def _joining(function: Any) -> Any:
@@ -205,6 +211,7 @@ FORMS: dict[int, Any] = _listing(
         **{f: _moving(f, count) for count, names in MOVING.items() for f in named(np, names)},
         **{f: exactly(f, 1, counts) for f in named(np, COUNTING)},
         **{f: exactly(f, 1, conditions) for f in named(np, TESTING)},
+        **{f: _selecting(f) for f in named(np, SELECTING)},
         **{f: _multiplying(f) for f in named(np, MULTIPLYING)},
         **{f: _summing_products(f, count) for count, names in SUMMING_PRODUCTS.items() for f in named(np, names)},
         **{f: _merging(f) for f in named(np, MERGING)},

@@ -16,10 +16,10 @@ from fractions import Fraction
 from functools import partial
 from typing import Any
 
-from verify.exact import operators, stores, tallies
+from verify.exact import operators, tallies
 from verify.exact.caches import cached
 from verify.exact.calls import checked, home_of, owner_of, passed
-from verify.exact.guards import attribute, entry, plain, stored
+from verify.exact.guards import Keyed, attribute, plain
 from verify.exact.kinds import single_dispatch
 from verify.exact.libraries import analysis, builtin, by_identity, draws, named
 from verify.exact.libraries.array_calls import keeping_readings
@@ -109,8 +109,8 @@ FORMS = by_identity(
         operator.is_: lambda a, b: plain(a) is plain(b),
         operator.is_not: lambda a, b: plain(a) is not plain(b),
         operator.contains: lambda container, x: member(x, container),
-        operator.getitem: entry,
-        operator.setitem: lambda owner, index, value: stores.target(owner).__setitem__(stored(index, owner), value),
+        operator.getitem: lambda owner, index: Keyed(owner)[index],
+        operator.setitem: lambda owner, index, value: Keyed(owner).__setitem__(index, value),
         operator.countOf: lambda items, x: count(list(items), x),
         collections.Counter: lambda items=None, /, **counts: tallies.Counter(items, **counts),
         functools.singledispatch: single_dispatch,

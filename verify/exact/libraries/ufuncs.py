@@ -16,7 +16,7 @@ from verify.exact.libraries.array_data import cast, counts, data
 from verify.exact.libraries.array_options import OUT, restricted
 from verify.exact.stores import storing
 from verify.language.ambiguity import ambiguous
-from verify.language.statements import compare, invert, negate
+from verify.language.statements import compare, invert, negate, refuse_stretching
 from verify.numbers.functions import elementwise, maximum, minimum, where
 from verify.numbers.state import misuse
 from verify.numbers.values import number
@@ -100,6 +100,8 @@ def ufunc_form(function: np.ufunc, method: str = "__call__") -> Any:
         if method == "reduce" and function in FROM_ZERO:
             options.setdefault("initial", 0)
         operands = [data(x) for x in arguments[: 1 if is_reduction else function.nin]]
+        if method == "__call__" and function in (np.equal, np.not_equal):
+            refuse_stretching(*operands)
         on_masks = keeps_masks and options.get("dtype") is None and are_masks(operands)
         if on_masks and function is np.add:
             operators.refuse_masks("np.add")
