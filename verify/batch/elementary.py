@@ -24,6 +24,16 @@ inlined = njit(error_model="numpy", forceinline=True)
 
 
 @inlined
+def low(a: float, b: float) -> float:
+    return a if a < b else b
+
+
+@inlined
+def high(a: float, b: float) -> float:
+    return a if a > b else b
+
+
+@inlined
 def power_of_two(exponent: Any) -> float:
     return np.int64((exponent + 1023) << 52).view(np.float64)
 

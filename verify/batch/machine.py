@@ -13,7 +13,8 @@ from verify.batch import elementary
 from verify.batch import instructions as op
 from verify.batch.compiling import kernel
 from verify.batch.counting import count_through
-from verify.batch.elementary import inlined, power_of_two
+from verify.batch.drawing import draw
+from verify.batch.elementary import high, inlined, low
 from verify.batch.instructions import (
     ALIVE,
     ENUMERATE,
@@ -37,31 +38,7 @@ from verify.kernel import fingerprints
 from verify.kernel.fingerprints import GOLDEN, OFFSET
 
 N = np.uint64(LANES)
-ONE, EXPONENT = np.uint64(1023 << 52), np.uint64(2047 << 52)  # the bits of the float 1, and of any exponent
-# Each block draws each variable in one regime: weights of up to so many bits, each then shortened by up to
-# so many. The spread gives tiny and huge gaps and points near faces; past the length, it gives zeros.
-REGIMES = np.array([(16, 0), (20, 16), (10, 0), (12, 14), (24, 4), (16, 8), (32, 20), (40, 36)], dtype=np.float64)
-
-
 absorb = inlined(fingerprints.absorb)
-
-
-@inlined
-def mix(z: Any) -> Any:
-    """The output function of SplitMix64."""
-    z = (z ^ (z >> uint64(30))) * uint64(0xBF58476D1CE4E5B9)
-    z = (z ^ (z >> uint64(27))) * uint64(0x94D049BB133111EB)
-    return z ^ (z >> uint64(31))
-
-
-@inlined
-def low(a: float, b: float) -> float:
-    return a if a < b else b
-
-
-@inlined
-def high(a: float, b: float) -> float:
-    return a if a > b else b
 
 
 @inlined
@@ -215,40 +192,6 @@ def execute(code: Any, parameters: Any, r: Any) -> None:
             for i in range(N):
                 x = r[a + i]
                 r[ok + i] = low(x if r[alive + i] >= 0.0 else 2.0 - r[alive + i], r[ok + i])
-
-
-@njit(error_model="numpy", nogil=True)
-def draw(knobs: Any, seed: int, block: int, lanes: int, r: Any) -> None:
-    """Weights as a pure function of the seed and the block. A knob's row is (lo, hi, bits, variable)."""
-    key = mix(uint64(seed) + uint64(block) * GOLDEN)
-    for k in range(len(knobs)):
-        lo, hi, length = knobs[k, 0], knobs[k, 1], knobs[k, 2]
-        choice = mix(key + uint64(knobs[k, 3])) if knobs[k, 3] else (key >> uint64(3) << uint64(3)) + uint64(block % 8)
-        bits, spread = REGIMES[choice & uint64(7), 0], REGIMES[choice & uint64(7), 1]
-        start = low(high(0.0, lo), hi)
-        if length > 0:  # an open range: scale the regime to the length allowed
-            span = power_of_two(np.int64(low(bits, length)))
-            spread *= low(1.0, length / bits)
-        else:  # a closed range of -length bits: from the origin or from either end
-            span = hi - lo + 1.0
-            spread = 0.0 if choice & uint64(8) else spread / bits * (2.0 - length)
-            start = lo if spread == 0.0 or (choice & uint64(48)) == 0 else hi if (choice & uint64(48)) == 16 else start
-        up, down = low(span, hi - start + 1.0), -low(span, start - lo + 1.0)
-        up, down = (up if start < hi else down), (down if start > lo else up)
-        row, stream, shifts = (
-            uint64(WEIGHTS + k) * N,
-            mix(key ^ (uint64(k + 1) * GOLDEN)),
-            uint64(spread + 1.0) << uint64(44),  # times a byte, it gives a shift in the place of a float's exponent
-        )
-        for i in range(uint64(lanes)):
-            z = mix(stream + i * GOLDEN)
-            scale = ONE - ((z & uint64(255)) * shifts & EXPONENT)
-            share = np.uint64((z >> uint64(12)) | scale).view(np.float64) - np.uint64(scale).view(np.float64)
-            r[row + i] = start + np.trunc(share * (up if z & uint64(256) else down))
-        # A share is below 1, so a weight leaves its range only if the sums above were rounded.
-        if high(-lo, hi) >= EXACT_BELOW / 4:
-            for i in range(uint64(lanes)):
-                r[row + i] = low(high(r[row + i], lo), hi)
 
 
 @inlined

@@ -9,9 +9,10 @@ import numpy as np
 from numba import uint64
 
 from verify.batch.compiling import kernel
+from verify.batch.drawing import mix
 from verify.batch.elementary import exp, inlined, log
-from verify.batch.machine import GOLDEN, mix
 from verify.hunt.knob_table import COUNT, DIVISOR, FIRST, HI, LO, TWIN
+from verify.kernel.fingerprints import GOLDEN
 
 
 @inlined
