@@ -71,6 +71,7 @@ BUILTINS = _lines("""
     pow(a, b)  pow(a, b, c)  round(a)  round(a, b)  sorted(a)  sorted(a, reverse=True)  sorted(a, key=abs, reverse=True)
     sum(a)  sum(a, b)  sum(a, start=b)  filter(None, a)  filter(abs, a)  map(abs, a)  map(pow, a, b)  iter(a)
     getattr(a, 'real')  isinstance(a, int)  isinstance(a, bool)  isinstance(a, int | float)  type(a) is int
+    id(a) == id(a)
     Fraction(a)  Fraction(a, b)  Fraction('1.5')  Fraction(a).limit_denominator(3)  Fraction.from_float(a)
     Fraction(a).as_integer_ratio()  Fraction(a).numerator  Fraction(a).denominator  Fraction(a).conjugate()
     a.is_integer()  a.bit_length()  len(a)  range(a, b)  enumerate(a)  zip(a, b)  reversed(a)  bin(a)  hex(a)

@@ -21,6 +21,7 @@ from verify.exact import operators
 from verify.exact.calls import callee
 from verify.exact.libraries import flint_calls
 from verify.language.equality import compare_objects
+from verify.language.readings import reading
 from verify.numbers.foreign import FLINT_TYPES
 from verify.numbers.state import Undefined, guarding
 from verify.numbers.values import Q
@@ -669,7 +670,7 @@ def audit(kind, m, name, oracle, pools, draw):
     pools = [SAME, *pools]
     values = [data(draw, kind, m) if pool is SAME else draw.choice(pool) for pool in pools]
     expected = outcome(lambda: oracle(m, *values), (ValueError, ZeroDivisionError))
-    with guarding():
+    with guarding(), reading(first=True):
         ours = [as_in_claim(x, draw) for x in values]
         ours = [MAKERS[kind](x, m) if pool is SAME else x for x, pool in zip(ours, pools)]
         method = OPERATORS.get(name) or (lambda owner, *rest: call(getattr(owner, name), *rest))

@@ -10,12 +10,12 @@ import numpy as np
 
 from verify.domains.array_rules import Ascending, Each, Mirrored, upper_triangle
 from verify.domains.base import Coverage, Domain, Factor, Knob, Row, Rule, Weights, describe, thinned, whole
-from verify.domains.choice import fresh
 from verify.domains.number import Number
 from verify.domains.parsing import exact
 from verify.domains.strategies import as_domain
 from verify.errors import UsageError
 from verify.numbers.functions import in_order
+from verify.usercode.copies import fresh
 
 
 class Array(Domain):

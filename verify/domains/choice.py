@@ -1,22 +1,21 @@
-"""`Choice`, and the copies of its options that a run gets."""
+"""`Choice`, and the labels under which its options are stored."""
 
-import sys
 from collections import Counter
 from contextlib import suppress
-from copy import deepcopy
 from fractions import Fraction
 from typing import Any
-
-import numpy as np
 
 from verify.domains.base import Coverage, Domain, EmptyDomain, Knob, Weights, describe
 from verify.numbers.text import to_text
 from verify.numbers.values import Q
-from verify.usercode.lending import lend
+from verify.usercode.copies import frozen, original
 from verify.usercode.reach import is_graph
 from verify.usercode.sources import public
 
 SHOWN_OPTIONS = 12
+MAX_REMEMBERED = 1024
+# A domain that follows other variables makes new options at each call, and some are told apart only by their place.
+_places: dict[int, tuple[Any, int]] = {}  # by id: the latest such options, each with its place
 
 
 class Choice(Domain):
@@ -34,6 +33,10 @@ class Choice(Domain):
             seen[repr(label)] += 1
             self.labels.append(label if seen[repr(label)] == 1 else f"{label} #{seen[repr(label)]}")
         self.ambiguous = len(seen) < len(options)  # some options are told apart by identity alone
+        for place, option in enumerate(self.options if self.ambiguous else ()):
+            _places[id(original(option))] = option, place
+            if len(_places) > MAX_REMEMBERED:
+                del _places[next(iter(_places))]
 
     def knobs(self) -> list[Knob]:
         return [Knob(0, len(self.options) - 1)]
@@ -42,10 +45,14 @@ class Choice(Domain):
         return self.options[weights[0]]
 
     def weights(self, value: Any) -> list[int]:
-        for index, option in enumerate(self.options):
-            if option is value:
-                return [index]
-        return [[repr(label) for label in self.labels].index(repr(_label(value)))]
+        given = original(value)
+        for place, option in enumerate(self.options):
+            if option is value or (self.ambiguous and original(option) is given):
+                return [place]
+        label, (_, place) = repr(_label(value)), _places.get(id(given), (None, len(self.options)))
+        if place < len(self.options) and repr(_label(self.options[place])) == label:
+            return [place]
+        return [[repr(label) for label in self.labels].index(label)]
 
     def encode(self, value: Any) -> Any:
         return self.labels[self.weights(value)[0]]
@@ -73,9 +80,8 @@ class Choice(Domain):
 
 
 def _fixed(option: Any) -> Any:
-    """A graph is frozen, so that no run can change it for the next."""
     if is_graph(option):
-        return sys.modules["networkx"].freeze(option.copy())
+        return frozen(option)
     if type(option) is tuple and any(map(is_graph, option)):
         return tuple(map(_fixed, option))
     return Q(option) if isinstance(option, Fraction) else option
@@ -93,13 +99,3 @@ def _label(option: Any) -> Any:
         edges = ", ".join(f"{a}-{b}" for a, b in option.edges())
         return f"graph on {len(option)} vertices with " + (f"edges {edges}" if edges else "no edges")
     return getattr(option, "__name__", None) or public(repr(option))
-
-
-def fresh(value: Any) -> Any:
-    """For one run: a copy of a container, and anything else on loan."""
-    if type(value) is tuple and any(isinstance(item, list | dict | set | np.ndarray) for item in value):
-        return tuple(map(fresh, value))
-    if isinstance(value, list | dict | set | np.ndarray):
-        return deepcopy(value)
-    lend("A value of Choice", value)
-    return value

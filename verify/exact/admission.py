@@ -13,6 +13,7 @@ from flint import fmpq, fmpz
 from verify.language.equality import SYMBOLIC
 from verify.numbers.floats import float_remedy, is_infinite, is_rounded
 from verify.numbers.foreign import FLINT_TYPES
+from verify.numbers.functions import objects
 from verify.numbers.special import euler_gamma
 from verify.numbers.state import Untraceable, interrupt, misuse, state
 from verify.numbers.values import Ball, Q, Real, approximate, e, exact, is_truth, pi
@@ -130,7 +131,7 @@ class Concatenator:
         pieces = pieces if type(pieces) is tuple else (pieces,)
         if any(isinstance(piece, slice | str) for piece in pieces):
             misuse("In np.r_ and np.c_, a slice makes numbers that round or wrap. Use np.arange or np.concatenate.")
-        return promoted(self.original[tuple(np.asarray(piece, dtype=object) for piece in pieces)], *pieces)
+        return promoted(self.original[tuple(map(objects, pieces))], *pieces)
 
 
 def truth_as_number(x: Any) -> Any:

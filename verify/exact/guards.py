@@ -19,6 +19,7 @@ from verify.language.statements import SEQUENCES, Compound, is_named, is_stateme
 from verify.numbers.foreign import falsy_zero
 from verify.numbers.state import Undefined, Untraceable, interrupt, misuse, state
 from verify.numbers.values import Ball, Q, Real, is_symbolic
+from verify.usercode.copies import original
 from verify.usercode.sources import is_users
 
 SIMPLE = frozenset((bool, int, Q, str, type(None)))
@@ -42,6 +43,20 @@ def plain(x: Any) -> Any:
     elif x is NUMBERS:
         misuse(NO_DTYPE)
     return bool(x) if isinstance(x, Comparison | Compound | np.bool_) else x
+
+
+def identity(x: Any) -> Any:
+    """An operand of `is`."""
+    return original(plain(x))
+
+
+def matched(subject: Any, depth: int) -> Any:
+    """The subject of a `match`, whose patterns look `depth` levels into sequences."""
+    if depth and isinstance(subject, np.ndarray):
+        misuse("To `match`, an array is no sequence, so a pattern such as [a, b] would never fit. Match x.tolist().")
+    for item in subject if depth > 1 and isinstance(subject, list | tuple) else ():
+        matched(item, depth - 1)
+    return subject
 
 
 def method(owner: Any, name: str) -> Any:

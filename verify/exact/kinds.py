@@ -14,7 +14,7 @@ from verify.exact.guards import plain
 from verify.language.dtypes import NO_DTYPE
 from verify.language.edges import Arc, Edge
 from verify.numbers.state import misuse, state
-from verify.numbers.values import Ball, Q
+from verify.numbers.values import Ball, Q, Real, exact
 
 NUMBER_TYPES = (Q, Fraction, int, float)  # in the order in which a rational prefers them
 REMEDY = "Ask whether x is rational by isinstance(x, int | Fraction), and whether it is whole by x == floor(x)."
@@ -60,6 +60,8 @@ def _stands_for(x: Any, kind: type) -> bool:
 
 
 def is_instance(x: Any, kinds: Any) -> bool:
+    if type(x) is fmpz or type(x) is fmpq:
+        return isinstance(x, kinds) or is_instance(exact(x), kinds)
     if kinds is not int and state.guarded and (type(x) in (int, Q) or isinstance(x, Ball)):
         usual, foreign = _split(kinds)
         if foreign:
@@ -109,6 +111,18 @@ class _Truth(type):
 
 
 IsTrue, IsFalse = (_Truth(f"Is{value}", (), {"value": value}) for value in (True, False))
+
+
+class _Value(type):
+    value: Any
+
+    def __instancecheck__(cls, x: Any) -> bool:
+        return isinstance(x, int | Real) and bool(x == cls.value)
+
+
+@functools.cache
+def equal_to(value: Any) -> type:
+    return _Value("EqualTo", (), {"value": value})
 
 
 def in_pattern(kind: Any) -> Any:

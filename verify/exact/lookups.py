@@ -6,39 +6,34 @@ from typing import Any
 
 import numpy as np
 
-from verify.language.edge_keys import ITEMS, PAIRS, aligned, spelled, without_twins
+from verify.language.edge_keys import ITEMS, PAIRS, aligned, spelled, vertices_of, without_twins
 from verify.language.equality import PLAIN, require_unequal, require_value
-from verify.language.keys import require_absent, require_matching, require_one_spelling
+from verify.language.keys import require_absent, require_fit, require_matching, require_one_kind, require_one_spelling
 from verify.language.statements import compare
 from verify.numbers.foreign import FLINT_STRUCTURES
-from verify.numbers.state import state
+from verify.numbers.state import misuse, state
 
 Method = Callable[..., Any]
 LISTED = (list, tuple, deque, ValuesView)
 HASHED = (set, frozenset, dict, KeysView)
 SEARCHED = frozenset((list, tuple, set, frozenset, dict))  # those that may hold the digits of a number as text
 DIGITS = frozenset((*range(10), *"0123456789"))
-_flint_is_used = False  # until it is, no set can hold a residue, and looking up an integer needs no second thought
-
-
-def expect_flint() -> None:
-    global _flint_is_used
-    _flint_is_used = True
 
 
 def member(x: Any, container: Any) -> bool:
     """`x in container`."""
     kind = type(x)
-    if kind in PLAIN and not (_flint_is_used and isinstance(container, HASHED)):
+    if kind in PLAIN and not (state.flint and isinstance(container, HASHED)):
         if x in container:
             return True
         if (kind is int or kind is str) and x in DIGITS and type(container) in SEARCHED:
             missed(x, container)
-        return False
+        if not state.flint:
+            return False
     if isinstance(container, HASHED):
         if x in container or (state.edges and spelled(x, container) is not x):
             return True
-        if kind in FLINT_STRUCTURES or (_flint_is_used and type(next(iter(container), x)) in FLINT_STRUCTURES):
+        if kind in FLINT_STRUCTURES or (state.flint and type(next(iter(container), x)) in FLINT_STRUCTURES):
             # The residue 2 does not hash as 2 does.
             return kind is not type(next(iter(container), x)) and any(compare("==", x, item) for item in container)
         missed(x, container)
@@ -50,6 +45,8 @@ def member(x: Any, container: Any) -> bool:
         return any(item is x or compare("==", x, item) for item in container)
     if (spelled(x, container) if state.edges else x) in container:  # it may be a graph, with edges for vertices
         return True
+    if (vertices := vertices_of(container)) is not None:
+        missed_vertex(x, vertices)
     for item in container if isinstance(container, LISTED) else ():
         require_unequal(x, item)
     return False
@@ -69,7 +66,7 @@ def missed(key: Any, container: Any) -> None:
         if (kind := type(key)) is type(sample) or (kind in PAIRS and type(sample) in PAIRS):
             if kind in PLAIN:  # the common cases must stay cheap
                 return
-            if kind in PAIRS and not _flint_is_used:
+            if kind in PAIRS and not state.flint:
                 for entry in key:
                     if type(entry) not in PLAIN:
                         break
@@ -80,20 +77,29 @@ def missed(key: Any, container: Any) -> None:
         return
 
 
+def missed_vertex(x: Any, vertices: Any) -> None:
+    """networkx answers no for whatever cannot be a key."""
+    if isinstance(x, list | set | np.ndarray):
+        misuse(f"networkx never finds a {type(x).__name__} among the vertices. Make it a tuple or a frozenset.")
+    missed(x, vertices)
+
+
 def count(container: Any, x: Any) -> int:
     """`container.count(x)`, for a list or the like."""
     found = container.count(x)
-    if type(x) not in PLAIN:
+    if type(x) not in PLAIN or state.flint:
         for item in container:
             if item is not x and item != x:
                 require_unequal(x, item)
-    elif not found and type(x) in (int, str):
+    if not found and type(x) in (int, str):
         missed(x, container)
     return found
 
 
 def distinct(members: Any) -> Any:
     """A set or a dict that has just been filled. Objects with no `==` of their own would all count as different."""
+    if state.flint:
+        require_one_kind(members)
     if len(members) > 1 and type(sample := next(iter(members))) not in PLAIN:
         require_value(sample)
         if state.edges:
@@ -114,6 +120,11 @@ def _with_key(method: Any, key: Any, /, *rest: Any, **options: Any) -> Any:
     return method(key, *rest, **options)
 
 
+def _defaulting(method: Any, key: Any, default: Any = None) -> Any:
+    require_fit(key, method.__self__)
+    return _with_key(method, key, default)
+
+
 def _getting(method: Any, key: Any, default: Any = None) -> Any:
     """`_with_key`, for the method that loops call most."""
     if type(key) is not int and state.edges:
@@ -124,9 +135,10 @@ def _getting(method: Any, key: Any, default: Any = None) -> Any:
 
 
 def _adding(method: Any, key: Any) -> None:
-    if (type(key) is not int or _flint_is_used) and key not in method.__self__:
+    if (type(key) is not int or state.flint) and key not in method.__self__:
         key = spelled(key, method.__self__) if state.edges else key
         missed(key, method.__self__)
+        require_fit(key, method.__self__)
     method(key)
 
 
@@ -154,6 +166,6 @@ def _with_sets(method: Any, *others: Any) -> Any:
 COMBINING = """union intersection difference symmetric_difference issubset issuperset isdisjoint
     update intersection_update difference_update symmetric_difference_update"""
 LIST_METHODS: dict[str, Method] = {"count": _counting}
-DICT_METHODS: dict[str, Method] = {"get": _getting, "pop": _with_key, "setdefault": _with_key, "update": _updating}
+DICT_METHODS: dict[str, Method] = {"get": _getting, "pop": _with_key, "setdefault": _defaulting, "update": _updating}
 SET_METHODS: dict[str, Method] = {"add": _adding, "discard": _with_key, "remove": _with_key}
 SET_METHODS |= dict.fromkeys(COMBINING.split(), _with_sets)

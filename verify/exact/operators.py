@@ -17,8 +17,8 @@ from verify.language.equality import by_own, has_own, refuse_symbolic
 from verify.language.keys import require_matching
 from verify.language.statements import Compound, truth
 from verify.numbers.floats import is_infinite, is_rounded
-from verify.numbers.foreign import FLINT_STRUCTURES, FLINT_TYPES
-from verify.numbers.functions import as_array, elementwise
+from verify.numbers.foreign import FLINT_MATRICES, FLINT_STRUCTURES, FLINT_TYPES
+from verify.numbers.functions import as_array, elementwise, objects
 from verify.numbers.state import STRETCH, Undefined, interrupt, misuse, state
 from verify.numbers.values import Q, Real, apply, approximate, exact, is_symbolic, is_truth, number, with_flint
 
@@ -218,9 +218,11 @@ def _is_rational_array(x: Any) -> bool:
 def matmul(a: Any, b: Any) -> Any:
     if _is_rational_array(a) and _is_rational_array(b):
         return a @ b
+    if isinstance(a, FLINT_MATRICES) and isinstance(b, FLINT_MATRICES):
+        return mul(a, b)
     if has_own("__matmul__", a, b) or not (isinstance(a, np.ndarray) or isinstance(b, np.ndarray)):
         return a @ b
-    a, b = (np.asarray(x, dtype=object) if isinstance(x, list | tuple | range) else x for x in (a, b))
+    a, b = (objects(x) if isinstance(x, (list, tuple, range, *FLINT_STRUCTURES)) else x for x in (a, b))
     if is_mask(a) and is_mask(b):
         refuse_masks("a matrix product")
     return admit(counted(a) @ counted(b), "This product")  # with an infinity, it may be a nan

@@ -188,7 +188,8 @@ class _Rewriter(ast.NodeTransformer):
         subject = self.visit(node.subject)
         if isinstance(subject, ast.Tuple):
             subject.elts = [e if isinstance(e, ast.Starred) else call("guards.plain", e, e) for e in subject.elts]
-        node.subject = call("guards.plain", subject, subject)
+        depth = max(syntax.sequence_depth(case.pattern) for case in node.cases)
+        node.subject = call("guards.matched", subject, call("guards.plain", subject, subject), depth)
         for case in node.cases:  # a pattern cannot hold a call
             pattern, case.pattern = case.pattern, ast.MatchAs()
             self.generic_visit(case)
@@ -288,7 +289,7 @@ class _Rewriter(ast.NodeTransformer):
             test = call("lookups.member", node, left, right)
             return test if isinstance(node.ops[0], ast.In) else ast.UnaryOp(ast.Not(), test)
         if not (isinstance(right, ast.Constant) and right.value is None):
-            node.left, node.comparators = call("guards.plain", node, left), [call("guards.plain", node, right)]
+            node.left, node.comparators = call("guards.identity", node, left), [call("guards.identity", node, right)]
         return node
 
     def _if_tracing(self, traced: ast.expr, node: ast.expr) -> ast.expr:

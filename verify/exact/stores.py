@@ -6,13 +6,14 @@ from typing import Any
 import numpy as np
 
 from verify.exact.admission import truth_as_number
+from verify.language.keys import require_fit
 from verify.language.statements import truth
 from verify.numbers.foreign import FLINT_STRUCTURES
 from verify.numbers.functions import elementwise
 from verify.numbers.state import misuse, state
 from verify.numbers.values import Q, Real, for_flint, is_truth
 
-CONVERTING = FLINT_STRUCTURES | {np.ndarray, np.flatiter}
+CONVERTING = {*FLINT_STRUCTURES, np.ndarray, np.flatiter}  # dicts join them once flint is in use
 RATIONAL = frozenset((int, Q))
 Conversion = Callable[[Any], Any]
 
@@ -56,6 +57,9 @@ def put(value: Any, owner: Any, index: Any) -> None:
         except ValueError:
             require_writable(owner)
             raise
+    elif isinstance(owner, dict):
+        require_fit(index, owner)
+        owner[index] = value
     elif type(owner) in FLINT_STRUCTURES:
         owner[index] = for_flint(value)
     else:

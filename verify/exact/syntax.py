@@ -122,3 +122,8 @@ def _is_procedure(function: ast.FunctionDef) -> bool:
 
 def root(node: ast.expr) -> str:
     return root(node.value) if isinstance(node, ast.Subscript | ast.Attribute) else getattr(node, "id", "")
+
+
+def sequence_depth(pattern: ast.AST) -> int:
+    """How many sequence patterns lie one inside another."""
+    return isinstance(pattern, ast.MatchSequence) + max(map(sequence_depth, ast.iter_child_nodes(pattern)), default=0)

@@ -44,6 +44,15 @@ def _is_inverse(node: ast.expr) -> bool:
     return False
 
 
+class _DecimalPatterns(ast.NodeTransformer):
+    """`case 0.5` would keep its float, so it becomes a class of all that equals the exact number."""
+
+    def visit_MatchValue(self, node: ast.MatchValue) -> ast.AST:
+        if not any(isinstance(part, ast.Constant) and type(part.value) is float for part in ast.walk(node)):
+            return node
+        return ast.copy_location(ast.MatchClass(call("kinds.equal_to", node, node.value), [], [], []), node)
+
+
 class ValueGuards(ast.NodeTransformer):
     """It runs before the main rewrite."""
 
@@ -79,6 +88,8 @@ class ValueGuards(ast.NodeTransformer):
     def visit_Match(self, node: ast.Match) -> list[ast.stmt]:
         """A pattern cannot hold a call, so each of its classes goes into a temporary."""
         self.generic_visit(node)
+        for case in node.cases:
+            case.pattern = _DecimalPatterns().visit(case.pattern)
         patterns = [part for case in node.cases for part in ast.walk(case.pattern) if isinstance(part, ast.MatchClass)]
         before = []
         for number, pattern in enumerate(patterns):

@@ -10,7 +10,6 @@ import numpy as np
 from verify.domains.array_rules import Ascending, Each, Mirrored
 from verify.domains.base import Domain
 from verify.domains.bounds import Bounds
-from verify.domains.choice import fresh
 from verify.hunt.prepared_case import PreparedCase
 from verify.instances.evaluate import evaluate
 from verify.instances.space import Point, Space
@@ -18,6 +17,7 @@ from verify.instances.ties import hides_failure
 from verify.numbers.text import decimal
 from verify.numbers.values import Ball, approximate
 from verify.results import FAILING
+from verify.usercode.copies import fresh
 
 PROBES = 32
 LOOKS = 4  # at domains that follow other variables, to see whether they have such an end

@@ -16,12 +16,12 @@ import numpy as np
 
 from verify.batch import sweeps
 from verify.domains.base import Domain, EmptyDomain, Row
-from verify.domains.choice import fresh
 from verify.hunt.prepared_case import PreparedCase
 from verify.hunt.streams import MAX_INDEX, MAX_ROWS, rows_of, stream_of
 from verify.hunt.sweeping import TIE_RUNS, sweep_tape
 from verify.instances.space import Point, Space
 from verify.kernel.verdict import Findings
+from verify.usercode.copies import fresh
 
 TINY_BOX = 2  # instances; these get plain runs, whatever is left of the budget
 GLANCE, GLANCE_HEIGHT = 20, 2  # the instances that show whether a space looks finite

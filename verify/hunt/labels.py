@@ -19,7 +19,6 @@ import numpy as np
 
 from verify.domains.array_rules import Each
 from verify.domains.base import Domain, EmptyDomain
-from verify.domains.choice import fresh
 from verify.domains.graphs import Graphs, Labelling, labellings, relabelled
 from verify.errors import ClaimError
 from verify.hunt.costs import random_weights
@@ -35,6 +34,7 @@ from verify.language.statements import Entry
 from verify.numbers.recipes import enclosure
 from verify.numbers.values import approximate
 from verify.results import Evidence, Example
+from verify.usercode.copies import fresh
 
 # Work for one case. It does not follow the effort, so that a verdict does not either.
 ROUTINE_WORK = 60_000  # for every labelling; failing that, for more than the least number

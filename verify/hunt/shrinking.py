@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from verify.domains.base import EmptyDomain
-from verify.domains.choice import Choice, fresh
+from verify.domains.choice import Choice
 from verify.domains.strategies import Strategy
 from verify.hunt.enumeration import enumerate_span
 from verify.hunt.prepared_case import PreparedCase
@@ -21,6 +21,7 @@ from verify.instances.space import Point, decode
 from verify.numbers.formulas import has_irrational, nearest_fractions
 from verify.numbers.values import Q
 from verify.results import Example
+from verify.usercode.copies import fresh
 
 SCALES = [*range(1, 101), *(int(100 * 1.25**k) for k in range(1, 90))]
 LEAST_RUNS, BUILD_RUNS = 20, 0.2  # whatever the work; what building a candidate counts as

@@ -13,7 +13,7 @@ import numpy as np
 
 from verify.domains.array_rules import Each
 from verify.domains.base import OPEN, Domain, EmptyDomain, Factor, Knob, OutOfReach, Weights, clipped
-from verify.domains.choice import Choice, fresh
+from verify.domains.choice import Choice
 from verify.domains.integers import Sizes
 from verify.domains.strategies import as_domain, is_strategy
 from verify.errors import ClaimError, UsageError
@@ -21,9 +21,10 @@ from verify.exact.calls import callee
 from verify.language.claims import Claim
 from verify.language.orbits import Orbit, Trajectory
 from verify.numbers.formulas import has_irrational, nearest_fractions
-from verify.numbers.state import Tie, guarding
+from verify.numbers.state import Tie, Undefined, guarding
 from verify.numbers.values import Q
 from verify.results import Values
+from verify.usercode.copies import fresh
 from verify.usercode.reach import ATOMS
 
 MAX_ENTRIES = 20_000  # the numbers, or pairs of vertices, in one instance
@@ -63,8 +64,13 @@ def needs(claim: Claim, name: str) -> list[str]:
 def declared_domain(claim: Claim, name: str, values: Mapping[str, Any]) -> Any:
     declared = claim.domains[name]
     if callable(declared) and not isinstance(declared, type) and not is_strategy(declared):
-        with guarding():
-            return declared(**{need: _argument(claim, need, values) for need in needs(claim, name)})
+        try:
+            with guarding():
+                return declared(**{need: _argument(claim, need, values) for need in needs(claim, name)})
+        except (Undefined, ZeroDivisionError) as error:
+            given = " and ".join(needs(claim, name))
+            error.args = (f"The domain of {name} is undefined for some {given} ({error}). Leave those values out.",)
+            raise
     return declared
 
 

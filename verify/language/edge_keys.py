@@ -39,6 +39,12 @@ def _twin(key: tuple[Any, ...], keys: Any) -> Any:
     return probe.found if probe in keys else None
 
 
+def vertices_of(x: Any) -> dict[Any, Any] | None:
+    """If it is a graph, or a view of its vertices."""
+    tables = [getattr(x, name, None) for name in VERTEX_TABLES] if is_networkx(x) else []
+    return next((table for table in tables if type(table) is dict), None)
+
+
 def spelled(key: Any, keys: Any) -> Any:
     """What to look up in place of `key`."""
     if not isinstance(key, tuple) or len(key) < 2:
@@ -46,8 +52,7 @@ def spelled(key: Any, keys: Any) -> Any:
     if type(key) is tuple and type(key[0]) is int is type(key[1]) and key[0] <= key[1]:
         return key  # the common case must stay cheap
     if not isinstance(keys, HASHED):
-        tables = [getattr(keys, name, None) for name in VERTEX_TABLES] if is_networkx(keys) else []
-        return next((spelled(key, table) for table in tables if type(table) is dict), key)
+        return key if (vertices := vertices_of(keys)) is None else spelled(key, vertices)
     if isinstance(key, Edge) and descends(key) and tuple(key) in keys:
         return tuple(key)  # even if the other direction is there too
     return key if key in keys else _twin(key, keys) or key

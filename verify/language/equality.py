@@ -1,7 +1,7 @@
 """Python's comparisons, where an operand is not a number. `==` is let through only where it goes by value."""
 
 from collections import deque
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from enum import Enum
 from itertools import chain
 from numbers import Number
@@ -14,7 +14,7 @@ import numpy as np
 from verify.language.dtypes import require_known_dtype
 from verify.language.edge_keys import SETS, aligned
 from verify.language.edges import EITHER_WAY, is_sorted_otherwise
-from verify.language.keys import TEXT_AND_NUMBER, never_equal, require_matching, spells
+from verify.language.keys import ARITHMETIC, TEXT_AND_NUMBER, never_equal, require_matching, spells
 from verify.numbers.foreign import FLINT_STRUCTURES, REFLECTED, own_operators
 from verify.numbers.recipes import RELATIONS
 from verify.numbers.state import misuse, state
@@ -95,6 +95,9 @@ def require_unequal(a: Any, b: Any, depth: int = 0) -> None:
         return
     if any(x is None or isinstance(x, str | Enum) for x in (a, b)):
         return
+    kinds = {type(a), type(b)}
+    if kinds <= ARITHMETIC and not kinds.isdisjoint(FLINT_STRUCTURES) and len(kinds) > 1 and with_flint(eq, a, b):
+        misuse(f"Inside a container, flint does not convert to compare. {never_equal(a, b)}")
     for x, other in ((a, b), (b, a)):
         if isinstance(x, METHODS) and isinstance(other, int | Real):
             refuse_uncalled(x)
@@ -160,3 +163,13 @@ def _require_equality(x: Any) -> None:
         f"On a {kind.__name__}, == asks only whether two are the same object, and so do `in` and sets. "
         f"{remedy}; or write `is`, or use id(x) as the key."
     )
+
+
+def _holds_sets(x: Any) -> bool:
+    return isinstance(x, set | frozenset) or (isinstance(x, list | tuple) and any(map(_holds_sets, x)))
+
+
+def require_ordered(items: Sequence[Any], pairs: Iterable[tuple[Any, Any]]) -> None:
+    """For items that Python has sorted, or of which it has picked an extreme, by what it knows of these pairs."""
+    if state.guarded and items and _holds_sets(items[0]) and not all(a <= b or b <= a for a, b in pairs):
+        misuse("Python orders sets by inclusion, which leaves these in no order. Give key=len, or key=sorted.")

@@ -3,18 +3,25 @@
 One member stands for the kind of all, so that the search for a look-alike is made only where the kinds differ.
 """
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
+from itertools import combinations, islice, product
 from typing import Any
 
 from verify.language.edge_keys import EDGES, MIXED
 from verify.language.edges import Edge
-from verify.numbers.foreign import FLINT_STRUCTURES
+from verify.numbers.foreign import FLINT_STRUCTURES, FLINT_TYPES
 from verify.numbers.state import misuse, state
+from verify.numbers.values import Q
 
 UNORDERED = (set, frozenset)
 GROUPS = (tuple, range, *UNORDERED)
+ARITHMETIC = FLINT_TYPES | {int, Q}
+SAMPLES = 4  # keys that a new one is compared with; one of them may be odd, as a point at infinity is
 TEXT_AND_NUMBER = "Python never finds text equal to the number that it spells. Convert the text with int(...)."
-RESIDUES = "A set or a dict tells flint's residues from the integers that they equal. Convert them with int(x)."
+RESIDUES = (
+    "A set, a dict or a graph tells flint's residues from the integers that they equal, such as the 0 of an empty sum. "
+    "Give all the keys one type, for example with int(x)."
+)
 
 
 def spells(a: Any, b: Any) -> bool:
@@ -91,3 +98,28 @@ def require_one_spelling(keys: Collection[Any]) -> None:
         of_edges = {key for key in keys if isinstance(key, GROUPS) and not EDGES.isdisjoint(map(type, key))}
         if 0 < len(of_edges) < len(keys):
             require_matching(set(keys) - of_edges, of_edges)
+
+
+def _form(key: Any) -> Any:
+    """Its type, or those of its entries."""
+    if isinstance(key, tuple | frozenset):
+        return (tuple if isinstance(key, tuple) else frozenset)(map(_form, key))
+    return type(key)
+
+
+def _clash(a: Any, b: Any) -> bool:
+    if type(a) is type(b) and isinstance(a, tuple | frozenset):
+        return any(_clash(x, y) for x, y in (zip if type(a) is tuple else product)(a, b))
+    return a is not b and {a, b} <= ARITHMETIC and not FLINT_STRUCTURES.isdisjoint((a, b))
+
+
+def require_one_kind(keys: Iterable[Any]) -> None:
+    """Residues do not hash as the integers that they equal, so the two may not be keys side by side."""
+    if state.guarded and any(_clash(a, b) for a, b in combinations(set(map(_form, keys)), 2)):
+        misuse(RESIDUES)
+
+
+def require_fit(key: Any, keys: Collection[Any]) -> None:
+    """For a key that is about to join these."""
+    if state.flint:
+        require_one_kind([key, *islice(keys, SAMPLES)])

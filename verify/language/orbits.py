@@ -8,12 +8,12 @@ from typing import Any, NoReturn
 import numpy as np
 
 from verify.domains.base import Domain
-from verify.domains.choice import fresh
 from verify.domains.membership import conformed
 from verify.domains.strategies import as_domain
 from verify.errors import UsageError
 from verify.language.recorder import Recorder, aside, line_of
 from verify.numbers.state import Undefined, interrupt, misuse, state
+from verify.usercode.copies import fresh
 
 STAYS = "the orbit stays in its domain"
 

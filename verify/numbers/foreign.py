@@ -22,6 +22,8 @@ RATIONAL_TYPES = (flint.fmpq, flint.fmpq_poly, flint.fmpq_mat)
 RESIDUES = (flint.nmod, flint.fmpz_mod)
 MODULAR_POLYNOMIALS = (flint.nmod_poly, flint.fmpz_mod_poly)
 MODULAR_MATRICES = (flint.nmod_mat, flint.fmpz_mod_mat)
+FLINT_MATRICES = (flint.fmpz_mat, flint.fmpq_mat, *MODULAR_MATRICES)
+WITH_ENTRIES = FLINT_STRUCTURES - {*RESIDUES, flint.fq_default}  # polynomials and matrices
 WITH_MODULUS = frozenset((flint.nmod, *MODULAR_POLYNOMIALS, *MODULAR_MATRICES))
 INTEGER_POLYNOMIALS = (flint.fmpz_poly, flint.fmpz_mpoly)
 DIVISIONS = (operator.truediv, operator.floordiv, operator.mod)
@@ -55,6 +57,17 @@ def falsy_zero(x: Any) -> Any:
     return 0 if type(x) is flint.fq_default and x == 0 else x
 
 
+def refuse_in_array(x: Any) -> None:
+    """numpy would take a polynomial for the list of its coefficients, and a matrix for one entry."""
+    if type(x) in WITH_ENTRIES:
+        misuse(
+            f"numpy would misread a {type(x).__name__}. Give it f.coeffs() or M.tolist(); or keep flint's polynomials "
+            "and matrices in lists, with sum and math.prod."
+        )
+    for item in x if isinstance(x, list | tuple) else ():
+        refuse_in_array(item)
+
+
 def modulus_of(x: Any) -> int | None:
     if type(x) is flint.fmpz_mod:  # which does not tell it
         return int(x * 0 - 1) + 1
@@ -77,6 +90,8 @@ def _divided(operation: Callable[[Any, Any], Any], a: Any, b: Any) -> Any:
             raise ZeroDivisionError("division by zero")
         if not is_divisor(divisor):
             misuse(NO_DIVISOR)
+    elif type(a) in (flint.fmpq_poly, flint.fmpq_mpoly) and type(b) is int and operation is operator.mod:
+        misuse("Over the rationals, the remainder by a number is always 0. To reduce coefficients, take f.numer().")
     elif type(a) is flint.fmpz_mat and type(b) is int and b and any(entry % b for entry in a.entries()):
         a = flint.fmpq_mat(a)
     elif type(a) is flint.fmpz_poly and type(b) is int and b and operation is operator.truediv and a.content() % b:

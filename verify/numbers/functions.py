@@ -1,7 +1,7 @@
 """The mathematical functions of the language. Each takes numbers, traced values or arrays of them."""
 
 import math
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, ValuesView
 from functools import reduce
 from itertools import accumulate
 from typing import Any
@@ -9,7 +9,8 @@ from typing import Any
 import numpy as np
 
 from verify.numbers.floats import is_infinite
-from verify.numbers.foreign import falsy_zero
+from verify.numbers.foreign import FLINT_MATRICES, falsy_zero, refuse_in_array
+from verify.numbers.state import state
 from verify.numbers.values import HALF, Ball, Q, apply, is_symbolic, is_truth, number, pi, rational, require
 
 ARRAYS = (np.ndarray, list, tuple, range)
@@ -17,21 +18,28 @@ HALF_PI = pi / 2
 MAX_ROOT = 64  # a logarithm is recognised as a fraction up to this denominator
 
 
+def objects(x: Any) -> np.ndarray:
+    """An array that holds Python's own values. A single one gives an array with no axes."""
+    if state.flint:
+        refuse_in_array(x)
+    return np.asarray(x, dtype=object)
+
+
 def as_array(x: Any) -> np.ndarray:
-    return np.asarray(x if isinstance(x, np.ndarray | list | tuple) else list(x), dtype=object)
+    return objects(x if isinstance(x, np.ndarray | list | tuple) else list(x))
 
 
 def elementwise(scalar: Callable[..., Any], *arguments: Any) -> Any:
     for argument in arguments:
         if isinstance(argument, ARRAYS):
-            arrays = [np.asarray(argument, dtype=object) for argument in arguments]
-            return np.frompyfunc(scalar, len(arguments), 1)(*arrays)
+            return np.frompyfunc(scalar, len(arguments), 1)(*map(objects, arguments))
     return scalar(*arguments)
 
 
 def as_numbers(x: Any) -> np.ndarray:
     """A fresh array of our own numbers, none of which can wrap."""
-    return elementwise(number, np.atleast_1d(np.asarray(x, dtype=object)))
+    entries = x.tolist() if isinstance(x, FLINT_MATRICES) else list(x) if isinstance(x, ValuesView) else x
+    return elementwise(number, np.atleast_1d(objects(entries)))
 
 
 def _each(operation: str, *arguments: Any) -> Any:

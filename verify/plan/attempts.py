@@ -8,7 +8,6 @@ from functools import partial
 import numpy as np
 
 from verify.domains.base import EmptyDomain
-from verify.domains.choice import fresh
 from verify.errors import Disagreement
 from verify.hunt.prepared_case import PreparedCase
 from verify.instances.space import OutsideDomain, Point, decode
@@ -24,6 +23,7 @@ from verify.provers.protocol import Prover
 from verify.provers.simple_points import simple_point
 from verify.provers.solver import SOLVER
 from verify.terms.goal import Goal
+from verify.usercode.copies import fresh
 
 SHOWN_VARIABLES = 12
 

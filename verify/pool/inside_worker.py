@@ -24,6 +24,8 @@ from verify.pool.units import Lost, Unit, internal_error
 from verify.pool.worker import Lead, Request
 from verify.results import Problem, Values
 
+MAX_DIGITS = 100_000  # in the text of an integer; Python's own limit of 4,300 would stop a claim about 2**20000
+
 
 def serve(descriptor: int, preload: Callable[[], None]) -> None:
     """`preload` runs before the worker reports that it is ready, so its time is no claim's."""
@@ -41,6 +43,7 @@ def serve(descriptor: int, preload: Callable[[], None]) -> None:
     _end_with_parent()
     with suppress(OSError):  # if the machine itself runs out of memory, this is the process to lose
         Path("/proc/self/oom_score_adj").write_text("500")
+    sys.set_int_max_str_digits(MAX_DIGITS)
     preload()
     gc.freeze()
     gc.set_threshold(YOUNG_OBJECTS)

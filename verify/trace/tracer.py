@@ -3,7 +3,6 @@
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from verify.domains.choice import fresh
 from verify.domains.integers import Integers
 from verify.instances.space import Case, Point, Space, as_arguments
 from verify.language.claims import Claim
@@ -17,6 +16,7 @@ from verify.terms.goal import Goal, Step, Variable
 from verify.terms.term import TRUE, Term, subterms
 from verify.trace.citations import Citer
 from verify.trace.symbols import Builder, Symbol
+from verify.usercode.copies import fresh
 from verify.usercode.sources import user_frames
 
 MAX_PROMOTED_VALUES = 256

@@ -153,6 +153,7 @@ _lent: dict[int, _Snapshot] = {}  # to the run in hand
 _unchecked: dict[int, _Snapshot] | None = None  # large ones, while `undisturbed` answers for them
 _disturbed = False
 _emptied: list[Any] = []  # the caches that the last run left empty
+originals: dict[int, tuple[Any, Any]] = {}  # by its id, each copy that the run in hand was given, and its original
 
 
 def lend(name: str, x: Any) -> None:
@@ -178,6 +179,7 @@ def keeps_work(function: Callable[..., Any]) -> bool:
 def take_back() -> bool:
     """Ends a run. True if it must be made again: it changed something, and may have read a cache filled before that."""
     global _disturbed, _emptied
+    originals.clear()
     if not (_lent or _emptied):
         return False
     changed = False

@@ -10,8 +10,8 @@ from verify.exact.admission import promoted, truth_as_number
 from verify.exact.libraries import builtin
 from verify.exact.operators import counted
 from verify.language.dtypes import NUMBERS
-from verify.numbers.foreign import falsy_zero
-from verify.numbers.functions import as_array, elementwise
+from verify.numbers.foreign import FLINT_MATRICES, falsy_zero
+from verify.numbers.functions import as_array, elementwise, objects
 from verify.numbers.state import misuse
 from verify.numbers.values import Q, Real, is_symbolic, number
 
@@ -29,10 +29,14 @@ def data(x: Any) -> Any:
         return np.fromiter(x, object, len(x))
     if isinstance(x, Mapping):
         misuse("numpy does not read a dict. Give it list(d.values()), or list(d) for the keys.")
-    array = np.asarray(list(x) if isinstance(x, Iterator) else x, dtype=object)
+    if isinstance(x, FLINT_MATRICES):
+        return data(x.tolist())
+    array = objects(list(x) if isinstance(x, Iterator) else x)
     if array.ndim == 0 and not isinstance(x, int | Real | float | np.bool_):
         return as_array(x) if hasattr(x, "__iter__") else x  # numpy would take a set for one entry
     kinds = set(map(type, array.flat))
+    if not kinds.isdisjoint((set, frozenset)):
+        misuse("numpy would order sets by inclusion, and so miss equal ones. Keep them in a list, or in a set.")
     if kinds and kinds <= {bool, np.bool_}:
         return array.astype(bool)
     return promoted(array, array) if array.ndim else array

@@ -6,6 +6,7 @@ import operator
 from collections.abc import Iterable
 from fractions import Fraction
 from functools import partial
+from itertools import pairwise, repeat
 from typing import Any
 
 from flint import fmpz
@@ -21,13 +22,14 @@ from verify.exact.logic import fold
 from verify.exact.lookups import distinct
 from verify.exact.texts import field
 from verify.language.ambiguity import listed
-from verify.language.equality import by_own, has_own
+from verify.language.equality import by_own, has_own, require_ordered
 from verify.language.statements import is_truth, truth
 from verify.numbers.floats import is_infinite
 from verify.numbers.foreign import FLINT_STRUCTURES
 from verify.numbers.functions import elementwise, in_order, maximum, minimum
 from verify.numbers.state import misuse, state
 from verify.numbers.values import Ball, Q, Real, approximate, is_symbolic, number, rational, require
+from verify.usercode.copies import original
 
 LONG_MODULUS = 2**64  # past it, flint is much the faster
 SHORT_SUM = 100  # terms; the length of so short a sum is measured once, at the end
@@ -45,6 +47,9 @@ def _extreme(function: Any, traceable: Any, *arguments: Any, **options: Any) -> 
         inexact = any(is_symbolic(x) or isinstance(x, Ball) for x in items)
         if inexact and all(isinstance(x, Real | int) or is_infinite(x) for x in items):
             return traceable(items)
+        extreme = function(*arguments, **options)
+        require_ordered(items, zip(items, repeat(extreme)))
+        return extreme
     return function(*arguments, **options)
 
 
@@ -56,7 +61,14 @@ def _sorted(items: Any, *, key: Any = None, reverse: Any = False) -> Any:
         and all(type(x) is int or (isinstance(x, Real) and not is_truth(x)) for x in items)
     ):
         return in_order(items)[:: -1 if reverse else 1]
-    return sorted(items, key=passed(key), reverse=bool(reverse))
+    sort(items, key=key, reverse=reverse)
+    return items
+
+
+def sort(items: list[Any], /, *, key: Any = None, reverse: Any = False) -> None:
+    list.sort(items, key=passed(key), reverse=bool(reverse))
+    if key is None:
+        require_ordered(items, pairwise(items))
 
 
 def total(items: Any, start: Any = 0) -> Any:
@@ -136,7 +148,7 @@ def from_float(x: Any) -> Any:
 UNCHANGED = named(
     builtins,
     "abs ascii bin bytearray bytes callable chr classmethod delattr dir enumerate "
-    "globals hasattr hash hex id issubclass len locals next object oct open ord print property range repr "
+    "globals hasattr hash hex issubclass len locals next object oct open ord print property range repr "
     "reversed setattr slice staticmethod str super vars zip __import__",
 )
 FORMS: dict[Any, Any] = {
@@ -157,6 +169,7 @@ FORMS: dict[Any, Any] = {
     pow: _power,
     round: _round,
     divmod: _divmod,
+    id: lambda x, /: id(original(x)),
     isinstance: is_instance,
     type: type_of,
     list: lambda items=(), /: listed(list, items) if type(items) is ndarray else list(items),

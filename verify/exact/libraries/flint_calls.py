@@ -14,9 +14,10 @@ from typing import Any
 import flint
 
 from verify.exact.admission import admit
-from verify.exact.calls import callee, name_of, owner_of
+from verify.exact.calls import CONTAINERS, callee, name_of, owner_of
 from verify.exact.libraries.integers import Unaudited, is_prime, need, rational
-from verify.exact.lookups import expect_flint
+from verify.exact.stores import CONVERTING
+from verify.language.readings import is_first_reading
 from verify.numbers.foreign import FLINT_STRUCTURES, is_divisor, modulus_of
 from verify.numbers.state import state
 from verify.numbers.values import exact, for_flint, require
@@ -112,7 +113,15 @@ def _discrete_log(base: Any, x: Any) -> Any:
     return base.discrete_log(x) % order
 
 
+def _in_prime_field(name: str, x: Any) -> Any:
+    """flint gives the trace and the norm as integers, whose sums and products are no longer reduced."""
+    value = getattr(x, name)()
+    refusal = f"The {name} may be meant as an integer or in the field F. Write int(x.{name}()), or F(int(x.{name}()))."
+    return value if not state.guarded or is_first_reading(f"a {name} has two readings", refusal) else x * 0 + value
+
+
 FORMS: dict[str, Callable[..., Any]] = {
+    **{name: partial(_in_prime_field, name) for name in ("trace", "norm")},
     "discrete_log": _discrete_log,
     "is_zero": lambda x: x == x * 0,  # flint says that the number 0 is not
     "inverse": lambda x: x**-1,  # that of 0 would end the process
@@ -156,7 +165,9 @@ def _call(function: Any, owner: Any, name: str, most: int, /, *arguments: Any, *
 
 
 def form_of(function: Any) -> Any:
-    expect_flint()
+    if not state.flint:
+        state.flint = True
+        CONVERTING.update(kind for kind in CONTAINERS if issubclass(kind, dict))
     owner = owner_of(function)
     if owner is not None:
         name = function.__name__

@@ -11,6 +11,7 @@ from verify.exact.libraries import by_identity, draws, graph_corrections, graph_
 from verify.exact.libraries.builtin import total
 from verify.exact.libraries.graph_limits import ENTRIES, limited
 from verify.exact.libraries.graph_matrices import graph_of
+from verify.exact.libraries.graph_vertices import with_vertices
 from verify.numbers.state import misuse, state
 
 GRAPH_CLASSES = (nx.Graph, nx.DiGraph, nx.MultiGraph, nx.MultiDiGraph)
@@ -54,7 +55,7 @@ FORMS = by_identity(
 
 def form_of(function: Any) -> Any:
     form = _exact_form(function)
-    return form and graph_edges.with_edges(function, form)
+    return form and graph_edges.with_edges(function, with_vertices(function, form))
 
 
 def _exact_form(function: Any) -> Any:

@@ -19,7 +19,7 @@ from typing import Any
 from verify.exact import operators, tallies
 from verify.exact.caches import cached
 from verify.exact.calls import checked, home_of, owner_of, passed
-from verify.exact.guards import Keyed, attribute, plain
+from verify.exact.guards import Keyed, attribute, identity
 from verify.exact.kinds import single_dispatch
 from verify.exact.libraries import analysis, builtin, by_identity, draws, named
 from verify.exact.libraries.array_calls import keeping_readings
@@ -106,8 +106,8 @@ FORMS = by_identity(
         operator.truth: builtin.boolean,
         operator.inv: invert,
         operator.invert: invert,
-        operator.is_: lambda a, b: plain(a) is plain(b),
-        operator.is_not: lambda a, b: plain(a) is not plain(b),
+        operator.is_: lambda a, b: identity(a) is identity(b),
+        operator.is_not: lambda a, b: identity(a) is not identity(b),
         operator.contains: lambda container, x: member(x, container),
         operator.getitem: lambda owner, index: Keyed(owner)[index],
         operator.setitem: lambda owner, index, value: Keyed(owner).__setitem__(index, value),
@@ -137,6 +137,8 @@ def form_of(function: Any) -> Any:
         return builtin.from_float
     if isinstance(owner_of(function), type) and function.__name__ == "fromkeys":
         return lambda *arguments: distinct(function(*arguments))
+    if type(owner_of(function)) is list and function.__name__ == "sort":
+        return partial(builtin.sort, function.__self__)
     home = home_of(function)
     package = home.partition(".")[0].lstrip("_")
     if package in UNCHANGED or home.startswith("_pytest.mark") or _is_exception(function):

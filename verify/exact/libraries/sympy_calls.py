@@ -35,6 +35,7 @@ from verify.exact.libraries.integers import (
     rounded_up,
 )
 from verify.exact.libraries.sympy_forms import FORMS, common
+from verify.language.edges import Edge
 from verify.numbers import special
 from verify.numbers.functions import maximum, minimum
 from verify.numbers.state import state
@@ -45,6 +46,7 @@ HOMES = (
     *(sympy, numbers, sympy.ntheory, factor_, generate, modular, multinomial, primetest, residue_ntheory),
     *(intfunc, recurrences, iterables),
 )
+GROUPS = (list, tuple, frozenset)
 
 
 class Takes(NamedTuple):
@@ -63,20 +65,27 @@ def anything(x: Any) -> Any:
     return x.tolist() if isinstance(x, np.ndarray) else x
 
 
-def plain(x: Any) -> Any:
+def item(x: Any) -> Any:
     """Numbers, text and collections of them, which sympy can compare and put in order."""
     x = anything(x)
-    if isinstance(x, list | tuple | frozenset):
-        return next(kind for kind in (list, tuple, frozenset) if isinstance(x, kind))(map(plain, x))
-    if isinstance(x, Iterable) and not isinstance(x, str):
-        return list(map(plain, x))
-    return x if isinstance(x, str) or x is None else rational(x)
+    if isinstance(x, str) or x is None:
+        return x
+    if not isinstance(x, Iterable):
+        return rational(x)
+    need(isinstance(x, (*GROUPS, set)) and not isinstance(x, Edge), "for numbers, text, and lists or sets of them")
+    return next((kind for kind in GROUPS if isinstance(x, kind)), frozenset)(map(item, x))
+
+
+def plain(x: Any) -> Any:
+    """Some items, in any collection."""
+    need(isinstance(x, Iterable) and not isinstance(x, dict), "for a list of items")
+    return x if isinstance(x, str) else (tuple if isinstance(x, tuple) else list)(map(item, anything(x)))
 
 
 def items(x: Any) -> list[Any]:
     """A multiset. A dict gives the count of each item."""
     if isinstance(x, dict):
-        return [plain(item) for item, count in x.items() for _ in range(natural(count))]
+        return [item(key) for key, count in x.items() for _ in range(natural(count))]
     return list(plain(x))
 
 
@@ -251,7 +260,7 @@ def _audited(theirs: Any, function: Any, listed: Takes) -> Callable[..., Any]:
         if state.guarded:
             require(value is not sympy.zoo and value is not sympy.nan, f"{name} where it has no value")
         if type(value) is GeneratorType:
-            value = (_snapshot(item) for item in value)
+            value = (_snapshot(x) for x in value)
         value = admit(value, name)
         return bool(value) if is_question else Q(value) if is_fraction and type(value) is int else value
 
