@@ -45,6 +45,7 @@ REFUSED = {
     "return np.prod([x - 1, x + 1]) == -1": "math.prod",
     "return (x * np.eye(2)).shape == (2, 2)": "math.prod",
     "return np.any(N * np.array([1, 0]) != 0)": "M.tolist()",
+    "return (x + 1)[-1] == 0": "f.coeffs()",
     "return 0 not in [N, N**2]": "Inside a container",
     "return [nmod_poly([1, 1], 3)] != [x + 1]": "Inside a container",
     "return (2 * x + 2) * (1 / 2) % 2 == 0": "always 0",

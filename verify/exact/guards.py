@@ -16,7 +16,7 @@ from verify.language.edge_keys import spelled
 from verify.language.equality import METHODS, PLAIN, refuse_sympy_class, refuse_uncalled, require_value
 from verify.language.remedies import NO_CONDITION
 from verify.language.statements import SEQUENCES, Compound, is_named, is_statement, is_truth
-from verify.numbers.foreign import falsy_zero
+from verify.numbers.foreign import WITH_ENTRIES, falsy_zero
 from verify.numbers.state import Undefined, Untraceable, interrupt, misuse, state
 from verify.numbers.values import Ball, Q, Real, is_symbolic
 from verify.usercode.copies import original
@@ -193,6 +193,13 @@ def caught() -> None:
         interrupt(Untraceable("an except, finally or with block has no traceable form"))
     if state.recorder is not None and isinstance(sys.exception(), ZeroDivisionError):
         interrupt(Undefined("division by zero"))
+
+
+def with_end(owner: Any) -> Any:
+    """The `a` of `a[-1]`."""
+    if type(owner) in WITH_ENTRIES:
+        misuse("flint takes -1 for an exponent, and not for the last place. Index f.coeffs() instead.")
+    return owner
 
 
 class Keyed:

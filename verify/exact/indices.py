@@ -14,6 +14,10 @@ def is_repeatable(node: ast.expr) -> bool:
 
 def guarded_subscript(node: ast.Subscript, repeatable: bool, about_graphs: bool) -> ast.expr:
     """A dict may spell an edge in another way, so the guard is shown `a` too, if that can be evaluated twice."""
+    match node.slice:
+        case ast.UnaryOp(ast.USub(), ast.Constant()):
+            node.value = call("guards.with_end", node, node.value)
+            return node
     guard = "guards.stored" if isinstance(node.ctx, ast.Store) else "guards.subscript"
     owner = [copy.deepcopy(node.value)] if repeatable else []
     parts = node.slice.elts if isinstance(node.slice, ast.Tuple) else [node.slice]
