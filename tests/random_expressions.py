@@ -85,6 +85,12 @@ RELATIONS = {
     "({} == {})": lambda a, b: a == b,
     "({} != {})": lambda a, b: a != b,
 }
+MEMBERSHIPS = {
+    "({} in ({}, {}))": lambda a, b, c: a == b or a == c,  # noqa: SIM109 (an interval has no identity to ask first)
+    "({} not in [{}, 1])": lambda a, b: a != b and a != 1,
+    "(floor({}) % 4 in {{0, 3}})": lambda a: floor(a) % 4 in (0, 3),
+    "(floor({}) / 2 in range(-3, 6, 2))": lambda a: floor(a) in (-6, -2, 2, 6, 10),
+}
 # These take their operands unevaluated, so that a short circuit skips a division as Python's does.
 LOGIC = {
     "({} and {})": lambda p, q: p() and q(),
@@ -155,6 +161,9 @@ class Grammar:
         a, b, c = (self.number(depth) for _ in range(3))
         if kind > 0.92:
             return node("({} < {} <= {})", lambda x, y, z: x() < y() <= z(), [a, b, c], lazy=True)
+        if kind > 0.86:
+            template = self.source.choice(list(MEMBERSHIPS))
+            return node(template, MEMBERSHIPS[template], [a, b, c][: template.count("{}")])
         template = self.source.choice(list(RELATIONS))
         return node(template, RELATIONS[template], [a, b])
 

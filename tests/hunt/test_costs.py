@@ -51,3 +51,9 @@ def test_the_reruns_of_an_orbit_that_has_converged_are_paid_for(load_claims):
         StepCounter(space, UNCHANGED).count([*space.weights({"X": Q(3, 2), "t": 30})], 10**7, 0) for space in spaces
     )
     assert dear > 10 * cheap
+
+
+@pytest.mark.parametrize("body", ["len(words(3, n)) > 0", "np.trace(np.eye(20 * n)) > 0"])
+def test_sizes_stop_growing_before_an_array_is_huge(check_claim, body):
+    result = check_claim(f"@claim\n@forall(n=Sizes(1))\ndef c(n):\n    return n < 0 or str({body}) == 'True'")
+    assert result.verdict == "tested", result

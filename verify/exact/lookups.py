@@ -2,26 +2,32 @@
 
 from collections import deque
 from collections.abc import Callable, Iterator, KeysView, ValuesView
+from functools import reduce
+from operator import or_
 from typing import Any
 
 import numpy as np
 
 from verify.language.edge_keys import ITEMS, PAIRS, aligned, spelled, vertices_of, without_twins
-from verify.language.equality import PLAIN, require_unequal, require_value
+from verify.language.equality import PLAIN, is_number, require_unequal, require_value
 from verify.language.keys import require_absent, require_fit, require_matching, require_one_kind, require_one_spelling
 from verify.language.statements import compare
 from verify.numbers.foreign import FLINT_STRUCTURES
 from verify.numbers.state import misuse, state
+from verify.numbers.values import is_symbolic
 
 Method = Callable[..., Any]
 LISTED = (list, tuple, deque, ValuesView)
 HASHED = (set, frozenset, dict, KeysView)
 SEARCHED = frozenset((list, tuple, set, frozenset, dict))  # those that may hold the digits of a number as text
+MAX_TRACED = 256  # members, each of which is one equation in a trace
 DIGITS = frozenset((*range(10), *"0123456789"))
 
 
-def member(x: Any, container: Any) -> bool:
+def member(x: Any, container: Any) -> Any:
     """`x in container`."""
+    if state.tracing and is_symbolic(found := _traced_member(x, container)):
+        return found.rigid()
     kind = type(x)
     if kind in PLAIN and not (state.flint and isinstance(container, HASHED)):
         if x in container:
@@ -50,6 +56,18 @@ def member(x: Any, container: Any) -> bool:
     for item in container if isinstance(container, LISTED) else ():
         require_unequal(x, item)
     return False
+
+
+def _traced_member(x: Any, container: Any) -> Any:
+    """As one condition, if it is a number among numbers and some depend on a variable."""
+    if type(container) is range and container.step > 0 and is_symbolic(x) and is_number(x):
+        is_between = compare("<=", container.start, x) & compare("<", x, container.stop)
+        return is_between & compare("==", (x - container.start) % container.step, 0)
+    if type(container) in (list, tuple, set, frozenset) and len(container) <= MAX_TRACED:
+        numbers = [x, *container]
+        if all(map(is_number, numbers)) and any(map(is_symbolic, numbers)):
+            return reduce(or_, (compare("==", x, item) for item in container), False)
+    return None
 
 
 def _is_among_arrays(x: Any, container: Any) -> bool:

@@ -26,6 +26,7 @@ from verify.language.edges import ABOUT_GRAPHS
 from verify.usercode.sources import RUNTIME
 
 MAX_EXPONENT = 100_000  # of a literal such as 1e-300
+LONG_CONSTANT = 10**4000
 MAX_LADDER = 4  # conditional expressions within one that is traced, since each doubles the code
 
 ARITHMETIC: dict[type, tuple[str, str]] = {
@@ -211,7 +212,9 @@ class _Rewriter(ast.NodeTransformer):
             text = repr(node.value)
         if abs(int(text.lower().partition("e")[2] or 0)) > MAX_EXPONENT:
             raise SyntaxError(f"the exponent of {text} is past the limit of {MAX_EXPONENT:,}", ("", node.lineno, 0, ""))
-        return call("Q", node, *Fraction(text.replace("_", "")).as_integer_ratio())
+        ratio = Fraction(text.replace("_", "")).as_integer_ratio()
+        # Python cannot show a very long constant, as it does when the code is inspected.
+        return call("Q", node, *ratio) if max(ratio) < LONG_CONSTANT else call("Q", node, text.replace("_", ""))
 
     def visit_FormattedValue(self, node: ast.FormattedValue) -> Any:
         self.generic_visit(node)
@@ -287,7 +290,7 @@ class _Rewriter(ast.NodeTransformer):
             return call("compare", node, relations[0], left, right, self.concluding, hasattr(node, FOR_ALL))
         if isinstance(node.ops[0], ast.In | ast.NotIn):
             test = call("lookups.member", node, left, right)
-            return test if isinstance(node.ops[0], ast.In) else ast.UnaryOp(ast.Not(), test)
+            return test if isinstance(node.ops[0], ast.In) else call("negate", node, test)
         if not (isinstance(right, ast.Constant) and right.value is None):
             node.left, node.comparators = call("guards.identity", node, left), [call("guards.identity", node, right)]
         return node

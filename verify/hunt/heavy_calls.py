@@ -9,9 +9,11 @@ from collections.abc import Callable
 from types import CodeType, FrameType
 from typing import Any
 
+from numpy import ndarray
+
 from verify.exact import operators
-from verify.exact.libraries import builtin, integers
-from verify.numbers import counting, eigenvalues, matrices
+from verify.exact.libraries import array_data, builtin, integers
+from verify.numbers import counting, eigenvalues, matrices, words
 from verify.numbers.state import PRECISIONS, STRETCH, state
 from verify.numbers.values import Q
 
@@ -25,6 +27,7 @@ CHARACTERISTIC, ELIMINATION = 0.003, 0.005  # times the fourth power and the cub
 GROWTH = 1.3  # the cost of a characteristic polynomial rises with this power of the length of the entries
 LOWEST_TERMS = 8  # a fraction is reduced for the price of so many products
 RANGE_ITEM = 0.02
+ARRAY_ENTRY, SMALL_ARRAY = 0.1, 1000  # in an array of fewer entries, the steps of Python are most of the cost
 MOST = 10**15  # no budget comes near it, and a float holds it
 
 
@@ -93,6 +96,16 @@ def _factorial(n: Any, **_: Any) -> float:
     return _written_out(n * n.bit_length()) if type(n) is int else 0
 
 
+def _entries(count: float) -> float:
+    return ARRAY_ENTRY * min(count, MOST) if count >= SMALL_ARRAY else 0
+
+
+def _all_words(letters: Any, length: Any, **_: Any) -> float:
+    if not (type(letters) is int is type(length) and length >= 0):
+        return 0
+    return _entries(length * letters ** min(length, MOST.bit_length()))
+
+
 _PRICES: list[tuple[Callable[..., Any], Callable[..., float]]] = [
     (operators.mul, _arithmetic),  # all the operators share its code
     (Q.__add__, _fractions),  # so do these
@@ -104,6 +117,8 @@ _PRICES: list[tuple[Callable[..., Any], Callable[..., float]]] = [
     (counting.comb, lambda n, k, **_: _written_out(min(n, k * _bits(n))) if type(n) is int is type(k) and k > 0 else 0),
     (eigenvalues.real_spectrum, _spectrum),
     (eigenvalues.roots_of, _roots),
+    (array_data.data, lambda x, **_: _entries(x.size if isinstance(x, ndarray) else 0)),  # what numpy is given
+    (words.words, _all_words),
     (matrices._in_flint, _elimination),
 ]
 PRICES: dict[CodeType, Callable[..., float]] = {function.__code__: price for function, price in _PRICES}

@@ -38,14 +38,14 @@ def has_own(method: str, a: Any, b: Any) -> bool:
     return REFLECTED[method] in own_operators(b) and not isinstance(a, np.ndarray)
 
 
-def _is_number(x: Any) -> bool:
+def is_number(x: Any) -> bool:
     return type(x) is int or (isinstance(x, Real) and not is_truth(x))
 
 
 def by_own(operation: Any, a: Any, b: Any) -> Any:
     """An operator that `has_own`. One of our numbers would read a subclass of `int` as an integer, so it comes last."""
-    if operation is eq and (_is_number(a) or _is_number(b)):
-        x, number = (b, a) if _is_number(a) else (a, b)
+    if operation is eq and (is_number(a) or is_number(b)):
+        x, number = (b, a) if is_number(a) else (a, b)
         if (result := x.__eq__(number)) is not NotImplemented:
             return result
         _require_comparable(x, number)
@@ -104,7 +104,7 @@ def require_unequal(a: Any, b: Any, depth: int = 0) -> None:
         require_known_dtype(x, other)
         refuse_sympy_class(x)
         _require_equality(x)
-        if _is_number(other):
+        if is_number(other):
             _require_comparable(x, other)
     if not (isinstance(a, Collection) and isinstance(b, Collection)) or len(a) != len(b):
         return

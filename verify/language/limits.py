@@ -18,7 +18,10 @@ class Limit(Compound):
         self.tests = tests
 
     def conditions(self) -> Iterator[Any]:
-        misuse("No run can show that tends_to is true, so it is no condition. Return it or yield it.")
+        misuse(
+            "No run can show that tends_to is true, so it is no condition. Return it or yield it by itself, with any "
+            "premise in an `if` or an `assume` before it."
+        )
 
 
 def tends_to(a: Callable[[int], Any], limit: Any, C: Any, rate: Any) -> Limit:
