@@ -11,6 +11,10 @@ from sympy.utilities.iterables import has_dups, partitions, uniq
 zero, one, x, N = nmod(0, 5), nmod(1, 5), fmpz_poly([0, 1]), fmpz_mat([[0, 1], [0, 0]])
 cycle = nx.Graph([(one * k, one * k + 1) for k in range(5)])
 F = fq_default_ctx(2, 2)
+import heapq, itertools
+E, S = (1, 0), (0, -1)
+walk, family = np.empty(2, dtype=object), np.empty(3, dtype=object)
+walk[0], walk[1], family[0], family[1], family[2] = S, E, frozenset({1}), frozenset({0}), frozenset({1})
 """
 HOLDING = [
     "return len({one * k for k in range(10)} | {'infinity'}) == 6 == len({None, *(one * k for k in range(10))})",
@@ -25,6 +29,12 @@ HOLDING = [
     "return sum(int(a.trace()) for a in (F(0), F(1), F.gen(), F.gen() + 1)) == 2 and F.gen().trace() == 1",
     "return sorted([{1, 2}, set(), {1}]) == [set(), {1}, {1, 2}] and max([{1}, {2}, {1, 2}]) == {1, 2}",
     "return sorted([{2}, {1}], key=sorted) == [{1}, {2}] and min([(2, {1}), (1, {2})]) == (1, {2})",
+    "return E in walk and (1, 1) not in walk and (0, 1) not in np.array([0, 1]) and np.roll(walk, 1)[0] == E",
+    "return (walk == walk.copy()).all() and np.array(walk.tolist()).sum(axis=0).tolist() == [1, -1]",
+    "return np.array([0, 1]) in itertools.product((0, 1), repeat=2) and (0, 1) in list(np.eye(2))",
+    "return np.array([2, 1]) not in itertools.product((0, 1), repeat=2) and (1, 1) not in list(np.eye(2))",
+    "return max(family, key=len) == {1} and heapq.nlargest(2, [(1, 'a'), (2, 'b'), (2, 'a')], key=len)[1] == (2, 'b')",
+    "return 'ab' in map(''.join, itertools.product('ab', repeat=2)) and 'ab' not in [('b', 'a')]",
     "match 1 / 10, -1 / 2:\n    case 0.5, _:\n        return False\n    case 0.1, -0.5:\n        return True",
     "match np.array([1, 2]).tolist():\n    case [a, b]:\n        return a + b == 3",
     "match 2, np.array([1, 2]):\n    case (2, v):\n        return v.sum() == 3",
@@ -53,9 +63,23 @@ REFUSED = {
     "return has_dups([sympy.factorint(2), sympy.factorint(4)])": "lists or sets of them",
     "return len(list(uniq(nx.nonisomorphic_trees(5)))) == 1": "lists or sets of them",
     "return len(np.unique([frozenset({k % 2}) for k in range(4)])) == 4": "by inclusion",
-    "return sorted([{1}, {2}]) != sorted([{2}, {1}])": "key=sorted",
-    "sets = [(0, {2}), (0, {1})]\nsets.sort()\nreturn sets[0][1] == {2}": "key=sorted",
-    "return len(max([{0}, {1, 2}])) == 1": "key=len",
+    "return sorted([{1}, {2}]) != sorted([{2}, {1}])": "by inclusion",
+    "sets = [(0, {2}), (0, {1})]\nsets.sort()\nreturn sets[0][1] == {2}": "by inclusion",
+    "return len(max([{0}, {1, 2}])) == 1": "by inclusion",
+    "return np.any(walk != [S, E])": "list(w)",
+    "return sum(walk == E) == 0": "list(w)",
+    "return not np.array_equal(walk, [S, E])": "list(w)",
+    "return len(np.concatenate([walk, E])) == 4": "list(w)",
+    "return len(np.unique(family)) == 3": "list(w)",
+    "family.sort()\nreturn family[0] == {1}": "list(w)",
+    "return np.array([0, 1]) not in [0, 1]": "array",
+    "return sorted(family, key=lambda A: (len(A), A))[0] == {1}": "by inclusion",
+    "return min(family, key=frozenset) == {1}": "by inclusion",
+    "return heapq.nsmallest(1, family) == [{1}]": "by inclusion",
+    "return 'aa' not in itertools.product('ab', repeat=2)": "its letters",
+    "return 'aa' not in set(itertools.product('ab', repeat=2))": "its letters",
+    "return all(np.array(['a', 'b']) != 'ab')": "its letters",
+    "return sorted('ab') != 'ab'": "its letters",
     "match np.array([1, -1]):\n    case [a, b]:\n        return a * b >= 0\nreturn True": "x.tolist()",
     "match 1, np.array([1]):\n    case (_, [_]) | None:\n        return False\nreturn True": "x.tolist()",
 }

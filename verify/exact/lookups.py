@@ -13,15 +13,15 @@ from verify.language.equality import PLAIN, is_number, require_unequal, require_
 from verify.language.keys import require_absent, require_fit, require_matching, require_one_kind, require_one_spelling
 from verify.language.statements import compare
 from verify.numbers.foreign import FLINT_STRUCTURES
+from verify.numbers.functions import ARRAYS
 from verify.numbers.state import misuse, state
 from verify.numbers.values import is_symbolic
 
 Method = Callable[..., Any]
 LISTED = (list, tuple, deque, ValuesView)
 HASHED = (set, frozenset, dict, KeysView)
-SEARCHED = frozenset((list, tuple, set, frozenset, dict))  # those that may hold the digits of a number as text
+SEARCHED = frozenset((list, tuple, set, frozenset, dict))  # they may hold a digit as text, or a word as its letters
 MAX_TRACED = 256  # members, each of which is one equation in a trace
-DIGITS = frozenset((*range(10), *"0123456789"))
 
 
 def member(x: Any, container: Any) -> Any:
@@ -29,10 +29,12 @@ def member(x: Any, container: Any) -> Any:
     if state.tracing and is_symbolic(found := _traced_member(x, container)):
         return found.rigid()
     kind = type(x)
+    if kind is str and isinstance(container, Iterator):
+        return any(_is_same(x, item) for item in container)
     if kind in PLAIN and not (state.flint and isinstance(container, HASHED)):
         if x in container:
             return True
-        if (kind is int or kind is str) and x in DIGITS and type(container) in SEARCHED:
+        if (kind is str or (kind is int and 0 <= x <= 9)) and type(container) in SEARCHED:
             missed(x, container)
         if not state.flint:
             return False
@@ -44,11 +46,8 @@ def member(x: Any, container: Any) -> Any:
             return kind is not type(next(iter(container), x)) and any(compare("==", x, item) for item in container)
         missed(x, container)
         return False
-    if _is_among_arrays(x, container):
-        # numpy would ask only whether some entry of x matches, and a list would take an array for a condition.
-        return any(np.shape(row) == np.shape(x) and all(compare("==", row, x).flat) for row in container)
-    if isinstance(container, Iterator) or (state.edges and type(container) is ITEMS):
-        return any(item is x or compare("==", x, item) for item in container)
+    if _needs_own_equality(x, container):
+        return any(_is_same(x, item) for item in container)
     if (spelled(x, container) if state.edges else x) in container:  # it may be a graph, with edges for vertices
         return True
     if (vertices := vertices_of(container)) is not None:
@@ -70,12 +69,21 @@ def _traced_member(x: Any, container: Any) -> Any:
     return None
 
 
-def _is_among_arrays(x: Any, container: Any) -> bool:
+def _needs_own_equality(x: Any, container: Any) -> bool:
+    """numpy would ask only whether some entry of x matches, and a list would take an array for a condition."""
     if isinstance(container, np.ndarray):
-        return isinstance(x, np.ndarray | list | tuple) and container.ndim > 1
-    if not (isinstance(x, np.ndarray) and isinstance(container, LISTED)):
-        return False
-    return all(isinstance(item, np.ndarray | list | tuple) and np.ndim(item) == x.ndim for item in container)
+        return isinstance(x, ARRAYS)
+    if isinstance(container, LISTED):
+        return isinstance(x, np.ndarray) or (isinstance(x, ARRAYS) and isinstance(next(iter(container), x), np.ndarray))
+    return isinstance(container, Iterator) or (state.edges and type(container) is ITEMS)
+
+
+def _is_same(x: Any, item: Any) -> Any:
+    if item is x:
+        return True
+    if (isinstance(x, np.ndarray) or isinstance(item, np.ndarray)) and np.ndim(x) == np.ndim(item):
+        return np.shape(x) == np.shape(item) and all(np.ravel(compare("==", x, item)))
+    return compare("==", x, item)
 
 
 def missed(key: Any, container: Any) -> None:

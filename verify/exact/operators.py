@@ -15,6 +15,7 @@ from verify.language.ambiguity import ambiguous, is_ambiguous, made_from
 from verify.language.edge_keys import SETS, aligned
 from verify.language.equality import by_own, has_own, refuse_symbolic
 from verify.language.keys import require_matching
+from verify.language.nesting import require_same_depth
 from verify.language.statements import Compound, truth
 from verify.numbers.floats import is_infinite, is_rounded
 from verify.numbers.foreign import FLINT_MATRICES, FLINT_STRUCTURES, FLINT_TYPES
@@ -73,6 +74,7 @@ def _operator(native: Binary, on_integers: Binary | None = None, on_masks: Binar
         if on_masks and _are_masks(a, b):
             return on_masks(a, b)
         if isinstance(a, np.ndarray) or isinstance(b, np.ndarray):
+            require_same_depth(a, b)
             return elementwise(on_entries, a, b)
         if is_infinite(a) or is_infinite(b):
             return _extended(native, a, b)

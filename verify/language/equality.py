@@ -1,9 +1,9 @@
 """Python's comparisons, where an operand is not a number. `==` is let through only where it goes by value."""
 
 from collections import deque
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from enum import Enum
-from itertools import chain
+from itertools import chain, pairwise, repeat
 from numbers import Number
 from operator import eq
 from types import BuiltinMethodType, MethodType
@@ -14,7 +14,7 @@ import numpy as np
 from verify.language.dtypes import require_known_dtype
 from verify.language.edge_keys import SETS, aligned
 from verify.language.edges import EITHER_WAY, is_sorted_otherwise
-from verify.language.keys import ARITHMETIC, TEXT_AND_NUMBER, never_equal, require_matching, spells
+from verify.language.keys import ARITHMETIC, SPELLED, never_equal, require_matching, spells
 from verify.numbers.foreign import FLINT_STRUCTURES, REFLECTED, own_operators
 from verify.numbers.recipes import RELATIONS
 from verify.numbers.state import misuse, state
@@ -70,7 +70,7 @@ def refuse_sympy_class(kind: Any) -> None:
 def compare_objects(relation: str, a: Any, b: Any) -> Any:
     if a is None or b is None or isinstance(a, str) or isinstance(b, str):
         if type(a) is not type(b) and state.guarded and spells(a, b):
-            misuse(TEXT_AND_NUMBER)
+            misuse(SPELLED)
         return RELATIONS[relation](a, b)
     refuse_symbolic(a, b)
     if type(a) in FLINT_STRUCTURES or type(b) in FLINT_STRUCTURES:
@@ -169,7 +169,9 @@ def _holds_sets(x: Any) -> bool:
     return isinstance(x, set | frozenset) or (isinstance(x, list | tuple) and any(map(_holds_sets, x)))
 
 
-def require_ordered(items: Sequence[Any], pairs: Iterable[tuple[Any, Any]]) -> None:
-    """For items that Python has sorted, or of which it has picked an extreme, by what it knows of these pairs."""
-    if state.guarded and items and _holds_sets(items[0]) and not all(a <= b or b <= a for a, b in pairs):
-        misuse("Python orders sets by inclusion, which leaves these in no order. Give key=len, or key=sorted.")
+def require_ordered(keys: Sequence[Any], extreme: Callable[[Any], Any] | None = None) -> None:
+    """For what Python has sorted by, or has picked an extreme of."""
+    if state.guarded and keys and _holds_sets(keys[0]):
+        pairs = zip(keys, repeat(extreme(keys))) if extreme else pairwise(sorted(keys))
+        if not all(a <= b or b <= a for a, b in pairs):
+            misuse("Python orders sets by inclusion, which leaves these in no order. Go by sorted(A) or len(A).")

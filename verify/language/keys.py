@@ -17,7 +17,10 @@ UNORDERED = (set, frozenset)
 GROUPS = (tuple, range, *UNORDERED)
 ARITHMETIC = FLINT_TYPES | {int, Q}
 SAMPLES = 4  # keys that a new one is compared with; one of them may be odd, as a point at infinity is
-TEXT_AND_NUMBER = "Python never finds text equal to the number that it spells. Convert the text with int(...)."
+SPELLED = (
+    "Python never finds text equal to the number that it spells, or to the list of its letters. "
+    'Convert the text with int(...), or the letters with "".join(...).'
+)
 RESIDUES = (
     "A set, a dict or a graph tells flint's residues from the integers that they equal, such as the 0 of an empty sum. "
     "Give all the keys one type, for example with int(x)."
@@ -25,9 +28,11 @@ RESIDUES = (
 
 
 def spells(a: Any, b: Any) -> bool:
-    """Whether one is an integer and the other is its digits."""
-    text, number = (a, b) if type(a) is str else (b, a)
-    return type(text) is str and type(number) is int and text.isdecimal() and int(text) == number
+    """Whether one is text, and the other is the integer with those digits or a sequence of those letters."""
+    text, other = (a, b) if type(a) is str else (b, a)
+    if type(text) is str and isinstance(other, list | tuple):
+        return all(type(letter) is str for letter in other) and list(other) == list(text)
+    return type(text) is str and type(other) is int and text.isdecimal() and int(text) == other
 
 
 def never_equal(a: Any, b: Any) -> str:
@@ -47,7 +52,7 @@ def _confusion(a: Any, b: Any) -> str | None:
         return None
     if type(a) in FLINT_STRUCTURES or type(b) in FLINT_STRUCTURES:
         return RESIDUES
-    return TEXT_AND_NUMBER if {type(a), type(b)} == {str, int} else None
+    return SPELLED if {type(a), type(b)} in ({str, int}, {str, tuple}, {str, list}) else None
 
 
 def _alike(a: Any, b: Any) -> bool:

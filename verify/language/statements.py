@@ -13,6 +13,8 @@ import numpy as np
 from verify.language.ambiguity import ambiguous, entries_of, is_ambiguous
 from verify.language.comparisons import Comparison
 from verify.language.equality import by_own, compare_objects, has_own
+from verify.language.keys import SPELLED, spells
+from verify.language.nesting import require_same_depth
 from verify.numbers.floats import is_infinite
 from verify.numbers.functions import ARRAYS, as_array, elementwise
 from verify.numbers.recipes import RELATIONS
@@ -63,8 +65,10 @@ def _with_sides(relation: str, a: Any, b: Any, holds: bool, concluding: bool) ->
 
 
 def _compare_arrays(relation: str, a: Any, b: Any, concluding: bool) -> Any:
+    require_same_depth(a, b)
     if relation in ("==", "!="):
         refuse_stretching(a, b)
+        _refuse_spelled(a, b)
     result = elementwise(lambda x, y: compare(relation, x, y, concluding), a, b)
     if not isinstance(result, np.ndarray):
         return result
@@ -73,6 +77,13 @@ def _compare_arrays(relation: str, a: Any, b: Any, concluding: bool) -> Any:
     result = result if kept else result.astype(bool)
     negates = relation == "!=" or _keeps_two_readings(a, b) or _keeps_two_readings(b, a)
     return ambiguous(result) if negates else result
+
+
+def _refuse_spelled(a: Any, b: Any) -> None:
+    """numpy would compare each letter with the whole word."""
+    for word, letters in ((a, b), (b, a)):
+        if type(word) is str and len(word) > 1 and spells(word, letters.tolist()):
+            misuse(SPELLED)
 
 
 def refuse_stretching(a: Any, b: Any) -> None:

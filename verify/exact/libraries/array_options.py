@@ -6,6 +6,7 @@ A line gives the parameters in numpy's own order. Those after `*` go by name onl
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
+from verify.language.nesting import refuse_nested
 from verify.numbers.state import misuse
 
 TABLE = """
@@ -139,6 +140,9 @@ TABLE = """
     ndarray.sort: axis kind * stable
     ndarray.partition: kth axis
 """
+# They move the entries of one array about, and so may be given one whose entries are tuples or sets.
+REARRANGING = """array asarray copy delete diagonal flatten flip fliplr flipud item ndenumerate ndim ravel repeat
+    reshape roll rot90 shape size take tile transpose""".split()  # noqa: SIM905
 OUT = "numpy's out= would store the result unconverted. Assign it instead, as in a[:] = a + b."
 NO_TOLERANCE = "A claim has no tolerance: leave it out, since the result is exact."
 REMEDIES = {
@@ -176,10 +180,13 @@ def restricted(form: Callable[..., Any], name: str, shown: str = "") -> Callable
     if name not in PARAMETERS:  # it only sets up, describes or reads
         return form
     parameters, title = PARAMETERS[name], f"numpy's {shown or name}"
+    reads_entries = name.removeprefix("ndarray.") not in REARRANGING
 
     def call(*arguments: Any, **options: Any) -> Any:
         if len(arguments) > len(parameters.in_order) and not parameters.is_variadic:
             misuse(f"In a claim, {title} takes only {', '.join(parameters.in_order)} by position. {_rest(parameters)}")
+        for x in (*arguments, *options.values()) if reads_entries else ():
+            refuse_nested(x)
         if not options:
             return form(*arguments)
         for option in options:

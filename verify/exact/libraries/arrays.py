@@ -1,6 +1,7 @@
 """numpy. Its arrays hold Python's integers and our own numbers, so nothing in them wraps or rounds."""
 
 from functools import partial, reduce
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -28,6 +29,7 @@ from verify.exact.libraries.ufuncs import SCALARS, ufunc_form
 from verify.exact.stores import storing
 from verify.language.ambiguity import listed
 from verify.language.dtypes import NUMBERS, require_known_dtype
+from verify.language.nesting import refuse_nested, require_same_depth
 from verify.numbers.state import misuse
 
 # numpy's own code is exact on arrays of objects. Each line gives how many leading arguments are data; the others are
@@ -85,6 +87,8 @@ def _joining(function: Any) -> Any:
 
     def call(arrays: Any, *rest: Any, **options: Any) -> Any:
         pieces = [data(array) for array in arrays]
+        for one, other in pairwise(pieces):
+            require_same_depth(one, other)
         return inheriting(promoted(exact(pieces, *rest, **options), *pieces), any, pieces)
 
     return call
@@ -258,6 +262,8 @@ def _method(owner: np.ndarray, name: str) -> Any:
         return partial(storing(np.ndarray.fill), owner)
     if name == "tolist":
         return partial(listed, lambda array: admit(array.tolist(), "numpy's tolist"), owner)
+    if name in ("sort", "partition"):
+        refuse_nested(owner)
     if name in METHODS:
         return restricted(_moving(getattr(owner, name), 0), f"ndarray.{name}", name)
     form = FORMS.get(id(getattr(np, name, None))) if name not in ("resize", "compress") else None

@@ -6,7 +6,6 @@ import operator
 from collections.abc import Iterable
 from fractions import Fraction
 from functools import partial
-from itertools import pairwise, repeat
 from typing import Any
 
 from flint import fmpz
@@ -41,15 +40,15 @@ def _extreme(function: Any, traceable: Any, *arguments: Any, **options: Any) -> 
         items = arguments[0]
     else:
         items = list(arguments)
-    if "key" in options:
-        return function(*arguments, **options | {"key": passed(options["key"])})
+    if (key := options.get("key")) is not None and items:
+        keys = list(map(passed(key), items))
+        require_ordered(keys, function)
+        return items[function(range(len(items)), **options | {"key": keys.__getitem__})]
     if not {int, Q}.issuperset(map(type, items)):
         inexact = any(is_symbolic(x) or isinstance(x, Ball) for x in items)
         if inexact and all(isinstance(x, Real | int) or is_infinite(x) for x in items):
             return traceable(items)
-        extreme = function(*arguments, **options)
-        require_ordered(items, zip(items, repeat(extreme)))
-        return extreme
+        require_ordered(items, function)
     return function(*arguments, **options)
 
 
@@ -66,9 +65,17 @@ def _sorted(items: Any, *, key: Any = None, reverse: Any = False) -> Any:
 
 
 def sort(items: list[Any], /, *, key: Any = None, reverse: Any = False) -> None:
-    list.sort(items, key=passed(key), reverse=bool(reverse))
+    keys = items if key is None else list(map(passed(key), items))
+    require_ordered(keys)
     if key is None:
-        require_ordered(items, pairwise(items))
+        items.sort(reverse=bool(reverse))
+    else:
+        items[:] = [items[place] for place in sorted(range(len(items)), key=keys.__getitem__, reverse=bool(reverse))]
+
+
+def first_few(reverse: bool, n: int, iterable: Any, key: Any = None) -> list[Any]:
+    """`heapq.nsmallest`, or with `reverse`, `nlargest`."""
+    return _sorted(iterable, key=key, reverse=reverse)[: max(n, 0)]
 
 
 def total(items: Any, start: Any = 0) -> Any:

@@ -4,6 +4,7 @@ import collections
 import copy
 import difflib
 import functools
+import heapq
 import itertools
 import json
 import math
@@ -120,6 +121,8 @@ FORMS = by_identity(
         **{function: keeping_readings(checked(function)) for function in (copy.copy, copy.deepcopy)},
         difflib.get_close_matches: None,  # it compares floats
         **dict.fromkeys(named(os, "urandom getrandom")),  # they draw with no seed
+        heapq.nsmallest: partial(builtin.first_few, False),
+        heapq.nlargest: partial(builtin.first_few, True),
         itertools.accumulate: _accumulate,
         itertools.compress: lambda data, selectors: itertools.compress(data, map(falsy_zero, selectors)),
         **{function: _sifting(function) for function in named(itertools, "takewhile dropwhile filterfalse")},
