@@ -123,7 +123,7 @@ def test_help_loads_nothing_heavy():
 
 
 def test_only_workers_import_the_slow_libraries():
-    slow = "{'numba', 'z3', 'scipy', 'networkx', 'clarabel'}"
+    slow = "{'numba', 'z3', 'scipy', 'networkx', 'clarabel', 'highspy'}"
     code = f"import sys, verify.commands, verify.api; print(*{slow} & sys.modules.keys())"
     ran = process(sys.executable, "-c", code)
     assert (ran.status, ran.out.strip()) == (0, "")

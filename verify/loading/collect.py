@@ -3,6 +3,7 @@
 import difflib
 import graphlib
 import inspect
+import linecache
 import os
 from collections import Counter
 from collections.abc import Iterable, Iterator
@@ -185,8 +186,9 @@ def describe(claim: Claim) -> results.ClaimResult:
         return with_python_name(other if "." in other else f"{group}.{other}")
 
     where = place(claim.code.co_filename, claim.code.co_firstlineno)
-    with suppress(OSError, SyntaxError):
-        where.source = "".join(inspect.getsourcelines(claim.code)[0]).rstrip()
+    with suppress(IndexError, SyntaxError):  # inspect.getsource would first search every module for this one
+        lines = linecache.getlines(claim.code.co_filename)[claim.code.co_firstlineno - 1 :]
+        where.source = "".join(inspect.getblock(lines)).rstrip()
     declared = results.ClaimResult(
         identity, "undecided", 0, None,
         label=claim.label, statement=claim.statement, source=claim.source, role=claim.role, argued=claim.argued,
@@ -219,10 +221,11 @@ def _domain_text(claim: Claim, name: str) -> str:
     code = declared.__code__
     # A lambda's own text, cut out by the positions of its instructions.
     spans = [p for p in code.co_positions() if None not in p and (p[2], p[3]) != (0, 0)]
-    if code.co_name != "<lambda>" or not spans:
+    source = linecache.getlines(code.co_filename)
+    if code.co_name != "<lambda>" or not spans or not source:
         return f"{code.co_name}({', '.join(earlier)})"
     start, end = min((p[0], p[2]) for p in spans), max((p[1], p[3]) for p in spans)
-    lines = [line.encode() for line in inspect.findsource(code)[0][start[0] - 1 : end[0]]]  # type: ignore[operator]
+    lines = [line.encode() for line in source[start[0] - 1 : end[0]]]  # type: ignore[operator]
     lines[-1] = lines[-1][: end[1]]
     lines[0] = lines[0][start[1] :]
     return " ".join(b"".join(lines).decode().split())

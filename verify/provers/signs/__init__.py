@@ -14,7 +14,7 @@ HOMOGENEOUS_SHARE = 0.8  # of the work, for the first of the two kinds of coordi
 
 
 def attempt(goal: Goal, budget: int) -> Attempt:
-    from verify.provers.signs.search import Search  # it needs scipy, which is slow to import
+    from verify.provers.signs.search import Search  # only a worker needs it
 
     budget = min(budget, MAX_WORK)
     work, stopped = Work(int(budget * HOMOGENEOUS_SHARE)), "signs and squares of binomials are not enough"

@@ -9,13 +9,14 @@ from collections import deque
 from collections.abc import Iterable
 from fractions import Fraction
 from functools import lru_cache
-from itertools import accumulate, combinations, combinations_with_replacement
+from itertools import combinations, combinations_with_replacement
 from math import lcm
 from typing import NamedTuple
 
 import flint
 
 from verify.kernel.signs.polynomials import MAX_EXPONENT, WIDTH, Polynomial, exponents
+from verify.provers.signs.simplex import maximise_last
 
 Frozen = tuple[tuple[int, int], ...]  # a polynomial's terms, sorted
 
@@ -26,7 +27,6 @@ MAX_SQUARED = 12  # atoms whose differences are squared
 MAX_POSITIVE = 120  # terms of a goal that are paired into squares
 MAX_EXACT_BASIS = 400
 MAX_COEFFICIENT = 10**15  # beyond this, floating point cannot guide the choice
-MAX_ITERATIONS = 20_000
 LEAST_WEIGHT = 1e-11  # a smaller one is an error of rounding
 WEIGHT_DENOMINATOR = 10_000  # to which the weights are rounded, before they are solved for exactly
 
@@ -190,7 +190,7 @@ def _choose(goal: Polynomial, columns: list[Column], setting: Setting) -> tuple[
         if product.strict and not quotient & setting.weak * MAX_EXPONENT:
             entries[margin] = 1
     matrix += [{margin: -1}, {cap: 1}, {margin: -1, cap: 1}]
-    weights, cost = _maximise_last(matrix, [*(goal.get(m, 0) for m in rows), 0, 1])
+    weights, cost = _exact_weights(matrix, [*(goal.get(m, 0) for m in rows), 0, 1])
     if weights is None:
         return None, cost
     used = [(weight, *columns[j]) for j, weight in weights.items() if j < len(columns) and weight]
@@ -199,23 +199,16 @@ def _choose(goal: Polynomial, columns: list[Column], setting: Setting) -> tuple[
     return Solution(scale, terms, tuple(q for _, q, product in used if product.strict)), cost
 
 
-def _maximise_last(matrix: list[dict[int, int]], totals: list[int]) -> tuple[dict[int, Fraction] | None, int]:
+def _exact_weights(matrix: list[dict[int, int]], totals: list[int]) -> tuple[dict[int, Fraction] | None, int]:
     """Exact nonnegative weights on the columns that give the totals, with the last as large as can be."""
-    # These take 0.3 s to import, and most proofs need no linear program.
-    from scipy.optimize import linprog
-    from scipy.sparse import csc_array
-
     entries = [entry for column in matrix for entry in column.values()]
     if max(map(abs, entries + totals)) >= MAX_COEFFICIENT:
         return None, len(entries)
-    rows, starts = [row for column in matrix for row in column], [0, *accumulate(map(len, matrix))]
-    sparse = csc_array((entries, rows, starts), (len(totals), len(matrix)), float)
-    costs = [0] * (len(matrix) - 1) + [-1]
-    answer = linprog(costs, A_eq=sparse, b_eq=totals, method="highs-ds", options={"maxiter": MAX_ITERATIONS})
-    cost = 1700 + 3 * len(entries) + answer.nit * (5 + len(totals) // 50)
-    if answer.status != 0:
+    vertex, iterations = maximise_last(matrix, totals)
+    cost = 1700 + 3 * len(entries) + iterations * (5 + len(totals) // 50)
+    if vertex is None:
         return None, cost
-    basis = {j: float(weight) for j, weight in enumerate(answer.x) if weight > LEAST_WEIGHT}
+    basis = {j: weight for j, weight in enumerate(vertex) if weight > LEAST_WEIGHT}
     cost += 25 * len(basis)
     weights = {j: Fraction(weight).limit_denominator(WEIGHT_DENOMINATOR) for j, weight in basis.items()}
     sums: list[Fraction | int] = [0] * len(totals)
