@@ -42,6 +42,24 @@ def run_body(load_claims):
 
 
 @pytest.fixture
+def expect_holding(run_body):
+    def expect(body):
+        run = run_body(body)
+        assert run.outcome == "holds", run.ending
+
+    return expect
+
+
+@pytest.fixture
+def expect_refusal(run_body):
+    def expect(body, remedy):
+        run = run_body(body)
+        assert run.outcome == "error" and remedy in str(run.ending), run.ending
+
+    return expect
+
+
+@pytest.fixture
 def check_claims(claim_file):
     """The results of a claim file, by the names of its functions."""
 

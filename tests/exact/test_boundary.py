@@ -95,16 +95,13 @@ REFUSED = {
 
 
 @pytest.mark.parametrize("body", HOLD)
-def test_holds(run_body, body):
-    run = run_body(IMPORTS + body)
-    assert run.outcome == "holds", run.ending
+def test_holds(expect_holding, body):
+    expect_holding(IMPORTS + body)
 
 
 @pytest.mark.parametrize("body", REFUSED)
-def test_refused(run_body, body):
-    run = run_body(IMPORTS + body)
-    assert run.outcome == "error"
-    assert REFUSED[body] in str(run.ending)
+def test_refused(expect_refusal, body):
+    expect_refusal(IMPORTS + body, REFUSED[body])
 
 
 @pytest.mark.parametrize("expression", ["np.mod(0, 0)", "np.divide([1], [0])", "math.inf - math.inf", "math.acosh(0)"])

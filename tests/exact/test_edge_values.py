@@ -22,13 +22,10 @@ REFUSED = {
 
 
 @pytest.mark.parametrize("body", HOLDING)
-def test_holds(run_body, body):
-    run = run_body(SETUP + body)
-    assert run.outcome == "holds", run.ending
+def test_holds(expect_holding, body):
+    expect_holding(SETUP + body)
 
 
 @pytest.mark.parametrize("body", REFUSED)
-def test_refused_with_a_remedy(run_body, body):
-    run = run_body(SETUP + body)
-    assert run.outcome == "error"
-    assert REFUSED[body] in str(run.ending)
+def test_refused_with_a_remedy(expect_refusal, body):
+    expect_refusal(SETUP + body, REFUSED[body])

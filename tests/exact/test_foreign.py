@@ -40,16 +40,13 @@ REFUSED = {
 
 
 @pytest.mark.parametrize("body", HOLDS)
-def test_holds(run_body, body):
-    run = run_body(HEAD + body)
-    assert run.outcome == "holds", run.ending
+def test_holds(expect_holding, body):
+    expect_holding(HEAD + body)
 
 
 @pytest.mark.parametrize("body", REFUSED)
-def test_refused(run_body, body):
-    run = run_body(HEAD + body)
-    assert run.outcome == "error"
-    assert REFUSED[body] in str(run.ending)
+def test_refused(expect_refusal, body):
+    expect_refusal(HEAD + body, REFUSED[body])
 
 
 @pytest.mark.parametrize("call", ["pow(2, -1, 6)", "math.isqrt(-1)", "statistics.harmonic_mean([-1, 2])"])

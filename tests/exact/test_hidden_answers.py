@@ -36,16 +36,13 @@ HOLDING = [
 
 
 @pytest.mark.parametrize("body", REFUSED)
-def test_refused(run_body, body):
-    run = run_body(SETUP + body)
-    assert run.outcome == "error"
-    assert REFUSED[body] in str(run.ending)
+def test_refused(expect_refusal, body):
+    expect_refusal(SETUP + body, REFUSED[body])
 
 
 @pytest.mark.parametrize("body", HOLDING)
-def test_holds(run_body, body):
-    run = run_body(SETUP + body)
-    assert run.outcome == "holds", run.ending
+def test_holds(expect_holding, body):
+    expect_holding(SETUP + body)
 
 
 def test_nothing_that_its_manual_calls_random_is_let_through():

@@ -72,15 +72,13 @@ HOLDING = [
 
 
 @pytest.mark.parametrize(("body", "remedy"), [(body, remedy) for remedy, bodies in REFUSED.items() for body in bodies])
-def test_refused(run_body, body, remedy):
-    run = run_body(SETUP + body)
-    assert run.outcome == "error" and remedy in str(run.ending), run.ending
+def test_refused(expect_refusal, body, remedy):
+    expect_refusal(SETUP + body, remedy)
 
 
 @pytest.mark.parametrize("body", HOLDING)
-def test_what_has_one_reading_is_answered(run_body, body):
-    run = run_body(SETUP + body)
-    assert run.outcome == "holds", run.ending
+def test_what_has_one_reading_is_answered(expect_holding, body):
+    expect_holding(SETUP + body)
 
 
 def test_roots_of_sympy_are_compared_by_value(run_body):

@@ -11,9 +11,8 @@ import pytest
         ("import networkx as nx\nreturn nx.transitivity(nx.DiGraph([(0, 1)])) == 0", "to_undirected"),
     ],
 )
-def test_refused(run_body, body, remedy):
-    run = run_body(body)
-    assert run.outcome == "error" and remedy in str(run.ending)
+def test_refused(expect_refusal, body, remedy):
+    expect_refusal(body, remedy)
 
 
 def test_the_algebraic_connectivity_ignores_the_sign_of_a_weight(run_body):

@@ -125,10 +125,8 @@ def test_outcome(run_body, body):
 
 
 @pytest.mark.parametrize("body", REFUSED)
-def test_refused(run_body, body):
-    run = run_body(IMPORTS + body)
-    assert run.outcome == "error"
-    assert REFUSED[body] in str(run.ending)
+def test_refused(expect_refusal, body):
+    expect_refusal(IMPORTS + body, REFUSED[body])
 
 
 def test_a_traced_bool_is_stored_as_a_number(check_claim):

@@ -4,7 +4,7 @@ import pytest
 
 SETUP = """
 import networkx as nx, sympy
-from collections import Counter, defaultdict
+from collections import Counter, OrderedDict, defaultdict
 from fractions import Fraction
 from flint import fmpq, fmpq_mat, fmpq_poly, fmpz, fmpz_mat, fmpz_poly, fq_default_ctx, nmod, nmod_poly
 from sympy.utilities.iterables import has_dups, partitions, uniq
@@ -45,6 +45,8 @@ REFUSED = {
     "return len(Counter([one, zero, 0])) == 3": "residues",
     "d = {}\nd[zero] = d[0] = 1\nreturn len(d) == 2": "residues",
     "d = defaultdict(int)\nd[1] += 1\nd[zero] += 1\nreturn d[0] == 0": "residues",
+    "return len({zero: 1} | {0: 2}) == 2": "residues",
+    "return len(OrderedDict([(zero, 1), (0, 2)])) == 2": "residues",
     "s = {one}\ns.add(0)\nreturn zero not in s": "residues",
     "G = nx.empty_graph(5)\nG.add_edges_from((k, one + k) for k in range(5))\nreturn nx.is_forest(G)": "residues",
     "return 0 not in cycle": "residues",
@@ -86,12 +88,10 @@ REFUSED = {
 
 
 @pytest.mark.parametrize("body", HOLDING)
-def test_holds(run_body, body):
-    run = run_body(SETUP + body)
-    assert run.outcome == "holds", run.ending
+def test_holds(expect_holding, body):
+    expect_holding(SETUP + body)
 
 
 @pytest.mark.parametrize("body", REFUSED)
-def test_refused(run_body, body):
-    run = run_body(SETUP + body)
-    assert run.outcome == "error" and REFUSED[body] in str(run.ending), run.ending
+def test_refused(expect_refusal, body):
+    expect_refusal(SETUP + body, REFUSED[body])

@@ -64,16 +64,13 @@ def test_it_has_the_value_that_the_library_gives(load_claims, expression):
 
 
 @pytest.mark.parametrize("body", HOLD)
-def test_holds(run_body, body):
-    run = run_body(IMPORTS + body)
-    assert run.outcome == "holds", run.ending
+def test_holds(expect_holding, body):
+    expect_holding(IMPORTS + body)
 
 
 @pytest.mark.parametrize("body", REFUSED)
-def test_refused(run_body, body):
-    run = run_body(IMPORTS + body)
-    assert run.outcome == "error"
-    assert REFUSED[body] in str(run.ending)
+def test_refused(expect_refusal, body):
+    expect_refusal(IMPORTS + body, REFUSED[body])
 
 
 @pytest.mark.parametrize("expression", UNDEFINED)

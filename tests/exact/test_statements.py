@@ -54,10 +54,8 @@ OUTCOMES = {
 
 
 @pytest.mark.parametrize("body", REFUSED)
-def test_refused(run_body, body):
-    run = run_body(HELPERS + body)
-    assert run.outcome == "error"
-    assert REFUSED[body] in str(run.ending)
+def test_refused(expect_refusal, body):
+    expect_refusal(HELPERS + body, REFUSED[body])
 
 
 @pytest.mark.parametrize("body", OUTCOMES)

@@ -62,10 +62,8 @@ def test_holds(run_body, body):
 
 
 @pytest.mark.parametrize("body", REFUSED)
-def test_refused(run_body, body):
-    run = run_body(body)
-    assert run.outcome == "error"
-    assert REFUSED[body] in str(run.ending)
+def test_refused(expect_refusal, body):
+    expect_refusal(body, REFUSED[body])
 
 
 def test_numpy_looks_inside_any_iterable(run_body):

@@ -86,10 +86,8 @@ def test_false(run_body, expression):
 
 
 @pytest.mark.parametrize("expression", ERRORS)
-def test_misuse(run_body, expression):
-    run = run_body(f"return {expression}")
-    assert run.outcome == "error"
-    assert ERRORS[expression] in str(run.ending)
+def test_misuse(expect_refusal, expression):
+    expect_refusal(f"return {expression}", ERRORS[expression])
 
 
 @pytest.mark.parametrize("operation", ["1/0", "1 // 0", "1 % 0", "log(0)", "sqrt(-1)", "(-8) ** (1/3)", "0 ** -1"])

@@ -12,9 +12,9 @@ from verify.exact import stores
 from verify.exact.admission import Inexact, admit, truth_as_number
 from verify.exact.texts import is_long
 from verify.language.ambiguity import ambiguous, is_ambiguous, made_from
-from verify.language.edge_keys import SETS, aligned
+from verify.language.edge_keys import HASHED, SETS, aligned
 from verify.language.equality import by_own, has_own, refuse_symbolic
-from verify.language.keys import require_matching
+from verify.language.keys import require_matching, require_one_kind
 from verify.language.nesting import require_same_depth
 from verify.language.statements import Compound, truth
 from verify.numbers.floats import is_infinite, is_rounded
@@ -113,6 +113,8 @@ def _matched(a: Any, b: Any) -> tuple[Any, Any]:
         a, b = aligned(a, b)
     if isinstance(a, SETS) and isinstance(b, SETS):
         require_matching(a, b)
+    if state.flint and isinstance(a, HASHED) and isinstance(b, HASHED):
+        require_one_kind([*a, *b])
     return a, b
 
 

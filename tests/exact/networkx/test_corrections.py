@@ -69,9 +69,8 @@ def test_known_values(run_body, statement):
         ("nx.is_path(nx.path_graph(3), [0, 1, 0])", "is_simple_path"),
     ],
 )
-def test_refused(run_body, value, remedy):
-    run = run_body(f"{IMPORTS}return {value} is not None")
-    assert run.outcome == "error" and remedy in str(run.ending)
+def test_refused(expect_refusal, value, remedy):
+    expect_refusal(f"{IMPORTS}return {value} is not None", remedy)
 
 
 @pytest.mark.parametrize(

@@ -67,7 +67,7 @@ def _attribute_getter(*paths: str) -> Any:
 
 def _defaultdict(factory: Any = None, *arguments: Any, **options: Any) -> Any:
     factory = int if factory is float else factory if factory is list else passed(factory)
-    return tallies.defaultdict(factory, *arguments, **options)
+    return distinct(tallies.defaultdict(factory, *arguments, **options))
 
 
 _ARITHMETIC = {
@@ -126,6 +126,7 @@ FORMS = by_identity(
         itertools.accumulate: _accumulate,
         itertools.compress: lambda data, selectors: itertools.compress(data, map(falsy_zero, selectors)),
         **{function: _sifting(function) for function in named(itertools, "takewhile dropwhile filterfalse")},
+        collections.OrderedDict: lambda *items, **entries: distinct(collections.OrderedDict(*items, **entries)),
         collections.defaultdict: _defaultdict,
         functools.cache: partial(cached, maxsize=None),
         functools.lru_cache: _cache,
