@@ -208,6 +208,32 @@ def test_a_stored_witness_is_tried_first_and_another_witness_is_no_regression(pr
     assert ran.status == 0 and "k = 3\n" in ran.out
 
 
+RARE = """
+@claim
+@forall(n=Sizes(1, 2), x=Reals(ge=0, le=1))
+def rare(n, x):
+    assume(x <= 2 - 2 * n + {slack})
+    return x * x <= {bound}
+"""
+
+
+@pytest.mark.parametrize(
+    ("slack", "bound", "regresses"),
+    [("1", "x", False), ("1", "x + x.denominator", True), ("3 / 2", "x", True)],
+    ids=["the same proved claim", "only tested", "a hypothesis that was edited"],
+)
+def test_a_size_without_instances_regresses_unless_the_same_claim_is_proved_there(project, slack, bound, regresses):
+    write(project / "rare.py", RARE.format(slack=slack, bound=bound))
+    command("check", "rare.py", "--effort", "quick", "--json", "rare.json")
+    stored = json.loads((project / "rare.json").read_text())
+    stored["claims"][0]["sizes"][-1]["instances"] = 1  # as if an earlier sample had been lucky
+    (project / "rare.json").write_text(json.dumps(stored))
+    write(project / "rare.py", RARE.format(slack="1", bound=bound))
+    found = rows(command("check", "rare.py", "--baseline", "rare.json"), "regressed")
+    assert ("rare.rare no instance is checked any more at n = 2" in found) == regresses
+    assert bool(found) == regresses
+
+
 def test_only_selected_claims_can_be_gone(project):
     for selection in (["-k", "closed"], ["claims/other.py"]):
         ran = command("check", *selection, "--baseline", "base.json")

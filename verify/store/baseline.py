@@ -60,7 +60,7 @@ def _changes(old: ClaimResult, new: ClaimResult, narrowed: list[str]) -> Iterato
         yield Change("regressed", f"the size {closed[0]} now has an upper end")
     yield from _flaws(old, new)
     if old.verdict in STRENGTH and new.verdict in STRENGTH:  # the others say nothing of a scope
-        yield from _sizes(old, new)
+        yield from _sizes(old, new, kept)
         if not kept:
             yield from (Change("regressed", loss) for loss in narrowed)
         if not meant:
@@ -122,7 +122,7 @@ def _successors(old: ClaimResult, new: ClaimResult) -> Iterator[tuple[SizeResult
         yield size, by_names[names].get(tuple(size.size.values()), [])
 
 
-def _sizes(old: ClaimResult, new: ClaimResult) -> Iterator[Change]:
+def _sizes(old: ClaimResult, new: ClaimResult, kept: bool) -> Iterator[Change]:
     found: dict[tuple[Kind, str], list[Size]] = {}
     # A search that finds a witness stops there, so what it reached first is an accident.
     holding, covered = old.verdict in HOLDING and new.verdict in HOLDING, set[int]()
@@ -132,6 +132,8 @@ def _sizes(old: ClaimResult, new: ClaimResult) -> Iterator[Change]:
             continue
         proved, instances = all(s.proved_by for s in now), sum(s.instances for s in now)
         listed = all(s.proved_by == ["enumeration"] and not s.at_least for s in (size, *now))
+        # Whether a sample meets rare hypotheses is luck. A proof of the same claim covers those instances anyway.
+        same_proof = kept and (proved or new.every_size)
         change: tuple[Kind, str] | None = None
         if new.every_size and not now and all(name in new.open_sizes for name in size.size) and _beyond(size, new):
             continue
@@ -139,7 +141,7 @@ def _sizes(old: ClaimResult, new: ClaimResult) -> Iterator[Change]:
             change = "regressed", "no longer declared"
         elif sum(s.cases for s in now) < size.cases and not old.extents:  # else they say which
             change = "regressed", "fewer cases"
-        elif holding and size.instances and not instances:
+        elif holding and size.instances and not (instances or same_proof):
             change = "regressed", "no instance is checked any more"
         elif holding and size.proved_by and not (proved or new.every_size):
             change = "regressed", "no longer proved"
