@@ -85,12 +85,12 @@ def test_induct_names_an_integer(load_claims, name, message):
         load_claims(source.format(name))
 
 
-# A set keeps it from being traced. About one sample in five is an instance, and none is at n = 2.
+# Its digits keep it from being traced. About one sample in five is an instance, and none is at n = 2.
 SELDOM_MET = """
 @claim(role={!r})
 @forall(n=Sizes(1), x=Integers(0, 10**9))
 def seldom(n, x):
-    assume(x % 5 in {{3}} and n != 2)
+    assume(str(x)[-1] in "38" and n != 2)
     return {}
 """
 
