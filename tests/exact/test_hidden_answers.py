@@ -31,6 +31,7 @@ HOLDING = [
     "return len(nx.greedy_color(nx.path_graph(4), lambda G, colors: sorted(G), interchange=True)) == 4",
     "return all(np.linalg.cond([[1, 2], [2, 4]], p) == math.inf for p in (None, 1, 'fro'))",
     "return np.linalg.cond([[3, 0], [0, 2], [0, 0]]) == 3 / 2 and np.linalg.cond([[1, 2], [2, 4]], -2) == 0",
+    "N = statistics.NormalDist\nreturn 1 - N(3, 2) == -N(2, 2) == N(-2, 2)",
     "N = statistics.NormalDist\nreturn N(0, 3) - N(1, 4) == N(-1, 5) and (1 + -4 * N(1, 1)) / 2 == N(-3 / 2, 2)",
 ]
 

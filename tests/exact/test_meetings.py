@@ -29,7 +29,7 @@ HOLDING = [
     "return sum(int(a.trace()) for a in (F(0), F(1), F.gen(), F.gen() + 1)) == 2 and F.gen().trace() == 1",
     "return sorted([{1, 2}, set(), {1}]) == [set(), {1}, {1, 2}] and max([{1}, {2}, {1, 2}]) == {1, 2}",
     "return sorted([{2}, {1}], key=sorted) == [{1}, {2}] and min([(2, {1}), (1, {2})]) == (1, {2})",
-    "return E in walk and (1, 1) not in walk and (0, 1) not in np.array([0, 1]) and np.roll(walk, 1)[0] == E",
+    "return E in walk and (1, 1) not in walk and np.roll(walk, 1)[0] == E",
     "return (walk == walk.copy()).all() and np.array(walk.tolist()).sum(axis=0).tolist() == [1, -1]",
     "return np.array([0, 1]) in itertools.product((0, 1), repeat=2) and (0, 1) in list(np.eye(2))",
     "return np.array([2, 1]) not in itertools.product((0, 1), repeat=2) and (1, 1) not in list(np.eye(2))",

@@ -12,7 +12,7 @@ from verify.results import FORMAT, ClaimResult, Example, Results
 def test_each_claim_has_one_whole_line_however_narrow_the_console(results, printed):
     lines = [line.split(None, 2) for line in printed(results).splitlines() if line.startswith("toy.")]
     assert [line[:2] for line in lines] == [[claim.id, claim.verdict] for claim in results.claims]
-    assert lines[0][2] == "no counterexample in 4,120 instances"
+    assert lines[0][2] == "no counterexample in 4,120 instances; 2 too close to call"
     assert lines[3][2] == "known flaw: false as stated"
 
 

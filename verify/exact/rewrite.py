@@ -23,6 +23,7 @@ from verify.exact.skipping import GUARDING
 from verify.exact.syntax import can_defer, integer_checks, is_harmless
 from verify.exact.value_guards import StoreGuards, ValueGuards, guard_answers
 from verify.language.edges import ABOUT_GRAPHS
+from verify.language.numpy_scalars import ABOUT_ARRAYS, speaks_of_arrays
 from verify.usercode.sources import RUNTIME
 
 MAX_EXPONENT = 100_000  # of a literal such as 1e-300
@@ -72,7 +73,8 @@ def compile_exact(source: str, filename: str) -> tuple[CodeType, dict[str, Any]]
     add_traced_bodies(tree)
     # optimize=0 keeps docstrings, which are the statements, under `python -OO`.
     code = compile(ast.fix_missing_locations(tree), filename, "exec", dont_inherit=True, optimize=0)
-    return code, {RUNTIME: runtime, PROCEDURES: procedures, ABOUT_GRAPHS: about_graphs}
+    subjects = {ABOUT_GRAPHS: about_graphs, ABOUT_ARRAYS: speaks_of_arrays(source)}
+    return code, {RUNTIME: runtime, PROCEDURES: procedures, **subjects}
 
 
 class _TruthPatterns(ast.NodeTransformer):
@@ -280,6 +282,7 @@ class _Rewriter(ast.NodeTransformer):
         if all(relations) and not self.guarded and (checks := integer_checks(node)):
             return self._with_integer_path(node, checks)
         deferrable = can_defer(*node.comparators)
+        literal = any(map(syntax.is_written_integer, (node.left, *node.comparators)))
         self.generic_visit(node)
         left, right = node.left, node.comparators[0]
         if len(relations) > 1:
@@ -287,7 +290,7 @@ class _Rewriter(ast.NodeTransformer):
                 return node
             return call("logic.chained", node, relations, self.concluding, left, *map(thunk, node.comparators))
         if relations[0]:
-            return call("compare", node, relations[0], left, right, self.concluding, hasattr(node, FOR_ALL))
+            return call("compare", node, relations[0], left, right, self.concluding, hasattr(node, FOR_ALL), literal)
         if isinstance(node.ops[0], ast.In | ast.NotIn):
             test = call("lookups.member", node, left, right)
             return test if isinstance(node.ops[0], ast.In) else call("negate", node, test)

@@ -33,6 +33,13 @@ def is_harmless(*nodes: ast.AST) -> bool:
     return can_defer(*nodes) and all(last_name(call.func) in HARMLESS for call in calls)
 
 
+def is_written_integer(node: ast.AST) -> bool:
+    match node:
+        case ast.Constant(value=int()) | ast.UnaryOp(ast.USub(), ast.Constant(value=int())):
+            return True
+    return False
+
+
 def integer_checks(node: ast.AST) -> list[tuple[str, bool]] | None:
     """For arithmetic on names alone: each name, and whether it divides. None for anything else."""
     match node:

@@ -15,6 +15,7 @@ from verify.language.dtypes import require_known_dtype
 from verify.language.edge_keys import SETS, aligned
 from verify.language.edges import EITHER_WAY, is_sorted_otherwise
 from verify.language.keys import ARITHMETIC, SPELLED, never_equal, require_matching, spells
+from verify.language.numpy_scalars import AS_ARRAY
 from verify.numbers.foreign import FLINT_STRUCTURES, REFLECTED, own_operators
 from verify.numbers.recipes import RELATIONS
 from verify.numbers.state import misuse, state
@@ -128,9 +129,9 @@ def require_unequal(a: Any, b: Any, depth: int = 0) -> None:
 def _require_comparable(x: Any, number: Any) -> None:
     """Tuples and records may lie among numbers, as vertices or as terms do. These others stand for numbers."""
     name = type(x).__name__
-    if isinstance(x, list | range | set | frozenset) and state.guarded:
+    if isinstance(x, list | deque | range | set | frozenset) and state.guarded:
         misuse(
-            f"Python never finds a {name} equal to a number. Compare its entries or its length. "
+            f"Python never finds a {name} equal to a number. Compare its entries or its length. {AS_ARRAY} "
             "If it is the one value of a Choice, write Choice(*values)."
         )
     is_number_like = own_operators(x) & {"__add__", "__mul__"} and not isinstance(x, Number)

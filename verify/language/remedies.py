@@ -1,6 +1,9 @@
 """Errors that a library raises in a claim, where its own words would not say what to write."""
 
+import re
+
 from verify.errors import ClaimError
+from verify.language.numpy_scalars import AS_ARRAY
 from verify.numbers.values import Real
 
 NO_CONDITION = (
@@ -17,6 +20,11 @@ TOO_DEEP = (
     "loop, or put functools.cache on it and call it for the smaller arguments first."
 )
 NUMPY_TRUTH = ("The truth value of an array", "The truth value of an empty array")
+SEQUENCE, NUMBER = "(list|tuple|range)", "(int|Q|Ball)"
+BESIDE_A_NUMBER = re.compile(
+    f"'{SEQUENCE}' and '{NUMBER}'|'{NUMBER}' and '{SEQUENCE}'|concatenate {SEQUENCE} .not .{NUMBER}\\b|"
+    f"multiply sequence by non-int of type '{NUMBER}'"
+)
 
 
 def with_remedy(error: BaseException) -> BaseException:
@@ -25,6 +33,8 @@ def with_remedy(error: BaseException) -> BaseException:
         return ClaimError(NO_CONDITION).with_traceback(error.__traceback__)
     if type(error) is AttributeError and isinstance(error.obj, int | Real) and _is_sympys(error.name or ""):
         return ClaimError(NO_PROPERTY.format(error.name)).with_traceback(error.__traceback__)
+    if type(error) is TypeError and BESIDE_A_NUMBER.search(str(error)):
+        return TypeError(f"{error}. A list or a tuple is no vector. {AS_ARRAY}").with_traceback(error.__traceback__)
     if type(error) is RecursionError:
         return RecursionError(TOO_DEEP).with_traceback(error.__traceback__)
     return error

@@ -15,6 +15,7 @@ from verify.language.comparisons import Comparison
 from verify.language.equality import by_own, compare_objects, has_own
 from verify.language.keys import SPELLED, spells
 from verify.language.nesting import require_same_depth
+from verify.language.numpy_scalars import require_one_meaning
 from verify.numbers.floats import is_infinite
 from verify.numbers.functions import ARRAYS, as_array, elementwise
 from verify.numbers.recipes import RELATIONS
@@ -27,8 +28,13 @@ BUILT_IN = frozenset((list, tuple, set, frozenset, dict, str))  # their comparis
 SEQUENCES = list | tuple | set | frozenset | deque | ValuesView
 
 
-def compare(relation: str, a: Any, b: Any, concluding: bool = False, for_all: bool = False) -> Any:
-    """What `a < b` and its kin mean in a claim file. With `for_all`, arrays give one answer for all their entries."""
+def compare(
+    relation: str, a: Any, b: Any, concluding: bool = False, for_all: bool = False, literal: bool = False
+) -> Any:
+    """What `a < b` and its kin mean in a claim file.
+
+    With `for_all`, arrays give one answer for all their entries. `literal` says that one side is a written integer.
+    """
     left, right = type(a), type(b)
     if (left is Q or left is int) and (right is Q or right is int):
         holds = RELATIONS[relation](a.value if left is Q else a, b.value if right is Q else b)
@@ -50,6 +56,8 @@ def compare(relation: str, a: Any, b: Any, concluding: bool = False, for_all: bo
         if isinstance(a, Compound) or isinstance(b, Compound):
             a, b = (truth(side) if isinstance(side, Compound) else side for side in (a, b))
             return compare(relation, a, b, concluding)
+        if relation in ("==", "!=") and not literal:
+            require_one_meaning(a, b)
         return compare_objects(relation, a, b)
     holds = relate(relation, x, y)
     if holds is None:

@@ -288,6 +288,7 @@ def brief(claim: ClaimResult) -> str:
     """The few words that follow the verdict in a list of claims."""
     if claim.verdict == "tested":
         main = f"no counterexample in {instances_text(claim)}{limit_text(claim)}"
+        main += f"; {claim.ties:,} too close to call" * bool(claim.ties)
     else:
         main = proved_where(claim) if claim.verdict == "proved" else _outcome(claim)
     return "; ".join([main, *_trusting(claim)])

@@ -35,6 +35,8 @@ def test_distance_regularity_agrees_with_networkx_on_small_graphs():
         "nx.girth(nx.cycle_graph(41)) == nx.diameter(nx.path_graph(42)) == 41",
         "nx.wiener_index(nx.path_graph(30)) == math.comb(31, 3) and nx.center(nx.path_graph(31)) == [15]",
         "nx.resistance_distance(nx.cycle_graph(20), 0, 7) == 7 * 13 / 20",
+        "nx.resistance_distance(nx.cycle_graph(5))[0][2] == 2 * 3 / 5",
+        "nx.resistance_distance(nx.path_graph(3), nodeB=2) == {0: 2, 1: 1, 2: 0}",
         "nx.intersection_array(nx.hypercube_graph(5)) == ([5, 4, 3, 2, 1], [1, 2, 3, 4, 5])",
         "nx.node_connectivity(nx.hypercube_graph(4)) == nx.edge_connectivity(nx.hypercube_graph(4)) == 4",
         "len(list(nx.vf2pp_all_isomorphisms(nx.hypercube_graph(3), nx.hypercube_graph(3)))) == 48",

@@ -186,6 +186,12 @@ class NormalDist:
     def __sub__(self, other: Any) -> "NormalDist":
         return self + other * -1
 
+    def __neg__(self) -> "NormalDist":
+        return self * -1
+
+    def __rsub__(self, other: Any) -> "NormalDist":
+        return -self + other
+
     def __truediv__(self, divisor: Any) -> "NormalDist":
         return self * div(1, divisor)
 
@@ -199,6 +205,11 @@ class NormalDist:
 
     def cdf(self, x: Any) -> Any:
         return special.erfc(div(-self.zscore(x), sqrt(2))) / 2
+
+    def __getattr__(self, name: str) -> Any:
+        if name in ("inv_cdf", "quantiles", "overlap", "samples"):
+            misuse(f"NormalDist.{name} has no exact form. State the claim with cdf or pdf.")
+        raise AttributeError(f"NormalDist has no attribute {name!r}")
 
 
 def normal(mu: Any = 0, sigma: Any = 1) -> NormalDist:

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from flint import fq_default
 
-from verify.exact.admission import promoted, truth_as_number
+from verify.exact.admission import package_of, promoted, truth_as_number
 from verify.exact.libraries import builtin
 from verify.exact.operators import counted
 from verify.language.dtypes import NUMBERS
@@ -27,6 +27,8 @@ def data(x: Any) -> Any:
         return x
     if is_rational_list(x):
         return np.fromiter(x, object, len(x))
+    if isinstance(x, Mapping) and package_of(type(x)) == "networkx":  # a view, such as G.edges
+        return data(list(x))
     if isinstance(x, Mapping):
         misuse("numpy does not read a dict. Give it list(d.values()), or list(d) for the keys.")
     if isinstance(x, FLINT_MATRICES):

@@ -26,26 +26,40 @@ NUMPY_SOURCES = (np.random.default_rng, np.random.RandomState)
 _seeded_in: dict[int, Any] = {}  # for each shared source, by id: the run, or the loading file, that last seeded it
 
 
-def _as_floats(x: Any) -> Any:
-    if isinstance(x, list | tuple | np.ndarray):
-        return (tuple if isinstance(x, tuple) else list)(map(_as_floats, x))
-    if type(x) is Q and x.is_integer():
-        return x.numerator
-    return approximate(x) if type(x) is Q or isinstance(x, Ball) else x
+class _Rounding:
+    """A draw that falls on a rounded argument stands for that argument, so none leaves an interval such as [1/3, 1]."""
 
+    def __init__(self) -> None:
+        self.originals: dict[float, Any] = {}
 
-def _as_rationals(x: Any) -> Any:
-    if isinstance(x, np.ndarray) and x.dtype.kind == "f":
-        return np.frompyfunc(_as_rationals, 1, 1)(x)
-    return Q(Fraction(x)) if is_rounded(x) else x
+    def as_floats(self, x: Any) -> Any:
+        if isinstance(x, list | tuple | np.ndarray):
+            return (tuple if isinstance(x, tuple) else list)(map(self.as_floats, x))
+        if type(x) is Q and x.is_integer():
+            return x.numerator
+        if type(x) is not Q and not isinstance(x, Ball):
+            return x
+        rounded = approximate(x)
+        self.originals[rounded] = x
+        return rounded
+
+    def as_exact(self, x: Any) -> Any:
+        if isinstance(x, np.ndarray) and x.dtype.kind == "f":
+            return np.frompyfunc(self.as_exact, 1, 1)(x)
+        if not is_rounded(x):
+            return x
+        return self.originals[x] if x in self.originals else Q(Fraction(x))
 
 
 def draw(function: Any, *arguments: Any, **options: Any) -> Any:
-    kept = 1 if function.__name__ in CHOOSERS else 0
+    kept, rounding = int(function.__name__ in CHOOSERS), _Rounding()
     with guarding(False):
-        options = {key: _as_floats(value) for key, value in options.items()}
-        result = function(*arguments[:kept], *map(_as_floats, arguments[kept:]), **options)
-    return admit(_as_rationals(result), name_of(function))
+        options = {key: rounding.as_floats(value) for key, value in options.items()}
+        result = function(*arguments[:kept], *map(rounding.as_floats, arguments[kept:]), **options)
+    result = rounding.as_exact(result)
+    if function.__name__ == "dirichlet":  # its floats add up to 1 only nearly
+        result = result / result.sum(axis=-1, keepdims=True)
+    return admit(result, name_of(function))
 
 
 def _occasion() -> Any:
@@ -59,7 +73,7 @@ def _seeded(function: Any, *arguments: Any, **options: Any) -> Any:
     if state.guarded and all(seed is None for seed in (*arguments, *options.values())):
         misuse(UNSEEDED.format(name_of(function)))
     _seeded_in[id(_source_of(function))] = _occasion()
-    return function(*map(_as_floats, arguments), **options)
+    return function(*map(_Rounding().as_floats, arguments), **options)
 
 
 def _source_of(function: Any) -> Any:

@@ -193,10 +193,12 @@ def _sides(G: Any, S: Any, T: Any) -> tuple[Any, Any]:
     return S, set(G) - set(S) if T is None else T
 
 
-def _resistance(G: Any, nodeA: Any, nodeB: Any) -> Any:
-    """With a unit resistor for each edge, by Kirchhoff's theorem."""
+def _resistance(G: Any, nodeA: Any = None, nodeB: Any = None) -> Any:
+    """With a unit resistor for each edge, by Kirchhoff's theorem. An end that is left out runs through all vertices."""
     if not nx.is_connected(G):
         raise nx.NetworkXError("Graph is not connected.")
+    if nodeA is None or nodeB is None:
+        return {vertex: _resistance(G, vertex, nodeB if nodeA is None else nodeA) for vertex in G}
     matrix, ends = laplacian(G, weight=None), [list(G).index(vertex) for vertex in (nodeA, nodeB)]
     forests = determinant(np.delete(np.delete(matrix, ends, 0), ends, 1))
     return 0 if nodeA == nodeB else div(forests, _spanning_trees(G))

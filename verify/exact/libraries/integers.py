@@ -40,7 +40,10 @@ def rational(x: Any) -> Any:
         x.abandon("it goes to a function of integers")
     if isinstance(x, Ball):
         x.refuse_if_shortened()
-        misuse("This function takes integers or fractions, and no irrational number. Use floor or ceil.")
+        misuse(
+            "This function takes integers or fractions, and no irrational number. "
+            "Write its formula out; or, if a whole number is meant, use floor or ceil."
+        )
     return x.numerator if type(x) is Q and x.is_integer() else x
 
 
