@@ -54,3 +54,9 @@ def test_nothing_that_its_manual_calls_random_is_let_through():
     ]
     assert sympy.randprime in drawing and flint.nmod_mat.randtest in drawing
     assert [f for f in drawing if sympy_calls.form_of(f) or flint_calls.form_of(f)] == []
+
+
+def test_a_witness_keeps_its_sides_where_a_list_of_conditions_is_a_mask(check_claim):
+    result = check_claim("@claim\n@forall(x=Vector(Reals(), 2))\ndef c(x):\n    return sum(x[[v > 0 for v in x]]) < 5")
+    (check,) = result.evidence.checks
+    assert check.holds is False and check.right.exact == "5"

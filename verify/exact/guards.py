@@ -252,6 +252,8 @@ def subscript(index: Any, owner: Any = None) -> Any:
         return spelled(index, owner)
     if type(index) is list and Q in map(type, index):  # of quotients that came out whole
         return np.array(index, dtype=object).astype(np.int64)
+    if type(index) is list and state.detailed and index and all(map(is_truth, index)):  # they are objects here
+        index = np.array(index, dtype=object)
     if type(index) is not np.ndarray or index.dtype != object:
         return index
     if not is_mask(index):
