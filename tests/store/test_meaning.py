@@ -277,6 +277,26 @@ def test_a_fact_that_leaves_no_mark_on_the_formulas_is_still_part_of_the_meaning
     assert f"{len(SETTLED)} regressed, 0 unchanged" in command("check", file, "--jobs", 1, "--baseline", results).out
 
 
+CACHED_FACT = """
+from functools import cache
+@cache
+def slope():
+    return 1 if FACT else -1
+slope()
+@claim
+@forall(x=Reals(ge=0))
+def rises(x):
+    return slope() * x >= 0
+"""
+
+
+def test_a_fact_is_part_of_the_meaning_when_a_cache_has_the_answer_already(tmp_path):
+    file, results = write(tmp_path / "e.py", CACHED_FACT.replace("FACT", "2**10 > 1000")), tmp_path / "r.json"
+    assert command("check", file, "--effort", "quick", "--jobs", 1, "--json", results).status == 0
+    write(file, CACHED_FACT.replace("FACT", "2**10 > 0"))
+    assert "1 regressed, 0 unchanged" in command("check", file, "--jobs", 1, "--baseline", results).out
+
+
 HINTED = """
 def large(u):
     assume(u > 1)

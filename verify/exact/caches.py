@@ -54,6 +54,7 @@ def cached(function: Function, maxsize: int | None = 128, typed: bool = True) ->
         keys, options = arguments, keywords
         if state.edges:
             keys, options = as_written(arguments), {name: as_written(value) for name, value in keywords.items()}
+        state.branches.settled = True  # the tests that went into an entry may have been made in any earlier run
         entries = (entries_in_run if Ball in map(type, arguments) else entries_for)(*keys, **options)
         entry = entries.get(EVERY_MODE) or entries.get(_mode())
         if entry is None or (entry.run is not None and entry.run is not _run()):
