@@ -1,10 +1,12 @@
 """What a part is comes from how it was stated, never from its name; and "only by equality" has one meaning."""
 
 import json
+from fractions import Fraction
+from itertools import count
 
 import pytest
 
-from tests.fixtures.driving import FIXTURES
+from tests.fixtures.driving import FIXTURES, command, write
 from verify.hunt.prepared_case import PreparedCase
 from verify.kernel.verdict import mismatch
 from verify.language.variants import Variant
@@ -131,3 +133,44 @@ def test_a_side_that_is_compared_with_itself_is_traced_when_strictness_is_droppe
     """)
     prepared = PreparedCase(module.same, {}, Variant(weakened=frozenset(["itself"])), {})
     assert prepared.traced and [step.condition for step in prepared.traced.goal.steps] == [TRUE]
+
+
+def test_a_strict_assert_guards_what_follows_even_when_equality_is_tried(check_claims):
+    results = check_claims("""
+        @claim
+        @forall(a=Reals(), b=Reals())
+        def guarded(a, b):
+            assert a * a + b * b > 2 * a * b
+            yield "distinct", a != b
+            yield "ordered", a < b
+
+        @claim
+        @forall(a=Reals(), b=Reals())
+        def harmless(a, b):
+            assert a * a + b * b > 2 * a * b
+            yield "square", (a - b) ** 2 >= 0
+    """)
+    parts = {part.name: part for part in results["guarded"].parts}
+    assert [parts[name].verdict for name in ("", "distinct", "ordered")] == ["refuted", "proved", "refuted"]
+    assert Fraction(parts["ordered"].witness.values["a"]) > Fraction(parts["ordered"].witness.values["b"])
+    assert [name for name, result in results.items() if result.fails_only_by_equality] == ["harmless"]
+
+
+HARMONIC = """
+@claim(flaw=Flaw("equality", "The sides agree at n = 1."))
+@forall(n=Sizes(1))
+def harmonic(n):
+    H = sum(1 / k for k in range(1, n + 1))
+    yield "lower", H > 1
+    yield "upper", H < 3
+"""
+
+
+def test_the_other_parts_are_hunted_past_the_first_sizes(tmp_path):
+    file, stored = write(tmp_path / "h.py", HARMONIC), tmp_path / "r.json"
+    assert command("check", file, "--jobs", 1, "--json", stored).status == 1
+    (result,) = read_results(stored).claims
+    least = next(n for n in count(1) if sum(Fraction(1, k) for k in range(1, n + 1)) >= 3)
+    assert not result.fails_only_by_equality
+    assert {part.name: part.witness and part.witness.values for part in result.parts}["upper"] == {"n": least}
+    assert command("replay", stored, file).status == 0

@@ -10,11 +10,12 @@ from verify.language.recorder import ends_name
 from verify.language.variants import UNCHANGED, Variant
 from verify.plan.budget import HYPOTHESIS_BUDGET, PART_BUDGET, PART_PROVING, PART_SHRINKING
 from verify.plan.examination import Examination
-from verify.plan.single_instances import describe, locate
+from verify.plan.single_instances import confirm_stored, describe, locate
+from verify.plan.stages.growth import grow
 from verify.plan.stages.order import run_stages
 from verify.plan.stages.shrinking import shrink
 from verify.pool.units import Lost, Plan, T, Unit, outcomes_of, result_of
-from verify.results import HOLDING, Example, HypothesisResult, PartResult
+from verify.results import HOLDING, Check, Example, HypothesisResult, PartResult
 
 MAX_ROUNDS = 10
 MAX_HYPOTHESES = 8
@@ -65,6 +66,8 @@ def _varied(main: Examination, variant: Variant, scale: float, engines: tuple[st
 def _examined(main: Examination, parts: Variant) -> Plan[Examination]:
     examination = _varied(main, parts, PART_BUDGET, main.engines)
     yield from run_stages(examination)
+    if main.judgement().verdict == "refuted":  # its own hunt stopped at the witness, short of the larger sizes
+        yield from grow(examination)
     yield from shrink(examination, examination.budget.shrink * PART_SHRINKING)
     return examination
 
@@ -119,7 +122,10 @@ def failing_parts(main: Examination, parts: dict[str, PartResult]) -> Plan[None]
             judgement = examination.judgement()
             if judgement.verdict != "refuted" or judgement.witness is None:
                 break
-            variant = _set_aside(variant, judgement.witness, parts, own=examination is main)
+            failed = yield from _failures_as_written(examination, judgement.witness)
+            own_witness = None if examination is main else judgement.witness
+            parts.update({check.name: PartResult(check.name, "refuted", witness=own_witness) for check in failed})
+            variant = _set_aside(variant, failed)
             for check in judgement.witness.evidence.checks:
                 if check.link and check.link.number:
                     links.setdefault(ends_name(check.link.chain), set()).add(check.name)
@@ -157,9 +163,25 @@ def failing_parts(main: Examination, parts: dict[str, PartResult]) -> Plan[None]
         parts.update(ordered)
 
 
-def _set_aside(variant: Variant, witness: Example, parts: dict[str, PartResult], own: bool) -> Variant:
-    failed = [check for check in witness.evidence.checks if check.kind == "statement" and check.holds is False]
-    parts.update({check.name: PartResult(check.name, "refuted", witness=None if own else witness) for check in failed})
+def _failures(example: Example) -> list[Check]:
+    return [check for check in example.evidence.checks if check.kind == "statement" and check.holds is False]
+
+
+def _failures_as_written(examination: Examination, witness: Example) -> Plan[list[Check]]:
+    """With <= for <, an `assert` lets a run go on to statements that the claim itself does not make there."""
+    target, failed = examination.target, _failures(witness)
+    weakened = target.variant.weakened
+    if not weakened:
+        return failed
+    strict = replace(target, variant=replace(target.variant, weakened=frozenset()))
+    example = yield from result_of(confirm_stored, strict, witness.values)
+    names = {check.name for check in _failures(example)} if isinstance(example, Example) else set()
+    return [check for check in failed if check.name in names]
+
+
+def _set_aside(variant: Variant, failed: list[Check]) -> Variant:
+    if not failed:  # the non-strict form breaks what it guards, so it is no repair
+        return replace(variant, ignored=variant.ignored | variant.weakened, weakened=frozenset())
     outright = {check.name for check in failed if not check.by_equality or check.name in variant.ends}
     ignored = variant.ignored | outright | (variant.weakened & {check.name for check in failed})
     return replace(variant, ignored=ignored, weakened=(variant.weakened | {check.name for check in failed}) - ignored)
