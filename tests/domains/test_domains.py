@@ -247,3 +247,15 @@ def test_values_of_a_strategy_survive_storage_with_their_types():
         assert again == value
         assert list(map(type, again[0])) == list(map(type, value[0]))
         assert float not in map(type, value[0])
+
+
+@pytest.mark.parametrize(("end", "verdict"), [("log(n) / log(2)", "error"), ("log(n, 2)", "proved")])
+def test_an_end_that_ties_with_an_integer_names_the_exact_form(check_claims, end, verdict):
+    result = check_claims(f"""
+        @claim
+        @forall(n=Integers(2, 20), k=lambda n: Integers(0, {end}))
+        def c(n, k):
+            return 2**k <= n
+    """)["c"]
+    assert result.verdict == verdict
+    assert verdict == "proved" or "log(n, 2)" in repr(result)

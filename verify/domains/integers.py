@@ -6,11 +6,23 @@ from typing import Any
 
 from verify.domains.base import OPEN, Domain, EmptyDomain, Knob, Weights, describe, larger, whole
 from verify.domains.number import Number
+from verify.errors import ClaimError
+from verify.numbers.state import Tie
 from verify.numbers.text import from_text, to_text
 from verify.numbers.values import Ball, Q, is_symbolic
 
 FAR = 2**50
 LARGE_RANGE = 1000  # of integers; the result says how far the instances reached in a longer one
+
+
+def _rounded(end: Q | Ball, inwards: Callable[[Any], int]) -> int:
+    try:
+        return inwards(end)
+    except Tie:
+        raise ClaimError(
+            "An end of this range is too close to an integer to tell on which side it lies. Compute it exactly, "
+            "as with log(n, 2) for log(n) / log(2)."
+        ) from None
 
 
 class Integers(Number):
@@ -32,7 +44,7 @@ class Integers(Number):
         if not self._is_end(end):
             return None
         if isinstance(end, Q | Ball):
-            return inwards(end)
+            return _rounded(end, inwards)
         return end if is_symbolic(end) else whole(end, f"An end of {type(self).__name__}")
 
     def _holds_zero(self) -> bool:
