@@ -57,3 +57,40 @@ def test_tuples_lie_among_numbers_unless_a_helper_may_give_numpys(tmp_path, top,
 )
 def test_a_draw_lies_in_the_exact_support_of_its_law(expect_holding, body):
     expect_holding(f"import random\n{body}")
+
+
+@pytest.mark.parametrize(
+    ("body", "remedy"),
+    [
+        ("return ~np.uint8(5) < 0", "x ^ 255"),
+        ("return np.invert(np.array([5], dtype=np.uint16))[0] < 0", "x ^ 255"),
+        ("return (~np.zeros(2, dtype='u1'))[0] < 0", "x ^ 255"),
+        ("return np.array([300]).astype(np.uint8)[0] == 300", "% 256"),
+        ("return np.array([-1]).astype(np.uint32)[0] < 0", "% 4294967296"),
+        ("return np.int8(np.array([200]))[0] > 0", "% 256"),
+    ],
+)
+def test_what_depends_on_a_width_is_refused(expect_refusal, body, remedy):
+    expect_refusal(body, remedy)
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "return ~np.int64(5) == -6 and (~np.array([5]))[0] == -6",
+        "bits = np.array([0, 255], dtype=np.uint8)\nreturn (~(bits > 0))[0] and (bits ^ 255)[0] == 255",
+    ],
+)
+def test_what_needs_no_width_holds(expect_holding, body):
+    expect_holding(body)
+
+
+def test_a_variable_that_does_not_fit_is_met_however_rare(check_claims):
+    results = check_claims("""
+        import numpy as np
+        @claim
+        @forall(a=Integers(0, 2**16))
+        def c(a):
+            return np.array([a]).astype(np.uint16)[0] == a
+    """)
+    assert results["c"].verdict == "error"

@@ -23,7 +23,7 @@ from verify.exact.skipping import GUARDING
 from verify.exact.syntax import can_defer, integer_checks, is_harmless
 from verify.exact.value_guards import StoreGuards, ValueGuards, guard_answers
 from verify.language.edges import ABOUT_GRAPHS
-from verify.language.numpy_scalars import ABOUT_ARRAYS, speaks_of_arrays
+from verify.language.numpy_scalars import numpy_subjects
 from verify.usercode.sources import RUNTIME
 
 MAX_EXPONENT = 100_000  # of a literal such as 1e-300
@@ -73,7 +73,7 @@ def compile_exact(source: str, filename: str) -> tuple[CodeType, dict[str, Any]]
     add_traced_bodies(tree)
     # optimize=0 keeps docstrings, which are the statements, under `python -OO`.
     code = compile(ast.fix_missing_locations(tree), filename, "exec", dont_inherit=True, optimize=0)
-    subjects = {ABOUT_GRAPHS: about_graphs, ABOUT_ARRAYS: speaks_of_arrays(source)}
+    subjects = {ABOUT_GRAPHS: about_graphs, **numpy_subjects(source)}
     return code, {RUNTIME: runtime, PROCEDURES: procedures, **subjects}
 
 

@@ -15,7 +15,7 @@ from verify.language.comparisons import Comparison
 from verify.language.equality import by_own, compare_objects, has_own
 from verify.language.keys import SPELLED, spells
 from verify.language.nesting import require_same_depth
-from verify.language.numpy_scalars import require_one_meaning
+from verify.language.numpy_scalars import require_one_meaning, require_signed
 from verify.numbers.floats import is_infinite
 from verify.numbers.functions import ARRAYS, as_array, elementwise
 from verify.numbers.recipes import RELATIONS
@@ -157,7 +157,11 @@ def invert(x: Any) -> Any:
     """`~x`, where a truth value is negated: Python makes `~True` -2, which is true."""
     if isinstance(x, np.ndarray) and x.ndim:
         return ambiguous(~x if x.dtype == bool else elementwise(invert, x))
-    return negate(x) if is_truth(x) or isinstance(x, Compound) else ~x
+    if is_truth(x) or isinstance(x, Compound):
+        return negate(x)
+    if isinstance(x, int | Q | np.ndarray):
+        require_signed()
+    return ~x
 
 
 def _condition(x: Any) -> Any:

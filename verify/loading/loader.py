@@ -24,7 +24,7 @@ from verify.errors import ClaimError, UsageError
 from verify.exact.admission import KNOWN_PACKAGES
 from verify.exact.calls import ALLOWED
 from verify.exact.rewrite import compile_exact
-from verify.language.numpy_scalars import ABOUT_ARRAYS
+from verify.language.numpy_scalars import SIGNS
 from verify.loading.discovery import SUFFIXES
 from verify.loading.escapes import check_formulas
 from verify.numbers.state import guarding, misuse, state
@@ -244,8 +244,7 @@ def _import(name: str, globals: Any = None, locals: Any = None, fromlist: Sequen
 
 def _inherit(importer: dict[str, Any], helper: Any) -> None:
     """What a helper trusts, so does the file that imports it. It may also hand on numpy's numbers."""
-    if vars(helper).get(ABOUT_ARRAYS):
-        importer[ABOUT_ARRAYS] = True
+    importer.update({subject: True for subject in SIGNS if vars(helper).get(subject)})
     if state.recorder is not None:
         state.recorder.trusted |= vars(helper).get(TRUSTED, set())
         lend(public(helper.__name__), helper)

@@ -1,6 +1,7 @@
 """The entries that numpy is given, and those that a `dtype` asks for."""
 
 from collections.abc import Iterator, Mapping
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -14,6 +15,8 @@ from verify.numbers.foreign import FLINT_MATRICES, falsy_zero
 from verify.numbers.functions import as_array, elementwise, objects
 from verify.numbers.state import misuse
 from verify.numbers.values import Q, Real, is_symbolic, number
+
+NARROW = (1, 2)  # bytes of a signed integer that is chosen for its width, as an unsigned one is
 
 
 def is_rational_list(x: Any) -> bool:
@@ -60,7 +63,7 @@ def conditions(x: Any) -> Any:
 
 
 def cast(x: Any, dtype: Any) -> Any:
-    """The values that a `dtype` asks for. Its width plays no part: an integer is any integer, and a float any real."""
+    """The values that a `dtype` asks for. An integer is any integer from then on, and a float any real."""
     if dtype is NUMBERS:
         return elementwise(truth_as_number, x)
     kind = np.dtype(object if dtype is None else dtype)
@@ -70,10 +73,23 @@ def cast(x: Any, dtype: Any) -> Any:
         truths = np.asarray(elementwise(builtin.boolean, x), dtype=object)
         truths = truths if any(map(is_symbolic, truths.flat)) else truths.astype(bool)
         return truths if truths.ndim or isinstance(x, np.ndarray) else truths.item()
-    if kind.kind in "iu":
+    if kind.kind == "u" or (kind.kind == "i" and kind.itemsize in NARROW):
+        return elementwise(partial(_fitting, np.iinfo(kind.name)), x)
+    if kind.kind == "i":
         return elementwise(builtin.integer, x)
     if kind.kind == "O":
         return x if dtype is None or not isinstance(x, np.ndarray) else x.astype(object, copy=False)
     if kind != np.float64:
         misuse(f"There are no exact numbers of the type {kind}. Leave out the dtype.")
     return elementwise(lambda entry: builtin.real(entry) if isinstance(entry, str | float) else number(entry), x)
+
+
+def _fitting(limits: np.iinfo, entry: Any) -> Any:
+    """A cast to such a type may be meant to wrap. Whether a variable fits is for plain runs to tell."""
+    value = builtin.integer(entry)
+    if not limits.min <= value <= limits.max:
+        misuse(
+            f"This integer does not fit {limits.dtype}. To wrap it, reduce it with % {2**limits.bits}; "
+            "to keep it whole, use int as the dtype."
+        )
+    return value

@@ -221,7 +221,7 @@ FORMS: dict[int, Any] = _listing(
         **{f: _merging(f) for f in named(np, MERGING)},
         **{f: _joining(f) for f in named(np, JOINING)},
         **{f: ufunc_form(f) for f in SCALARS},
-        **dict.fromkeys(named(np, "int8 int16 int32 int64 uint8 uint16 uint32 uint64 intp int_"), _converting(int)),
+        **{f: _converting(f) for f in named(np, "int8 int16 int32 int64 uint8 uint16 uint32 uint64 intp int_")},
         **constructors.FORMS,
         **array_forms.FORMS,
         **polynomials.FORMS,
