@@ -19,7 +19,7 @@ import numpy as np
 import pytest
 
 from tests.exact import expressions, numpy_calls
-from tests.exact.differential import MODES, SHAPES, Audit, draw, has_infinite_entry, in_claim, widen
+from tests.exact.differential import ENTRIES, MODES, SHAPES, Audit, draw, has_infinite_entry, in_claim, widen
 from verify.exact.libraries import arrays, builtin, standard
 from verify.exact.libraries.array_options import PARAMETERS
 
@@ -70,6 +70,14 @@ def test_each_function_of_numpy_with_each_parameter(audit):
     assert {(f.name, parameter) for f in LISTED for parameter in f.parameters.names} - compared == set()
     assert {f.spelling for f in LISTED if not f.name.startswith("ufunc.")} - compared == set()
     assert {f.spelling for f in LISTED if f.name == "ufunc.__call__"} - compared == set()
+
+
+def test_each_function_of_numpy_where_infinities_meet(audit, monkeypatch):
+    for kind in ("integer", "rational", "irrational", "infinite"):
+        monkeypatch.setitem(ENTRIES, kind, [math.inf, -math.inf, math.inf, 1.5])
+    source = random.Random(SCALE)
+    for function, _ in itertools.product(LISTED, range(PER_EXPRESSION)):
+        _call(audit, source, function, None)
 
 
 def _expression(audit, source, text, data):

@@ -104,9 +104,20 @@ def test_refused(expect_refusal, body):
     expect_refusal(IMPORTS + body, REFUSED[body])
 
 
-@pytest.mark.parametrize("expression", ["np.mod(0, 0)", "np.divide([1], [0])", "math.inf - math.inf", "math.acosh(0)"])
+@pytest.mark.parametrize(
+    "expression",
+    [
+        "np.mod(0, 0)",
+        "np.divide([1], [0])",
+        "math.inf - math.inf",
+        "math.acosh(0)",
+        "np.ptp([math.inf])",
+        "np.bincount([0, 0], [math.inf, -math.inf])",
+        "list(itertools.islice(itertools.count(math.inf, -math.inf), 2))",
+    ],
+)
 def test_undefined(run_body, expression):
-    assert run_body(f"unused = {expression}\nreturn True").outcome == "undefined"
+    assert run_body(f"import itertools\nunused = {expression}\nreturn True").outcome == "undefined"
 
 
 NUMBERS = "[3, -1, 4, 1, 5]"

@@ -13,7 +13,7 @@ from verify.exact.guards import subscript
 from verify.exact.libraries import analysis
 from verify.exact.libraries.array_data import cast, conditions, counts, data
 from verify.exact.logic import fold
-from verify.exact.operators import div, is_mask, refuse_masks
+from verify.exact.operators import div, is_mask, refuse_masks, sub
 from verify.language.dtypes import NUMBERS
 from verify.language.statements import compare
 from verify.numbers.functions import as_array, as_numbers, elementwise, in_order, maximum, minimum, sqrt, where
@@ -199,7 +199,7 @@ FORMS: dict[Any, Any] = {
     np.any: partial(_fold, False),
     **dict.fromkeys((np.min, np.amin), _extreme(minimum)),
     **dict.fromkeys((np.max, np.amax), _extreme(maximum)),
-    np.ptp: _reduction(lambda line: maximum(line) - minimum(line)),
+    np.ptp: _reduction(lambda line: sub(maximum(line), minimum(line))),
     np.mean: _mean,
     np.average: _average,
     np.median: _reduction(analysis.median),

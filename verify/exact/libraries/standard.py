@@ -48,6 +48,12 @@ def _accumulate(iterable: Any, func: Any = None, *, initial: Any = None) -> Any:
     return itertools.accumulate(iterable, passed(func) or operators.add, initial=initial)
 
 
+def _progression(start: Any = 0, step: Any = 1) -> Any:
+    if isinstance(start, int) and isinstance(step, int):
+        return itertools.count(start, step)
+    return _accumulate(itertools.repeat(step), initial=start)
+
+
 def _sifting(function: Any) -> Any:
     """For `takewhile` and its kin, which take the truth of what their test gives."""
     return lambda test, items: function(lambda x: falsy_zero(x if test is None else passed(test)(x)), items)
@@ -78,7 +84,7 @@ _ARITHMETIC = {
     "or": operators.either,
 }
 _MOVERS = [
-    *named(itertools, "chain combinations combinations_with_replacement count cycle islice pairwise"),
+    *named(itertools, "chain combinations combinations_with_replacement cycle islice pairwise"),
     *named(itertools, "permutations product repeat tee zip_longest batched"),
     *named(collections, "OrderedDict ChainMap deque namedtuple"),
     *named(functools, "wraps update_wrapper total_ordering cached_property"),
@@ -124,6 +130,7 @@ FORMS = by_identity(
         heapq.nsmallest: partial(builtin.first_few, False),
         heapq.nlargest: partial(builtin.first_few, True),
         itertools.accumulate: _accumulate,
+        itertools.count: _progression,
         itertools.compress: lambda data, selectors: itertools.compress(data, map(falsy_zero, selectors)),
         **{function: _sifting(function) for function in named(itertools, "takewhile dropwhile filterfalse")},
         collections.OrderedDict: lambda *items, **entries: distinct(collections.OrderedDict(*items, **entries)),
