@@ -6,6 +6,7 @@ from verify.domains.graphs import labellings
 
 HELPERS = """
 import networkx as nx
+import numpy as np
 from itertools import combinations
 
 def first_fit(G):
@@ -43,6 +44,12 @@ LABEL_FREE = {
 LABEL_DEPENDENT = {
     "first fit": ("n=Sizes(7, 8), G=lambda n: Trees(n)", "return max(first_fit(G).values()) <= 3", "refuted"),
     "rare failure": ("G=Graphs(4)", "return sorted(G.edges) != [(0, 2), (1, 2), (1, 3)]", "refuted"),
+    "a path in order": ("G=Trees(11)", "return bool(np.triu(nx.to_numpy_array(G), 2).any())", "refuted"),
+    "falling degrees": (
+        "G=Trees(11)",
+        "return bool(len(set(degrees(G))) < 4 or degrees(G) != sorted(degrees(G), reverse=True))",
+        "refuted",
+    ),
     "order is a variable": (
         "n=Integers(1, 5), G=lambda n: Trees(n)",
         "return G.degree[n - 1] <= 3",

@@ -24,6 +24,7 @@ from verify.errors import ClaimError
 from verify.hunt.costs import random_weights
 from verify.hunt.enumeration import looks_finite
 from verify.hunt.opaque_labels import READS_LABELS, with_opaque_labels
+from verify.hunt.orderly_labels import ORDERS, labels_in
 from verify.hunt.prepared_case import PreparedCase
 from verify.instances.evaluate import Run, evaluate, holds
 from verify.instances.space import Point, needs, resolve
@@ -82,6 +83,10 @@ class _Graphs(NamedTuple):
                 yield self._relabelled([order[turn:] + order[:turn] for order in orders])
                 if turn == 0:  # a rotation alone keeps most of the order
                     yield self._relabelled([source.sample(range(n), n) for n in self.orders])
+
+    def orderly(self) -> Iterator["_Graphs"]:
+        for order in ORDERS:
+            yield self._relabelled([labels_in(order, n, edges) for n, edges in zip(self.orders, self.edges)])
 
     def _relabelled(self, labels: list[list[int]]) -> "_Graphs":
         return self._replace(edges=tuple(map(relabelled, self.edges, labels)))
@@ -240,7 +245,7 @@ class _Check:
         groups: dict[bool, list[tuple[_Pool, Iterator[_Graphs]]]] = {}  # by whether they meet the hypotheses
         for graphs in listed:
             first, others = self.pool(graphs), graphs.relabellings(self.source)
-            suspects += self.compare(first, islice(others, LEAST_RELABELLINGS))
+            suspects += self.compare(first, chain(islice(others, LEAST_RELABELLINGS), graphs.orderly()))
             groups.setdefault("holds" in first.outcomes, []).append((first, others))
             if self.findings.broken:
                 return ""
