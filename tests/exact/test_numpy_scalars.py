@@ -65,6 +65,8 @@ def test_a_draw_lies_in_the_exact_support_of_its_law(expect_holding, body):
         ("return ~np.uint8(5) < 0", "x ^ 255"),
         ("return np.invert(np.array([5], dtype=np.uint16))[0] < 0", "x ^ 255"),
         ("return (~np.zeros(2, dtype='u1'))[0] < 0", "x ^ 255"),
+        ("return (~np.array([5], 'u1'))[0] < 0", "x ^ 255"),
+        ("return np.arange(300, dtype=np.uint8)[-1] == 299", "% 256"),
         ("return np.array([300]).astype(np.uint8)[0] == 300", "% 256"),
         ("return np.array([-1]).astype(np.uint32)[0] < 0", "% 4294967296"),
         ("return np.int8(np.array([200]))[0] > 0", "% 256"),

@@ -14,7 +14,7 @@ from verify.usercode.sources import loading_frame
 ABOUT_ARRAYS, ABOUT_UNSIGNED = "__verify_about_arrays__", "__verify_about_unsigned__"
 SIGNS = {  # of each, in the source
     ABOUT_ARRAYS: r"numpy|\.(max|min|mean|sum|prod)\(",
-    ABOUT_UNSIGNED: r"""\bu(int(\d*|[cp])|byte|short|long|longlong)\b|(dtype\W+|astype\W+)(u\d|[BHILQP])["']""",
+    ABOUT_UNSIGNED: r"""\bu(int(\d*|[cp])|byte|short|long|longlong)\b|(\bu\d|(dtype|astype)\W+[BHILQP])["']""",
 }
 AS_ARRAY = "To work entry by entry, make it an array first: np.array(...)."
 

@@ -62,7 +62,8 @@ def _arange(start: Any = 0, stop: Any = None, step: Any = 1, dtype: Any = None) 
     if dtype is not None and np.dtype(dtype).kind in "iu" and (start % 1 != 0 or step % 1 != 0):
         misuse("With an integer dtype, np.arange rounds its step. Leave out the dtype, and use floor.")
     steps = np.arange(count.__index__()).astype(object)
-    return cast(steps * step + start, None if type(start) is int is type(step) and np.dtype(dtype) != bool else dtype)
+    stays_whole = type(start) is int is type(step) and np.dtype(dtype).kind not in "biu"
+    return cast(steps * step + start, None if stays_whole else dtype)
 
 
 def _linspace(start: Any, stop: Any, num: Any = 50, endpoint: bool = True, dtype: Any = None) -> Any:
