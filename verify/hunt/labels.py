@@ -24,7 +24,7 @@ from verify.errors import ClaimError
 from verify.hunt.costs import random_weights
 from verify.hunt.enumeration import looks_finite
 from verify.hunt.opaque_labels import READS_LABELS, with_opaque_labels
-from verify.hunt.orderly_labels import ORDERS, labels_in
+from verify.hunt.orderly_labels import orderly_labels
 from verify.hunt.prepared_case import PreparedCase
 from verify.instances.evaluate import Run, evaluate, holds
 from verify.instances.space import Point, needs, resolve
@@ -85,8 +85,8 @@ class _Graphs(NamedTuple):
                     yield self._relabelled([source.sample(range(n), n) for n in self.orders])
 
     def orderly(self) -> Iterator["_Graphs"]:
-        for order in ORDERS:
-            yield self._relabelled([labels_in(order, n, edges) for n, edges in zip(self.orders, self.edges)])
+        for labels in zip(*map(orderly_labels, self.orders, self.edges)):
+            yield self._relabelled(list(labels))
 
     def _relabelled(self, labels: list[list[int]]) -> "_Graphs":
         return self._replace(edges=tuple(map(relabelled, self.edges, labels)))

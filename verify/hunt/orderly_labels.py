@@ -1,45 +1,18 @@
 """The ways in which people number a graph. A claim may fail on these alone, and random ones would miss them."""
 
-from collections.abc import Callable
-from typing import Any
-
-from verify.domains.graphs import Labelling
+from verify.domains.graphs import Graphs, Labelling
 
 
-def _by_degree(graph: Any) -> list[int]:
-    return sorted(graph, key=graph.degree)
-
-
-def _along_paths(graph: Any) -> list[int]:
+def orderly_labels(n: int, edges: Labelling) -> list[list[int]]:
+    """For each of those ways, the new label of each vertex."""
     import networkx as nx
 
-    return [
-        v for part in nx.connected_components(graph) for v in nx.dfs_preorder_nodes(graph, min(part, key=graph.degree))
-    ]
-
-
-def _in_layers(graph: Any) -> list[int]:
-    import networkx as nx
-
-    return [v for part in nx.connected_components(graph) for v in nx.bfs_tree(graph, max(part, key=graph.degree))]
-
-
-def _by_colour(graph: Any) -> list[int]:
-    """The sides of a bipartite graph come one after the other."""
-    import networkx as nx
-
-    colours = nx.greedy_color(graph, lambda *_: _in_layers(graph))
-    return sorted(graph, key=colours.__getitem__)
-
-
-Order = Callable[[Any], list[int]]
-ORDERS: tuple[Order, ...] = (_along_paths, _by_degree, lambda graph: _by_degree(graph)[::-1], _in_layers, _by_colour)
-
-
-def labels_in(order: Order, n: int, edges: Labelling) -> list[int]:
-    """The new label of each vertex."""
-    import networkx as nx
-
-    graph = nx.empty_graph(n)
-    graph.add_edges_from(sorted(edges))
-    return sorted(range(n), key=order(graph).__getitem__)
+    graph = Graphs(n).graph(edges)
+    parts = list(nx.connected_components(graph))
+    along_paths = [v for part in parts for v in nx.dfs_preorder_nodes(graph, min(part, key=graph.degree))]
+    in_layers = [v for part in parts for v in nx.bfs_tree(graph, max(part, key=graph.degree))]
+    by_degree = sorted(graph, key=graph.degree)
+    colours = nx.greedy_color(graph, lambda *_: in_layers)  # in this order, a bipartite graph gets its two sides
+    by_colour = sorted(graph, key=colours.__getitem__)
+    orders = (along_paths, by_degree, by_degree[::-1], in_layers, by_colour)
+    return [[order.index(v) for v in range(n)] for order in orders]

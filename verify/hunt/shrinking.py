@@ -36,7 +36,7 @@ def _numbers(value: Any) -> list[Any]:
 
 
 def failing_parts(example: Example) -> list[str]:
-    return [check.name for check in example.evidence.checks if check.kind == "statement" and check.holds is False]
+    return [check.name for check in example.evidence.false_statements()]
 
 
 class _Shrinker:

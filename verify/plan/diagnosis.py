@@ -163,19 +163,15 @@ def failing_parts(main: Examination, parts: dict[str, PartResult]) -> Plan[None]
         parts.update(ordered)
 
 
-def _failures(example: Example) -> list[Check]:
-    return [check for check in example.evidence.checks if check.kind == "statement" and check.holds is False]
-
-
 def _failures_as_written(examination: Examination, witness: Example) -> Plan[list[Check]]:
     """With <= for <, an `assert` lets a run go on to statements that the claim itself does not make there."""
-    target, failed = examination.target, _failures(witness)
+    target, failed = examination.target, witness.evidence.false_statements()
     weakened = target.variant.weakened
     if not weakened:
         return failed
     strict = replace(target, variant=replace(target.variant, weakened=frozenset()))
     example = yield from result_of(confirm_stored, strict, witness.values)
-    names = {check.name for check in _failures(example)} if isinstance(example, Example) else set()
+    names = {check.name for check in example.evidence.false_statements()} if isinstance(example, Example) else set()
     return [check for check in failed if check.name in names]
 
 

@@ -92,6 +92,9 @@ class Evidence(Record):
     problem: Problem | None = None
     second_opinion: bool = False  # a side was irrational, and mpmath agreed
 
+    def false_statements(self) -> list[Check]:
+        return [check for check in self.checks if check.kind == "statement" and check.holds is False]
+
 
 class Example(Record):
     values: Values

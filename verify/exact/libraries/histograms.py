@@ -8,7 +8,8 @@ import numpy as np
 
 from verify.exact.guards import subscript
 from verify.exact.libraries.array_data import counts, data
-from verify.exact.operators import add, div, is_mask, refuse_masks
+from verify.exact.libraries.ufuncs import ufunc_form
+from verify.exact.operators import div, is_mask, refuse_masks
 from verify.numbers.functions import as_array, as_numbers, maximum, minimum
 from verify.numbers.state import misuse
 from verify.numbers.values import HALF, number
@@ -21,7 +22,7 @@ def _bincount(x: Any, weights: Any = None, minlength: int = 0) -> Any:
         if np.shape(weights) != places.shape:
             misuse("np.bincount needs one weight for each entry.")
         sums[:] = 0
-        np.frompyfunc(add, 2, 1).at(sums, places, counts(weights))
+        ufunc_form(np.add, "at")(sums, places, counts(weights))
     return sums
 
 
