@@ -3,7 +3,7 @@
 import math
 
 from verify.hunt.enumeration import enumerate_span
-from verify.hunt.labels import check_labellings
+from verify.hunt.labels.check import check_labellings
 from verify.kernel.verdict import Findings
 from verify.plan import budget
 from verify.plan.batches import spread, waves

@@ -7,7 +7,7 @@ from verify.domains.base import EmptyDomain
 from verify.hunt.ends import doubt_at_ends
 from verify.hunt.enumeration import enumerate_span, looks_finite
 from verify.hunt.identity import lists_repeats
-from verify.hunt.labels import check_labellings, sample_labellings
+from verify.hunt.labels.check import check_labellings, sample_labellings
 from verify.hunt.landscape import steerable_parts
 from verify.hunt.prepared_case import PreparedCase, note_reliance
 from verify.hunt.sampling import sample
