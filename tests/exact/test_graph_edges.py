@@ -105,6 +105,8 @@ def test_counts_agree_with_frozensets(load_claims, count):
         "E == F == H.edges == G.edges and G.edges <= frozenset(F) and set(nx.edges(G, 3)) < set(nx.edges(H))",
         "set().union(*nx.biconnected_component_edges(H)) == set(nx.bridges(G)) == set(nx.bfs_edges(G, 3))",
         "(1, 0) in E or (0, 1) in E",
+        "np.array_equal(sorted(G.edges), sorted(H.edges)) and not np.array_equal(G.edges, H.edges)",
+        "np.array_equal(G.edges, np.array([[0, 1], [1, 2], [2, 3]]))",
         "E < E | {(v, u) for u, v in E} == E.union((v, u) for u, v in E) == set(G.to_directed().edges)",
         "set(nx.DiGraph([(0, 1)]).edges) != set(nx.DiGraph([(1, 0)]).edges)",
         "E.isdisjoint(nx.complement(G).edges)",

@@ -40,6 +40,7 @@ REFUSED = {
         RESIDUES + "return Counter(squares)[2] == 2",
         RESIDUES + "return len(set(squares) & {1, 2}) == 2",
         RESIDUES + "return (1, 2) in {(x, x + x) for x in squares}",
+        RESIDUES + "import statistics\nreturn statistics.mode([1, 1, 1, 2, 2, squares[3], squares[4]]) == 2",
     ],
     "__eq__": [
         "seen = set()\nseen.add(Point())\nseen.add(Point())",
@@ -48,7 +49,13 @@ REFUSED = {
         "return len({Point(): k for k in range(2)}) == 2",
         "return len(dict.fromkeys([Point(), Point()])) == 2",
     ],
-    "int(...)": ["return str(10)[1] != 0", "return 0 not in list(str(10))", "return Counter(str(10))[0] == 0"],
+    "int(...)": [
+        "return str(10)[1] != 0",
+        "return 0 not in list(str(10))",
+        "return 12 not in '3 12'.split()",
+        "return Counter(str(10))[0] == 0",
+    ],
+    "covariance is singular": ["np.random.default_rng(0).multivariate_normal([0, 0], [[1, 3], [3, 9]])"],
     "until it is called": [
         "return True if (1 / 2).is_integer else False",
         "return not (v == w).all",
@@ -103,6 +110,9 @@ HOLDING = [
     "return np.apply_along_axis(sum, axis=0, arr=np.array([v, w])) == [2, 5]",
     "return v[[2 / 2, 0]] == [2, 1]",
     "return np.polyval(p=[1, 0, 0, 0, 1], x=10**5) == 10**20 + 1",
+    "import statistics\nreturn statistics.multimode('abba') == ['a', 'b'] and statistics.mode({3: 1, 4: 9}) == 3",
+    "return len(np.random.default_rng(0).multivariate_normal(cov=[[1, 3], [3, 10]], mean=[0, 0])) == 2",
+    "return np.ndim(np.linalg.norm(1, keepdims=True)) == 0",
 ]
 
 

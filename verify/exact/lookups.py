@@ -20,7 +20,7 @@ from verify.numbers.values import is_symbolic
 Method = Callable[..., Any]
 LISTED = (list, tuple, deque, ValuesView)
 HASHED = (set, frozenset, dict, KeysView)
-SEARCHED = frozenset((list, tuple, set, frozenset, dict))  # they may hold a digit as text, or a word as its letters
+SEARCHED = frozenset((list, tuple, set, frozenset, dict))  # they may hold a number as text, or a word as its letters
 MAX_TRACED = 256  # members, each of which is one equation in a trace
 
 
@@ -34,7 +34,7 @@ def member(x: Any, container: Any) -> Any:
     if kind in PLAIN and not (state.flint and isinstance(container, HASHED)):
         if x in container:
             return True
-        if (kind is str or (kind is int and 0 <= x <= 9)) and type(container) in SEARCHED:
+        if (kind is str or kind is int) and type(container) in SEARCHED:
             missed(x, container)
         if not state.flint:
             return False

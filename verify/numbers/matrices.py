@@ -90,7 +90,7 @@ def norm(x: Any, ord: Any = None, axis: int | None = None, keepdims: bool = Fals
     entries = as_numbers(x)
     if isinstance(axis, int) and not -entries.ndim <= axis < entries.ndim:
         misuse(f"An array of shape {entries.shape} has no axis {axis}.")
-    if keepdims:
+    if keepdims and np.ndim(x):
         axes = tuple(range(entries.ndim)) if axis is None else axis
         return np.expand_dims(np.asarray(norm(entries, ord, axis), dtype=object), axes)
     if axis is not None and entries.ndim > 1:

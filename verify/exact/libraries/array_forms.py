@@ -1,6 +1,7 @@
 """numpy's reductions, statistics and selections that would round or branch, written again."""
 
 import math
+from collections.abc import Collection
 from functools import partial, reduce
 from itertools import pairwise
 from typing import Any
@@ -15,9 +16,10 @@ from verify.exact.libraries.array_data import cast, conditions, counts, data
 from verify.exact.logic import fold
 from verify.exact.operators import div, is_mask, refuse_masks, sub
 from verify.language.dtypes import NUMBERS
+from verify.language.edges import Edge
 from verify.language.statements import compare
 from verify.numbers.functions import as_array, as_numbers, elementwise, in_order, maximum, minimum, sqrt, where
-from verify.numbers.state import misuse
+from verify.numbers.state import misuse, state
 from verify.numbers.values import Real, number, pi
 
 
@@ -158,7 +160,19 @@ def _round(a: Any, decimals: int = 0) -> Any:
 
 def _array_equal(a1: Any, a2: Any) -> Any:
     one, other = np.asarray(data(a1)), np.asarray(data(a2))
-    return one.shape == other.shape and fold(True, np.ravel(compare("==", one, other)))
+    if one.shape != other.shape:
+        return False
+    if state.edges and (_lists_edges(a1) or _lists_edges(a2)):  # an array would fix the order of their ends
+        return compare("==", _as_pairs(a1), _as_pairs(a2))
+    return fold(True, np.ravel(compare("==", one, other)))
+
+
+def _lists_edges(x: Any) -> bool:
+    return isinstance(x, Collection) and not isinstance(x, np.ndarray) and any(isinstance(e, Edge) for e in x)
+
+
+def _as_pairs(rows: Any) -> list[tuple[Any, ...]]:
+    return [row if isinstance(row, tuple) else tuple(row) for row in rows]
 
 
 def _interpolate(x: Any, xp: Any, fp: Any) -> Any:

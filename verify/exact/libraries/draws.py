@@ -11,6 +11,7 @@ from verify.exact.admission import admit
 from verify.exact.calls import name_of, owner_of
 from verify.exact.memory import give_up
 from verify.numbers.floats import is_rounded
+from verify.numbers.matrices import rank
 from verify.numbers.state import guarding, misuse, state
 from verify.numbers.values import Ball, Q, approximate
 from verify.usercode.sources import loading_frame
@@ -51,7 +52,17 @@ class _Rounding:
         return self.originals[x] if x in self.originals else Q(Fraction(x))
 
 
+def _require_full_rank(mean: Any, cov: Any, *rest: Any, **options: Any) -> None:
+    if rank(cov) < len(cov):
+        misuse(
+            "This covariance is singular, and a draw in floats would miss the subspace in which its law lies. "
+            "Draw independent normal variables, and multiply them by a matrix."
+        )
+
+
 def draw(function: Any, *arguments: Any, **options: Any) -> Any:
+    if function.__name__ == "multivariate_normal":
+        _require_full_rank(*arguments, **options)
     kept, rounding = int(function.__name__ in CHOOSERS), _Rounding()
     with guarding(False):
         options = {key: rounding.as_floats(value) for key, value in options.items()}

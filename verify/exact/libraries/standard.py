@@ -76,6 +76,11 @@ def _defaultdict(factory: Any = None, *arguments: Any, **options: Any) -> Any:
     return distinct(tallies.defaultdict(factory, *arguments, **options))
 
 
+def _most_common(function: Any, data: Any) -> Any:
+    """They count with a dict, so the items are held to the rules for keys."""
+    return function(tallies.Counter(iter(data)).elements())
+
+
 _ARITHMETIC = {
     **{name: getattr(operators, name) for name in ("add", "sub", "mul", "floordiv", "mod", "lshift", "matmul", "xor")},
     "truediv": operators.div,
@@ -90,7 +95,7 @@ _MOVERS = [
     *named(functools, "wraps update_wrapper total_ordering cached_property"),
     time.sleep,
     *named(math, "gcd lcm"),
-    *named(statistics, "median_low median_high mode multimode"),
+    *named(statistics, "median_low median_high"),
 ]
 FORMS = by_identity(
     {
@@ -107,6 +112,7 @@ FORMS = by_identity(
         **{load: partial(checked(load), parse_float=builtin.real) for load in (json.load, json.loads)},
         **{load: partial(checked(load), parse_float=builtin.real) for load in (tomllib.load, tomllib.loads)},
         **{dump: dump for dump in (json.dump, json.dumps)},
+        **{function: partial(_most_common, function) for function in named(statistics, "mode multimode")},
         statistics.NormalDist: analysis.normal,
         operator.neg: operators.neg,
         operator.not_: lambda x: negate(builtin.boolean(x)),
