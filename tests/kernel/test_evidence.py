@@ -53,9 +53,6 @@ def test_values_past_the_range_of_floats_are_counted(check_claim):
         ("n=Integers(1, 30)", "return 1 / (log(n) - 2 * log(3)) < 99", "counterexample at n = 9"),
         ("n=Integers(1, 30)", "assume(n < 9 or log(n) <= 2 * log(3)); return n < 9", "counterexample at n = 9"),
         ("k=Choice(1, 9000)", "assume(1 + exp(-k) > 1); return k < 9000", "counterexample at k = 9000"),
-        ("x=Reals(gt=0, le=pi)", "return sin(x) > 0", "closed irrational end x = 3.14"),
-        ("x=Vector(Reals(ge=0, le=pi / 2), 2)", "return 1 / cos(x[1]) > 0", "closed irrational end"),
-        ("y=Reals(gt=0), x=lambda y: Reals(gt=0, le=pi * y)", "return sin(x / y) > 0", "closed irrational end"),
         ("f=Choice(0, 1), x=Reals(), y=Reals()", f"if f: {THIN}\n    return cos(x) < 2 - 9 * f", "at f = 1"),
         ("f=Choice(0, 1), x=Reals()", "assume(len({x}) * f == 0); return x * x >= 0", "at f = 1"),
         ("x=Reals(), y=Reals()", f"yield 'a', cos(x) < 2; {THIN}; yield 'b', x > 5", "the part 'b'"),
@@ -65,6 +62,20 @@ def test_too_little_evidence_is_undecided(check_claim, domains, body, cause):
     is_identity = cause.startswith("nearly every instance")  # which a prover would settle
     result = check_claim(source(domains, body), **({"engines": NO_PROOFS} if is_identity else {}))
     assert result.verdict == "undecided" and cause in result.reason
+
+
+@pytest.mark.parametrize(
+    ("domains", "body", "verdict"),
+    [
+        ("x=Reals(gt=0, le=pi)", "return sin(x) > 0", "refuted"),
+        ("x=Vector(Reals(ge=0, le=pi / 2), 2)", "return 1 / cos(x[1]) > 0", "undefined"),
+        ("y=Reals(gt=0), x=lambda y: Reals(gt=0, le=pi * y)", "return sin(x / y) > 0", "refuted"),
+    ],
+)
+def test_a_failure_at_an_irrational_end_is_a_doubt_until_the_search_confirms_it(check_claim, domains, body, verdict):
+    doubted = check_claim(source(domains, body), engines="enumerate,sample")
+    assert doubted.verdict == "undecided" and "closed irrational end" in doubted.reason
+    assert check_claim(source(domains, body)).verdict == verdict
 
 
 @pytest.mark.parametrize(

@@ -25,7 +25,7 @@ SIMPLEST = 8  # the other variables take each weight from among so many
 
 
 def doubt_at_ends(prepared: PreparedCase) -> str:
-    """Why the claim may fail at such an end, or "". A witness must be rational, so there is none to give."""
+    """Why the claim may fail at such an end, or "". Where algebra can show that, `touching.py` gives a witness."""
     space = prepared.space
     if space.regular and not any(map(_irrational_ends, space.fixed.values())):
         return ""

@@ -14,7 +14,7 @@ from verify.hunt.costs import Costs
 from verify.hunt.projection import project
 from verify.instances.evaluate import Run, evaluate
 from verify.instances.space import Case, OutsideDomain, Point, SizeRanges, Space, resolve
-from verify.instances.ties import hides_failure
+from verify.instances.ties import hides_failure, outcome_if_equal
 from verify.instances.witness import confirm, problem
 from verify.kernel.verdict import FAILURES, Findings
 from verify.language.claims import Claim
@@ -104,12 +104,14 @@ class PreparedCase:
                 raise ClaimError(NO_ALGEBRA)
             if readings:
                 findings.tied.add_row(*readings[0])
-            if not (findings.hidden or run.strict_tie) and hides_failure(run, build):
+            # In `a < b or c`, a tie between a and b does no harm if c holds.
+            is_strict = run.strict_tie and (findings.strict_ties > 0 or outcome_if_equal(run, build) != "holds")
+            if not (findings.hidden or is_strict) and hides_failure(run, build):
                 findings.hidden = self._hidden(build)
             findings.ties += 1
             findings.gaps += listed
             findings.listed_ties += listed
-            findings.strict_ties += run.strict_tie
+            findings.strict_ties += is_strict
         elif run.outcome in FAILURES and run.outcome not in findings.failures:
             findings.failures[run.outcome] = self.example(build, run)
         return run

@@ -4,16 +4,15 @@ SLSQP, in floats, treats each hypothesis as a constraint of its own. From where 
 room on every side, so that rounding to fractions breaks nothing. Every candidate is run exactly.
 """
 
-import math
 import random
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
 from functools import partial
-from typing import Any
 
 import numpy as np
 
 from verify.hunt.costs import random_weights
+from verify.hunt.in_floats import Rows, has_floats, in_floats, room_in
 from verify.hunt.prepared_case import PreparedCase
 from verify.hunt.projection import joined, numbers_of, values_of
 from verify.kernel.verdict import Findings
@@ -30,43 +29,6 @@ TERM_WORK, STEP_WORK, ALGEBRA_WORK = 2, 250, 0.002  # of a step: for each term; 
 SEARCH_SHARE = 0.7  # of the work; the rest is for a random walk among the instances
 GRIDS = (1, 2, 4, 10, 20, 50, 100, 300, 10**3, 10**4, 10**6, 10**9)
 CHAINS, WALK_STEPS, WALK_GRID = 32, 10, 10**6
-FLOATS: dict[str, Callable[..., Any]] = {
-    "add": np.add,
-    "sub": np.subtract,
-    "mul": np.multiply,
-    "div": np.divide,
-    "neg": np.negative,
-    "abs": np.abs,
-    "min": np.minimum,
-    "max": np.maximum,
-    "where": np.where,
-    "floordiv": np.floor_divide,
-    "pow": np.power,
-    "exp": np.exp,
-    "log": np.log,
-    "sin": np.sin,
-    "cos": np.cos,
-    "tanh": np.tanh,
-    "atan": np.arctan,
-    "lt": np.less,
-    "le": np.less_equal,
-    "eq": np.equal,
-    "and": np.logical_and,
-    "or": np.logical_or,
-    "not": np.logical_not,
-    "pi": lambda: math.pi,
-    "xlogy": lambda x, y: np.where(x == 0, 0, x * np.log(y)),
-}
-
-
-def _room(conditions: list[Term]) -> list[Term]:
-    """Terms that are positive where the inequalities among these hold."""
-    inequalities = [term for c in conditions for term in joined(c, "and") if term.operation in ("lt", "le")]
-    room = []
-    for less, more in (term.arguments for term in dict.fromkeys(inequalities)):
-        # An absolute value has a corner just where there is most room, so it becomes two constraints.
-        room += [more - less.arguments[0], more + less.arguments[0]] if less.operation == "abs" else [more - less]
-    return room
 
 
 def hypotheses_of(goal: Goal) -> list[Term]:
@@ -81,27 +43,19 @@ class _Problem:
         self.source, self.random, self.findings = random.Random(seed), np.random.default_rng(seed), Findings()
         self.free = np.flatnonzero([not variable.integer for variable in self.variables])
         given = [*goal.domain, *hypotheses_of(goal)]
-        self.assumed = _room(hypotheses_of(goal))
-        self.room = _room([*given, *(step.condition for step in goal.steps if step.kind == "defined")])
+        self.assumed = room_in(hypotheses_of(goal))
+        self.room = room_in([*given, *(step.condition for step in goal.steps if step.kind == "defined")])
         equations = [term for c in given for term in joined(c, "and") if term.operation == "eq"]
         self.zero = [term.arguments[0] - term.arguments[1] for term in equations]
         stated = [term for step in goal.steps if step.kind == "state" for term in joined(step.condition, "and")]
         self.bounds = [term for term in stated if term.operation in ("lt", "le")]
 
-    def evaluator(self, roots: list[Term]) -> Callable[[np.ndarray], np.ndarray]:
-        terms = subterms(roots)
-        leaves = {t: t.value if t.operation == "bool" else _float(t) for t in terms if t.operation in ("const", "bool")}
-        inner = [term for term in terms if term not in leaves and term.operation != "var"]
+    def evaluator(self, roots: list[Term]) -> Rows:
+        values, work = in_floats(roots, {}, self.variables), STEP_WORK + TERM_WORK * len(subterms(roots))
 
         def rows(points: np.ndarray) -> np.ndarray:
-            self.left -= STEP_WORK + TERM_WORK * len(terms)
-            values = leaves | dict(zip(self.variables, points))
-            for term in inner:
-                values[term] = FLOATS[term.operation](*[values[argument] for argument in term.arguments])
-            table = np.empty((len(roots), points.shape[1]))
-            for row, root in zip(table, roots):
-                row[:] = values[root]
-            return np.nan_to_num(table, nan=-BOX, posinf=1 / NOISE, neginf=-1 / NOISE)
+            self.left -= work
+            return np.nan_to_num(values(points), nan=-BOX, posinf=1 / NOISE, neginf=-1 / NOISE)
 
         return rows
 
@@ -202,17 +156,12 @@ class _Problem:
                     self.judge(point, WALK_GRID)
 
 
-def _float(constant: Term) -> float:
-    return approximate(Q(*constant.value))
-
-
 def search_within(prepared: PreparedCase, seed: int, work: float) -> Findings:
     """Does nothing unless the case has thin inequalities among its hypotheses."""
     if prepared.traced is None or not prepared.space.regular:
         return Findings()
     goal = prepared.traced.goal.without_hints()
-    known = all(term.operation in FLOATS or not term.arguments for term in goal.terms)
-    if not known or len(goal.variables) > MAX_VARIABLES or len(goal.terms) > MAX_TERMS:
+    if not has_floats(goal.terms) or len(goal.variables) > MAX_VARIABLES or len(goal.terms) > MAX_TERMS:
         return Findings()
     problem = _Problem(prepared, goal, seed, work)
     with np.errstate(all="ignore"):

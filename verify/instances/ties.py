@@ -6,7 +6,7 @@ from verify.instances.evaluate import Run, attempt, holds
 from verify.instances.space import Point
 from verify.language.recorder import Recorder
 from verify.numbers.state import precision, state
-from verify.results import FAILING
+from verify.results import FAILING, Outcome
 
 TRUE_OF_EQUALS = frozenset(("<=", "==", ">="))
 
@@ -18,6 +18,11 @@ def hides_failure(run: Run, build: Callable[[], Point]) -> bool:
         if entry.kind == "assume" and holds(entry.value) is None and entry.value.relation not in TRUE_OF_EQUALS:
             readings.append(TRUE_OF_EQUALS | {entry.value.relation})
     return any(_supposing(reading, run, build).outcome in FAILING for reading in readings)
+
+
+def outcome_if_equal(run: Run, build: Callable[[], Point]) -> Outcome:
+    """Of a run that was a tie: how it would end if the tied sides were equal."""
+    return _supposing(TRUE_OF_EQUALS, run, build).outcome
 
 
 def _supposing(reading: frozenset[str], run: Run, build: Callable[[], Point]) -> Run:

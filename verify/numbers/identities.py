@@ -11,10 +11,13 @@ from typing import Any, NamedTuple
 from flint import arb, fmpq, fmpq_mpoly_ctx, fmpz
 
 from verify.numbers.recipes import EQUALITY_PROOFS, enclosure
-from verify.numbers.values import Ball, Q, apply, rational
+from verify.numbers.values import Ball, Q, apply, e, rational
 
 MAX_ATOMS, MAX_BALLS, MAX_MONOMIALS, MAX_EXPONENT = 24, 2000, 600, 64
 SMALL_PRIMES = 12  # bits; squares of such primes are taken out from under a square root
+QUARTER_TURN = 6  # in twelfths of pi
+SINES = {0: 0, 2: 1, 3: 2, 4: 3, 6: 4}  # the sine of so many twelfths is half the square root of this
+RATIONAL_AT = {"exp": 0, "log": 1, "sin": 0, "cos": 0, "tanh": 0, "atan": 0}
 INVERSES = {"exp": "log", "log": "exp"}
 # Later atoms come first in the order of monomials, so that a remainder is free of their high powers.
 RING = fmpq_mpoly_ctx.get(("a", MAX_ATOMS), "lex")
@@ -61,6 +64,7 @@ class Algebra:
         self.vanishing: list[Any] = []
         self._named: dict[str, Quotient] = {}
         self._applied: dict[str, tuple[str, Quotient]] = {}  # for an atom such as log(u): "log" and u
+        self._pi: Quotient | None = None
         self._known: dict[int, tuple[Ball, Quotient]] = {}
 
     def quotient(self, x: Any) -> Quotient:
@@ -116,18 +120,44 @@ class Algebra:
             case "pow" if not isinstance(arguments[1], Ball):
                 exponent = Q(arguments[1])
                 return self._root(arguments[0], parts[0], exponent.denominator).power(exponent.numerator)
+            case "pow" if enclosure(arguments[0]) > 0:
+                return self.quotient(apply("exp", arguments[1] * apply("log", arguments[0])))
         parts = [self.reduced(part) for part in parts]
         if operation in INVERSES and (inner := self._applied.get(repr(parts[0]))) and inner[0] == INVERSES[operation]:
             return inner[1]
+        if operation in RATIONAL_AT and parts[0] == self.quotient(RATIONAL_AT[operation]):
+            return self.quotient(apply(operation, RATIONAL_AT[operation]))
+        if operation == "exp" and parts[0] == Quotient(-ONE):
+            reciprocal = self.quotient(e).power(-1)
+            self._applied[repr(reciprocal)] = operation, parts[0]
+            return reciprocal
+        if operation in ("sin", "cos") and (known := self._at_known_angle(operation, parts[0])):
+            return known
         name = f"{operation} {ball.label()} {parts}"
         if name not in self._named:
             atom = self._named[name] = self._atom(ball)
             if operation in INVERSES:
                 self._applied[repr(atom)] = operation, parts[0]
+            if operation == "pi":
+                self._pi = atom
             if operation == "solution":
                 self._known[id(ball)] = ball, atom
                 self._vanishes(self.quotient(ball.residual()).top)
         return self._named[name]
+
+    def _at_known_angle(self, operation: str, angle: Quotient) -> Quotient | None:
+        """The sine or the cosine of a multiple of pi/4 or of pi/6."""
+        ratio = angle.times(self._pi.power(-1)) if self._pi else None
+        if ratio is None or not (ratio.top.is_constant() and ratio.bottom.is_one()):
+            return None
+        twelfths = 2 * QUARTER_TURN * rational(ratio.top.leading_coefficient()) + QUARTER_TURN * (operation == "cos")
+        half_turns, rest = divmod(twelfths, 2 * QUARTER_TURN)
+        if (square := SINES.get(min(rest, 2 * QUARTER_TURN - rest))) is None:
+            return None
+        half = Quotient(RING.constant(fmpq(-1 if half_turns % 2 else 1, 2)))
+        if (root := math.isqrt(square)) ** 2 == square:
+            return half.times(self.quotient(root))
+        return half.times(self._root(square, self.quotient(square), 2))
 
     def _atom(self, value: Any) -> Quotient:
         if len(self.atoms) == MAX_ATOMS:

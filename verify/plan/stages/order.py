@@ -12,7 +12,7 @@ from verify.plan import budget
 from verify.plan.examination import Examination
 from verify.plan.proving import Proving
 from verify.plan.stages.enumeration import enumerate_simplest, exhaust
-from verify.plan.stages.outskirts import reach_out, search_thin_sets
+from verify.plan.stages.outskirts import reach_out, search_lone_points, search_thin_sets
 from verify.plan.stages.sampling import corroborate, instantiate, sample
 from verify.plan.stages.search import glance, search
 from verify.plan.stages.stepping import follow_hints
@@ -89,6 +89,7 @@ def _proofs_and_hunts(exam: Examination) -> Stages:
         ("search", search(exam)),
         ("search", search_thin_sets(exam)),
         ("search", reach_out(exam)),
+        ("search", search_lone_points(exam)),
         ("sample", corroborate(exam)),
     ]
 
