@@ -1,5 +1,9 @@
 """A run gets copies of the options of a `Choice`, which still count as the objects that were given."""
 
+import networkx as nx
+
+from verify import Choice, Q, pi, sqrt
+
 CLAIMS = """
 import networkx as nx
 
@@ -74,3 +78,12 @@ def test_a_domain_that_is_undefined_is_named(check_claim):
 
 def test_a_long_integer_has_its_digits(check_claim):
     assert check_claim("@claim\ndef c():\n    return len(str(10**5000)) == 5001").verdict == "proved"
+
+
+def test_a_label_says_which_option_it_is_and_a_released_label_still_reads():
+    arc = nx.DiGraph([(1, 0)])
+    choice = Choice(pi, sqrt(Q(2)), sum(sqrt(Q(k)) for k in range(30)), arc)
+    assert choice.labels[:2] == ["pi", "sqrt(2)"] and choice.labels[2].startswith("~106.60")
+    assert choice.labels[3].endswith("1->0")
+    assert choice.decode("3.14159265358979") is pi
+    assert list(choice.decode("graph on 2 vertices with edges 1-0").edges) == [(1, 0)]

@@ -192,7 +192,7 @@ def in_claim(source, arguments, mode):
     state.recorder, state.guarded = Recorder(SimpleNamespace(code=None)), True
     state.tracing, state.detailed, state.branches = mode == "traced", mode != "plain", Branches()
     try:
-        with reading(first=True):
+        with reading(0):
             found = _run(source, arguments, mode)
         return state.signal or found
     except Exception as error:

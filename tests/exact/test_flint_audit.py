@@ -670,7 +670,7 @@ def audit(kind, m, name, oracle, pools, draw):
     pools = [SAME, *pools]
     values = [data(draw, kind, m) if pool is SAME else draw.choice(pool) for pool in pools]
     expected = outcome(lambda: oracle(m, *values), (ValueError, ZeroDivisionError))
-    with guarding(), reading(first=True):
+    with guarding(), reading(0):
         ours = [as_in_claim(x, draw) for x in values]
         ours = [MAKERS[kind](x, m) if pool is SAME else x for x, pool in zip(ours, pools)]
         method = OPERATORS.get(name) or (lambda owner, *rest: call(getattr(owner, name), *rest))

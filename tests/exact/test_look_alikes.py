@@ -71,7 +71,12 @@ REFUSED = {
         "return 2 * list(v != w)",
         "import copy\nreturn copy.copy(v != w)",
     ],
-    "no fixed order": ["return np.linalg.eigvals([[4, 1], [2, 3]])[0] == 5"],
+    "no fixed order": [
+        "return np.linalg.eigvals([[4, 1], [2, 3]])[0] == 5",
+        "return np.linalg.eigvals(np.diag([0, 2, 1]))[1] == 1",
+        "return np.linalg.eigvals(np.diag([0, 2, 1]))[1] == 2",
+        "return np.linalg.eigvals(np.diag([0, 1])) @ np.linalg.eigvals(np.diag([1, 0])) == 1",
+    ],
     "complex eigenvalues": ["return max(np.linalg.eigvals([[0, 1], [-1, 0]])) == 0"],
     "gives the float": [
         f"import array\nreturn {f}(array.array('f', [2**24 + 1])[0]) % 2 == 0" for f in ("int", "round")
@@ -102,6 +107,8 @@ HOLDING = [
     "return list(v != w) == [False, True] and any(list(v != w))",
     "return list(v <= w) + [v[0] > 0]",
     "return sorted(np.linalg.eigvals([[4, 1], [2, 3]])) == [2, 5]",
+    "return max(np.linalg.eigvals([[10**400, 1], [0, 3]])) == 10**400",
+    "return np.linalg.det(np.eye(2, dtype=int)).is_integer() and (3).is_integer()",
     "return 3.56 < max(np.linalg.eigvals([[3, 1], [2, 0]])) < 3.57",
     "return np.histogram([0.1, 0.2, 0.3, 0.3], bins=10, range=(0, 1))[0][:4] == [0, 1, 1, 2]",
     "return np.argsort(np.arange(40) % 2) == [*range(0, 40, 2), *range(1, 40, 2)]",

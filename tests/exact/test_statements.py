@@ -118,3 +118,13 @@ def test_a_called_claims_hypotheses_guard_its_own_statements_only(check_claim, b
     result = check_claim(f"{LEMMAS}\n@on_reals\ndef caller(x):\n    {body}", select="caller", jobs=1)
     assert result.verdict == CALLERS[body]
     assert result.untraced is None or result.verdict == "error"
+
+
+@pytest.mark.parametrize(("bound", "verdict"), [(0, "proved"), (1, "refuted")])
+@pytest.mark.parametrize("body", ["x * x >= {}", "chain(x * x + 1, '>', x * x, '>=', {})"])
+def test_yield_from_states_a_claim_that_returns_one_statement(check_claims, body, bound, verdict):
+    results = check_claims(
+        f"@claim\n@forall(x=Reals())\ndef lemma(x):\n    return {body.format(bound)}\n"
+        "@claim\n@forall(y=Reals())\ndef shifted(y):\n    yield from lemma(y - 1)"
+    )
+    assert results["shifted"].verdict == verdict

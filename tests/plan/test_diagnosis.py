@@ -48,6 +48,35 @@ def test_looseness_is_measured_by_size(check_claim):
     )
 
 
+@pytest.mark.parametrize(
+    "body",
+    [
+        "implies(n > 5, 2**n > n * n)",
+        "n <= 5 or 2**n > n * n",
+        "(n <= 5) | (2**n > n * n)",
+        "any([n <= 5, 2**n > n * n])",
+    ],
+)
+def test_sharpness_never_measures_a_hypothesis(check_claim, body):
+    result = check_claim(f"@claim\n@forall(n=Integers(0, 30))\ndef c(n):\n    return {body}")
+    bound = [n * n / 2**n for n in range(6, 31)]
+    assert result.verdict == "proved" and all(
+        int(n) > 5 for n in getattr(result.parts[0].tightest, "values", {}).values()
+    )
+    for slack in result.parts[0].slack:
+        assert any(float(slack.ratio) == pytest.approx(ratio, rel=1e-4) for ratio in bound)
+
+
+def test_the_conclusion_of_an_implication_has_a_sharpness(check_claim):
+    result = check_claim("@claim\n@forall(n=Integers(0, 30))\ndef c(n):\n    return implies(n > 0, 10 * n < 301)")
+    assert float(result.parts[0].slack[0].ratio) == pytest.approx(300 / 301)
+
+
+def test_a_bound_by_zero_is_tightest_where_the_difference_is_small(check_claim):
+    result = check_claim("@claim\n@forall(n=Integers(1, 40))\ndef c(n):\n    return (n - 20) ** 2 + 3 >= 0")
+    assert (result.parts[0].tightest.values, float(result.parts[0].slack[0].margin)) == ({"n": "20"}, 3)
+
+
 def test_a_witness_shrinks_across_sizes(check_claim):
     result = check_claim(
         """

@@ -1,18 +1,21 @@
 """`Choice`, and the labels under which its options are stored."""
 
 from collections import Counter
+from collections.abc import Iterator
 from contextlib import suppress
 from fractions import Fraction
+from itertools import chain
 from typing import Any
 
 from verify.domains.base import Coverage, Domain, EmptyDomain, Knob, Weights, describe
-from verify.numbers.text import to_text
-from verify.numbers.values import Q
+from verify.numbers.formulas import as_computed
+from verify.numbers.text import TooLong, to_text
+from verify.numbers.values import Ball, Q
 from verify.usercode.copies import frozen, original
 from verify.usercode.reach import is_graph
 from verify.usercode.sources import public
 
-SHOWN_OPTIONS = 12
+SHOWN_OPTIONS, LONGEST_FORMULA = 12, 40
 MAX_REMEMBERED = 1024
 # A domain that follows other variables makes new options at each call, and some are told apart only by their place.
 _places: dict[int, tuple[Any, int]] = {}  # by id: the latest such options, each with its place
@@ -27,12 +30,9 @@ class Choice(Domain):
         if not options:
             raise EmptyDomain("Choice() is empty: give it at least one value.")
         self.options = [_fixed(option) for option in options]
-        seen: Counter[str] = Counter()
-        self.labels = []
-        for label in map(_label, self.options):
-            seen[repr(label)] += 1
-            self.labels.append(label if seen[repr(label)] == 1 else f"{label} #{seen[repr(label)]}")
-        self.ambiguous = len(seen) < len(options)  # some options are told apart by identity alone
+        labels = list(map(_label, self.options))
+        self.labels = _numbered(labels)
+        self.ambiguous = self.labels != labels  # some options are told apart by identity alone
         for place, option in enumerate(self.options if self.ambiguous else ()):
             _places[id(original(option))] = option, place
             if len(_places) > MAX_REMEMBERED:
@@ -58,10 +58,14 @@ class Choice(Domain):
         return self.labels[self.weights(value)[0]]
 
     def decode(self, stored: Any) -> Any:
-        for label, option in zip(self.labels, self.options):
+        for label, option in chain(zip(self.labels, self.options), self._as_first_released()):
             if repr(label) == repr(stored) or (type(stored) is int and label == str(stored)):
                 return option
         raise ValueError(f"{stored!r:.60} is not one of {self}")
+
+    def _as_first_released(self) -> Iterator[tuple[Any, Any]]:
+        """A results file from 0.1.0 has bare digits for an irrational number, and no direction for a graph."""
+        yield from zip(_numbered([_label(option, brief=True) for option in self.options]), self.options)
 
     def read(self, given: Any) -> Any:
         for label, option in zip(self.labels, self.options):
@@ -87,15 +91,34 @@ def _fixed(option: Any) -> Any:
     return Q(option) if isinstance(option, Fraction) else option
 
 
-def _label(option: Any) -> Any:
+def _numbered(labels: list[Any]) -> list[Any]:
+    seen: Counter[str] = Counter()
+    numbered = []
+    for label in labels:
+        seen[repr(label)] += 1
+        numbered.append(label if seen[repr(label)] == 1 else f"{label} #{seen[repr(label)]}")
+    return numbered
+
+
+def _label(option: Any, brief: bool = False) -> Any:
     if option is None or isinstance(option, bool | str):
         return option
     if type(option) in (int, Q):
         return to_text(option)
+    if isinstance(option, Ball) and not brief:
+        return _formula_or_digits(option)
     if isinstance(option, list | tuple):
-        inner = ", ".join(str(_label(item)) for item in option)
+        inner = ", ".join(str(_label(item, brief)) for item in option)
         return f"[{inner}]" if isinstance(option, list) else f"({inner})"
     if is_graph(option):
-        edges = ", ".join(f"{a}-{b}" for a, b in option.edges())
+        link = "->" if option.is_directed() and not brief else "-"
+        edges = ", ".join(f"{a}{link}{b}" for a, b in option.edges())
         return f"graph on {len(option)} vertices with " + (f"edges {edges}" if edges else "no edges")
     return getattr(option, "__name__", None) or public(repr(option))
+
+
+def _formula_or_digits(x: Ball) -> str:
+    with suppress(TooLong, RecursionError):
+        if len(formula := as_computed(x)) <= LONGEST_FORMULA:
+            return formula
+    return f"~{public(repr(x))}"

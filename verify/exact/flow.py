@@ -14,9 +14,9 @@ from typing import Any, NamedTuple
 
 from verify.exact.memory import Contents, Memory, Unmergeable, give_up, merged
 from verify.language.recorder import Recorder
-from verify.language.statements import truth
+from verify.language.statements import Chain, truth
 from verify.numbers.state import state
-from verify.numbers.values import is_symbolic
+from verify.numbers.values import is_symbolic, is_truth
 from verify.usercode.sources import RUNTIME
 
 Thunk = Callable[[], Any]
@@ -171,7 +171,8 @@ class Flow:
 
 
 def delegate(source: Any) -> Any:
-    """What follows `yield from`."""
+    """What follows `yield from`. A claim that is called may give one statement, and no generator."""
+    source = [source] if is_truth(source) or type(source) is Chain else source
     if state.tracing:
         state.branches.delegates[sys._getframe(1)] = source
     return source

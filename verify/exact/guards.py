@@ -62,6 +62,8 @@ def matched(subject: Any, depth: int) -> Any:
 def method(owner: Any, name: str) -> Any:
     """`owner.name`. numpy's scalars have the methods of an array, and our numbers stand in for them."""
     is_scalar = isinstance(owner, int | Real) and not hasattr(owner, name)
+    if is_scalar and name == "is_integer":  # an `int` has it only from Python 3.12
+        return Q(owner).is_integer
     return getattr(np.array([owner], dtype=object) if is_scalar else owner, name)
 
 

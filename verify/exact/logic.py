@@ -10,7 +10,7 @@ import numpy as np
 from verify.exact.flow import Thunk, either, is_open, only_if, unchanged, under
 from verify.exact.guards import tested
 from verify.exact.operators import both
-from verify.language.comparisons import Comparison, Telling, fails_by_equality
+from verify.language.comparisons import Comparison, Telling, as_alternative, fails_by_equality
 from verify.language.statements import compare, is_statement, is_truth, negate, truth
 from verify.numbers.state import Tie, misuse, state
 from verify.numbers.values import is_symbolic
@@ -34,7 +34,7 @@ def join(conjunction: bool, *thunks: Thunk) -> Any:
             else:
                 result = (result.rigid() and value) if conjunction else value
         elif bool(result) != conjunction:
-            break
+            return result if conjunction else as_alternative(result)
         else:
             result = thunk()
     return result
@@ -113,5 +113,6 @@ def fold(conjunction: bool, items: Iterable[Any]) -> Any:
             state.signal = state.signal or Tie()
             return value
         if not fails_by_equality(value) and bool(value) != conjunction:
+            result = result if conjunction else as_alternative(result)
             return result.told(Telling.TRUTH) if isinstance(result, Comparison) else result
     return result

@@ -52,7 +52,8 @@ RELATIONS: dict[type, str] = {
     ast.GtE: ">=",
     ast.Gt: ">",
 }
-SCALAR_METHODS = frozenset(("item", "all", "any", "sum", "prod", "min", "max", "mean"))  # which numpy's scalars have
+# numpy's scalars have these.
+SCALAR_METHODS = frozenset(("item", "all", "any", "sum", "prod", "min", "max", "mean", "is_integer"))
 SYMPY_PROPERTIES = frozenset(("is_integer",))  # of its numbers, where ours have a method of the same name
 CALLED, VALUE = "__verify_called__", "__verify_result__"  # temporaries, for a call alone on its line
 

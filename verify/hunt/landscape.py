@@ -49,10 +49,20 @@ def margin(run: Run, part: str, softness: float = 0.0) -> float:
     return best if math.isfinite(best) else NO_SCORE
 
 
+def _bounds_of(run: Run, part: str) -> list[Comparison]:
+    """The inequalities that a part states in a detailed run."""
+    values = [entry.value for entry in run.recorder.entries if entry.kind == "state" and entry.name == part]
+    return [value for value in values if isinstance(value, Comparison) and value.relation != "=="]
+
+
+def is_excused(run: Run, part: str) -> bool:
+    """Whether the part held only by an alternative, such as a failed hypothesis, so that no bound was put to a test."""
+    return {bound.optional for bound in _bounds_of(run, part)} == {True}
+
+
 def slack(run: Run, part: str, size: dict[str, int]) -> Slack | None:
     """The tightest inequality of a part in a detailed run."""
-    values = [entry.value for entry in run.recorder.entries if entry.kind == "state" and entry.name == part]
-    bounds = [value for value in values if isinstance(value, Comparison) and value.relation != "=="]
+    bounds = [bound for bound in _bounds_of(run, part) if not bound.optional]
     if not bounds:
         return None
     tightest = min(bounds, key=lambda bound: (bound.vanishes, bound.margin()))

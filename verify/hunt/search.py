@@ -16,7 +16,7 @@ from verify.batch import sweeps
 from verify.batch.instructions import LANES
 from verify.domains.base import OPEN, clipped
 from verify.hunt.knob_table import COUNT, DIVISOR, FIRST, HI, LO, TWIN
-from verify.hunt.landscape import BROKEN_HYPOTHESIS, NO_SCORE, Landscape, margin
+from verify.hunt.landscape import BROKEN_HYPOTHESIS, NO_SCORE, Landscape, is_excused, margin
 from verify.hunt.prepared_case import PreparedCase
 from verify.instances.evaluate import Run
 from verify.kernel.verdict import Findings
@@ -243,7 +243,11 @@ class _Search:
 
     def finish(self) -> Hunt:
         hunt, ranked, cheap = self.hunt, self.ranked(), self.prepared.costs.run < CHEAP_RUN
-        measured: list[tuple[float, int, list[int], float, Run]] = []
+        if ranked and cheap and min(score for score, _ in self.pool) >= 1 - NOISE:
+            # One side is zero throughout, or the signs differ, so only the difference tells the points apart.
+            differences = self.score(np.array(ranked, dtype=np.float64).T.copy(), 1.0)
+            ranked = [ranked[rank] for rank in np.argsort(differences, kind="stable")]
+        measured: list[tuple[tuple[bool, float, int], list[int], float, Run]] = []
         # The best by floats may owe it to rounding, so the candidates reach far down the ranks.
         for weights in [ranked[rank] for rank in MEASURED_RANKS if rank < len(ranked)]:
             if len(measured) >= (MEASURED if cheap and self.score.tape else 1):
@@ -253,9 +257,11 @@ class _Search:
             if run.outcome != "holds" or cheap:
                 self.try_exactly(weights)  # a tie breaks a strict bound
             if run.outcome in ("holds", "tie") and (score := margin(run, self.part)) <= 1:
-                measured.append((float(f"{score:.3g}"), sum(map(abs, weights)), weights, score, run))
+                closeness = score if score < 1 else 1 + margin(run, self.part, softness=1.0)
+                rank = is_excused(run, self.part), float(f"{closeness:.3g}"), sum(map(abs, weights))
+                measured.append((rank, weights, score, run))
         if measured:
-            _, _, tightest, hunt.margin, hunt.run = min(measured, key=lambda entry: entry[:3])
+            _, tightest, hunt.margin, hunt.run = min(measured, key=lambda entry: entry[:2])
             hunt.closest = [tightest, *ranked[1:CLOSEST]]
         return hunt
 

@@ -166,9 +166,9 @@ def _exact_forms(width: Term, base: Numbers, place: float) -> Iterator[Any]:
     if type(formula) is Q:
         return
     value = Interpreter(base | {ALONG: Q(*place.as_integer_ratio())}).value
-    slope = derivative(width, ALONG)
+    smooth = {part: slope for part in dependents(width, ALONG) if (slope := derivative(part, ALONG)) is not None}
     # The width may have no simple root there. A part of it may, such as the base of a square; or else its slope does.
-    for zero in [*dependents(width, ALONG), *([] if slope is None else [slope])]:
+    for zero in [*smooth, *([smooth[width]] if width in smooth else [])]:
         with suppress(ArithmeticError, Tie):
             root = enclosed_root(zero, ALONG, value) if _is_near(approximate(value(zero)), 0) else None
             if root is not None and _is_near(approximate(root), place):

@@ -8,7 +8,7 @@ from verify.instances.space import Point, as_arguments
 from verify.language.claims import Claim
 from verify.language.comparisons import STRICT, Comparison
 from verify.language.hints import FailedStep
-from verify.language.readings import TwoReadings, reading
+from verify.language.readings import LEAST_READINGS, SeveralReadings, reading
 from verify.language.recorder import Recorder
 from verify.language.statements import Entry
 from verify.language.variants import UNCHANGED, Variant
@@ -63,17 +63,17 @@ def has_tie(run: Run) -> bool:
 
 
 def attempt(recorder: Recorder, build: Callable[[], Point]) -> Run:
-    """One run, at the present precision. If it has two readings, they must agree."""
+    """One run, at the present precision. If it has several readings, they must agree."""
     run = _attempt(recorder, build)
-    if type(run.ending) is not TwoReadings:
+    if type(run.ending) is not SeveralReadings:
         return run
     claim, variant = recorder.claim, recorder.variant
     refusal = run._replace(outcome="error", recorder=Recorder(claim, variant))
     recorder.__init__(claim, variant)  # type: ignore[misc]
-    with reading(first=True):
-        runs = [_attempt(recorder, build)]
-    with reading(first=False):
-        runs.append(_attempt(Recorder(claim, variant), build))
+    runs, state.readings = list[Run](), LEAST_READINGS
+    while len(runs) < state.readings:
+        with reading(len(runs)):
+            runs.append(_attempt(Recorder(claim, variant) if runs else recorder, build))
     # A reading under which the claim fails to find what it looks up is not the author's.
     runs = [each for each in runs if not isinstance(each.ending, KeyError | ValueError)] or runs
     outcomes = {(each.outcome, frozenset(entry.name for entry in each.broken)) for each in runs}

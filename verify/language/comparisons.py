@@ -29,12 +29,13 @@ class Comparison(Real):
     Of several joined by `&` or `|`, it keeps the one that matters.
     """
 
-    __slots__ = ("concluding", "holds", "left", "loosely", "relation", "right", "telling")
+    __slots__ = ("concluding", "holds", "left", "loosely", "optional", "relation", "right", "telling")
     boolean = True
 
     def __init__(self, relation: str, left: Any, right: Any, holds: bool | None, concluding: bool = False) -> None:
         self.relation, self.left, self.right = relation, left, right
         self.holds, self.concluding, self.telling = holds, concluding, Telling.SIDES
+        self.optional = False  # it holds as one alternative of several, so its sides say nothing of a bound
         # Its truth with < read as <=.
         self.loosely = relate(relation + "=", left, right) if holds is False and relation in "<>" else holds
 
@@ -109,6 +110,7 @@ class Comparison(Real):
         chosen = pick(self, other, key=Comparison.rank)
         joined = Comparison(chosen.relation, chosen.left, chosen.right, chosen.holds, chosen.concluding)
         joined.loosely = pick(self.loosely, other.loosely, key=(False, None, True).index)
+        joined.optional = chosen.optional or (not neutral and self.holds is True)
         joined.telling = min(self.telling, other.telling, Telling.MARGIN)
         return joined
 
@@ -122,6 +124,14 @@ class Comparison(Real):
         return bool(self) ^ other
 
     __rand__, __ror__, __rxor__ = __and__, __or__, __xor__
+
+
+def as_alternative(x: Any) -> Any:
+    """For a condition that holds, and so makes others needless."""
+    if isinstance(x, Comparison):
+        x = copy(x)
+        x.optional = True
+    return x
 
 
 def fails_by_equality(x: Any) -> bool:

@@ -102,7 +102,7 @@ def _in_order(edge: Edge, other: Any) -> tuple[Any, Any]:
 
 def _order_is_ignored(edge: Edge, pair: Any) -> bool:
     refusal = ""
-    if state.first_reading is None:
+    if state.reading is None:
         refusal = f"The undirected edge {edge} meets {pair}, which may or may not mean the same edge. {EITHER_WAY}"
     return is_first_reading("an undirected edge meets a pair in the opposite order", refusal)
 

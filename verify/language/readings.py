@@ -1,4 +1,4 @@
-"""Where a claim may mean two things, the instance is run under both readings, and they must agree."""
+"""Where a claim may mean several things, the instance is run under each reading, and they must agree."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -6,25 +6,33 @@ from contextlib import contextmanager
 from verify.errors import ClaimError
 from verify.numbers.state import Untraceable, interrupt, state
 
+LEAST_READINGS = 2
 
-class TwoReadings(ClaimError):
-    """It stands only if the two readings give different outcomes."""
+
+class SeveralReadings(ClaimError):
+    """It stands only if the readings give different outcomes."""
+
+
+def which_reading(count: int, cause: str, refusal: str) -> int:
+    """Which of so many this run takes. A run that has none yet ends here."""
+    if state.tracing:
+        interrupt(Untraceable(cause))
+    if state.reading is None and state.guarded:
+        interrupt(SeveralReadings(refusal))
+    state.marks += 1  # no cache may keep what rests on one reading
+    state.readings = max(state.readings, count)
+    return count - 1 if state.reading is None else state.reading % count
 
 
 def is_first_reading(cause: str, refusal: str) -> bool:
-    """Which one this run takes. A run that has none yet ends here."""
-    if state.tracing:
-        interrupt(Untraceable(cause))
-    if state.first_reading is None and state.guarded:
-        interrupt(TwoReadings(refusal))
-    state.marks += 1  # no cache may keep what rests on one reading
-    return bool(state.first_reading)
+    """For a choice between two."""
+    return which_reading(LEAST_READINGS, cause, refusal) == 0
 
 
 @contextmanager
-def reading(first: bool) -> Iterator[None]:
-    before, state.first_reading = state.first_reading, first
+def reading(number: int) -> Iterator[None]:
+    before, state.reading = state.reading, number
     try:
         yield
     finally:
-        state.first_reading = before
+        state.reading = before

@@ -78,11 +78,12 @@ class State:
         "detailed",
         "edges",
         "guarded",
-        "first_reading",
         "flint",
         "length",
         "marks",
         "precision",
+        "reading",
+        "readings",
         "recorder",
         "showing",
         "signal",
@@ -99,7 +100,8 @@ class State:
         self.guarded = False  # only what is known to be exact may be called: in a run, a domain or a loading file
         self.edges = True  # a set or a dict may hold undirected edges; a run that has none is spared the search
         self.flint = False  # until a claim has used it, no container can hold a residue or a polynomial
-        self.first_reading: bool | None = None  # if set, which of its two readings the run takes
+        self.reading: int | None = None  # if set, which of its readings the run takes
+        self.readings = 0  # how many the runs of this instance have asked for
         self.showing = False  # the text that is being made will be shown, and not computed with
         self.marks = 0  # counts the steps that belong to one run, such as a hypothesis, which no cache may skip later
         self.tracing = False

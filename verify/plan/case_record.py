@@ -88,3 +88,4 @@ class Closest:
     margin: float
     weights: list[list[int]]  # its own, then other good starting points
     slack: Slack | None
+    excused: bool = False  # it meets no bound, so it serves only as a start

@@ -49,7 +49,8 @@ def tightest_instances(main: Examination, parts: dict[str, PartResult]) -> Plan[
     for (case, part), closest in sorted(
         main.closest.items(), key=lambda item: (-float(f"{item[1].margin:.3g}"), -item[0][0])
     ):
-        best[part] = Unit(describe, main.target, case, part, closest.weights[0])
+        if not closest.excused:
+            best[part] = Unit(describe, main.target, case, part, closest.weights[0])
     wanted = [name for name in parts if name in best]
     for name, example in zip(wanted, (yield from outcomes_of([best[name] for name in wanted]))):
         parts[name].tightest = None if isinstance(example, Lost) else example

@@ -39,8 +39,9 @@ def looseness_text(slack: Sequence[Slack]) -> str:
         (ratio_text(row) if row.ratio else rounded(row.margin)) + at_sizes([row.size])
         for row in rows[:1] + rows[1:][-1:]
     ]
-    measure = "the largest ratio of the sides" if ratios else "the least difference of the sides"
-    return f"{measure} found is {' and '.join(ends)}" if ends else ""
+    # The search goes by ratios, so it may well pass a smaller difference.
+    measure = "the largest ratio of the sides found is" if ratios else "the sides can differ by as little as"
+    return f"{measure} {' and '.join(ends)}" if ends else ""
 
 
 def by_size(slack: Sequence[Slack]) -> list[str]:

@@ -8,19 +8,28 @@ import numpy as np
 from verify.exact.libraries import analysis
 from verify.exact.libraries.array_data import counts, data
 from verify.exact.operators import div, is_mask, refuse_masks
-from verify.language.readings import is_first_reading
+from verify.language.readings import which_reading
 from verify.numbers import matrices
 from verify.numbers.eigenvalues import eigenvalues, real_eigenvalues
 from verify.numbers.functions import as_array, as_numbers, log, sqrt
 from verify.numbers.state import misuse
-from verify.numbers.values import require
+from verify.numbers.values import approximate, require
+
+LARGEST_ENTRY = 1e100  # that is handed to numpy, so that nothing overflows
 
 
 def _in_no_order(a: Any) -> np.ndarray:
-    """numpy promises none, so the outcome must be the same whether the eigenvalues ascend or descend."""
+    """numpy promises none, so the outcome must be the same in each order that may be meant, and in numpy's own."""
     refusal = "np.linalg.eigvals gives the eigenvalues in no fixed order. Sort them inside the claim, or use eigvalsh."
     ascending = real_eigenvalues(a)
-    return ascending if is_first_reading("np.linalg.eigvals has no fixed order", refusal) else ascending[::-1]
+    orders = (lambda: ascending, lambda: ascending[::-1], lambda: ascending[_ranks_in_numpy(a)])
+    return orders[which_reading(len(orders), "np.linalg.eigvals has no fixed order", refusal)]()
+
+
+def _ranks_in_numpy(a: Any) -> np.ndarray:
+    """The rank of each eigenvalue, in the order in which numpy lists them."""
+    floats = np.frompyfunc(approximate, 1, 1)(as_numbers(a)).astype(float).clip(-LARGEST_ENTRY, LARGEST_ENTRY)
+    return np.linalg.eigvals(floats).real.argsort(kind="stable").argsort()
 
 
 def _matrix_power(a: Any, n: Any) -> np.ndarray:

@@ -3,7 +3,7 @@
 from contextlib import suppress
 
 from verify.domains.base import EmptyDomain
-from verify.hunt.landscape import slack
+from verify.hunt.landscape import is_excused, slack
 from verify.hunt.search import search as guided_search
 from verify.hunt.shrinking import carried_over
 from verify.instances.space import Space
@@ -121,7 +121,8 @@ def search_part(
     hunt = guided_search(prepared, part, seed_for(target, case, part, attempt), work, weights, descent)
     if hunt.run is None or hunt.findings.failures:
         return hunt.findings, None
-    return hunt.findings, Closest(hunt.margin, hunt.closest, slack(hunt.run, part, cases_of(target)[case][1]))
+    room = slack(hunt.run, part, cases_of(target)[case][1])
+    return hunt.findings, Closest(hunt.margin, hunt.closest, room, is_excused(hunt.run, part))
 
 
 def _carried(target: Target, origin: int, weights: list[int], case: int) -> list[list[int]]:
