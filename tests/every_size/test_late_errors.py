@@ -52,8 +52,8 @@ MISUSED = [
     "z = (x > 0)[0] + (x > 0)[1]",
     "z = x[:0] + A[:0]",
     "z = total(x)",
-    "yield from x[0] > 0",
-    "yield from chain(0, '<', x[0])",
+    "yield from x[0] < 0",
+    "yield from chain(0, '>', x[0])",
     "yield from ('name', x[0] > 0)",
     "yield from silent(x[0])",
     "yield searching(x[0])",
@@ -98,6 +98,7 @@ SOUND = [
     "return [(x != 0).all(), ~(y > 0) | (y >= 0)]",
     "assert [v > 0 for v in x]\nif n >= 6:\n    return",
     "yield from [v > 0 for v in x]\nyield from x > 0",
+    "yield from x[0] > 0",
 ]
 
 

@@ -22,7 +22,7 @@ CASES = [
     ("x=Reals()", "assume(x * x < 0); return False", "vacuous"),
     ("x=Reals()", "assume(len({x}) == 0); return False", "vacuous"),
     ("x=Reals(gt=0)", "return x * x != 2", "refuted"),
-    ("x=Reals(gt=0)", "return (x * x - 2) ** 2 > 0", "undecided"),
+    ("x=Reals(gt=0)", "return (x * x - 2) ** 2 > 0", "refuted"),
     ("x=Reals(gt=0)", "assume(x * x == 2); return x > 5", "refuted"),
     ("k=Integers(2, 3)", "return log(k) + log(k) <= log(k * k)", "undecided"),
     ("k=Integers(1, 3)", "return log(k) + log(k) <= log(k * k)", "proved"),
@@ -63,6 +63,11 @@ def test_verdict(check_claim, domains, body, verdict):
     assert result.verdict == verdict, result.problem or result.reason
     assert "INTERNAL" not in str(result.problem)
     assert bool(result.mismatch) == (verdict not in ("proved", "tested"))
+
+
+def test_an_irrational_point_from_the_solver_is_a_doubt_until_the_search_confirms_it(check_claim):
+    result = check_claim(source("x=Reals(gt=0)", "return (x * x - 2) ** 2 > 0"), engines="prove,sample")
+    assert result.verdict == "undecided" and "irrational point" in result.reason
 
 
 def test_a_tie_is_no_instance(check_claim):

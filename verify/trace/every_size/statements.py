@@ -240,6 +240,8 @@ def _yielded_from(source: Any) -> Any:
             return list(source)  # so that a name in it is no name
         case list() | values.Row() | values.Stream() | Once() | Generator() | values.Statements(is_iterable=True):
             return source
+        case _ if values.is_condition(source):
+            return source
     raise Refused(f"`yield from` cannot go through {values.described(source)}; write `yield`")
 
 
