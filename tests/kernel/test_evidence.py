@@ -127,3 +127,24 @@ def test_a_tied_link_leaves_the_others_their_verdicts(check_claim, top, verdict,
 )
 def test_the_provers_alone_prove_or_leave_undecided(check_claim, body, verdict):
     assert check_claim(source("x=Reals()", body), engines="prove").verdict == verdict
+
+
+@pytest.mark.parametrize(
+    ("domains", "body"),
+    [
+        ("x=Reals()", "return abs(math.erf(x)) < 1"),
+        ("x=Reals(gt=0)", "return math.erfc(x) < exp(-x * x) / (x * sqrt(pi))"),
+        ("x=Vector(Reals(), 3)", "return log(sum(exp(x))) > max(x)"),
+        ("x=Reals(gt=0)", "return 1 + exp(-1 / x) > 1"),
+        ("n=Integers(0, 90)", "return 1 + exp(-n * n) > 1"),
+    ],
+)
+def test_a_strict_bound_that_outruns_the_digits_is_tested(check_claim, domains, body):
+    assert check_claim("import math\n" + source(domains, body), engines=NO_PROOFS).verdict == "tested"
+
+
+@pytest.mark.parametrize(
+    "body", ["return k < 85 or exp(log(k)) < k", "return 1 + exp(-k * k) > 1 and (k != 7 or exp(log(k)) < k)"]
+)
+def test_a_strict_bound_between_equal_numbers_is_still_doubted(check_claim, body):
+    assert check_claim(source("k=Integers(1, 90)", body), engines=NO_PROOFS).verdict == "undecided"

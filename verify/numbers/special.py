@@ -14,7 +14,14 @@ from verify.numbers.values import Ball, Q, is_symbolic, number, pi, rational, re
 
 NAMES = ("gamma", "erf", "erfc", "zeta")  # the same in Arb and in mpmath
 MAX_CLOSED_FORM = 1000  # of the argument; past it, a ball is much the cheaper
-BALL |= {name: getattr(arb, name) for name in NAMES} | {"euler": arb.const_euler}
+
+
+def _enclosed_erfc(x: arb) -> arb:
+    """It falls throughout. Far out, Arb's own bound for a ball loses every digit."""
+    return x.lower().erfc().union(x.upper().erfc()) if x.is_finite() else x.erfc()
+
+
+BALL |= {name: getattr(arb, name) for name in NAMES} | {"euler": arb.const_euler, "erfc": _enclosed_erfc}
 
 
 class Special(Ball):
