@@ -53,6 +53,7 @@ REFUSED = {
         "return str(10)[1] != 0",
         "return 0 not in list(str(10))",
         "return 12 not in '3 12'.split()",
+        "return -1 not in '3 -1'.split()",
         "return Counter(str(10))[0] == 0",
     ],
     "covariance is singular": ["np.random.default_rng(0).multivariate_normal([0, 0], [[1, 3], [3, 9]])"],

@@ -2,6 +2,8 @@
 
 import pytest
 
+from verify.language.comparisons import Comparison, Telling, as_alternative
+
 HELPERS = """
 def positive(x):
     return x > 0
@@ -128,3 +130,32 @@ def test_yield_from_states_a_claim_that_returns_one_statement(check_claims, body
         "@claim\n@forall(y=Reals())\ndef shifted(y):\n    yield from lemma(y - 1)"
     )
     assert results["shifted"].verdict == verdict
+
+
+@pytest.mark.parametrize("statement", ['{"low": x >= 0, "high": x <= 1}', '"high", x <= 1'])
+def test_yield_from_takes_a_lemma_with_named_parts(check_claims, statement):
+    claims = check_claims(f"""
+        @claim
+        @forall(x=Reals(ge=0, le=1))
+        def lemma(x):
+            return {statement}
+
+        @claim
+        @forall(x=Reals(ge=0, le=1))
+        def halved(x):
+            yield from lemma(x / 2)
+
+        @claim
+        @forall(x=Reals(ge=0, le=1))
+        def doubled(x):
+            yield from lemma(2 * x)
+    """)
+    assert claims["halved"].verdict == "proved"
+    assert [part.name for part in claims["doubled"].parts if part.verdict == "refuted"] == ["high"]
+
+
+def test_marking_a_condition_leaves_the_one_that_it_was_made_from():
+    condition = Comparison("<", 1, 1, False)
+    marked = as_alternative(condition.rigid().told(Telling.TRUTH))
+    assert (marked.loosely, marked.telling, marked.optional) == (False, Telling.TRUTH, True)
+    assert (condition.loosely, condition.telling, condition.optional) == (True, Telling.SIDES, False)

@@ -9,13 +9,14 @@ from typing import Any
 
 from verify.domains.base import Coverage, Domain, EmptyDomain, Knob, Weights, describe
 from verify.numbers.formulas import as_computed
-from verify.numbers.text import TooLong, to_text
+from verify.numbers.state import FIRST_LENGTH
+from verify.numbers.text import TooLong, to_text, true_digits
 from verify.numbers.values import Ball, Q
 from verify.usercode.copies import frozen, original
 from verify.usercode.reach import is_graph
 from verify.usercode.sources import public
 
-SHOWN_OPTIONS, LONGEST_FORMULA = 12, 40
+SHOWN_OPTIONS, LONGEST_FORMULA, LABEL_DIGITS = 12, 40, 15
 MAX_REMEMBERED = 1024
 # A domain that follows other variables makes new options at each call, and some are told apart only by their place.
 _places: dict[int, tuple[Any, int]] = {}  # by id: the latest such options, each with its place
@@ -103,10 +104,11 @@ def _numbered(labels: list[Any]) -> list[Any]:
 def _label(option: Any, brief: bool = False) -> Any:
     if option is None or isinstance(option, bool | str):
         return option
+    is_long = type(option) is Q and option.value.height_bits() > FIRST_LENGTH  # a ball, at the first precision
+    if (is_long or isinstance(option, Ball)) and not brief:
+        return _formula_or_digits(option)
     if type(option) in (int, Q):
         return to_text(option)
-    if isinstance(option, Ball) and not brief:
-        return _formula_or_digits(option)
     if isinstance(option, list | tuple):
         inner = ", ".join(str(_label(item, brief)) for item in option)
         return f"[{inner}]" if isinstance(option, list) else f"({inner})"
@@ -117,8 +119,8 @@ def _label(option: Any, brief: bool = False) -> Any:
     return getattr(option, "__name__", None) or public(repr(option))
 
 
-def _formula_or_digits(x: Ball) -> str:
+def _formula_or_digits(x: Any) -> str:
     with suppress(TooLong, RecursionError):
-        if len(formula := as_computed(x)) <= LONGEST_FORMULA:
+        if isinstance(x, Ball) and (formula := as_computed(x)) and len(formula) <= LONGEST_FORMULA:
             return formula
-    return f"~{public(repr(x))}"
+    return f"~{true_digits(x, LABEL_DIGITS)}"

@@ -13,8 +13,9 @@ from types import FrameType
 from typing import Any, NamedTuple
 
 from verify.exact.memory import Contents, Memory, Unmergeable, give_up, merged
+from verify.language.limits import Limit
 from verify.language.recorder import Recorder
-from verify.language.statements import Chain, truth
+from verify.language.statements import Chain, is_named, truth
 from verify.numbers.state import state
 from verify.numbers.values import is_symbolic, is_truth
 from verify.usercode.sources import RUNTIME
@@ -172,7 +173,8 @@ class Flow:
 
 def delegate(source: Any) -> Any:
     """What follows `yield from`. A claim that is called may give one statement, and no generator."""
-    source = [source] if is_truth(source) or type(source) is Chain else source
+    is_stated_here = _drain_of(sys._getframe(1)) and (isinstance(source, dict | Limit) or is_named(source))
+    source = [source] if is_truth(source) or type(source) is Chain or is_stated_here else source
     if state.tracing:
         state.branches.delegates[sys._getframe(1)] = source
     return source

@@ -59,7 +59,10 @@ class Stream:
     def layout(self, span: range, first: int, limits: list[Knob], offset: int) -> Layout | None:
         """None if a weight is outside `limits`. The machine will start at the row `first` of the span."""
         knob, width = self.knob, self.factor.width
-        table = np.array([self.row(index) for index in span[-2:]], dtype=np.float64) if knob else self._floats(span)
+        try:
+            table = np.array([self.row(index) for index in span[-2:]], dtype=np.float64) if knob else self._floats(span)
+        except OverflowError:  # a weight is past the range of floats
+            return None
         if (table < [max(k.lo, -EXACT) for k in limits]).any() or (table > [min(k.hi, EXACT) for k in limits]).any():
             return None
         if knob:

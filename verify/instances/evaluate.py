@@ -12,10 +12,8 @@ from verify.language.readings import LEAST_READINGS, SeveralReadings, reading
 from verify.language.recorder import Recorder
 from verify.language.statements import Entry
 from verify.language.variants import UNCHANGED, Variant
-from verify.numbers.state import LENGTH_PER_BIT, PRECISIONS, Skipped, Tie, Undefined, precision, state
+from verify.numbers.state import FIRST_LENGTH, PRECISIONS, Skipped, Tie, Undefined, precision, state
 from verify.results import Outcome
-
-FIRST_LENGTH = PRECISIONS[0] * LENGTH_PER_BIT
 
 
 class Run(NamedTuple):

@@ -12,6 +12,7 @@ from verify.errors import Disagreement
 from verify.numbers import special
 from verify.numbers.recipes import RELATIONS
 from verify.numbers.solutions import Solution, evaluated
+from verify.numbers.state import PRECISIONS
 from verify.numbers.values import Ball
 from verify.terms.operations import OPERATIONS
 
@@ -45,7 +46,8 @@ def _solution(ball: Solution, low: Any, high: Any, *parameters: Any) -> Any:
 
 
 def _fraction(number: Any) -> Any:
-    return mpmath.mpf(number.numerator) / number.denominator
+    top = mpmath.mpmathify(number.numerator)  # with all its digits, as Arb takes an integer
+    return top if number.denominator == 1 else top / number.denominator
 
 
 def _value(number: Any, known: dict[int, Any]) -> Any:
@@ -70,6 +72,13 @@ def _radius(number: Any) -> Any:
 
 def concur(decisions: list[tuple[str, Any, Any]], bits: int) -> None:
     """Raises Disagreement unless mpmath, at twice the precision, finds each relation true."""
+    try:
+        _recompute(decisions, bits)
+    except Disagreement:  # a constant keeps the highest precision that any run has asked of it
+        _recompute(decisions, PRECISIONS[-1])
+
+
+def _recompute(decisions: list[tuple[str, Any, Any]], bits: int) -> None:
     known: dict[int, Any] = {}
     with mpmath.workprec(2 * bits):
         for relation, a, b in decisions:

@@ -77,6 +77,12 @@ class Comparison(Real):
         if self.holds is None and isinstance(state.signal, Tie):
             state.signal.strict |= self.relation in STRICT
 
+    def __copy__(self) -> "Comparison":
+        same = object.__new__(Comparison)
+        for name in Comparison.__slots__:
+            setattr(same, name, getattr(self, name))
+        return same
+
     def rigid(self) -> "Comparison":
         """The same condition, where < is never read as <=."""
         same = copy(self)

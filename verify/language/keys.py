@@ -32,7 +32,7 @@ def spells(a: Any, b: Any) -> bool:
     text, other = (a, b) if type(a) is str else (b, a)
     if type(text) is str and isinstance(other, list | tuple):
         return all(type(letter) is str for letter in other) and list(other) == list(text)
-    return type(text) is str and type(other) is int and text.isdecimal() and int(text) == other
+    return type(text) is str and type(other) is int and text.removeprefix("-").isdecimal() and int(text) == other
 
 
 def never_equal(a: Any, b: Any) -> str:

@@ -251,9 +251,9 @@ def _array(subject: Subject, call: Call) -> tuple[str, Kind]:
 
 
 def _option(scope: Scope, option: Any, label: Any) -> str:
-    if not isinstance(option, values.Ball):
+    source = as_computed(option) if isinstance(option, values.Ball) else None  # its label may be rounded
+    if source is None:
         return literal(str(label))
-    source = as_computed(option)  # its label is rounded
     return f"${Scope(scope.claim, {}, WRITTEN, source).formula(ast.parse(source, mode='eval').body).latex}$"
 
 

@@ -17,6 +17,7 @@ from verify.terms.term import Term, make, variable
 
 MAX_LENGTH = 20_000  # characters
 FUNCTIONS = {"exp": 1, "log": 1, "sin": 1, "cos": 1, "tanh": 1, "atan": 1, "abs": 1, "min": 2, "max": 2, "xlogy": 2}
+UNWRITTEN = ("root", "eigenvalue")  # their arguments are ranks and coefficients, which would tell a reader nothing
 OPERATORS = {ast.Add: "add", ast.Sub: "sub", ast.Mult: "mul", ast.Div: "div", ast.Pow: "pow"}
 SUM, PRODUCT, POWER, ATOM = range(4)  # how tightly a formula binds
 # The sign of each operator, how tightly it binds, and how tightly its two sides must.
@@ -44,9 +45,16 @@ def to_formula(x: Any) -> str:
     return min(_written(simplified(x)).text, _written(x).text, key=len)
 
 
-def as_computed(x: Any) -> str:
-    """The formula by which any number was made, such as "pi/2". Raises TooLong."""
-    return _written(x).text
+def as_computed(x: Any) -> str | None:
+    """The formula by which a number was made, such as "pi/2", if it has one at every precision. Raises TooLong."""
+    text = _written(x).text
+    return text if _has_formula(x) else None
+
+
+def _has_formula(x: Any) -> bool:
+    if not isinstance(x, Ball):
+        return True
+    return x.operation not in UNWRITTEN and not x.may_be_long_rational() and all(map(_has_formula, x.arguments))
 
 
 def _written(x: Any) -> _Text:

@@ -85,6 +85,10 @@ class Algebra:
             polynomial %= relation
         return polynomial
 
+    def is_zero(self, x: Quotient) -> bool:
+        """False also where it cannot tell."""
+        return bool(self.remainder(x.top).is_zero())
+
     def reduced(self, x: Quotient) -> Quotient:
         return _lowest(self.remainder(x.top), self.remainder(x.bottom))
 
@@ -113,10 +117,12 @@ class Algebra:
                 return parts[0].times(parts[1] if operation == "mul" else parts[1].power(-1))
             case "neg" | "abs" if operation == "neg" or enclosure(arguments[0]) < 0:
                 return Quotient(-parts[0].top, parts[0].bottom)
-            case "abs" if enclosure(arguments[0]) > 0:
+            case "abs" if enclosure(arguments[0]) > 0 or self.is_zero(parts[0]):
                 return parts[0]
             case "min" | "max" if not enclosure(arguments[0]).overlaps(enclosure(arguments[1])):
                 return parts[(enclosure(arguments[0]) < enclosure(arguments[1])) == (operation == "max")]
+            case "min" | "max" if self.is_zero(parts[0].plus(parts[1], -1)):
+                return parts[0]
             case "pow" if not isinstance(arguments[1], Ball):
                 exponent = Q(arguments[1])
                 return self._root(arguments[0], parts[0], exponent.denominator).power(exponent.numerator)
@@ -241,7 +247,7 @@ def proved_equal(a: Any, b: Any) -> bool:
         difference = algebra.quotient(a).plus(algebra.quotient(b), -1)
     except TooLong:
         return False
-    return bool(algebra.remainder(difference.top).is_zero())
+    return algebra.is_zero(difference)
 
 
 EQUALITY_PROOFS.append(proved_equal)

@@ -16,6 +16,7 @@ from verify.errors import ClaimError
 PRECISIONS = (128, 512, 2048, 8192)
 # A rational longer than this many times the precision becomes a ball.
 LENGTH_PER_BIT = 16
+FIRST_LENGTH = PRECISIONS[0] * LENGTH_PER_BIT
 # An integer power, factorial or binomial may be this many times longer, since number theory wants its last digits.
 STRETCH = 32
 

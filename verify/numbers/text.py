@@ -6,10 +6,12 @@ from typing import Any
 from flint import arb, fmpq, fmpz
 
 from verify.numbers.recipes import enclosure
+from verify.numbers.state import PRECISIONS, precision, state
 from verify.numbers.values import Ball, Q, rational
 from verify.results import Number
 
 MAX_DIGITS = 100_000
+BITS_PER_DIGIT = 4  # with some to spare
 SHOWN_EXACTLY = 400  # bits; a longer side is shown in decimals only
 
 
@@ -42,6 +44,16 @@ def decimal(x: Any, digits: int = 8) -> str:
     return (mantissa.rstrip("0").rstrip(".") if "." in mantissa else mantissa) + e + exponent
 
 
+def true_digits(x: Any, digits: int) -> str:
+    """Like `decimal`, with none that cancellation has left to chance. What cannot be told from zero reads as 0."""
+    for bits in PRECISIONS:
+        with precision(max(bits, state.precision)):
+            value = enclosure(x)
+        if value.rel_accuracy_bits() > digits * BITS_PER_DIGIT:
+            break
+    return "0" if value.is_finite() and value.contains(0) else decimal(value, digits)
+
+
 def shown(x: Any, digits: int = 8) -> Number:
     short = type(x) in (int, Q) and Q(x).value.height_bits() <= SHOWN_EXACTLY
-    return Number(decimal(x, digits), to_text(x) if short else None)
+    return Number(true_digits(x, digits), to_text(x) if short else None)

@@ -204,6 +204,8 @@ class Q(Real):
             self = _new(Q)
             self.value = fmpq(numerator, denominator)
             return self
+        if type(numerator) is Q and type(denominator) is int and denominator == 1:
+            return numerator  # however long it is
         if type(numerator) is str:
             numerator = Fraction(numerator)
         return apply("div", number(numerator), number(denominator))
@@ -313,17 +315,20 @@ class Ball(Recipe, Real):
     def __index__(self) -> int:
         return self._needs_exact_value() if enclosure(self).contains_integer() else misuse(NOT_WHOLE)
 
-    def refuse_if_shortened(self) -> None:
-        """It may stand for a long rational, which a higher precision would write out."""
+    def may_be_long_rational(self) -> bool:
+        """A higher precision would then write it out."""
         pending, seen = [self], {id(self)}
         while pending:
             ball = pending.pop()
             whole_power = ball.operation == "pow" and type(n := ball.arguments[1]) in (int, Q) and n == n // 1
             if not (whole_power or ball.operation in RATIONAL):
-                return
+                return False
             pending += [a for a in ball.arguments if isinstance(a, Ball) and id(a) not in seen]
             seen.update(map(id, ball.arguments))
-        if state.recorder is not None:
+        return True
+
+    def refuse_if_shortened(self) -> None:
+        if state.recorder is not None and self.may_be_long_rational():
             self._needs_exact_value()
 
     def require_irrational(self) -> None:

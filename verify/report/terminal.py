@@ -214,7 +214,7 @@ def _point(label: str, point: Values, evidence: Evidence | None, every_side: boo
             yield labelled("problem", evidence.problem.message, "red")
         yield from _frames(evidence.problem)
     if evidence.second_opinion:
-        yield labelled("confirmed", "by interval arithmetic, and again by mpmath", "dim")
+        yield labelled("confirmed", "by rigorous arithmetic, and again by mpmath", "dim")
 
 
 def _in_notation(item: Shown) -> str:

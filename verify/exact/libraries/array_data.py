@@ -1,7 +1,7 @@
 """The entries that numpy is given, and those that a `dtype` asks for."""
 
-from collections.abc import Iterator, Mapping
-from functools import partial
+from collections.abc import Iterator, Mapping, Set, ValuesView
+from functools import partial, wraps
 from typing import Any
 
 import numpy as np
@@ -12,11 +12,15 @@ from verify.exact.libraries import builtin
 from verify.exact.operators import counted
 from verify.language.dtypes import NUMBERS
 from verify.numbers.foreign import FLINT_MATRICES, falsy_zero
-from verify.numbers.functions import as_array, elementwise, objects
+from verify.numbers.functions import elementwise, objects
 from verify.numbers.state import misuse
 from verify.numbers.values import Q, Real, is_symbolic, number
 
 NARROW = (1, 2)  # bytes of a signed integer that is chosen for its width, as an unsigned one is
+UNORDERED = (
+    "numpy takes a set, or the keys or items of a dict, for one entry. Give it sorted(s) or list(d). "
+    "To compare or combine two sets, use Python's operators."
+)
 
 
 def is_rational_list(x: Any) -> bool:
@@ -30,21 +34,38 @@ def data(x: Any) -> Any:
         return x
     if is_rational_list(x):
         return np.fromiter(x, object, len(x))
-    if isinstance(x, Mapping) and package_of(type(x)) == "networkx":  # a view, such as G.edges
+    if isinstance(x, ValuesView) or _is_of_graph(x):
         return data(list(x))
+    if isinstance(x, Set):
+        misuse(UNORDERED)
     if isinstance(x, Mapping):
         misuse("numpy does not read a dict. Give it list(d.values()), or list(d) for the keys.")
     if isinstance(x, FLINT_MATRICES):
         return data(x.tolist())
     array = objects(list(x) if isinstance(x, Iterator) else x)
     if array.ndim == 0 and not isinstance(x, int | Real | float | np.bool_):
-        return as_array(x) if hasattr(x, "__iter__") else x  # numpy would take a set for one entry
+        return x  # one entry, as numpy takes it, even if it can be unpacked
     kinds = set(map(type, array.flat))
     if not kinds.isdisjoint((set, frozenset)):
         misuse("numpy would order sets by inclusion, and so miss equal ones. Keep them in a list, or in a set.")
     if kinds and kinds <= {bool, np.bool_}:
         return array.astype(bool)
     return promoted(array, array) if array.ndim else array
+
+
+def _is_of_graph(x: Any) -> bool:
+    """A graph, or a view such as G.edges."""
+    return package_of(type(x)) == "networkx" and hasattr(x, "__iter__")
+
+
+def taking_sets(form: Any) -> Any:
+    """For a function whose result is the same in whatever order it is given the members."""
+
+    @wraps(form)
+    def call(*arguments: Any, **options: Any) -> Any:
+        return form(*(list(x) if isinstance(x, Set) else x for x in arguments), **options)
+
+    return call
 
 
 def counts(x: Any) -> Any:

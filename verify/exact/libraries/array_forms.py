@@ -18,7 +18,7 @@ from verify.exact.operators import div, is_mask, refuse_masks, sub
 from verify.language.dtypes import NUMBERS
 from verify.language.edges import Edge
 from verify.language.statements import compare
-from verify.numbers.functions import as_array, as_numbers, elementwise, in_order, maximum, minimum, sqrt, where
+from verify.numbers.functions import ARRAYS, as_array, as_numbers, elementwise, in_order, maximum, minimum, sqrt, where
 from verify.numbers.state import misuse, state
 from verify.numbers.values import Real, number, pi
 
@@ -171,8 +171,13 @@ def _lists_edges(x: Any) -> bool:
     return isinstance(x, Collection) and not isinstance(x, np.ndarray) and any(isinstance(e, Edge) for e in x)
 
 
-def _as_pairs(rows: Any) -> list[tuple[Any, ...]]:
-    return [row if isinstance(row, tuple) else tuple(row) for row in rows]
+def _as_pairs(rows: Any) -> list[Any]:
+    return [_as_tuple(row) for row in rows]
+
+
+def _as_tuple(x: Any) -> Any:
+    """At every depth, since a vertex may be a tuple too."""
+    return tuple(map(_as_tuple, x)) if isinstance(x, ARRAYS) and not isinstance(x, Edge) else x
 
 
 def _interpolate(x: Any, xp: Any, fp: Any) -> Any:

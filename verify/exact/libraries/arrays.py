@@ -1,5 +1,6 @@
 """numpy. Its arrays hold Python's integers and our own numbers, so nothing in them wraps or rounds."""
 
+from collections.abc import Set
 from functools import partial, reduce
 from itertools import pairwise
 from typing import Any
@@ -23,7 +24,7 @@ from verify.exact.libraries import (
     polynomials,
 )
 from verify.exact.libraries.array_calls import ALL, are_masks, exactly, inheriting, keeping_readings
-from verify.exact.libraries.array_data import cast, conditions, counts, data, is_rational_list
+from verify.exact.libraries.array_data import cast, conditions, counts, data, is_rational_list, taking_sets
 from verify.exact.libraries.array_options import restricted
 from verify.exact.libraries.ufuncs import SCALARS, ufunc_form
 from verify.exact.stores import storing
@@ -31,6 +32,7 @@ from verify.language.ambiguity import listed
 from verify.language.dtypes import NUMBERS, require_known_dtype
 from verify.language.nesting import refuse_nested, require_same_depth
 from verify.numbers.state import misuse
+from verify.numbers.values import Real
 
 # numpy's own code is exact on arrays of objects. Each line gives how many leading arguments are data; the others are
 # shapes, axes and indices. These functions only move or compare entries.
@@ -42,7 +44,7 @@ MOVING = {
     "resize copy shape size ndim argmax argmin partition "
     "argpartition ndenumerate triu_indices_from tril_indices_from diag_indices_from "
     "matrix_transpose permute_dims real array2string",
-    2: "searchsorted isin setdiff1d",
+    2: "searchsorted setdiff1d",
     ALL: "meshgrid atleast_1d atleast_2d atleast_3d broadcast_arrays",
 }
 FILLING = (np.diag, np.diagflat, np.tril, np.triu)  # they put in the number 0, even among bools
@@ -59,6 +61,7 @@ SUMMING_PRODUCTS = {
 MERGING = "append intersect1d union1d setxor1d"  # of two arrays
 JOINING = "concatenate concat stack hstack vstack dstack column_stack"
 STORING = {2: "fill_diagonal copyto", ALL: "putmask place"}
+ORDERLESS = "sum prod min amin max amax ptp mean median var std sort count_nonzero union1d setxor1d setdiff1d"
 COPYING_PADS = ("constant", "edge", "wrap", "reflect", "symmetric")
 # Methods with no function of the same name and meaning. None of their arguments is data.
 METHODS = ("reshape", "transpose", "flatten", "copy", "item", "sort", "partition", "setflags", "__len__", "__iter__")
@@ -152,12 +155,18 @@ def _unique(
     ar: Any, return_index: Any = False, return_inverse: Any = False, return_counts: Any = False, axis: Any = None
 ) -> Any:
     """numpy compares rows only if they are its own integers, so it is given the ranks of the entries."""
-    entries, wanted = data(ar), (return_index, return_inverse, return_counts)
+    is_plain_set = isinstance(ar, Set) and not (return_index or return_inverse)
+    entries, wanted = data(list(ar) if is_plain_set else ar), (return_index, return_inverse, return_counts)
     if axis is None:
         return admit(np.unique(entries, *wanted), "numpy's unique")
     values, ranks = np.unique(entries, return_inverse=True)
     found: Any = np.unique(ranks.reshape(entries.shape), *wanted, axis)
     return admit((values[found[0]], *found[1:]) if isinstance(found, tuple) else values[found], "numpy's unique")
+
+
+def _is_in(element: Any, test_elements: Any, *rest: Any, **options: Any) -> Any:
+    members = list(test_elements) if isinstance(test_elements, Set) else test_elements
+    return _moving(np.isin, 2)(element, members, *rest, **options)
 
 
 def _pad(array: Any, pad_width: Any, mode: Any = "constant", **options: Any) -> Any:
@@ -177,6 +186,17 @@ def _argsort(a: Any, axis: int | None = -1, kind: Any = None, *, stable: Any = N
 def _lexsort(keys: Any) -> Any:
     ranks = [np.unique(data(key), return_inverse=True)[1] for key in keys]
     return admit(np.lexsort(ranks), "numpy's lexsort")
+
+
+def _vdot(a: Any, b: Any) -> Any:
+    """numpy's own fails on no entries."""
+    return FORMS[id(np.dot)](_conjugated(np.ravel(data(a))), np.ravel(data(b)))
+
+
+def _conjugated(array: np.ndarray) -> Any:
+    """Unlike np.conj, it gives a real array itself."""
+    is_real = all(isinstance(x, int | float | Real | np.bool_) for x in array.flat)
+    return array if is_real else FORMS[id(np.conjugate)](array)
 
 
 def _multi_dot(arrays: Any) -> Any:
@@ -207,6 +227,7 @@ def _folding(function: Any, on_lists: Any) -> Any:
 
 
 def _listing(forms: dict[Any, Any]) -> dict[int, Any]:
+    forms |= {function: taking_sets(forms[function]) for function in named(np, ORDERLESS)}
     return by_identity({function: restricted(form, function.__name__) for function, form in forms.items()})
 
 
@@ -235,7 +256,7 @@ FORMS: dict[int, Any] = _listing(
         np.pad: _pad,
         np.trim_zeros: _trim_zeros,
         np.issubdtype: _is_subtype,
-        np.vdot: lambda a, b: FORMS[id(np.dot)](np.ravel(data(a)), np.ravel(data(b))),  # numpy's fails on no entries
+        np.vdot: _vdot,
         np.polyder: lambda p, m=1: exactly(np.polyder, 1, counts)(p, m) if m else data(p),
         np.diff: _diff,
         np.ediff1d: exactly(np.ediff1d, ALL, counts),
@@ -243,6 +264,7 @@ FORMS: dict[int, Any] = _listing(
         np.bool_: _converting(bool),
         np.dtype: lambda dtype: dtype if dtype is NUMBERS else np.dtype(dtype),
         np.unique: _unique,
+        np.isin: _is_in,
         np.argsort: _argsort,
         np.lexsort: _lexsort,
         np.insert: _insert,
@@ -267,8 +289,8 @@ def _method(owner: np.ndarray, name: str) -> Any:
     if name in METHODS:
         return restricted(_moving(getattr(owner, name), 0), f"ndarray.{name}", name)
     form = FORMS.get(id(getattr(np, name, None))) if name not in ("resize", "compress") else None
-    if name in ("conj", "conjugate"):  # unlike the function, it gives the array itself
-        return lambda: owner
+    if name in ("conj", "conjugate"):
+        return partial(_conjugated, owner)
     return form and partial(form, owner)
 
 

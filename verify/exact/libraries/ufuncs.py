@@ -47,7 +47,7 @@ SCALARS: dict[Any, Any] = {
     np.reciprocal: partial(operators.div, 1),
     np.negative: operators.neg,
     np.positive: operator.pos,
-    np.conjugate: operator.pos,
+    np.conjugate: lambda x: x.conjugate() if hasattr(x, "conjugate") else +number(x),
     np.absolute: analysis.REAL["fabs"],
     np.sign: analysis.sign,
     np.rint: round,
