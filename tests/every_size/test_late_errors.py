@@ -54,7 +54,7 @@ MISUSED = [
     "z = total(x)",
     "yield from x[0] < 0",
     "yield from chain(0, '>', x[0])",
-    "yield from ('name', x[0] > 0)",
+    "yield from ['name', x[0] > 0]",
     "yield from silent(x[0])",
     "yield searching(x[0])",
     "yield chain(x[0])",

@@ -1,6 +1,9 @@
 """Library functions on numbers of the author's own making give what they give in plain Python, or refuse."""
 
 import itertools
+import math
+import statistics
+from fractions import Fraction
 
 import numpy as np
 import pytest
@@ -12,40 +15,69 @@ GAUSSIAN = """
 from dataclasses import dataclass
 
 @dataclass(frozen=True, order=True)
-class Gauss:
+class Own:
     a: int
     b: int = 0
-    def __add__(self, other): return Gauss(self.a + lift(other).a, self.b + lift(other).b)
+    def __add__(self, other): return Own(self.a + lift(other).a, self.b + lift(other).b)
     def __sub__(self, other): return self + -lift(other)
     def __rsub__(self, other): return -self + other
     def __mul__(self, other):
         other = lift(other)
-        return Gauss(self.a * other.a - self.b * other.b, self.a * other.b + self.b * other.a)
-    def __pow__(self, n): return Gauss(1) if n == 0 else self * self ** (n - 1)
-    def __neg__(self): return Gauss(-self.a, -self.b)
+        return Own(self.a * other.a - self.b * other.b, self.a * other.b + self.b * other.a)
+    def __truediv__(self, other): return self * lift(other).conjugate() * (Fraction(1) / abs(lift(other)))
+    def __pow__(self, n): return Own(1) if n == 0 else self * self ** (int(n) - 1)
+    def __neg__(self): return Own(-self.a, -self.b)
     def __pos__(self): return self
     def __abs__(self): return self.a**2 + self.b**2
     def __bool__(self): return bool(self.a or self.b)
     def __iter__(self): return iter((self.a, self.b))
-    def conjugate(self): return Gauss(self.a, -self.b)
+    def conjugate(self): return Own(self.a, -self.b)
+    def parts(self): return (self.a, self.b) if self.b else self.a
     __radd__, __rmul__ = __add__, __mul__
 
 def lift(x):
-    return x if isinstance(x, Gauss) else Gauss(int(x))
+    return x if isinstance(x, Own) else Own(Fraction(x.item() if isinstance(x, np.generic) else x))
+
+u, v, w, zero = Own(1, 2), Own(3, -1), Own(-2, 5), Own(0)
+"""
+FOUR_ELEMENTS = """
+PRODUCTS = [[0, 0, 0, 0], [0, 1, 2, 3], [0, 2, 3, 1], [0, 3, 1, 2]]
+
+class Own(int):
+    def __add__(self, other): return Own(int(self) ^ int(other))
+    def __mul__(self, other): return Own(PRODUCTS[int(self)][int(other)])
+    def __truediv__(self, other): return self * other * other
+    def __pow__(self, n): return Own(1) if n == 0 else self * self ** (int(n) - 1)
+    def __neg__(self): return self
+    def __pos__(self): return self
+    def __abs__(self): return int(self != 0)
+    def conjugate(self): return self * self
+    def parts(self): return int(self)
+    __radd__ = __sub__ = __rsub__ = __add__
+    __rmul__ = __mul__
+
+u, v, w, zero = Own(2), Own(3), Own(2), Own(0)
+"""
+CALLING = """
+import statistics
 
 def plain(x):
     if isinstance(x, np.ndarray):
         return plain(x.tolist())
     if isinstance(x, (list, tuple)):
         return [plain(entry) for entry in x]
-    return (x.a, x.b) if isinstance(x, Gauss) and x.b else x.a if isinstance(x, Gauss) else x
+    return x.parts() if isinstance(x, Own) else x
 
 def argument(kind):
-    u, v, w, zero = Gauss(1, 2), Gauss(3, -1), Gauss(-2, 5), Gauss(0)
-    return {"one": u, "row": [v, zero, w], "square": np.array([[u, v], [w, u]]), "two": 2}[kind]
+    rows = {"one": u, "row": [v, zero, w], "square": [[u, v], [w, zero]]}
+    return 2 if kind == "two" else np.array(rows[kind], dtype=object)[()]
 
-def outcome(name, kinds):
-    return plain(getattr(np, name)(*[argument(kind) for kind in kinds]))
+def outcome(home, name, kinds):
+    arguments = [argument(kind) for kind in kinds]
+    if home == "method":
+        return plain(getattr(arguments[0], name)(*arguments[1:]))
+    module = {"np": np, "linalg": np.linalg, "math": math, "statistics": statistics}[home]
+    return plain(getattr(module, name)(*arguments))
 """
 NOTING = """
 @claim
@@ -59,26 +91,61 @@ KINDS = ("one", "row", "square", "two")
 APART = ("empty", "empty_like", "logical_and", "logical_or")
 
 
+def calls(kinds_of_argument):
+    of_numpy = {*PARAMETERS, *(name for name in dir(np) if isinstance(getattr(np, name), np.ufunc))}
+    homes = {
+        "np": of_numpy,
+        "linalg": of_numpy,
+        "method": of_numpy,
+        "math": dir(math),
+        "statistics": statistics.__all__,
+    }
+    for home, names in homes.items():
+        for name, count in itertools.product(sorted(set(names) - set(APART)), (1, 2)):
+            every = itertools.product(kinds_of_argument, repeat=count)
+            yield from ((home, name, kinds) for kinds in every if {*kinds} != {"two"})
+
+
 @pytest.mark.filterwarnings("ignore")
-def test_numpy_treats_a_class_of_ones_own_as_it_does_in_plain_python(load_claims):
-    python = {"np": np}
-    exec(GAUSSIAN, python)
-    module = load_claims(GAUSSIAN + NOTING)
-    names = {*PARAMETERS, *(name for name in dir(np) if isinstance(getattr(np, name), np.ufunc))}
+@pytest.mark.parametrize(("source", "kinds"), [(GAUSSIAN, KINDS), (FOUR_ELEMENTS, KINDS[1:])], ids=["plain", "an int"])
+def test_a_class_of_ones_own_is_treated_as_in_plain_python(load_claims, source, kinds):
+    """numpy strips a lone `int` of its class, which a claim's numpy does not."""
+    python = {}
+    exec("import math\nimport numpy as np\nfrom fractions import Fraction\n" + source + CALLING, python)
+    module = load_claims(source + CALLING + NOTING)
     compared, differing = 0, []
-    for name in sorted(name for name in names if hasattr(np, name) and name not in APART):
-        for kinds in itertools.chain(itertools.product(KINDS), itertools.product(KINDS, repeat=2)):
-            run = evaluate(module.noted, lambda call=(name, kinds): {"call": call}, detailed=True)
-            if run.outcome != "holds" or set(kinds) == {"two"}:
-                continue
-            try:
-                expected = python["outcome"](name, kinds)
-            except Exception:
-                continue
+    for call in calls(kinds):
+        run = evaluate(module.noted, lambda call=call: {"call": call}, detailed=True)
+        if run.outcome != "holds":
+            continue
+        try:
+            expected = python["outcome"](*call)
+        except Exception:
+            continue
+        if isinstance(expected, list | tuple | int | Fraction) and "." not in repr(expected):  # floats are not exact
             compared += 1
-            if isinstance(expected, list | tuple | int) and run.recorder.notes["found"] != expected:
-                differing.append((name, kinds, run.recorder.notes["found"], expected))
-    assert differing == [] and compared > 400
+            if run.recorder.notes["found"] != expected:
+                differing.append((call, run.recorder.notes["found"], expected))
+    assert differing == [] and compared > 300
+
+
+@pytest.mark.parametrize("value", ["np.var(z)", "z.real", "z.imag", "np.real(z)", "np.correlate(z, z)"])
+def test_what_is_right_only_of_reals_refuses_it(check_claim, value):
+    claim = check_claim(GAUSSIAN + f"@claim\ndef real():\n    z = np.array([u, v])\n    return {value} == 0")
+    assert claim.verdict == "error" and "takes real numbers" in claim.evidence.problem.message
+
+
+def test_a_polynomial_gives_its_operators_no_array(check_claim):
+    claim = check_claim(GAUSSIAN + "@claim\ndef root():\n    return np.polyval([1, -2, 5], u) == zero")
+    assert claim.verdict == "proved"
+
+
+def test_a_residue_is_its_own_conjugate(expect_holding):
+    expect_holding("""
+        from flint import nmod
+        v = np.array([nmod(2, 5), nmod(4, 5)])
+        return v.conj() @ v == np.vdot(v, v) == np.conj(v) @ v == 0
+    """)
 
 
 @pytest.mark.parametrize(
@@ -89,7 +156,6 @@ def test_numpy_treats_a_class_of_ones_own_as_it_does_in_plain_python(load_claims
         "np.array({0, 8}) == np.array({8, 0})",
         "np.array_equal({1: 0, 2: 0}.keys(), {2: 0, 1: 0}.keys())",
         "np.less_equal({2}, {1})",
-        "np.unique({0, 8}, return_index=True)[1][0] == 0",
     ],
 )
 def test_numpy_is_not_given_a_set_in_the_order_that_it_happens_to_have(expect_refusal, statement):

@@ -4,6 +4,7 @@ import pytest
 
 from tests.kernel.test_verdicts import source
 from verify.report.scope import scope
+from verify.report.tightness import looseness_text
 
 NO_PROOFS = "enumerate,sample,search"
 THIN = "assume(max(exp(x), x) == 2 + max(y * y, y))"  # never met by rationals, not solved, and no prover can tell
@@ -130,21 +131,23 @@ def test_the_provers_alone_prove_or_leave_undecided(check_claim, body, verdict):
 
 
 @pytest.mark.parametrize(
-    ("domains", "body"),
+    "body",
     [
-        ("x=Reals()", "return abs(math.erf(x)) < 1"),
-        ("x=Reals(gt=0)", "return math.erfc(x) < exp(-x * x) / (x * sqrt(pi))"),
-        ("x=Vector(Reals(), 3)", "return log(sum(exp(x))) > max(x)"),
-        ("x=Reals(gt=0)", "return 1 + exp(-1 / x) > 1"),
-        ("n=Integers(0, 90)", "return 1 + exp(-n * n) > 1"),
+        "return implies(math.erf(x) < 1, x < 1000)",
+        "return math.erf(x) < 1 and x * math.erf(x) < 1000",
+        "yield math.erf(x) < 1\n    yield sqrt(x) * sqrt(2) != sqrt(512)",
     ],
 )
-def test_a_strict_bound_that_outruns_the_digits_is_tested(check_claim, domains, body):
-    assert check_claim("import math\n" + source(domains, body), engines=NO_PROOFS).verdict == "tested"
+def test_a_bound_that_outruns_the_digits_hides_no_failure(check_claim, body):
+    claim = check_claim("import math\n@claim\n@forall(x=Integers(1, 2000))\ndef c(x):\n    " + body)
+    assert claim.verdict in ("undecided", "refuted")
 
 
 @pytest.mark.parametrize(
-    "body", ["return k < 85 or exp(log(k)) < k", "return 1 + exp(-k * k) > 1 and (k != 7 or exp(log(k)) < k)"]
+    ("body", "said"),
+    [("math.erf(x) <= 1 - math.erfc(2)", "too close to call"), ("math.erf(x) <= math.erf(2)", "equality is attained")],
 )
-def test_a_strict_bound_between_equal_numbers_is_still_doubted(check_claim, body):
-    assert check_claim(source("k=Integers(1, 90)", body), engines=NO_PROOFS).verdict == "undecided"
+def test_equality_is_said_to_be_attained_only_where_it_is_exact(check_claim, body, said):
+    claim = check_claim(f"import math\n@claim\n@forall(x=Reals(ge=1, le=2))\ndef c(x):\n    return {body}")
+    assert claim.verdict == "tested"
+    assert said in looseness_text(claim.parts[0].slack)

@@ -16,7 +16,7 @@ from verify.language.edge_keys import spelled
 from verify.language.equality import METHODS, PLAIN, refuse_sympy_class, refuse_uncalled, require_value
 from verify.language.remedies import NO_CONDITION
 from verify.language.statements import SEQUENCES, Compound, is_named, is_statement, is_truth
-from verify.numbers.foreign import WITH_ENTRIES, falsy_zero
+from verify.numbers.foreign import WITH_ENTRIES, falsy_zero, require_real
 from verify.numbers.state import Undefined, Untraceable, interrupt, misuse, state
 from verify.numbers.values import Ball, Q, Real, is_symbolic
 from verify.usercode.copies import original
@@ -28,6 +28,8 @@ PROCEDURES = "__verify_procedures__"  # in a rewritten module: what `syntax.proc
 # Library functions that are called for their effect, and also return what they took out.
 REMOVERS = frozenset(("next", "send", "pop", "popleft", "popitem", "setdefault", "heappop", "heapreplace"))
 STORAGE = frozenset(("dtype", "itemsize", "nbytes", "strides", "base", "flags"))  # how an array holds its entries
+PARTS = frozenset(("real", "imag"))
+GUARDED = STORAGE | PARTS
 
 
 def plain(x: Any) -> Any:
@@ -69,8 +71,11 @@ def method(owner: Any, name: str) -> Any:
 
 def attribute(owner: Any, name: str, *default: Any) -> Any:
     """`getattr`. Our arrays hold objects, which says nothing of the array that numpy would have made."""
-    if name not in STORAGE or type(owner) is not np.ndarray or not state.guarded:
+    if name not in GUARDED or type(owner) is not np.ndarray or not state.guarded:
         return getattr(owner, name, *default)
+    if name in PARTS:
+        require_real(owner.flat, f"An array's .{name}")
+        return getattr(owner, name)
     if name != "dtype":
         misuse(f"A claim's arrays hold exact numbers, so their {name} would not be numpy's. Use .size or .shape.")
     return np.dtype(bool) if is_mask(owner) else NUMBERS if owner.dtype == object else owner.dtype

@@ -13,7 +13,7 @@ from typing import Any
 from verify.exact import filters, runtime, syntax
 from verify.exact.conditions import FOR_ALL, add_guards
 from verify.exact.edge_marks import EdgeMarks, speaks_of_graphs
-from verify.exact.guards import PROCEDURES, STORAGE
+from verify.exact.guards import GUARDED, PROCEDURES
 from verify.exact.indices import guarded_subscript, is_repeatable
 from verify.exact.laziness import guard_laziness
 from verify.exact.nodes import assign, call, is_ours, lookup, thunk
@@ -147,7 +147,7 @@ class _Rewriter(ast.NodeTransformer):
         root, *path = syntax.dotted(node) or [""]
         if root in self.imported and isinstance(node.ctx, ast.Load):
             return call("attribute", node, ast.Name(root, ast.Load()), *path)
-        if node.attr in STORAGE and isinstance(node.ctx, ast.Load):
+        if node.attr in GUARDED and isinstance(node.ctx, ast.Load):
             return call("guards.attribute", node, self.visit(node.value), node.attr)
         return self.generic_visit(node)
 

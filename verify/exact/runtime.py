@@ -39,7 +39,7 @@ def attribute(root: Any, *path: str) -> Any:
     """`math.pi`, or any other dotted name that starts with something imported."""
     value, package = root, root.__name__ if isinstance(root, ModuleType) else None
     for name in path:
-        value = guards.attribute(value, name) if name in guards.STORAGE else getattr(value, name)
+        value = guards.attribute(value, name) if name in guards.GUARDED else getattr(value, name)
         package = value.__name__ if isinstance(value, ModuleType) else package
     if package is None:
         return admit(value, path[-1]) if isinstance(value, float) else value

@@ -70,7 +70,7 @@ def slack(run: Run, part: str, size: dict[str, int]) -> Slack | None:
         sides = sorted((enclosure(tightest.left).mid(), enclosure(tightest.right).mid()))
         gap = tightest.gap()
         ratio = decimal(sides[0] / sides[1], 6) if sides[0] > 0 else None
-        return Slack(size, "0" if gap.contains(0) else decimal(gap, 6), ratio)
+        return Slack(size, "0" if gap.contains(0) else decimal(gap, 6), ratio, tie=tightest.holds is None)
 
 
 class Landscape:

@@ -13,7 +13,6 @@ from verify.hunt.batch_form import BatchForm
 from verify.hunt.costs import Costs
 from verify.hunt.projection import project
 from verify.instances.evaluate import Run, evaluate
-from verify.instances.fading import extremity, fades_from
 from verify.instances.space import Case, OutsideDomain, Point, SizeRanges, Space, resolve
 from verify.instances.ties import hides_failure, outcome_if_equal
 from verify.instances.witness import confirm, problem
@@ -22,7 +21,7 @@ from verify.language.claims import Claim
 from verify.language.recorder import Recorder
 from verify.language.variants import Variant
 from verify.meaning.claims import reading_of
-from verify.numbers.state import Tie, precision
+from verify.numbers.state import Tie
 from verify.numbers.text import TooLong
 from verify.results import Evidence, Example, Problem
 from verify.terms.goal import digest_of
@@ -101,36 +100,21 @@ class PreparedCase:
             findings.plain += 1
             findings.held.add_row(*readings[0])
         elif run.outcome == "tie":
+            if run.recorder.expects_algebra:
+                raise ClaimError(NO_ALGEBRA)
             if readings:
                 findings.tied.add_row(*readings[0])
+            # In `a < b or c`, a tie between a and b does no harm if c holds.
+            is_strict = run.strict_tie and (findings.strict_ties > 0 or outcome_if_equal(run, build) != "holds")
+            if not (findings.hidden or is_strict) and hides_failure(run, build):
+                findings.hidden = self._hidden(build)
             findings.ties += 1
             findings.gaps += listed
             findings.listed_ties += listed
-            if not self._has_faded(run, build, findings):
-                self._doubt(run, build, findings)
+            findings.strict_ties += is_strict
         elif run.outcome in FAILURES and run.outcome not in findings.failures:
             findings.failures[run.outcome] = self.example(build, run)
         return run
-
-    def _has_faded(self, run: Run, build: Callable[[], Point], findings: Findings) -> bool:
-        """Whether a strict bound has only become too tight to follow. One such tie answers for all beyond it."""
-        if not run.strict_tie or findings.strict_ties:
-            return False
-        with precision(run.bits):
-            values = build()
-        if extremity(values) < findings.faded:
-            findings.faded = min(findings.faded, fades_from(run, values, self.space.case))
-        return extremity(values) >= findings.faded
-
-    def _doubt(self, run: Run, build: Callable[[], Point], findings: Findings) -> None:
-        """Notes whether the claim may fail at this tie."""
-        if run.recorder.expects_algebra:
-            raise ClaimError(NO_ALGEBRA)
-        # In `a < b or c`, a tie between a and b does no harm if c holds.
-        if run.strict_tie and (findings.strict_ties or outcome_if_equal(run, build) != "holds"):
-            findings.strict_ties += 1
-        elif not findings.hidden and hides_failure(run, build):
-            findings.hidden = self._hidden(build)
 
     def _hidden(self, build: Callable[[], Point]) -> str:
         where = ""

@@ -5,6 +5,8 @@ from collections.abc import Callable
 from verify.instances.evaluate import Run, attempt, holds
 from verify.instances.space import Point
 from verify.language.recorder import Recorder
+from verify.language.statements import Entry
+from verify.numbers.recipes import NEGATION
 from verify.numbers.state import precision, state
 from verify.results import FAILING, Outcome
 
@@ -15,9 +17,18 @@ def hides_failure(run: Run, build: Callable[[], Point]) -> bool:
     """Of a run that was a tie: it fails if the tied sides are equal, or if a tied hypothesis is met."""
     readings = [TRUE_OF_EQUALS]
     for entry in run.recorder.entries:
-        if entry.kind == "assume" and holds(entry.value) is None and entry.value.relation not in TRUE_OF_EQUALS:
-            readings.append(TRUE_OF_EQUALS | {entry.value.relation})
+        if (relation := _tied_hypothesis(entry)) and relation not in TRUE_OF_EQUALS:
+            readings.append(TRUE_OF_EQUALS | {relation})
     return any(_supposing(reading, run, build).outcome in FAILING for reading in readings)
+
+
+def _tied_hypothesis(entry: Entry) -> str | None:
+    """Its relation. An `implies` states the negation of its hypothesis, as one alternative."""
+    if holds(entry.value) is not None:
+        return None
+    if entry.kind == "assume":
+        return entry.value.relation
+    return NEGATION[entry.value.relation] if entry.value.optional else None
 
 
 def outcome_if_equal(run: Run, build: Callable[[], Point]) -> Outcome:

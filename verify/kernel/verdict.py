@@ -1,6 +1,5 @@
 """Settles a verdict from what was found. No other module issues one."""
 
-import math
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
@@ -30,7 +29,6 @@ class Findings:
     ties: int = 0
     listed_ties: int = 0
     strict_ties: int = 0
-    faded: float = math.inf  # from this extremity on, a strict bound is too tight for any precision
     unsettled: int = 0
     gaps: int = 0  # enumerated instances that were ties, or left unsettled
     exhausted: bool = False  # enumeration reached the end of a finite domain

@@ -176,6 +176,8 @@ class Recorder:
             self.state([item if is_named(item) else item[1] for item in statement.items()], name)
         elif type(statement) is tuple and statement and isinstance(statement[0], str):
             misuse('A name goes before one statement. For several, write yield "name", [first, second].')
+        elif isinstance(statement, str):
+            misuse("Text is no statement. To pass on a dict or a named part from a helper, write yield, without from.")
         elif isinstance(statement, np.ndarray | SEQUENCES):
             for entry in entries_of(statement):
                 self.state(entry, name, link)

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from verify.language.ambiguity import ambiguous, entries_of, is_ambiguous
-from verify.language.comparisons import Comparison
+from verify.language.comparisons import Comparison, as_alternative
 from verify.language.equality import by_own, compare_objects, has_own
 from verify.language.keys import SPELLED, spells
 from verify.language.nesting import require_same_depth
@@ -196,6 +196,8 @@ def implication(hypothesis: Any, conclusion: Any) -> Any:
         return excused | conclusion
     if isinstance(excused, Comparison) and excused.holds is False and _fails(conclusion):
         return conclusion  # its sides are the ones to show
+    if isinstance(excused, Comparison) and excused.holds is None:
+        excused = as_alternative(excused)
     # Reading a strict conclusion loosely must not narrow the hypothesis.
     return excused.rigid() | conclusion
 

@@ -1,9 +1,10 @@
 """Values with an arithmetic of their own: instances of a user's class, and flint's residues and polynomials."""
 
 import math
+import numbers
 import operator
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import lru_cache
 from typing import Any
 
@@ -36,7 +37,7 @@ ARITHMETIC = ("add", "sub", "mul", "truediv", "floordiv", "mod", "divmod", "pow"
 # Each binary operator's method, and the one that Python asks the right operand for.
 REFLECTED = {f"__{name}__": f"__r{name}__" for name in ARITHMETIC}
 REFLECTED |= {f"__{a}__": f"__{b}__" for a, b in zip("lt le eq ne ge gt".split(), "gt ge eq ne le lt".split())}  # noqa: SIM905
-OPERATORS = frozenset((*REFLECTED, *REFLECTED.values(), "__neg__", "__abs__"))
+OPERATORS = frozenset((*REFLECTED, *REFLECTED.values(), "__neg__", "__abs__", "conjugate"))
 LIBRARIES = sys.stdlib_module_names | {"verify", "numpy", "networkx", "flint", "sympy", "gmpy2"}
 
 
@@ -50,6 +51,21 @@ def own_operators(x: Any) -> frozenset[str]:
 def _written_for(kind: Any) -> frozenset[str]:
     bases = [base for base in kind.__mro__ if str(base.__module__).partition(".")[0] not in LIBRARIES]
     return OPERATORS.intersection(name for base in bases for name in vars(base))
+
+
+def require_real(entries: Iterable[Any], what: str) -> None:
+    """For what is right only of real numbers. A class of the user's may stand for complex ones."""
+    for x in entries:
+        if own_operators(x):
+            misuse(f"{what} takes real numbers, and a {type(x).__name__} may not be one. Write out its formula.")
+
+
+def conjugate(x: Any) -> Any:
+    if "conjugate" in own_operators(x):
+        return x.conjugate()
+    if type(x) is flint.fq_default or (own_operators(x) and not isinstance(x, numbers.Real)):
+        misuse(f"A {type(x).__name__} has no method conjugate. Write out what is meant.")
+    return x if own_operators(x) else +x
 
 
 def falsy_zero(x: Any) -> Any:

@@ -32,7 +32,8 @@ def ratio_text(row: Slack) -> str:
 def looseness_text(slack: Sequence[Slack]) -> str:
     """How close search brought the sides at the first size and at the last."""
     if slack and all(rounded(row.margin) == "0" for row in slack):
-        return "equality is attained" + (" at every size searched" if slack[1:] else at_sizes([slack[0].size]))
+        found = "the sides come too close to call" if any(row.tie for row in slack) else "equality is attained"
+        return found + (" at every size searched" if slack[1:] else at_sizes([slack[0].size]))
     ratios = [row for row in slack if row.ratio is not None]
     rows = ratios or list(slack)
     ends = [

@@ -121,6 +121,7 @@ class Slack(Record):
     size: dict[str, int]
     margin: str  # the larger side less the smaller, in decimals
     ratio: str | None = None  # the smaller side over the larger, if both are positive
+    tie: bool = False  # the sides were too close to call, so the margin of 0 is not known to be exact
 
 
 class PartResult(Record):

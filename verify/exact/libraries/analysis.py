@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from verify.exact.libraries.builtin import total
 from verify.exact.operators import div, mul, power, sub
 from verify.numbers import counting, functions, special
+from verify.numbers.foreign import require_real
 from verify.numbers.functions import exp, in_order, log, sqrt, where
 from verify.numbers.state import misuse
 from verify.numbers.values import Q, number, pi, require
@@ -97,6 +98,7 @@ def median(data: Any) -> Any:
 
 def covariance(x: Any, y: Any, lost: int = 1, centre: Any = None) -> Any:
     x, y = list(x), list(y)
+    require_real(x + y, "A variance")
     x_mean, y_mean = (mean(x), mean(y)) if centre is None else (centre, centre)
     return div(total((a - x_mean) * (b - y_mean) for a, b in zip(x, y, strict=True)), max(len(x) - lost, 0))
 

@@ -11,7 +11,7 @@ from verify.exact.admission import package_of, promoted, truth_as_number
 from verify.exact.libraries import builtin
 from verify.exact.operators import counted
 from verify.language.dtypes import NUMBERS
-from verify.numbers.foreign import FLINT_MATRICES, falsy_zero
+from verify.numbers.foreign import FLINT_MATRICES, falsy_zero, own_operators
 from verify.numbers.functions import elementwise, objects
 from verify.numbers.state import misuse
 from verify.numbers.values import Q, Real, is_symbolic, number
@@ -63,9 +63,16 @@ def taking_sets(form: Any) -> Any:
 
     @wraps(form)
     def call(*arguments: Any, **options: Any) -> Any:
-        return form(*(list(x) if isinstance(x, Set) else x for x in arguments), **options)
+        return form(*map(_members, arguments), **options)
 
     return call
+
+
+def _members(x: Any) -> Any:
+    """Only a product of numbers is known not to depend on the order."""
+    if not isinstance(x, Set) or any(map(own_operators, x)):
+        return x
+    return sorted(x) if isinstance(x, set | frozenset) and is_rational_list(list(x)) else list(x)
 
 
 def counts(x: Any) -> Any:

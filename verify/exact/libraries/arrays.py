@@ -1,7 +1,6 @@
 """numpy. Its arrays hold Python's integers and our own numbers, so nothing in them wraps or rounds."""
 
-from collections.abc import Set
-from functools import partial, reduce
+from functools import partial
 from itertools import pairwise
 from typing import Any
 
@@ -14,6 +13,7 @@ from verify.exact.guards import subscript
 from verify.exact.libraries import (
     analysis,
     array_forms,
+    array_products,
     builtin,
     by_identity,
     constructors,
@@ -31,8 +31,8 @@ from verify.exact.stores import storing
 from verify.language.ambiguity import listed
 from verify.language.dtypes import NUMBERS, require_known_dtype
 from verify.language.nesting import refuse_nested, require_same_depth
+from verify.numbers.foreign import require_real
 from verify.numbers.state import misuse
-from verify.numbers.values import Real
 
 # numpy's own code is exact on arrays of objects. Each line gives how many leading arguments are data; the others are
 # shapes, axes and indices. These functions only move or compare entries.
@@ -44,7 +44,7 @@ MOVING = {
     "resize copy shape size ndim argmax argmin partition "
     "argpartition ndenumerate triu_indices_from tril_indices_from diag_indices_from "
     "matrix_transpose permute_dims real array2string",
-    2: "searchsorted setdiff1d",
+    2: "searchsorted isin setdiff1d",
     ALL: "meshgrid atleast_1d atleast_2d atleast_3d broadcast_arrays",
 }
 FILLING = (np.diag, np.diagflat, np.tril, np.triu)  # they put in the number 0, even among bools
@@ -52,16 +52,12 @@ FILLING = (np.diag, np.diagflat, np.tril, np.triu)  # they put in the number 0, 
 COUNTING = "cumsum cumprod cumulative_sum cumulative_prod trace vander"
 TESTING = "nonzero flatnonzero argwhere count_nonzero"
 SELECTING = "extract compress"  # their first argument is a condition
-MULTIPLYING = "outer kron"  # of masks, they give a mask
-# On masks alone, numpy would read their sums as `or`.
-SUMMING_PRODUCTS = {
-    2: "dot inner cross convolve correlate tensordot polyval polyadd polysub polymul",
-    ALL: "einsum",
-}
 MERGING = "append intersect1d union1d setxor1d"  # of two arrays
 JOINING = "concatenate concat stack hstack vstack dstack column_stack"
 STORING = {2: "fill_diagonal copyto", ALL: "putmask place"}
-ORDERLESS = "sum prod min amin max amax ptp mean median var std sort count_nonzero union1d setxor1d setdiff1d"
+ORDERLESS = """sum prod min amin max amax ptp mean median var std sort count_nonzero
+    unique isin union1d intersect1d setxor1d setdiff1d"""
+OF_REALS = (np.real, np.correlate)  # numpy takes an array of objects for a real one
 COPYING_PADS = ("constant", "edge", "wrap", "reflect", "symmetric")
 # Methods with no function of the same name and meaning. None of their arguments is data.
 METHODS = ("reshape", "transpose", "flatten", "copy", "item", "sort", "partition", "setflags", "__len__", "__iter__")
@@ -108,22 +104,6 @@ def _merging(function: Any) -> Any:
     return call
 
 
-def _multiplying(function: Any) -> Any:
-    exact = exactly(function, 2, counts)
-    return lambda a, b: inheriting(cast(exact(a, b), bool), any, (a, b)) if are_masks((a, b)) else exact(a, b)
-
-
-def _summing_products(function: Any, count: int) -> Any:
-    exact = exactly(function, count, counts)
-
-    def call(*arguments: Any, **options: Any) -> Any:
-        if are_masks(arguments[:count]):
-            operators.refuse_masks(name_of(function))
-        return exact(*arguments, **options)
-
-    return call
-
-
 def _diff(a: Any, n: int = 1, axis: int = -1, *given: Any, **ends: Any) -> Any:
     """Of a mask, it tells where neighbours differ."""
     if n == 0:
@@ -155,18 +135,12 @@ def _unique(
     ar: Any, return_index: Any = False, return_inverse: Any = False, return_counts: Any = False, axis: Any = None
 ) -> Any:
     """numpy compares rows only if they are its own integers, so it is given the ranks of the entries."""
-    is_plain_set = isinstance(ar, Set) and not (return_index or return_inverse)
-    entries, wanted = data(list(ar) if is_plain_set else ar), (return_index, return_inverse, return_counts)
+    entries, wanted = data(ar), (return_index, return_inverse, return_counts)
     if axis is None:
         return admit(np.unique(entries, *wanted), "numpy's unique")
     values, ranks = np.unique(entries, return_inverse=True)
     found: Any = np.unique(ranks.reshape(entries.shape), *wanted, axis)
     return admit((values[found[0]], *found[1:]) if isinstance(found, tuple) else values[found], "numpy's unique")
-
-
-def _is_in(element: Any, test_elements: Any, *rest: Any, **options: Any) -> Any:
-    members = list(test_elements) if isinstance(test_elements, Set) else test_elements
-    return _moving(np.isin, 2)(element, members, *rest, **options)
 
 
 def _pad(array: Any, pad_width: Any, mode: Any = "constant", **options: Any) -> Any:
@@ -186,24 +160,6 @@ def _argsort(a: Any, axis: int | None = -1, kind: Any = None, *, stable: Any = N
 def _lexsort(keys: Any) -> Any:
     ranks = [np.unique(data(key), return_inverse=True)[1] for key in keys]
     return admit(np.lexsort(ranks), "numpy's lexsort")
-
-
-def _vdot(a: Any, b: Any) -> Any:
-    """numpy's own fails on no entries."""
-    return FORMS[id(np.dot)](_conjugated(np.ravel(data(a))), np.ravel(data(b)))
-
-
-def _conjugated(array: np.ndarray) -> Any:
-    """Unlike np.conj, it gives a real array itself."""
-    is_real = all(isinstance(x, int | float | Real | np.bool_) for x in array.flat)
-    return array if is_real else FORMS[id(np.conjugate)](array)
-
-
-def _multi_dot(arrays: Any) -> Any:
-    factors = [data(array) for array in arrays]
-    if sum(map(operators.is_mask, factors)) > 1:  # numpy chooses which to multiply first
-        operators.refuse_masks("a matrix product")
-    return reduce(FORMS[id(np.dot)], factors)
 
 
 def _converting(dtype: type) -> Any:
@@ -226,8 +182,18 @@ def _folding(function: Any, on_lists: Any) -> Any:
     return call
 
 
+def _of_reals(function: Any, form: Any) -> Any:
+    def call(*arguments: Any, **options: Any) -> Any:
+        for argument in arguments:
+            require_real(np.ravel(data(argument)), name_of(function))
+        return form(*arguments, **options)
+
+    return call
+
+
 def _listing(forms: dict[Any, Any]) -> dict[int, Any]:
     forms |= {function: taking_sets(forms[function]) for function in named(np, ORDERLESS)}
+    forms |= {function: _of_reals(function, forms[function]) for function in OF_REALS}
     return by_identity({function: restricted(form, function.__name__) for function, form in forms.items()})
 
 
@@ -237,14 +203,13 @@ FORMS: dict[int, Any] = _listing(
         **{f: exactly(f, 1, counts) for f in named(np, COUNTING)},
         **{f: exactly(f, 1, conditions) for f in named(np, TESTING)},
         **{f: _selecting(f) for f in named(np, SELECTING)},
-        **{f: _multiplying(f) for f in named(np, MULTIPLYING)},
-        **{f: _summing_products(f, count) for count, names in SUMMING_PRODUCTS.items() for f in named(np, names)},
         **{f: _merging(f) for f in named(np, MERGING)},
         **{f: _joining(f) for f in named(np, JOINING)},
         **{f: ufunc_form(f) for f in SCALARS},
         **{f: _converting(f) for f in named(np, "int8 int16 int32 int64 uint8 uint16 uint32 uint64 intp int_")},
         **constructors.FORMS,
         **array_forms.FORMS,
+        **array_products.FORMS,
         **polynomials.FORMS,
         **linear.FORMS,
         **histograms.FORMS,
@@ -256,7 +221,6 @@ FORMS: dict[int, Any] = _listing(
         np.pad: _pad,
         np.trim_zeros: _trim_zeros,
         np.issubdtype: _is_subtype,
-        np.vdot: _vdot,
         np.polyder: lambda p, m=1: exactly(np.polyder, 1, counts)(p, m) if m else data(p),
         np.diff: _diff,
         np.ediff1d: exactly(np.ediff1d, ALL, counts),
@@ -264,15 +228,12 @@ FORMS: dict[int, Any] = _listing(
         np.bool_: _converting(bool),
         np.dtype: lambda dtype: dtype if dtype is NUMBERS else np.dtype(dtype),
         np.unique: _unique,
-        np.isin: _is_in,
         np.argsort: _argsort,
         np.lexsort: _lexsort,
         np.insert: _insert,
         np.put: storing(lambda a, ind, v: np.put(a, subscript(ind), data(v))),
         np.block: _block,
         np.divmod: lambda a, b: (operators.floordiv(data(a), data(b)), operators.mod(data(a), data(b))),
-        np.matmul: lambda a, b: operators.matmul(data(a), data(b)),
-        np.linalg.multi_dot: _multi_dot,
         np.frompyfunc: lambda f, nin, nout: exactly(np.frompyfunc(passed(f), nin, nout), ALL),
         np.load: checked(np.load),
     }
@@ -290,7 +251,7 @@ def _method(owner: np.ndarray, name: str) -> Any:
         return restricted(_moving(getattr(owner, name), 0), f"ndarray.{name}", name)
     form = FORMS.get(id(getattr(np, name, None))) if name not in ("resize", "compress") else None
     if name in ("conj", "conjugate"):
-        return partial(_conjugated, owner)
+        return partial(array_products.conjugated, owner)
     return form and partial(form, owner)
 
 

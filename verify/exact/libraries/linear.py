@@ -13,7 +13,7 @@ from verify.numbers import matrices
 from verify.numbers.eigenvalues import eigenvalues, real_eigenvalues
 from verify.numbers.functions import as_array, as_numbers, log, sqrt
 from verify.numbers.state import misuse
-from verify.numbers.values import approximate, require
+from verify.numbers.values import approximate, number, require
 
 LARGEST_ENTRY = 1e100  # that is handed to numpy, so that nothing overflows
 
@@ -37,7 +37,7 @@ def _matrix_power(a: Any, n: Any) -> np.ndarray:
         refuse_masks("a matrix product")
     if np.ndim(a) != 2:
         misuse("np.linalg.matrix_power takes one square matrix.")
-    return np.linalg.matrix_power(matrices.inverse(a) if n < 0 else counts(a).copy(), abs(n))
+    return np.linalg.matrix_power(matrices.inverse(a) if n < 0 else counts(a).copy(), abs(number(n)))
 
 
 def _singular_values(x: Any) -> np.ndarray:

@@ -17,6 +17,7 @@ from verify.exact.libraries.array_options import OUT, restricted
 from verify.exact.stores import storing
 from verify.language.ambiguity import ambiguous
 from verify.language.statements import compare, invert, negate, refuse_stretching
+from verify.numbers.foreign import conjugate, own_operators
 from verify.numbers.functions import elementwise, maximum, minimum, where
 from verify.numbers.state import misuse
 from verify.numbers.values import number
@@ -47,13 +48,13 @@ SCALARS: dict[Any, Any] = {
     np.reciprocal: partial(operators.div, 1),
     np.negative: operators.neg,
     np.positive: operator.pos,
-    np.conjugate: lambda x: x.conjugate() if hasattr(x, "conjugate") else +number(x),
-    np.absolute: analysis.REAL["fabs"],
+    np.conjugate: conjugate,
+    np.absolute: lambda x: abs(x if "__abs__" in own_operators(x) else number(x)),
     np.sign: analysis.sign,
     np.rint: round,
     np.heaviside: lambda x, middle: where(x > 0, 1, where(x < 0, 0, number(middle))),
-    np.gcd: math.gcd,
-    np.lcm: math.lcm,
+    np.gcd: lambda a, b: math.gcd(number(a), number(b)),
+    np.lcm: lambda a, b: math.lcm(number(a), number(b)),
     np.deg2rad: analysis.REAL["radians"],
     np.rad2deg: analysis.REAL["degrees"],
     np.logaddexp: lambda a, b: analysis.log(analysis.exp(a) + analysis.exp(b)),
