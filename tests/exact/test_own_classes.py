@@ -129,7 +129,10 @@ def test_a_class_of_ones_own_is_treated_as_in_plain_python(load_claims, source, 
     assert differing == [] and compared > 300
 
 
-@pytest.mark.parametrize("value", ["np.var(z)", "z.real", "z.imag", "np.real(z)", "np.correlate(z, z)"])
+@pytest.mark.parametrize(
+    "value",
+    ["np.var(z)", "z.real", "z.imag", "z.imag.cumsum()", "z.real.tolist()[0]", "np.real(z)", "np.correlate(z, z)"],
+)
 def test_what_is_right_only_of_reals_refuses_it(check_claim, value):
     claim = check_claim(GAUSSIAN + f"@claim\ndef real():\n    z = np.array([u, v])\n    return {value} == 0")
     assert claim.verdict == "error" and "takes real numbers" in claim.evidence.problem.message
@@ -138,6 +141,25 @@ def test_what_is_right_only_of_reals_refuses_it(check_claim, value):
 def test_a_polynomial_gives_its_operators_no_array(check_claim):
     claim = check_claim(GAUSSIAN + "@claim\ndef root():\n    return np.polyval([1, -2, 5], u) == zero")
     assert claim.verdict == "proved"
+
+
+PERMUTATIONS = """
+class Perm(tuple):
+    def __mul__(self, other): return Perm(self[i] for i in other)
+
+p, q = Perm((1, 0, 2)), Perm((0, 2, 1))
+"""
+
+
+@pytest.mark.parametrize("value", ["np.prod([p, q])", "np.square(p)", "np.array([[p], [q]])", "np.conj(p)", "sqrt(p)"])
+def test_a_sequence_with_operators_is_not_taken_apart(check_claim, value):
+    claim = check_claim(PERMUTATIONS + f"@claim\ndef apart():\n    return {value} == 0")
+    assert claim.verdict == "error" and "take a Perm apart" in claim.evidence.problem.message
+
+
+def test_such_a_sequence_serves_whole_or_as_a_list(check_claim):
+    body = "math.prod([p, q], start=p) == q != q * p and np.sum(list(p)) == 3"
+    assert check_claim(PERMUTATIONS + f"@claim\ndef whole():\n    return {body}").verdict == "proved"
 
 
 def test_a_residue_is_its_own_conjugate(expect_holding):

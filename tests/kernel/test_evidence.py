@@ -133,13 +133,15 @@ def test_the_provers_alone_prove_or_leave_undecided(check_claim, body, verdict):
 @pytest.mark.parametrize(
     "body",
     [
-        "return implies(math.erf(x) < 1, x < 1000)",
-        "return math.erf(x) < 1 and x * math.erf(x) < 1000",
+        "return implies(math.erf(x) < 1, x < 200)",
+        "if math.erf(x) < 1:\n        return x < 200\n    return True",
+        "return all(k < 200 for k in [x] if math.erf(k) != 1)",
+        "return math.erf(x) < 1 and x * math.erf(x) < 200",
         "yield math.erf(x) < 1\n    yield sqrt(x) * sqrt(2) != sqrt(512)",
     ],
 )
 def test_a_bound_that_outruns_the_digits_hides_no_failure(check_claim, body):
-    claim = check_claim("import math\n@claim\n@forall(x=Integers(1, 2000))\ndef c(x):\n    " + body)
+    claim = check_claim("import math\n@claim\n@forall(x=Integers(1, 300))\ndef c(x):\n    " + body)
     assert claim.verdict in ("undecided", "refuted")
 
 
@@ -151,3 +153,14 @@ def test_equality_is_said_to_be_attained_only_where_it_is_exact(check_claim, bod
     claim = check_claim(f"import math\n@claim\n@forall(x=Reals(ge=1, le=2))\ndef c(x):\n    return {body}")
     assert claim.verdict == "tested"
     assert said in looseness_text(claim.parts[0].slack)
+
+
+def test_a_tied_hypothesis_is_not_called_a_conclusion(check_claim):
+    claim = check_claim(source("n=Integers(1, 30)", "return implies(log(n) == 2 * log(5), n % 2 == 0)"))
+    assert claim.verdict == "undecided" and "at n = 25" in claim.reason
+
+
+@pytest.mark.parametrize(("relation", "verdict"), [("<", "proved"), ("<=", "refuted")])
+def test_numbers_that_were_computed_alike_are_equal(check_claim, relation, verdict):
+    body = f"return implies(log(1 + exp(m)) {relation} log(1 + exp(n)), m < n)"
+    assert check_claim(source("m=Integers(1, 9), n=Integers(1, 9)", body), engines=NO_PROOFS).verdict == verdict

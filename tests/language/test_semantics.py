@@ -68,7 +68,7 @@ ERRORS = {
     "None": "not None",
     "1": "not a number",
     "1/2": "not a number",
-    "'yes'": "something else",
+    "'yes'": "Text is no statement",
     "chain(1, 2)": "chain takes",
     "eigenvalues([[1, 2], [3, 4]])[0] < 0": "symmetric",
     "[][0]": "index",

@@ -328,7 +328,7 @@ class _Rewriter(ast.NodeTransformer):
         """What is called. `callee` judges it, so a dotted name needs no look of its own."""
         if isinstance(node, ast.Attribute) and node.attr in SCALAR_METHODS and syntax.root(node) not in self.imported:
             return call("guards.method", node, self.visit(node.value), node.attr)
-        if syntax.dotted(node):
+        if (path := syntax.dotted(node)) and GUARDED.isdisjoint(path[1:-1]):
             return node
         if not isinstance(node, ast.Attribute):
             return self.visit(node)

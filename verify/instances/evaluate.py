@@ -31,8 +31,9 @@ class Run(NamedTuple):
     def strict_tie(self) -> bool:
         """A tie in a conclusion that equality would break."""
         return (isinstance(self.ending, Tie) and self.ending.strict) or any(
-            entry.kind == "state" and holds(entry.value) is None and entry.value.relation in STRICT
+            entry.value.relation in STRICT and not entry.value.optional
             for entry in self.recorder.entries
+            if entry.kind == "state" and holds(entry.value) is None
         )
 
 

@@ -4,21 +4,20 @@ from collections.abc import Callable
 
 from verify.instances.evaluate import Run, attempt, holds
 from verify.instances.space import Point
+from verify.language.comparisons import STRICT
 from verify.language.recorder import Recorder
 from verify.language.statements import Entry
 from verify.numbers.recipes import NEGATION
-from verify.numbers.state import precision, state
+from verify.numbers.state import Tie, precision, state
 from verify.results import FAILING, Outcome
 
 TRUE_OF_EQUALS = frozenset(("<=", "==", ">="))
 
 
 def hides_failure(run: Run, build: Callable[[], Point]) -> bool:
-    """Of a run that was a tie: it fails if the tied sides are equal, or if a tied hypothesis is met."""
-    readings = [TRUE_OF_EQUALS]
-    for entry in run.recorder.entries:
-        if (relation := _tied_hypothesis(entry)) and relation not in TRUE_OF_EQUALS:
-            readings.append(TRUE_OF_EQUALS | {relation})
+    """Of a run that was a tie: it fails if the tied sides are equal, or if a tied hypothesis or test is met."""
+    tied = [*map(_tied_hypothesis, run.recorder.entries), run.ending.relation if isinstance(run.ending, Tie) else None]
+    readings = [TRUE_OF_EQUALS, *(TRUE_OF_EQUALS | {relation} for relation in STRICT if relation in tied)]
     return any(_supposing(reading, run, build).outcome in FAILING for reading in readings)
 
 

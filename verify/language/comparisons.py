@@ -67,7 +67,7 @@ class Comparison(Real):
         if self.holds is None:
             if self.concluding:
                 self.blame()
-            interrupt(Tie(strict=self.concluding and self.relation in STRICT))
+            interrupt(Tie(self.concluding and self.relation in STRICT, self.relation))
         if fails_by_equality(self):
             self.loosely = False  # what this answer makes the claim skip could fail outright
         return self.holds

@@ -9,6 +9,7 @@ from functools import lru_cache
 from typing import Any
 
 import flint
+import numpy as np
 
 from verify.numbers.state import misuse
 
@@ -82,6 +83,17 @@ def refuse_in_array(x: Any) -> None:
         )
     for item in x if isinstance(x, list | tuple) else ():
         refuse_in_array(item)
+
+
+def refuse_taken_apart(x: Any, depth: int) -> None:
+    """numpy has gone so many levels into x. A sequence with operators of its own may be meant as one value."""
+    if type(x) is not list and own_operators(x):
+        misuse(
+            f"numpy would take a {type(x).__name__} apart, and ignore its operators. For its entries, write list(x). "
+            "To keep it whole, use lists with sum and math.prod, or a class that is no sequence."
+        )
+    for row in x if depth > 1 and not isinstance(x, np.ndarray) else ():
+        refuse_taken_apart(row, depth - 1)
 
 
 def modulus_of(x: Any) -> int | None:

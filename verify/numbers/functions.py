@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from verify.numbers.floats import is_infinite
-from verify.numbers.foreign import FLINT_MATRICES, falsy_zero, refuse_in_array
+from verify.numbers.foreign import FLINT_MATRICES, falsy_zero, refuse_in_array, refuse_taken_apart
 from verify.numbers.state import state
 from verify.numbers.values import HALF, Ball, Q, apply, is_symbolic, is_truth, number, pi, rational, require
 
@@ -22,7 +22,10 @@ def objects(x: Any) -> np.ndarray:
     """An array that holds Python's own values. A single one gives an array with no axes."""
     if state.flint:
         refuse_in_array(x)
-    return np.asarray(x, dtype=object)
+    array = np.asarray(x, dtype=object)
+    if array is not x and array.ndim and state.guarded:
+        refuse_taken_apart(x, array.ndim)
+    return array
 
 
 def as_array(x: Any) -> np.ndarray:

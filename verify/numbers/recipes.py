@@ -24,6 +24,7 @@ NEGATION = {"<": ">=", "<=": ">", "==": "!=", "!=": "==", ">=": "<", ">": "<="}
 BALL: dict[str, Any] = {name: row.ball for name, row in OPERATIONS.items() if row.ball}
 BALL |= {"long": lambda x: x, "factorial": lambda n: (n + 1).gamma()}
 EQUALITY_PROOFS: list[Callable[[Any, Any], bool]] = []  # each may show that two overlapping balls are equal
+MAX_ALIKE = 1000  # operations, in two recipes that are compared
 RATIONAL = frozenset(("long", "factorial", *(name for name, row in OPERATIONS.items() if row.rational)))
 
 
@@ -120,20 +121,28 @@ def floor_of(x: Recipe) -> int:
     return int(whole)
 
 
-def _same_recipe(a: Any, b: Any) -> bool:
-    if not (isinstance(a, Recipe) and isinstance(b, Recipe)) or (a.operation, a.label()) != (b.operation, b.label()):
-        return False
-    return a is b or (len(a.arguments) == len(b.arguments) and all(map(_same_argument, a.arguments, b.arguments)))
+def _same_recipe(a: Any, b: Any, most: int) -> bool:
+    """Whether the same operations made both from equal rationals. It gives up after `most` operations."""
+    pending, seen = [(a, b)], set[tuple[int, int]]()
+    while pending:
+        x, y = pending.pop()
+        if x is y or (id(x), id(y)) in seen:
+            continue
+        if isinstance(x, Recipe) and isinstance(y, Recipe) and len(seen) < most and _shape(x) == _shape(y):
+            seen.add((id(x), id(y)))
+            pending += zip(x.arguments, y.arguments)
+        elif isinstance(x, Recipe) or isinstance(y, Recipe) or x != y:
+            return False
+    return True
 
 
-def _same_argument(x: Any, y: Any) -> bool:
-    """The very same ball, or equal rationals."""
-    return x is y or (not isinstance(x, Recipe) and not isinstance(y, Recipe) and x == y)
+def _shape(x: Recipe) -> tuple[str, str, int]:
+    return x.operation, x.label(), len(x.arguments)
 
 
 def compare(relation: str, a: Any, b: Any) -> bool | None:
     """Of two numbers, of which one at least is a ball. None if they overlap."""
-    if _same_recipe(a, b):
+    if _same_recipe(a, b, 1):
         return RELATIONS[relation](0, 0)
 
     def question() -> bool | None:
@@ -144,7 +153,7 @@ def compare(relation: str, a: Any, b: Any) -> bool | None:
         return False if RELATIONS[NEGATION[relation]](left, right) else None
 
     answer = _settle(question)
-    if answer is None and any(proves(a, b) for proves in EQUALITY_PROOFS):
+    if answer is None and (_same_recipe(a, b, MAX_ALIKE) or any(proves(a, b) for proves in EQUALITY_PROOFS)):
         answer = RELATIONS[relation](0, 0)
     if answer is None and state.supposed and enclosure(a).is_finite() and enclosure(b).is_finite():
         return relation in state.supposed

@@ -24,9 +24,10 @@ STRETCH = 32
 class Tie(Exception):
     """The balls overlap at this precision."""
 
-    def __init__(self, strict: bool = False) -> None:
+    def __init__(self, strict: bool = False, relation: str = "==") -> None:
         super().__init__("the values are too close to tell apart")
         self.strict = strict  # a conclusion that would be false if the sides were equal
+        self.relation = relation  # that was asked about
 
 
 class Undefined(ArithmeticError):

@@ -11,7 +11,7 @@ from verify.exact.admission import package_of, promoted, truth_as_number
 from verify.exact.libraries import builtin
 from verify.exact.operators import counted
 from verify.language.dtypes import NUMBERS
-from verify.numbers.foreign import FLINT_MATRICES, falsy_zero, own_operators
+from verify.numbers.foreign import FLINT_MATRICES, falsy_zero
 from verify.numbers.functions import elementwise, objects
 from verify.numbers.state import misuse
 from verify.numbers.values import Q, Real, is_symbolic, number
@@ -69,8 +69,7 @@ def taking_sets(form: Any) -> Any:
 
 
 def _members(x: Any) -> Any:
-    """Only a product of numbers is known not to depend on the order."""
-    if not isinstance(x, Set) or any(map(own_operators, x)):
+    if not isinstance(x, Set):
         return x
     return sorted(x) if isinstance(x, set | frozenset) and is_rational_list(list(x)) else list(x)
 
