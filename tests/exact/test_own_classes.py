@@ -199,3 +199,41 @@ def test_edges_between_tuples_equal_their_lists(expect_holding):
         grid = nx.grid_2d_graph(2, 2)
         return np.array_equal(grid.edges, [[list(u), list(v)] for u, v in grid.edges])
     """)
+
+
+RESIDUES = """
+class Five(int):
+    def __new__(cls, value): return int.__new__(cls, int(value) % 5)
+    def __add__(self, other): return Five(int(self) + int(other))
+    def __mul__(self, other): return Five(int(self) * int(other))
+    def __eq__(self, other): return (int(self) - int(other)) % 5 == 0
+    __radd__, __rmul__, __hash__ = __add__, __mul__, int.__hash__
+"""
+
+
+@pytest.mark.parametrize(
+    ("statement", "verdict"),
+    [
+        ("np.array([n, 1]) @ np.array([Five(1), Five(2)]) != 0", "refuted"),
+        ("np.dot([n * (n + 1) / 2, 1], [Five(1), Five(2)]) != 0", "refuted"),
+        ("np.cumsum([10 * n / 2, Five(1)])[1] == 1", "proved"),
+        ("(10 * n / 2, 1) == (Five(0), 1)", "proved"),
+        ("(2 * n / 2) % Five(3) == n % 3", "proved"),
+    ],
+)
+def test_an_int_with_operators_keeps_them_beside_a_fraction_or_a_variable(check_claim, statement, verdict):
+    claim = check_claim(RESIDUES + f"@claim\n@forall(n=Integers(1, 9))\ndef c(n):\n    return {statement}")
+    assert claim.verdict == verdict
+
+
+def test_a_sequence_with_operators_is_not_spread_over_a_slice(check_claims):
+    source = "@claim\ndef {}():\n    a = np.empty(3, dtype=object)\n    a[:] = {}\n    return a[0] * a[1] == p * q\n"
+    claims = check_claims(PERMUTATIONS + source.format("spread", "p") + source.format("whole", "[p, q, p]"))
+    assert (claims["spread"].verdict, claims["whole"].verdict) == ("error", "proved")
+
+
+def test_a_fraction_meets_a_residue_inside_numpy(expect_holding):
+    expect_holding("""
+        from flint import nmod
+        return np.array([1 / 2, 1]) @ np.array([nmod(1, 5), nmod(1, 5)]) == nmod(4, 5)
+    """)

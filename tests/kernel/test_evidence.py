@@ -134,6 +134,7 @@ def test_the_provers_alone_prove_or_leave_undecided(check_claim, body, verdict):
     "body",
     [
         "return implies(math.erf(x) < 1, x < 200)",
+        "return x < 200 if all(math.erf(x + k) < 1 for k in range(2)) else True",
         "if math.erf(x) < 1:\n        return x < 200\n    return True",
         "return all(k < 200 for k in [x] if math.erf(k) != 1)",
         "return math.erf(x) < 1 and x * math.erf(x) < 200",

@@ -110,7 +110,7 @@ def fold(conjunction: bool, items: Iterable[Any]) -> Any:
             return _fold_rest(conjunction, result, items, rest)
         if isinstance(value, Comparison) and value.holds is None and state.recorder is not None:
             # The tie is recorded but not raised, so that the recorder sees whether it ends in a strict conclusion.
-            state.signal = state.signal or Tie()
+            state.signal = state.signal or Tie(relation=value.relation)
             return value
         if not fails_by_equality(value) and bool(value) != conjunction:
             result = result if conjunction else as_alternative(result)

@@ -205,7 +205,15 @@ def either(a: Any, b: Any) -> Any:
 
 
 def xor(a: Any, b: Any) -> Any:
-    return a ^ b if type(a) in SCALARS else operator.xor(*_matched(a, b))
+    if type(a) in SCALARS and type(b) in SCALARS:
+        return a ^ b
+    if any(type(x) is Q and not x.is_integer() for x in (a, b)):
+        refuse_caret()
+    return operator.xor(*_matched(a, b))
+
+
+def refuse_caret() -> None:
+    misuse("In Python, a power is written **, and not ^. For an exclusive or, write the number in binary, as in 0b10.")
 
 
 def counted(x: Any) -> Any:

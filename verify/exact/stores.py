@@ -8,7 +8,7 @@ import numpy as np
 from verify.exact.admission import truth_as_number
 from verify.language.keys import require_fit
 from verify.language.statements import truth
-from verify.numbers.foreign import FLINT_STRUCTURES
+from verify.numbers.foreign import FLINT_STRUCTURES, refuse_taken_apart
 from verify.numbers.functions import elementwise
 from verify.numbers.state import misuse, state
 from verify.numbers.values import Q, Real, for_flint, is_truth
@@ -65,6 +65,8 @@ def put(value: Any, owner: Any, index: Any) -> None:
     else:
         array = owner.base if type(owner) is np.flatiter else owner
         require_writable(array)
+        if not isinstance(value, int | Real | np.ndarray) and isinstance(place := owner[index], np.ndarray):
+            refuse_taken_apart(value, place.ndim)
         owner[index] = _converted(_conversion(array), value)
 
 

@@ -6,9 +6,11 @@ from weakref import WeakValueDictionary
 
 import numpy as np
 
+from verify.numbers.functions import objects
 from verify.numbers.state import misuse, state
 
 _ambiguous: WeakValueDictionary[int, np.ndarray] = WeakValueDictionary()
+_crossed: WeakValueDictionary[int, np.ndarray] = WeakValueDictionary()
 
 
 def ambiguous(negations: np.ndarray) -> np.ndarray:
@@ -16,6 +18,14 @@ def ambiguous(negations: np.ndarray) -> np.ndarray:
     if negations.size != 1:
         _ambiguous[id(negations)] = negations
     return negations
+
+
+def note_if_crossed(table: np.ndarray, *operands: Any) -> None:
+    """A column beside a vector of its length gives a table of all pairs, though it may be meant entry by entry."""
+    if table.ndim == 2 and len(table) == table.shape[1] > 1:
+        shapes = {x.shape if isinstance(x, np.ndarray) else objects(x).shape for x in operands}
+        if shapes == {(len(table),), (len(table), 1)}:
+            _crossed[id(table)] = table
 
 
 def listed(kind: Callable[[Any], Any], items: Any) -> Any:
@@ -43,5 +53,10 @@ def entries_of(statements: Any) -> Iterable[Any]:
         misuse(
             "On arrays, != and ~ have two readings. Write (a != b).any() if the arrays differ, "
             "or (a != b).all() if every entry does."
+        )
+    if id(statements) in _crossed:
+        misuse(
+            "numpy compares each entry of a column with every entry of a vector. Write column.ravel() to go entry by "
+            "entry, or vector[None, :] for all pairs."
         )
     return statements.flat if isinstance(statements, np.ndarray) else statements

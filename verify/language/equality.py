@@ -44,16 +44,12 @@ def is_number(x: Any) -> bool:
 
 
 def by_own(operation: Any, a: Any, b: Any) -> Any:
-    """An operator that `has_own`. One of our numbers would read a subclass of `int` as an integer, so it comes last."""
+    """An operator that `has_own`."""
     if operation is eq and (is_number(a) or is_number(b)):
         x, number = (b, a) if is_number(a) else (a, b)
         if (result := x.__eq__(number)) is not NotImplemented:
             return result
         _require_comparable(x, number)
-    if isinstance(a, Real):
-        result = getattr(b, REFLECTED[f"__{operation.__name__}__"])(a)
-        if result is not NotImplemented:
-            return result
     return operation(a, b)
 
 

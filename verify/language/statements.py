@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from verify.language.ambiguity import ambiguous, entries_of, is_ambiguous
+from verify.language.ambiguity import ambiguous, entries_of, is_ambiguous, note_if_crossed
 from verify.language.comparisons import Comparison, as_alternative
 from verify.language.equality import by_own, compare_objects, has_own
 from verify.language.keys import SPELLED, spells
@@ -83,6 +83,7 @@ def _compare_arrays(relation: str, a: Any, b: Any, concluding: bool) -> Any:
     # A plain array of bools can serve as a mask.
     kept = any(isinstance(x, Real) and (concluding or x.symbolic) for x in result.flat)
     result = result if kept else result.astype(bool)
+    note_if_crossed(result, a, b)
     negates = relation == "!=" or _keeps_two_readings(a, b) or _keeps_two_readings(b, a)
     return ambiguous(result) if negates else result
 

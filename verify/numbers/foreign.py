@@ -54,6 +54,14 @@ def _written_for(kind: Any) -> frozenset[str]:
     return OPERATORS.intersection(name for base in bases for name in vars(base))
 
 
+def by_reflected(operation: Callable[[Any, Any], Any], ours: Any, other: Any) -> Any:
+    """The user's operator on the right comes before ours, as it comes before int's. NotImplemented if there is none."""
+    kind: Any = type(other)
+    if (own := _written_for(kind)) and (name := REFLECTED[f"__{operation.__name__}__"]) in own:
+        return getattr(other, name)(ours)
+    return NotImplemented
+
+
 def require_real(entries: Iterable[Any], what: str) -> None:
     """For what is right only of real numbers. A class of the user's may stand for complex ones."""
     for x in entries:
@@ -86,13 +94,16 @@ def refuse_in_array(x: Any) -> None:
 
 
 def refuse_taken_apart(x: Any, depth: int) -> None:
-    """numpy has gone so many levels into x. A sequence with operators of its own may be meant as one value."""
-    if type(x) is not list and own_operators(x):
-        misuse(
-            f"numpy would take a {type(x).__name__} apart, and ignore its operators. For its entries, write list(x). "
-            "To keep it whole, use lists with sum and math.prod, or a class that is no sequence."
-        )
-    for row in x if depth > 1 and not isinstance(x, np.ndarray) else ():
+    """numpy goes up to so many levels into x. A sequence with operators of its own may be meant as one value."""
+    if type(x) is not list:
+        if isinstance(x, np.ndarray | dict) or not (hasattr(type(x), "__len__") and hasattr(type(x), "__getitem__")):
+            return
+        if own_operators(x):
+            misuse(
+                f"numpy would take a {type(x).__name__} apart, and ignore its operators. For its entries, write "
+                "list(x). To keep it whole, use lists with sum and math.prod, or a class that is no sequence."
+            )
+    for row in x if depth > 1 else ():
         refuse_taken_apart(row, depth - 1)
 
 

@@ -16,7 +16,7 @@ import numpy as np
 from flint import fmpq, fmpz, nmod
 
 from verify.numbers.floats import float_remedy, is_infinite, is_rounded
-from verify.numbers.foreign import FLINT_STRUCTURES, flint_operation, own_operators
+from verify.numbers.foreign import FLINT_STRUCTURES, by_reflected, flint_operation, own_operators
 from verify.numbers.formats import formatted, is_numeric, require_shown
 from verify.numbers.recipes import (
     RATIONAL,
@@ -37,7 +37,13 @@ NOT_WHOLE = "An integer is needed here, and this number is not whole. Use floor,
 
 
 def _binary(operation: str, reflected: bool = False) -> Callable[[Any, Any], Any]:
+    native = getattr(operator, "truediv" if operation == "div" else operation)
+
     def method(self: Any, other: Any) -> Any:
+        if type(other) in FLINT_STRUCTURES:
+            return with_flint(native, other, self) if reflected else with_flint(native, self, other)
+        if not reflected and (result := by_reflected(native, self, other)) is not NotImplemented:
+            return result
         if operation in ("add", "sub") and is_infinite(other):
             return -other if operation == "sub" and not reflected else other
         other = exact(other)
@@ -58,6 +64,8 @@ def _relation(relation: str) -> Callable[[Any, Any], Any]:
             return RELATIONS[relation](0, float(other))
         if type(other) in FLINT_STRUCTURES:
             return with_flint(RELATIONS[relation], self, other)
+        if (answer := by_reflected(RELATIONS[relation], self, other)) is not NotImplemented:
+            return answer
         other = exact(other)
         if other is NotImplemented:
             return NotImplemented
@@ -65,6 +73,12 @@ def _relation(relation: str) -> Callable[[Any, Any], Any]:
         return interrupt(Tie()) if answer is None else answer
 
     return method
+
+
+def _remainder(a: Any, b: Any) -> Any:
+    """A subclass of `int` that has no % of its own must not lend its other operators to this one."""
+    a, b = (exact(x) if own_operators(x) else x for x in (a, b))
+    return NotImplemented if a is NotImplemented or b is NotImplemented else a - b * (a // b)
 
 
 class Real:
@@ -100,13 +114,15 @@ class Real:
     real, imag = property(__pos__), 0
 
     def __mod__(self, other: Any) -> Any:
-        return self - other * (self // other)
+        result = by_reflected(operator.mod, self, other)
+        return _remainder(self, other) if result is NotImplemented else result
 
     def __rmod__(self, other: Any) -> Any:
-        return other - self * (other // self)
+        return _remainder(other, self)
 
     def __divmod__(self, other: Any) -> Any:
-        return self // other, self % other
+        result = by_reflected(divmod, self, other)
+        return (self // other, self % other) if result is NotImplemented else result
 
     def __rdivmod__(self, other: Any) -> Any:
         return other // self, other % self

@@ -18,7 +18,18 @@ from verify.exact.operators import div, is_mask, refuse_masks, sub
 from verify.language.dtypes import NUMBERS
 from verify.language.edges import Edge
 from verify.language.statements import compare
-from verify.numbers.functions import ARRAYS, as_array, as_numbers, elementwise, in_order, maximum, minimum, sqrt, where
+from verify.numbers.functions import (
+    ARRAYS,
+    as_array,
+    as_numbers,
+    elementwise,
+    in_order,
+    maximum,
+    minimum,
+    objects,
+    sqrt,
+    where,
+)
 from verify.numbers.state import misuse, state
 from verify.numbers.values import Real, number, pi
 
@@ -206,7 +217,7 @@ def _vectorize(pyfunc: Any, otypes: Any = None) -> Any:
 
 def _apply_along_axis(func1d: Any, axis: int, arr: Any, *arguments: Any) -> Any:
     def on_line(line: np.ndarray) -> np.ndarray:
-        return np.asarray(passed(func1d)(line, *arguments), dtype=object)
+        return objects(passed(func1d)(line, *arguments))
 
     values = admit(np.apply_along_axis(on_line, axis, data(arr)), "")
     return promoted(values, values)
