@@ -69,8 +69,9 @@ def plain(x):
     return x.parts() if isinstance(x, Own) else x
 
 def argument(kind):
-    rows = {"one": u, "row": [v, zero, w], "square": [[u, v], [w, zero]]}
-    return 2 if kind == "two" else np.array(rows[kind], dtype=object)[()]
+    rows = {"one": u, "pair": [v, w], "row": [v, zero, w], "square": [[u, v], [w, zero]]}
+    rows |= {"numbers": [TWO, 1, TWO + 1], "matrix": [[TWO, 1], [1, 1]]}
+    return TWO if kind == "two" else np.array(rows[kind], dtype=object)[()]
 
 def outcome(home, name, kinds):
     arguments = [argument(kind) for kind in kinds]
@@ -86,7 +87,8 @@ def noted(call):
     note(found=outcome(*call))
     return True
 """
-KINDS = ("one", "row", "square", "two")
+OF_NUMBERS = ("two", "numbers", "matrix")
+KINDS = ("one", "pair", "row", "square", *OF_NUMBERS)
 # numpy's entries are whatever memory held; and on objects it gives an operand, where a claim gets a bool.
 APART = ("empty", "empty_like", "logical_and", "logical_or")
 
@@ -103,7 +105,7 @@ def calls(kinds_of_argument):
     for home, names in homes.items():
         for name, count in itertools.product(sorted(set(names) - set(APART)), (1, 2)):
             every = itertools.product(kinds_of_argument, repeat=count)
-            yield from ((home, name, kinds) for kinds in every if {*kinds} != {"two"})
+            yield from ((home, name, kinds) for kinds in every if {*kinds} - {*OF_NUMBERS})
 
 
 @pytest.mark.filterwarnings("ignore")
@@ -111,8 +113,8 @@ def calls(kinds_of_argument):
 def test_a_class_of_ones_own_is_treated_as_in_plain_python(load_claims, source, kinds):
     """numpy strips a lone `int` of its class, which a claim's numpy does not."""
     python = {}
-    exec("import math\nimport numpy as np\nfrom fractions import Fraction\n" + source + CALLING, python)
-    module = load_claims(source + CALLING + NOTING)
+    exec("TWO = 2\nimport math\nimport numpy as np\nfrom fractions import Fraction\n" + source + CALLING, python)
+    module = load_claims("TWO = 4/2\n" + source + CALLING + NOTING)  # a whole fraction acts as the integer
     compared, differing = 0, []
     for call in calls(kinds):
         run = evaluate(module.noted, lambda call=call: {"call": call}, detailed=True)
