@@ -239,3 +239,26 @@ def test_a_fraction_meets_a_residue_inside_numpy(expect_holding):
         from flint import nmod
         return np.array([1 / 2, 1]) @ np.array([nmod(1, 5), nmod(1, 5)]) == nmod(4, 5)
     """)
+
+
+@pytest.mark.parametrize(
+    "body", ["np.any(n % d for d in range(2, 11))", "not np.all(n % d == 0 for d in range(2, 11))"]
+)
+def test_a_trace_reads_a_generator_that_is_given_to_numpy(check_claim, body):
+    claim = check_claim(f"@claim\n@forall(n=Integers(1, 3000))\ndef c(n):\n    return {body}")
+    assert (claim.verdict, claim.witness) == ("refuted", {"n": str(math.lcm(*range(2, 11)))})
+
+
+def test_a_collection_of_ones_own_is_not_taken_for_one_true_entry(expect_refusal):
+    family = "class Family:\n    def __iter__(self):\n        return iter([False])\n"
+    expect_refusal(family + "return np.all(Family())", "list(x)")
+
+
+def test_a_kind_of_fraction_gives_its_plain_value_when_asked(expect_holding):
+    expect_holding("""
+        class Angle(Fraction):
+            def __add__(self, other):
+                return Angle((Fraction(self) + Fraction(other)) % 1)
+
+        return Fraction(Angle(2, 3) + Angle(1, 2)) == 1 / 6
+    """)

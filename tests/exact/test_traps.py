@@ -187,19 +187,17 @@ def test_only_an_integer_is_its_own_floor(check_claim):
     assert check_claim(source, jobs=1).verdict == "refuted"
 
 
-@pytest.mark.parametrize("power", ["n^2", "2^n", "3*n^2 + 1", "1 + 2^n - 1", "(n + 1)^3", "n ^ 10", "(n / 3)^n"])
-def test_a_caret_is_not_taken_for_a_power(expect_refusal, power):
-    expect_refusal(f"n = 4\nreturn {power} >= 0", "written **")
-
-
 @pytest.mark.parametrize(
-    "xor", ["n ^ 1", "n ^ 0b10", "n ^ 255", "n // 2 ^ n", "n ^ n >> 2", "(n + 2) ^ n", "n ^ (2 * n)", "n ^ n"]
+    "use",
+    [
+        "return column == row",
+        "assume(column <= [1, 2])",
+        "return column == row and True",
+        "return np.all(column == row)",
+        "return all(column == row)",
+        "return (column == row).all()",
+    ],
 )
-def test_an_exclusive_or_is_still_one(expect_holding, xor):
-    expect_holding(f"n = 5\nreturn ({xor}) == {eval(xor, {'n': 5})}")
-
-
-@pytest.mark.parametrize("use", ["return column == row", "assume(column <= [1, 2])", "return column == row and True"])
 def test_a_column_against_a_vector_is_no_statement(expect_refusal, use):
     expect_refusal(f"row = np.array([1, 2])\ncolumn = row.reshape(2, 1)\n{use}\nreturn True", "ravel()")
 

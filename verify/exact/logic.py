@@ -10,6 +10,7 @@ import numpy as np
 from verify.exact.flow import Thunk, either, is_open, only_if, unchanged, under
 from verify.exact.guards import tested
 from verify.exact.operators import both
+from verify.language.ambiguity import refuse_crossed
 from verify.language.comparisons import Comparison, Telling, as_alternative, fails_by_equality
 from verify.language.statements import compare, is_statement, is_truth, negate, truth
 from verify.numbers.state import Tie, misuse, state
@@ -98,7 +99,10 @@ def fold(conjunction: bool, items: Iterable[Any]) -> Any:
     if isinstance(items, dict) and is_statement(items):
         misuse("all and any look at the keys of a dict. Give them its .values().")
     result: Any = conjunction
-    items = items.ravel() if type(items) is np.ndarray and items.ndim > 1 else items
+    if type(items) is np.ndarray and items.ndim > 1:
+        if conjunction:
+            refuse_crossed(items)
+        items = items.ravel()
     rest, branches, join = iter(items), state.branches, operator.and_ if conjunction else operator.or_
     for item in rest:
         if item is conjunction or (type(item) is int and (item != 0) is conjunction):  # as in all(n % d for ...)

@@ -27,6 +27,10 @@ Binary = Callable[[Any, Any], Any]
 NUMPY_TYPES = (np.ndarray, np.bool_)
 SCALARS = frozenset((int, bool))
 LONG_POWER = 10_000  # bits; past it, flint is the faster
+NO_POWER = (
+    "In Python, a power is written **, and not ^. For an exclusive or, put spaces around the ^, and write a number "
+    "beside it in binary, as in n ^ 0b10."
+)
 FLOAT_FIELD = r"%(\(.*?\))?[-+ #0-9.*]*[efgEFG]"
 
 
@@ -208,12 +212,8 @@ def xor(a: Any, b: Any) -> Any:
     if type(a) in SCALARS and type(b) in SCALARS:
         return a ^ b
     if any(type(x) is Q and not x.is_integer() for x in (a, b)):
-        refuse_caret()
+        misuse(NO_POWER)
     return operator.xor(*_matched(a, b))
-
-
-def refuse_caret() -> None:
-    misuse("In Python, a power is written **, and not ^. For an exclusive or, write the number in binary, as in 0b10.")
 
 
 def counted(x: Any) -> Any:

@@ -11,12 +11,12 @@ from types import CodeType
 from typing import Any
 
 from verify.exact import filters, runtime, syntax
-from verify.exact.carets import Carets
 from verify.exact.conditions import FOR_ALL, add_guards
 from verify.exact.edge_marks import EdgeMarks, speaks_of_graphs
 from verify.exact.guards import GUARDED, PROCEDURES
 from verify.exact.indices import guarded_subscript, is_repeatable
 from verify.exact.laziness import guard_laziness
+from verify.exact.misprints import Misprints
 from verify.exact.nodes import assign, call, is_ours, lookup, thunk
 from verify.exact.predication import add_traced_bodies
 from verify.exact.showing import mark_shown_text
@@ -62,7 +62,7 @@ CALLED, VALUE = "__verify_called__", "__verify_result__"  # temporaries, for a c
 def compile_exact(source: str, filename: str) -> tuple[CodeType, dict[str, Any]]:
     """The code, and the names that its module must start with."""
     tree = ast.parse(source, filename)
-    tree = Carets().visit(tree) if "^" in source else tree
+    tree = Misprints(source).visit(tree)
     procedures = syntax.procedures(tree)
     about_graphs = speaks_of_graphs(source)
     mark_shown_text(tree)

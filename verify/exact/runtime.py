@@ -6,7 +6,20 @@ from types import ModuleType
 from typing import Any
 
 from verify.errors import ClaimError
-from verify.exact import filters, flow, guards, kinds, laziness, logic, lookups, operators, skipping, stores, texts
+from verify.exact import (
+    doubts,
+    filters,
+    flow,
+    guards,
+    kinds,
+    laziness,
+    logic,
+    lookups,
+    operators,
+    skipping,
+    stores,
+    texts,
+)
 from verify.exact.admission import Inexact, admit, constant
 from verify.exact.calls import callee
 from verify.language import edges
@@ -15,7 +28,7 @@ from verify.numbers.state import state
 from verify.numbers.values import Q
 from verify.usercode.reach import is_user_module
 
-__all__ = ["Q", "admit", "callee", "compare", "edges", "invert", "negate", "state", "texts"]
+__all__ = ["Q", "admit", "callee", "compare", "doubts", "edges", "invert", "negate", "state", "texts"]
 __all__ += ["filters", "flow", "guards", "kinds", "laziness", "logic", "lookups", "operators", "skipping", "stores"]
 
 # Under names that a claim file cannot shadow.

@@ -28,6 +28,15 @@ def note_if_crossed(table: np.ndarray, *operands: Any) -> None:
             _crossed[id(table)] = table
 
 
+def refuse_crossed(table: Any) -> None:
+    """For one that is to hold in all its entries."""
+    if id(table) in _crossed:
+        misuse(
+            "numpy compares each entry of a column with every entry of a vector. Write column.ravel() to go entry by "
+            "entry, or vector[None, :] for all pairs."
+        )
+
+
 def listed(kind: Callable[[Any], Any], items: Any) -> Any:
     """`list(items)` or the like."""
     return made_from(kind(items), items)
@@ -54,9 +63,5 @@ def entries_of(statements: Any) -> Iterable[Any]:
             "On arrays, != and ~ have two readings. Write (a != b).any() if the arrays differ, "
             "or (a != b).all() if every entry does."
         )
-    if id(statements) in _crossed:
-        misuse(
-            "numpy compares each entry of a column with every entry of a vector. Write column.ravel() to go entry by "
-            "entry, or vector[None, :] for all pairs."
-        )
+    refuse_crossed(statements)
     return statements.flat if isinstance(statements, np.ndarray) else statements

@@ -1,6 +1,6 @@
 """The entries that numpy is given, and those that a `dtype` asks for."""
 
-from collections.abc import Iterator, Mapping, Set, ValuesView
+from collections.abc import Iterable, Iterator, Mapping, Set, ValuesView
 from functools import partial, wraps
 from typing import Any
 
@@ -11,10 +11,11 @@ from verify.exact.admission import package_of, promoted, truth_as_number
 from verify.exact.libraries import builtin
 from verify.exact.operators import counted
 from verify.language.dtypes import NUMBERS
-from verify.numbers.foreign import FLINT_MATRICES, falsy_zero
+from verify.numbers.foreign import FLINT_MATRICES, falsy_zero, own_operators
 from verify.numbers.functions import elementwise, objects
 from verify.numbers.state import misuse
 from verify.numbers.values import Q, Real, is_symbolic, number
+from verify.usercode.sources import is_users
 
 NARROW = (1, 2)  # bytes of a signed integer that is chosen for its width, as an unsigned one is
 UNORDERED = (
@@ -44,13 +45,22 @@ def data(x: Any) -> Any:
         return data(x.tolist())
     array = objects(list(x) if isinstance(x, Iterator) else x)
     if array.ndim == 0 and not isinstance(x, int | Real | float | np.bool_):
-        return x  # one entry, as numpy takes it, even if it can be unpacked
+        return _unpacked(x) if isinstance(x, Iterable) else x
     kinds = set(map(type, array.flat))
     if not kinds.isdisjoint((set, frozenset)):
         misuse("numpy would order sets by inclusion, and so miss equal ones. Keep them in a list, or in a set.")
     if kinds and kinds <= {bool, np.bool_}:
         return array.astype(bool)
     return promoted(array, array) if array.ndim else array
+
+
+def _unpacked(x: Iterable[Any]) -> Any:
+    """numpy would take any of these for one entry. That is right of a number of the user's, which has arithmetic."""
+    if not is_users(type(x)):
+        return data(list(x))
+    if own_operators(x).isdisjoint(("__add__", "__mul__")):
+        misuse(f"numpy takes a {type(x).__name__} for one entry. Write list(x) for its members, or [x] for itself.")
+    return x
 
 
 def _is_of_graph(x: Any) -> bool:

@@ -15,6 +15,7 @@ from verify.exact.libraries import analysis
 from verify.exact.libraries.array_data import cast, conditions, counts, data
 from verify.exact.logic import fold
 from verify.exact.operators import div, is_mask, refuse_masks, sub
+from verify.language.ambiguity import refuse_crossed
 from verify.language.dtypes import NUMBERS
 from verify.language.edges import Edge
 from verify.language.statements import compare
@@ -40,6 +41,8 @@ def _sinc(x: Any) -> Any:
 
 
 def _fold(conjunction: bool, a: Any, axis: Any = None, *, keepdims: bool = False) -> Any:
+    if conjunction and axis is None:
+        refuse_crossed(a)
     entries = np.asarray(data(a))
     if entries.dtype == bool:
         return admit((np.all if conjunction else np.any)(entries, axis, keepdims=keepdims), "")

@@ -27,7 +27,7 @@ from verify.numbers.floats import is_infinite
 from verify.numbers.foreign import FLINT_STRUCTURES
 from verify.numbers.functions import elementwise, in_order, maximum, minimum
 from verify.numbers.state import misuse, state
-from verify.numbers.values import Ball, Q, Real, approximate, is_symbolic, number, rational, require
+from verify.numbers.values import Ball, Q, Real, approximate, exact, is_symbolic, number, rational, require
 from verify.usercode.copies import original
 
 LONG_MODULUS = 2**64  # past it, flint is much the faster
@@ -141,6 +141,8 @@ def _divmod(a: Any, b: Any) -> Any:
 
 
 def _fraction(numerator: Any = 0, denominator: Any = 1) -> Any:
+    if isinstance(numerator, Fraction):  # even of the user's own class, since this asks for its plain value
+        numerator = exact(numerator)
     return Q(numerator if isinstance(numerator, str) else number(numerator), denominator)
 
 

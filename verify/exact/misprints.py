@@ -1,0 +1,105 @@
+"""Spellings that Python reads otherwise than they are likely to be meant, such as `n^2` and `a > 0 & b > 0`.
+
+Each is found in the text, and is refused when it runs, if its operands are of a kind that has both readings.
+"""
+
+import ast
+from itertools import accumulate
+from typing import Any
+
+from verify.exact.nodes import call
+
+SMALL = range(2, 100)  # in hexadecimal or binary, each of these takes more characters than in decimals
+# Python reads 3*n^2 + 1 as (3*n) ^ (2 + 1).
+ARITHMETIC = (ast.Add, ast.Sub, ast.Mult, ast.MatMult, ast.Div, ast.FloorDiv, ast.Mod, ast.Pow)
+
+
+class Misprints(ast.NodeTransformer):
+    def __init__(self, source: str) -> None:
+        self.text = source.encode()  # columns count bytes
+        self.line_starts = [0, *accumulate(map(len, self.text.splitlines(keepends=True)))]
+
+    def _between(self, before: Any, after: ast.expr) -> bytes:
+        start = self.line_starts[before.end_lineno - 1] + before.end_col_offset
+        return self.text[start : self.line_starts[after.lineno - 1] + after.col_offset]
+
+    def visit_BinOp(self, node: ast.BinOp) -> Any:
+        looks_like_power = isinstance(node.op, ast.BitXor) and (
+            b" " not in self._between(node.left, node.right)
+            or _is_small_decimal(_nearest(node, "left", "right"))
+            or _is_small_decimal(_nearest(node, "right", "left"))
+        )
+        self.generic_visit(node)
+        return call("doubts.caret", node, node.left, node.right) if looks_like_power else node
+
+    def visit_Compare(self, node: ast.Compare) -> Any:
+        """In a > 0 & b > 0, Python first takes 0 & b."""
+        joining = [
+            place
+            for place, (before, middle) in enumerate(zip([node.left, *node.comparators], node.comparators[:-1]))
+            if _is_connective(middle) and b"(" not in self._between(before, middle)
+        ]
+        self.generic_visit(node)
+        for place in joining:
+            node.comparators[place] = call("doubts.joined", node.comparators[place], node.comparators[place])
+        return node
+
+    def visit_BoolOp(self, node: ast.BoolOp) -> Any:
+        """`r == 0 or 1` is always true."""
+        self.generic_visit(node)
+        first, second, *_ = node.values
+        if isinstance(node.op, ast.Or) and _is_equation(first) and _is_number(second):
+            node.values[1] = call("doubts.lone_number", second)
+        return node
+
+    def visit_Assign(self, node: ast.Assign) -> Any:
+        """In A[i], A[j] = A[j], A[i], a row is overwritten before it is read."""
+        self.generic_visit(node)
+        targets, values = node.targets[0], node.value
+        if isinstance(targets, ast.Tuple) and isinstance(values, ast.Tuple):
+            for place, value in enumerate(values.elts):
+                is_overwritten = ast.unparse(value) in map(ast.unparse, targets.elts[:place])
+                if is_overwritten and isinstance(value, ast.Subscript) and isinstance(value.value, ast.Name):
+                    values.elts[place] = call("doubts.swapped", value, ast.Name(value.value.id, ast.Load()), value)
+        return node
+
+
+def _is_connective(node: ast.expr) -> bool:
+    return isinstance(node, ast.BinOp) and isinstance(node.op, ast.BitAnd | ast.BitOr)
+
+
+def _is_equation(node: ast.expr) -> bool:
+    return isinstance(node, ast.Compare) and isinstance(node.ops[-1], ast.Eq)
+
+
+def _is_number(node: ast.expr) -> bool:
+    node = _unsigned(node)
+    return isinstance(node, ast.Constant) and type(node.value) in (int, float)
+
+
+def _unsigned(node: ast.expr) -> ast.expr:
+    return node.operand if isinstance(node, ast.UnaryOp) and isinstance(node.op, ast.USub) else node
+
+
+def _nearest(node: ast.BinOp, side: str, inward: str) -> ast.expr:
+    """The operand that is written next to this operator, on one side."""
+    operand = getattr(node, side)
+    while isinstance(operand, ast.BinOp) and isinstance(operand.op, ARITHMETIC) and not _is_bracketed(operand, node):
+        node, operand = operand, getattr(operand, inward)
+    return operand
+
+
+def _is_bracketed(operand: ast.expr, node: ast.BinOp) -> bool:
+    """The span of an operation takes in the brackets around its operands."""
+    if operand is node.left:
+        return operand.col_offset != node.col_offset
+    return operand.end_col_offset != node.end_col_offset
+
+
+def _is_small_decimal(node: ast.expr) -> bool:
+    """Or -1, as in (-1)^n."""
+    digits = _unsigned(node)
+    if not (isinstance(digits, ast.Constant) and type(digits.value) is int):
+        return False
+    is_small = digits.value in SMALL or (digits.value == 1 and digits is not node)
+    return is_small and digits.end_col_offset == digits.col_offset + len(str(digits.value))
