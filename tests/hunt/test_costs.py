@@ -9,6 +9,7 @@ from verify.hunt.prepared_case import PreparedCase
 from verify.hunt.step_counter import StepCounter
 from verify.instances.space import Space, TooLarge
 from verify.language.variants import UNCHANGED
+from verify.numbers.identities import Irrational
 from verify.numbers.values import Q
 
 TABLE = """
@@ -57,3 +58,13 @@ def test_the_reruns_of_an_orbit_that_has_converged_are_paid_for(load_claims):
 def test_sizes_stop_growing_before_an_array_is_huge(check_claim, body):
     result = check_claim(f"@claim\n@forall(n=Sizes(1))\ndef c(n):\n    return n < 0 or str({body}) == 'True'")
     assert result.verdict == "tested", result
+
+
+def test_a_price_does_not_depend_on_what_the_worker_has_met(load_claims, monkeypatch):
+    claim = load_claims("@claim\n@forall(n=Integers(2, 9))\ndef c(n):\n    return exp(log(n)) <= n").c
+    counts = set()
+    for has_met_irrational in (False, True):
+        monkeypatch.setattr(Irrational, "in_use", has_met_irrational)
+        counts.add(StepCounter(Space(claim, {}), UNCHANGED).count([3], 10**7, 0))
+        assert Irrational.in_use == has_met_irrational
+    assert len(counts) == 1

@@ -13,6 +13,7 @@ from verify.instances.evaluate import attempt
 from verify.instances.space import Point, Space
 from verify.language.recorder import Recorder
 from verify.language.variants import Variant
+from verify.numbers.identities import Irrational
 from verify.numbers.state import PRECISIONS, Tie, precision
 
 STEP_COST = 0.06  # in units of work
@@ -34,11 +35,15 @@ class StepCounter:
         worker. So the second of two runs is counted, and the first may take `warm_up` steps more.
         """
         build = partial(self.space.build, weights)
+        # Once a worker has met an irrational witness it looks into every tie, which must not change a later price.
+        in_use, Irrational.in_use = Irrational.in_use, False
         try:
             self._run(build, limit + warm_up, own_lines=False)
             return min(self._run(build, limit, own_lines=True), limit)
         except _TooSlow:
             return limit
+        finally:
+            Irrational.in_use |= in_use
 
     def _run(self, build: Callable[[], Point], limit: int, own_lines: bool) -> int:
         """Without `own_lines`, a call of the engine is one step. That is enough to end a run, and far quicker."""
