@@ -2,16 +2,16 @@
 
 import pytest
 
-POWERS = (
-    "n^2; 2^n; n^n; 3*n ^ 2 + 1; (n + 1)^3; n ^ 10; n ^ 2 // 4; n % 2 ^ n; (-1) ^ n; e^n; (n / 3) ^ n; np.arange(n)^2"
-)
+POWERS = """n^2; 2^n; n^n; 3*n ^ 2 + 1; (n + 1)^3; n ^ 10; n ^ 2 // 4; n % 2 ^ n; (-1) ^ n; e^n; (n / 3) ^ n;
+    np.arange(n)^2; fmpz(n)^2; 2^fmpz(n); (np.eye(n) > 0)^2; (n > 0)^2"""
 AS_IN_PYTHON = """n ^ 1; n ^ 0b10; n ^ 255; n ^ n // 2; (n // 2) ^ n; n ^ n >> 2; n ^ (2 * n); len({1, 2}^{n});
-    (n > 1)^(n > 7); 0 <= (n & 3) <= 1; {1} <= {1} | {n} <= {1, n}; n & 1 == 1; n % 5 or 1; n > 9 and 1 or -1"""
+    (n > 1)^(n > 7); 0 <= (n & 3) <= 1; {1} <= {1} | {n} <= {1, n}; n & 1 == 1; n % 5 or 1; n > 9 and 1 or -1;
+    (n > 0) & (n > 1) == (n > 2); n == (n % 5 or 1); ((n > 0) & n) >= 0; n != 0 and 1 / n > 0"""
 
 
-@pytest.mark.parametrize("power", POWERS.split("; "))
+@pytest.mark.parametrize("power", POWERS.split(";"))
 def test_a_caret_is_not_taken_for_a_power(expect_refusal, power):
-    expect_refusal(f"n = 4\nreturn ({power}) >= 0", "written **")
+    expect_refusal(f"from flint import fmpz\nn = 4\nreturn ({power}) >= 0", "written **")
 
 
 @pytest.mark.parametrize(
@@ -22,10 +22,18 @@ def test_a_caret_is_not_taken_for_a_power(expect_refusal, power):
         ("'é' and (n) < n | n < 2", "brackets"),
         ("n % 4 == 0 or 1", "in (0, 1)"),
         ("n == 1 or -1", "in (0, 1)"),
+        ("n == 0 or n % 5 == 0 or 1", "in (0, 1)"),
+        ("n > 0 and n % 5 == 0 or 1", "in (0, 1)"),
+        ("n == 1 or n - 2", "in (0, 1)"),
+        ("n != 1 and 6", "in (0, 1)"),
+        ("n % 4 == (1 or 2)", "in (0, 1)"),
+        ("n > 0 & (n > 9)", "brackets"),
+        ("(n > 0) & n >= 0", "brackets"),
+        ("fmpz(n) > 0 & fmpz(n) > 0", "brackets"),
     ],
 )
 def test_conditions_that_python_joins_otherwise(expect_refusal, test, remedy):
-    expect_refusal(f"n = 6\nif {test}:\n    return True\nreturn False", remedy)
+    expect_refusal(f"from flint import fmpz\nn = 6\nif {test}:\n    return True\nreturn False", remedy)
 
 
 @pytest.mark.parametrize("value", AS_IN_PYTHON.split(";"))
@@ -33,7 +41,9 @@ def test_the_others_keep_their_meaning(expect_holding, value):
     expect_holding(f"n = 5\nreturn ({value.strip()}) == {eval(value.strip(), {'n': 5})}")
 
 
-@pytest.mark.parametrize("swap", ["A[0], A[1] = A[1], A[0]", "A[:, 0], A[:, 1] = A[:, 1], A[:, 0]"])
+@pytest.mark.parametrize(
+    "swap", ["A[0], A[1] = A[1], A[0]", "A[:, 0], A[:, 1] = A[:, 1], A[:, 0]", "A.T[0], A.T[1] = A.T[1], A.T[0]"]
+)
 def test_a_swap_that_loses_a_row_is_refused(expect_refusal, swap):
     expect_refusal(f"A = np.array([[1, 2], [3, 4]])\n{swap}\nreturn True", "A[[i, j]]")
 

@@ -262,3 +262,9 @@ def test_a_kind_of_fraction_gives_its_plain_value_when_asked(expect_holding):
 
         return Fraction(Angle(2, 3) + Angle(1, 2)) == 1 / 6
     """)
+
+
+@pytest.mark.parametrize("function", ["all", "any", "count_nonzero"])
+def test_a_vector_of_ones_own_is_not_taken_for_one_truth_value(check_claim, function):
+    claim = check_claim(GAUSSIAN + f"@claim\ndef c():\n    return np.{function}(Own(1, 0)) == 1")
+    assert claim.verdict == "error" and "list(x)" in claim.evidence.problem.message

@@ -194,6 +194,7 @@ def test_only_an_integer_is_its_own_floor(check_claim):
         "assume(column <= [1, 2])",
         "return column == row and True",
         "return np.all(column == row)",
+        "return (column != row).any()",
         "return all(column == row)",
         "return (column == row).all()",
     ],

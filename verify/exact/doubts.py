@@ -1,38 +1,50 @@
 """What runs in place of the spellings that `misprints.py` finds."""
 
+from collections.abc import Set
 from typing import Any, NoReturn
 
 import numpy as np
 
 from verify.exact import operators
+from verify.language.statements import Compound
 from verify.numbers.state import misuse
-from verify.numbers.values import Real, is_truth
+from verify.numbers.values import is_truth
+from verify.usercode.sources import is_users
 
 
-def _is_numeric(x: Any) -> bool:
-    """Sets, truth values and the user's own classes have only Python's reading."""
-    if isinstance(x, np.ndarray):
-        return not operators.is_mask(x)
-    return (type(x) is int or isinstance(x, Real)) and not is_truth(x)
+def _is_set(x: Any) -> bool:
+    return isinstance(x, Set)
+
+
+def _is_condition(x: Any) -> bool:
+    return is_truth(x) or operators.is_mask(x) or isinstance(x, Compound)
+
+
+def _has_written(x: Any, *methods: str) -> bool:
+    """Whether the user has given its class one of these."""
+    return any(is_users(base) and method in vars(base) for base in type(x).__mro__ for method in methods)
 
 
 def caret(a: Any, b: Any) -> Any:
-    if _is_numeric(b) and (_is_numeric(a) or not hasattr(a, "__xor__")):
+    """Sets, conditions, and values whose ^ the user has written, have only Python's reading."""
+    is_plain = _is_set(a) or _is_set(b) or _is_condition(b) or _has_written(a, "__xor__") or _has_written(b, "__rxor__")
+    if not is_plain:
         misuse(operators.NO_POWER)
     return operators.xor(a, b)
 
 
-def joined(middle: Any) -> Any:
-    if _is_numeric(middle):
+def joined(value: Any) -> Any:
+    """What & or | gave, where a comparison comes before or after it with no brackets in between."""
+    if not (_is_set(value) or _is_condition(value) or _has_written(value, "__and__", "__or__")):
         misuse(
             "Python takes & and | before it compares. To join conditions, write `and` or `or`, or put each in "
             "brackets. If you mean the bits of two integers, put brackets around that operation."
         )
-    return middle
+    return value
 
 
 def lone_number() -> NoReturn:
-    misuse("Python reads `r == 0 or 1` as `(r == 0) or 1`. Write `r in (0, 1)`.")
+    misuse("Python reads `r == 0 or 1` as `(r == 0) or 1`. Write `r in (0, 1)`, or `r not in (0, 1)` for its negation.")
 
 
 def swapped(owner: Any, part: Any) -> Any:

@@ -4,7 +4,8 @@ Each is found in the text, and is refused when it runs, if its operands are of a
 """
 
 import ast
-from itertools import accumulate
+from copy import deepcopy
+from itertools import accumulate, pairwise
 from typing import Any
 
 from verify.exact.nodes import call
@@ -33,23 +34,39 @@ class Misprints(ast.NodeTransformer):
         return call("doubts.caret", node, node.left, node.right) if looks_like_power else node
 
     def visit_Compare(self, node: ast.Compare) -> Any:
-        """In a > 0 & b > 0, Python first takes 0 & b."""
-        joining = [
-            place
-            for place, (before, middle) in enumerate(zip([node.left, *node.comparators], node.comparators[:-1]))
-            if _is_connective(middle) and b"(" not in self._between(before, middle)
-        ]
+        sides = [node.left, *node.comparators]
+        joining = [place for place in range(len(sides)) if self._joins_conditions(node, sides, place)]
+        listing = [place for place, side in enumerate(node.comparators, 1) if _lists_numbers(side)]
         self.generic_visit(node)
+        sides = [node.left, *node.comparators]
         for place in joining:
-            node.comparators[place] = call("doubts.joined", node.comparators[place], node.comparators[place])
+            sides[place] = call("doubts.joined", sides[place], sides[place])
+        for place in listing:
+            sides[place] = call("doubts.lone_number", sides[place])
+        node.left, *node.comparators = sides
         return node
 
+    def _joins_conditions(self, node: ast.Compare, sides: list[ast.expr], place: int) -> bool:
+        """In `a > 0 & b > 0` and in `a > 0 & (b > 0)`, Python first takes the &."""
+        side = sides[place]
+        if not (isinstance(side, ast.BinOp) and isinstance(side.op, ast.BitAnd | ast.BitOr)):
+            return False
+        is_bracketed = b"(" in self._between(sides[place - 1], side) if place else side.col_offset != node.col_offset
+        is_middle = 0 < place < len(node.ops)
+        far_operand = side.right if place else side.left
+        return not is_bracketed and (is_middle or isinstance(far_operand, ast.Compare))
+
     def visit_BoolOp(self, node: ast.BoolOp) -> Any:
-        """`r == 0 or 1` is always true."""
+        """`r == 0 or 1` and `r != 0 and 1` say nothing of the 1."""
+        relation = ast.Eq if isinstance(node.op, ast.Or) else ast.NotEq
+        lone = [
+            place
+            for place, (before, value) in enumerate(pairwise(node.values), 1)
+            if _is_number(value) and _ends_in(before, relation)
+        ]
         self.generic_visit(node)
-        first, second, *_ = node.values
-        if isinstance(node.op, ast.Or) and _is_equation(first) and _is_number(second):
-            node.values[1] = call("doubts.lone_number", second)
+        for place in lone:
+            node.values[place] = call("doubts.lone_number", node.values[place])
         return node
 
     def visit_Assign(self, node: ast.Assign) -> Any:
@@ -59,21 +76,31 @@ class Misprints(ast.NodeTransformer):
         if isinstance(targets, ast.Tuple) and isinstance(values, ast.Tuple):
             for place, value in enumerate(values.elts):
                 is_overwritten = ast.unparse(value) in map(ast.unparse, targets.elts[:place])
-                if is_overwritten and isinstance(value, ast.Subscript) and isinstance(value.value, ast.Name):
-                    values.elts[place] = call("doubts.swapped", value, ast.Name(value.value.id, ast.Load()), value)
+                if is_overwritten and isinstance(value, ast.Subscript) and _can_repeat(value.value):
+                    values.elts[place] = call("doubts.swapped", value, deepcopy(value.value), value)
         return node
 
 
-def _is_connective(node: ast.expr) -> bool:
-    return isinstance(node, ast.BinOp) and isinstance(node.op, ast.BitAnd | ast.BitOr)
+def _can_repeat(node: ast.expr) -> bool:
+    return not any(isinstance(part, ast.Call | ast.NamedExpr | ast.Yield) for part in ast.walk(node))
 
 
-def _is_equation(node: ast.expr) -> bool:
-    return isinstance(node, ast.Compare) and isinstance(node.ops[-1], ast.Eq)
+def _ends_in(node: ast.expr, relation: type) -> bool:
+    if isinstance(node, ast.BoolOp):
+        return _ends_in(node.values[-1], relation)
+    return isinstance(node, ast.Compare) and isinstance(node.ops[-1], relation)
+
+
+def _lists_numbers(node: ast.expr) -> bool:
+    """As in `r == (1 or 3)`."""
+    return isinstance(node, ast.BoolOp) and _is_number(node.values[0])
 
 
 def _is_number(node: ast.expr) -> bool:
+    """By the way it is written, as 1 and p - 2 are."""
     node = _unsigned(node)
+    if isinstance(node, ast.BinOp) and isinstance(node.op, ast.Add | ast.Sub):
+        return _is_number(node.left) or _is_number(node.right)
     return isinstance(node, ast.Constant) and type(node.value) in (int, float)
 
 

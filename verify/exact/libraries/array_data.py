@@ -59,8 +59,12 @@ def _unpacked(x: Iterable[Any]) -> Any:
     if not is_users(type(x)):
         return data(list(x))
     if own_operators(x).isdisjoint(("__add__", "__mul__")):
-        misuse(f"numpy takes a {type(x).__name__} for one entry. Write list(x) for its members, or [x] for itself.")
+        _refuse_whole(x)
     return x
+
+
+def _refuse_whole(x: Any) -> None:
+    misuse(f"numpy takes a {type(x).__name__} for one entry. Write list(x) for its members, or [x] for itself.")
 
 
 def _is_of_graph(x: Any) -> bool:
@@ -92,9 +96,17 @@ def counts(x: Any) -> Any:
     return counted(entries)
 
 
+def truths(x: Any) -> Any:
+    """An argument whose entries numpy will take as true or false. A vector of the user's would be one true entry."""
+    entries = data(x)
+    if entries is x and isinstance(x, Iterable) and is_users(type(x)):
+        _refuse_whole(x)
+    return entries
+
+
 def conditions(x: Any) -> Any:
     """An argument of which numpy will ask where it is not zero."""
-    entries = data(x)
+    entries = truths(x)
     is_over_field = isinstance(entries, np.ndarray) and fq_default in map(type, entries.flat)
     return elementwise(falsy_zero, entries) if is_over_field else entries
 

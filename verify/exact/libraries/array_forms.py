@@ -12,10 +12,10 @@ from verify.exact.admission import admit, as_mask, promoted
 from verify.exact.calls import passed
 from verify.exact.guards import subscript
 from verify.exact.libraries import analysis
-from verify.exact.libraries.array_data import cast, conditions, counts, data
+from verify.exact.libraries.array_data import cast, conditions, counts, data, truths
 from verify.exact.logic import fold
 from verify.exact.operators import div, is_mask, refuse_masks, sub
-from verify.language.ambiguity import refuse_crossed
+from verify.language.ambiguity import is_ambiguous, refuse_crossed
 from verify.language.dtypes import NUMBERS
 from verify.language.edges import Edge
 from verify.language.statements import compare
@@ -41,9 +41,9 @@ def _sinc(x: Any) -> Any:
 
 
 def _fold(conjunction: bool, a: Any, axis: Any = None, *, keepdims: bool = False) -> Any:
-    if conjunction and axis is None:
+    if axis is None and (conjunction or is_ambiguous(a)):  # (a != b).any() denies (a == b).all()
         refuse_crossed(a)
-    entries = np.asarray(data(a))
+    entries = np.asarray(truths(a))
     if entries.dtype == bool:
         return admit((np.all if conjunction else np.any)(entries, axis, keepdims=keepdims), "")
     folded = _along(partial(fold, conjunction), entries, axis, keepdims)
