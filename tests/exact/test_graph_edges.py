@@ -1,11 +1,16 @@
 """An undirected edge is one edge, in whichever order networkx writes its ends."""
 
 import itertools
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
 
 import networkx as nx
 import pytest
 
+from verify.exact.libraries.graph_limits import ENTRIES
+from verify.exact.libraries.graphs import form_of
 from verify.instances.evaluate import evaluate
+from verify.language.edges import Edge
 
 IMPORTS = """import functools, networkx as nx
 from collections import Counter, defaultdict
@@ -219,3 +224,32 @@ def weighted(e, x):
 def test_other_keys_that_python_tells_apart(run_body, lines, reason):
     run = run_lines(run_body, lines)
     assert run.outcome == "error" and reason in str(run.ending)
+
+
+def plain_pairs(x, vertices):
+    """The tuples in a result that start with two vertices, and are not marked as edges."""
+    if type(x) is tuple and len(x) in (2, 3) and all(type(v) is str and v in vertices for v in x[:2]):
+        yield x
+    elif isinstance(x, Iterable) and not (isinstance(x, str | bytes | Edge) or hasattr(x, "shape")):
+        for item in [*x, *x.values()] if isinstance(x, Mapping) else x:
+            yield from plain_pairs(item, vertices)
+
+
+@pytest.mark.filterwarnings("ignore")
+def test_every_listed_function_marks_the_edges_that_it_gives():
+    graphs = ["ab bc cd da ac", "ab bc cd da", "ab bc cd"]
+    arguments = [(), ("a",), ("a", "c"), (["a", "b"],), (["a"], ["b", "d"]), (2,)]
+    unmarked = set()
+    for entry, edges, rest in itertools.product(ENTRIES.values(), graphs, arguments):
+        G = nx.Graph([tuple(edge) for edge in edges.split()])
+        with suppress(Exception):  # most functions take other arguments
+            pairs = list(plain_pairs(form_of(entry.function)(G, *rest), "abcd"))
+            if pairs and all(G.has_edge(*pair[:2]) for pair in pairs):
+                unmarked.add(entry.function.__name__)
+    # Their tuples are no edges: a vertex with its parent, a triangle, and a clique.
+    assert unmarked == {"bfs_predecessors", "all_triangles", "inverse_line_graph"}
+
+
+def test_the_edges_of_a_path_have_two_readings(run_body):
+    paths = "there, back = (set(next(nx.all_simple_edge_paths(G, *ends))) for ends in ((0, 2), (2, 1)))"
+    assert run_lines(run_body, f"{paths};; there.isdisjoint(back)").outcome == "error"

@@ -3,10 +3,11 @@
 import pytest
 
 POWERS = """n^2; 2^n; n^n; 3*n ^ 2 + 1; (n + 1)^3; n ^ 10; n ^ 2 // 4; n % 2 ^ n; (-1) ^ n; e^n; (n / 3) ^ n;
-    np.arange(n)^2; fmpz(n)^2; 2^fmpz(n); (np.eye(n) > 0)^2; (n > 0)^2"""
+    np.arange(n)^2; fmpz(n)^2; 2^fmpz(n); (np.eye(n) > 0)^2; (n > 0)^2; (-1)^(n > 0)"""
 AS_IN_PYTHON = """n ^ 1; n ^ 0b10; n ^ 255; n ^ n // 2; (n // 2) ^ n; n ^ n >> 2; n ^ (2 * n); len({1, 2}^{n});
     (n > 1)^(n > 7); 0 <= (n & 3) <= 1; {1} <= {1} | {n} <= {1, n}; n & 1 == 1; n % 5 or 1; n > 9 and 1 or -1;
-    (n > 0) & (n > 1) == (n > 2); n == (n % 5 or 1); ((n > 0) & n) >= 0; n != 0 and 1 / n > 0"""
+    (n > 0) & (n > 1) == (n > 2); n == (n % 5 or 1); ((n > 0) & n) >= 0; n != 0 and 1 / n > 0;
+    n == 0 or n % 2; 1 <= (n - 1 or 1); 0 < n == n < 9; (lambda ok: n == 0 or ok)(True)"""
 
 
 @pytest.mark.parametrize("power", POWERS.split(";"))
@@ -22,6 +23,9 @@ def test_a_caret_is_not_taken_for_a_power(expect_refusal, power):
         ("'é' and (n) < n | n < 2", "brackets"),
         ("n % 4 == 0 or 1", "in (0, 1)"),
         ("n == 1 or -1", "in (0, 1)"),
+        ("n == 1 or n", "in (0, 1)"),
+        ("n == 1 or 1 / 2", "in (0, 1)"),
+        ("n > 0 == n**3 > 0", "equivalence"),
         ("n == 0 or n % 5 == 0 or 1", "in (0, 1)"),
         ("n > 0 and n % 5 == 0 or 1", "in (0, 1)"),
         ("n == 1 or n - 2", "in (0, 1)"),
@@ -42,7 +46,13 @@ def test_the_others_keep_their_meaning(expect_holding, value):
 
 
 @pytest.mark.parametrize(
-    "swap", ["A[0], A[1] = A[1], A[0]", "A[:, 0], A[:, 1] = A[:, 1], A[:, 0]", "A.T[0], A.T[1] = A.T[1], A.T[0]"]
+    "swap",
+    [
+        "A[0], A[1] = A[1], A[0]",
+        "A[:, 0], A[:, 1] = A[:, 1], A[:, 0]",
+        "A.T[0], A.T[1] = A.T[1], A.T[0]",
+        "A[0, :], A[1, :] = A[1], A[0]",
+    ],
 )
 def test_a_swap_that_loses_a_row_is_refused(expect_refusal, swap):
     expect_refusal(f"A = np.array([[1, 2], [3, 4]])\n{swap}\nreturn True", "A[[i, j]]")

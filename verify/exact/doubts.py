@@ -1,11 +1,13 @@
 """What runs in place of the spellings that `misprints.py` finds."""
 
+from collections import Counter
 from collections.abc import Set
 from typing import Any, NoReturn
 
 import numpy as np
 
 from verify.exact import operators
+from verify.language.equality import is_number
 from verify.language.statements import Compound
 from verify.numbers.state import misuse
 from verify.numbers.values import is_truth
@@ -13,7 +15,8 @@ from verify.usercode.sources import is_users
 
 
 def _is_set(x: Any) -> bool:
-    return isinstance(x, Set)
+    """Or a multiset."""
+    return isinstance(x, Set | Counter)
 
 
 def _is_condition(x: Any) -> bool:
@@ -27,8 +30,8 @@ def _has_written(x: Any, *methods: str) -> bool:
 
 def caret(a: Any, b: Any) -> Any:
     """Sets, conditions, and values whose ^ the user has written, have only Python's reading."""
-    is_plain = _is_set(a) or _is_set(b) or _is_condition(b) or _has_written(a, "__xor__") or _has_written(b, "__rxor__")
-    if not is_plain:
+    is_logic = _is_set(a) or _is_set(b) or (_is_condition(a) and _is_condition(b))
+    if not (is_logic or _has_written(a, "__xor__") or _has_written(b, "__rxor__")):
         misuse(operators.NO_POWER)
     return operators.xor(a, b)
 
@@ -43,8 +46,15 @@ def joined(value: Any) -> Any:
     return value
 
 
-def lone_number() -> NoReturn:
-    misuse("Python reads `r == 0 or 1` as `(r == 0) or 1`. Write `r in (0, 1)`, or `r not in (0, 1)` for its negation.")
+def lone(value: Any) -> Any:
+    """What follows `r == 0 or`, with no comparison of its own."""
+    if is_number(value):
+        misuse("Python reads `r == 0 or 1` as `(r == 0) or 1`. Write `r in (0, 1)`; or compare it, as in `n != 0`.")
+    return value
+
+
+def equivalence() -> NoReturn:
+    misuse("Python reads `x > 0 == y > 0` as one chain. For an equivalence, write `(x > 0) == (y > 0)`.")
 
 
 def swapped(owner: Any, part: Any) -> Any:

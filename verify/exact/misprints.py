@@ -34,6 +34,8 @@ class Misprints(ast.NodeTransformer):
         return call("doubts.caret", node, node.left, node.right) if looks_like_power else node
 
     def visit_Compare(self, node: ast.Compare) -> Any:
+        if _equates_conditions(node):
+            return call("doubts.equivalence", node)
         sides = [node.left, *node.comparators]
         joining = [place for place in range(len(sides)) if self._joins_conditions(node, sides, place)]
         listing = [place for place, side in enumerate(node.comparators, 1) if _lists_numbers(side)]
@@ -42,7 +44,7 @@ class Misprints(ast.NodeTransformer):
         for place in joining:
             sides[place] = call("doubts.joined", sides[place], sides[place])
         for place in listing:
-            sides[place] = call("doubts.lone_number", sides[place])
+            sides[place] = call("doubts.lone", sides[place], sides[place])
         node.left, *node.comparators = sides
         return node
 
@@ -62,11 +64,11 @@ class Misprints(ast.NodeTransformer):
         lone = [
             place
             for place, (before, value) in enumerate(pairwise(node.values), 1)
-            if _is_number(value) and _ends_in(before, relation)
+            if _may_be_number(value) and _ends_in(before, relation)
         ]
         self.generic_visit(node)
         for place in lone:
-            node.values[place] = call("doubts.lone_number", node.values[place])
+            node.values[place] = call("doubts.lone", node.values[place], node.values[place])
         return node
 
     def visit_Assign(self, node: ast.Assign) -> Any:
@@ -75,7 +77,7 @@ class Misprints(ast.NodeTransformer):
         targets, values = node.targets[0], node.value
         if isinstance(targets, ast.Tuple) and isinstance(values, ast.Tuple):
             for place, value in enumerate(values.elts):
-                is_overwritten = ast.unparse(value) in map(ast.unparse, targets.elts[:place])
+                is_overwritten = _place(value) in map(_place, targets.elts[:place])
                 if is_overwritten and isinstance(value, ast.Subscript) and _can_repeat(value.value):
                     values.elts[place] = call("doubts.swapped", value, deepcopy(value.value), value)
         return node
@@ -91,16 +93,32 @@ def _ends_in(node: ast.expr, relation: type) -> bool:
     return isinstance(node, ast.Compare) and isinstance(node.ops[-1], relation)
 
 
+def _place(node: ast.expr) -> str:
+    """The same text for A[i] and A[i, :]."""
+    return ast.unparse(node).replace(", :]", "]")
+
+
+def _equates_conditions(node: ast.Compare) -> bool:
+    """As in `x > 0 == y > 0`."""
+    inner = zip(node.comparators, node.ops[1:-1])
+    return any(_is_number(before) and isinstance(relation, ast.Eq) for before, relation in inner)
+
+
 def _lists_numbers(node: ast.expr) -> bool:
     """As in `r == (1 or 3)`."""
     return isinstance(node, ast.BoolOp) and _is_number(node.values[0])
 
 
-def _is_number(node: ast.expr) -> bool:
-    """By the way it is written, as 1 and p - 2 are."""
+def _may_be_number(node: ast.expr) -> bool:
+    """A remainder is left out, since `n % d` is a usual way to say that d does not divide n."""
     node = _unsigned(node)
-    if isinstance(node, ast.BinOp) and isinstance(node.op, ast.Add | ast.Sub):
-        return _is_number(node.left) or _is_number(node.right)
+    if isinstance(node, ast.BinOp):
+        return isinstance(node.op, ARITHMETIC) and not isinstance(node.op, ast.Mod)
+    return isinstance(node, ast.Name) or _is_number(node)
+
+
+def _is_number(node: ast.expr) -> bool:
+    node = _unsigned(node)
     return isinstance(node, ast.Constant) and type(node.value) in (int, float)
 
 

@@ -212,7 +212,8 @@ ORACLES = table({
     "all_simple_paths": at(lambda f, G, s, t: all(
         bag(f(G, s, t, k)) == bag([s, *(e[1] for e in p)] for p in edge_paths(G, s, t, k)) for k in (None, 2))),
     "all_simple_edge_paths": at(lambda f, G, s, t:
-        all(bag(f(G, s, t, k)) == bag(edge_paths(G, s, t, k)) for k in (None, 2))),
+        all(bag([*map(tuple, path)] for path in f(G, s, t, k)) == bag(edge_paths(G, s, t, k))
+            for k in (None, 2))),
     "ego_graph": at(lambda f, G, s, t: has(f(G, s), S := {s} | out(G, s), within(G, S))
         and has(f(G, s, 2, center=False), T := set(near(G, s, None, 2)) - {s}, within(G, T))),
     "bfs_edges": breadth_search(is_list),

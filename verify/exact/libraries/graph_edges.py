@@ -19,6 +19,7 @@ EDGES = named(nx, "bridges local_bridges non_edges minimum_spanning_edges maximu
 EDGES += named(nx, "k_edge_augmentation selfloop_edges")
 WALKS = named(nx, "bfs_edges generic_bfs_edges dfs_edges edge_bfs edge_dfs find_cycle eulerian_circuit eulerian_path")
 WALKS += named(nx, "edge_boundary")  # each edge is written from the inside, which may be meant
+LISTS_OF_WALKS = named(nx, "chain_decomposition all_simple_edge_paths")
 TABLES = named(nx, "get_edge_attributes edge_betweenness_centrality")
 # These put the edges that they are given in a set, and look plain pairs up in it.
 FILTERS = ("edge_subgraph", "restricted_view", "is_matching", "is_maximal_matching", "is_perfect_matching")
@@ -45,7 +46,7 @@ MARKS = by_identity(
         **dict.fromkeys(WALKS, lambda G, edges: _each(Step, edges)),
         **dict.fromkeys(TABLES, lambda G, table: {Edge(e): value for e, value in table.items()}),
         nx.biconnected_component_edges: lambda G, blocks: _each(partial(_each, Edge), blocks),
-        nx.chain_decomposition: lambda G, chains: _each(partial(_each, Step), chains),
+        **dict.fromkeys(LISTS_OF_WALKS, lambda G, walks: _each(partial(_each, Step), walks)),
         nx.edges: lambda G, view: marked(G.edges)(view._nbunch) if hasattr(view, "_nbunch") else marked(view),
         nx.to_edgelist: lambda G, view: marked(G.edges)(view._nbunch, data=True),
         nx.line_graph: lambda G, L: nx.relabel_nodes(L, Edge),
