@@ -18,7 +18,7 @@ HOLDING = [
     'n = 10**25 + 1\nreturn "{n:.0f}".format_map({"n": n}) == "{0[0]:.0f}".format([n]) == str(n)',
     "return list(np.extract([zero, g], [1, 2])) == [2] == list(np.compress([zero, g], [1, 2]))",
     "return ~(10 / 2) == -6",
-    "return not g + g and bool(g) and (zero or g) == g and (zero and g) == 0",
+    "return not g + g and bool(g) and (x := zero or g) == g and (y := zero and g) == 0",
     "return not any([zero]) and not all([g, zero]) and [x for x in (zero, g) if x] == [g]",
     "return np.count_nonzero([g, zero, one]) == 2 and list(np.flatnonzero([zero, g])) == [1]",
     "return list(np.where([zero, g])[0]) == [1] and list(np.where([zero, g], 1, 2)) == [2, 1]",

@@ -7,7 +7,8 @@ POWERS = """n^2; 2^n; n^n; 3*n ^ 2 + 1; (n + 1)^3; n ^ 10; n ^ 2 // 4; n % 2 ^ n
 AS_IN_PYTHON = """n ^ 1; n ^ 0b10; n ^ 255; n ^ n // 2; (n // 2) ^ n; n ^ n >> 2; n ^ (2 * n); len({1, 2}^{n});
     (n > 1)^(n > 7); 0 <= (n & 3) <= 1; {1} <= {1} | {n} <= {1, n}; n & 1 == 1; n % 5 or 1; n > 9 and 1 or -1;
     (n > 0) & (n > 1) == (n > 2); n == (n % 5 or 1); ((n > 0) & n) >= 0; n != 0 and 1 / n > 0;
-    n == 0 or n % 2; 1 <= (n - 1 or 1); 0 < n == n < 9; (lambda ok: n == 0 or ok)(True)"""
+    n == 0 or n % 2; 1 <= (n - 1 or 1); 0 < n == n < 9; n > 0 == n - n;
+    (n > 0 or n < 0) == (n != 0); (lambda ok: n == 0 or ok)(True)"""
 
 
 @pytest.mark.parametrize("power", POWERS.split(";"))
@@ -24,6 +25,14 @@ def test_a_caret_is_not_taken_for_a_power(expect_refusal, power):
         ("n % 4 == 0 or 1", "in (0, 1)"),
         ("n == 1 or -1", "in (0, 1)"),
         ("n == 1 or n", "in (0, 1)"),
+        ("n != (n - 1 or 1)", "in (0, 1)"),
+        ("(n or n + 1) == 7", "in (0, 1)"),
+        ("n == 1 or -1 % n", "in (0, 1)"),
+        ("n == 1 or len([n])", "in (0, 1)"),
+        ("n == 1 or -fmpz(n) + 1", "in (0, 1)"),
+        ("str(n) == '1' or '0'", "in (0, 1)"),
+        ("n > 0 == (n > 1)", "equivalence"),
+        ("n > 0 != n > 1", "equivalence"),
         ("n == 1 or 1 / 2", "in (0, 1)"),
         ("n > 0 == n**3 > 0", "equivalence"),
         ("n == 0 or n % 5 == 0 or 1", "in (0, 1)"),

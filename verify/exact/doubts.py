@@ -9,6 +9,7 @@ import numpy as np
 from verify.exact import operators
 from verify.language.equality import is_number
 from verify.language.statements import Compound
+from verify.numbers.foreign import FLINT_TYPES
 from verify.numbers.state import misuse
 from verify.numbers.values import is_truth
 from verify.usercode.sources import is_users
@@ -48,7 +49,7 @@ def joined(value: Any) -> Any:
 
 def lone(value: Any) -> Any:
     """What follows `r == 0 or`, with no comparison of its own."""
-    if is_number(value):
+    if is_number(value) or type(value) is str or type(value) in FLINT_TYPES:
         misuse("Python reads `r == 0 or 1` as `(r == 0) or 1`. Write `r in (0, 1)`; or compare it, as in `n != 0`.")
     return value
 

@@ -13,6 +13,7 @@ from verify.exact.nodes import call
 SMALL = range(2, 100)  # in hexadecimal or binary, each of these takes more characters than in decimals
 # Python reads 3*n^2 + 1 as (3*n) ^ (2 + 1).
 ARITHMETIC = (ast.Add, ast.Sub, ast.Mult, ast.MatMult, ast.Div, ast.FloorDiv, ast.Mod, ast.Pow)
+EQUATING = (ast.Eq, ast.NotEq)
 
 
 class Misprints(ast.NodeTransformer):
@@ -38,7 +39,7 @@ class Misprints(ast.NodeTransformer):
             return call("doubts.equivalence", node)
         sides = [node.left, *node.comparators]
         joining = [place for place in range(len(sides)) if self._joins_conditions(node, sides, place)]
-        listing = [place for place, side in enumerate(node.comparators, 1) if _lists_numbers(side)]
+        listing = [place for place, side in enumerate(sides) if _lists_numbers(side, node)]
         self.generic_visit(node)
         sides = [node.left, *node.comparators]
         for place in joining:
@@ -64,7 +65,7 @@ class Misprints(ast.NodeTransformer):
         lone = [
             place
             for place, (before, value) in enumerate(pairwise(node.values), 1)
-            if _may_be_number(value) and _ends_in(before, relation)
+            if _may_be_value(value) and _ends_in(before, relation)
         ]
         self.generic_visit(node)
         for place in lone:
@@ -99,22 +100,33 @@ def _place(node: ast.expr) -> str:
 
 
 def _equates_conditions(node: ast.Compare) -> bool:
-    """As in `x > 0 == y > 0`."""
-    inner = zip(node.comparators, node.ops[1:-1])
-    return any(_is_number(before) and isinstance(relation, ast.Eq) for before, relation in inner)
+    """As in `x > 0 == y > 0` and `x > 0 == (y > 0)`."""
+    for place, (before, relation, after) in enumerate(zip(node.comparators, node.ops[1:], node.comparators[1:]), 2):
+        is_condition_next = place < len(node.ops) or isinstance(after, ast.Compare)
+        if isinstance(relation, EQUATING) and _is_number(before) and is_condition_next:
+            return True
+    return False
 
 
-def _lists_numbers(node: ast.expr) -> bool:
-    """As in `r == (1 or 3)`."""
-    return isinstance(node, ast.BoolOp) and _is_number(node.values[0])
+def _lists_numbers(side: ast.expr, node: ast.Compare) -> bool:
+    """As in `r == (1 or 3)`. In `1 <= (n - 1 or 1)` and `(n % 9 or 9) == r`, the second is a default."""
+    if not isinstance(side, ast.BoolOp):
+        return False
+    first, last = side.values[0], side.values[-1]
+    may_be_default = _is_number(last) and not isinstance(node.ops[0], EQUATING)
+    return _is_number(first) or (_may_be_value(first) and not may_be_default)
 
 
-def _may_be_number(node: ast.expr) -> bool:
-    """A remainder is left out, since `n % d` is a usual way to say that d does not divide n."""
-    node = _unsigned(node)
-    if isinstance(node, ast.BinOp):
-        return isinstance(node.op, ARITHMETIC) and not isinstance(node.op, ast.Mod)
-    return isinstance(node, ast.Name) or _is_number(node)
+def _may_be_value(node: ast.expr) -> bool:
+    """By the way it is written. `n % d` is left out, since it is a usual way to say that d does not divide n."""
+    match _unsigned(node):
+        case ast.BinOp(left, ast.Mod()):
+            return _is_number(left)
+        case ast.BinOp(op=operation):
+            return isinstance(operation, ARITHMETIC)
+        case ast.Name() | ast.Call(ast.Name("len")) | ast.Constant(str()):
+            return True
+    return _is_number(node)
 
 
 def _is_number(node: ast.expr) -> bool:
