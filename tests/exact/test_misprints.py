@@ -8,7 +8,8 @@ AS_IN_PYTHON = """n ^ 1; n ^ 0b10; n ^ 255; n ^ n // 2; (n // 2) ^ n; n ^ n >> 2
     (n > 1)^(n > 7); 0 <= (n & 3) <= 1; {1} <= {1} | {n} <= {1, n}; n & 1 == 1; n % 5 or 1; n > 9 and 1 or -1;
     (n > 0) & (n > 1) == (n > 2); n == (n % 5 or 1); ((n > 0) & n) >= 0; n != 0 and 1 / n > 0;
     n == 0 or n % 2; 1 <= (n - 1 or 1); 0 < n == n < 9; n > 0 == n - n;
-    (n > 0 or n < 0) == (n != 0); (lambda ok: n == 0 or ok)(True)"""
+    (n > 0 or n < 0) == (n != 0); (n > 0) == (n > 1) == (n > 2); (n > 0) == 1; n > 1 if n < 0 else True;
+    (lambda ok: n == 0 or ok)(True)"""
 
 
 @pytest.mark.parametrize("power", POWERS.split(";"))
@@ -33,6 +34,9 @@ def test_a_caret_is_not_taken_for_a_power(expect_refusal, power):
         ("str(n) == '1' or '0'", "in (0, 1)"),
         ("n > 0 == (n > 1)", "equivalence"),
         ("n > 0 != n > 1", "equivalence"),
+        ("(n > 0) == n**3 > 0", "equivalence"),
+        ("n < n + 1 == (n < 7)", "equivalence"),
+        ("all(k == 1 if k == 1 else 0 for k in range(n))", "(1 if c else 0)"),
         ("n == 1 or 1 / 2", "in (0, 1)"),
         ("n > 0 == n**3 > 0", "equivalence"),
         ("n == 0 or n % 5 == 0 or 1", "in (0, 1)"),

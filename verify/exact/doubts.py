@@ -47,15 +47,34 @@ def joined(value: Any) -> Any:
     return value
 
 
+def _is_value(x: Any) -> bool:
+    return is_number(x) or type(x) is str or type(x) in FLINT_TYPES
+
+
 def lone(value: Any) -> Any:
     """What follows `r == 0 or`, with no comparison of its own."""
-    if is_number(value) or type(value) is str or type(value) in FLINT_TYPES:
-        misuse("Python reads `r == 0 or 1` as `(r == 0) or 1`. Write `r in (0, 1)`; or compare it, as in `n != 0`.")
+    if _is_value(value):
+        misuse(
+            "Python does not compare r with both values in `r == 0 or 1` or `r == (0 or 1)`. Write `r in (0, 1)`. "
+            "To ask whether n is zero, write `n != 0`; and for a default, `n if n else 1`."
+        )
+    return value
+
+
+def lone_case(value: Any) -> Any:
+    if _is_value(value):
+        misuse(
+            "Python reads `a == 1 if c else 0` as `(a == 1) if c else 0`. Write `a == (1 if c else 0)`; "
+            "or, for a condition, write True or False after the else."
+        )
     return value
 
 
 def equivalence() -> NoReturn:
-    misuse("Python reads `x > 0 == y > 0` as one chain. For an equivalence, write `(x > 0) == (y > 0)`.")
+    misuse(
+        "Python reads `x > 0 == y > 0` as one chain. For an equivalence, write `(x > 0) == (y > 0)`. "
+        "For the chain, write `x > 0 and 0 == y > 0`."
+    )
 
 
 def swapped(owner: Any, part: Any) -> Any:

@@ -72,6 +72,14 @@ class Misprints(ast.NodeTransformer):
             node.values[place] = call("doubts.lone", node.values[place], node.values[place])
         return node
 
+    def visit_IfExp(self, node: ast.IfExp) -> Any:
+        """In `a == 1 if i == j else 0`, the 0 is compared with nothing."""
+        is_lone = isinstance(node.body, ast.Compare) and _may_be_value(node.orelse)
+        self.generic_visit(node)
+        if is_lone:
+            node.orelse = call("doubts.lone_case", node.orelse, node.orelse)
+        return node
+
     def visit_Assign(self, node: ast.Assign) -> Any:
         """In A[i], A[j] = A[j], A[i], a row is overwritten before it is read."""
         self.generic_visit(node)
@@ -100,10 +108,14 @@ def _place(node: ast.expr) -> str:
 
 
 def _equates_conditions(node: ast.Compare) -> bool:
-    """As in `x > 0 == y > 0` and `x > 0 == (y > 0)`."""
-    for place, (before, relation, after) in enumerate(zip(node.comparators, node.ops[1:], node.comparators[1:]), 2):
-        is_condition_next = place < len(node.ops) or isinstance(after, ast.Compare)
-        if isinstance(relation, EQUATING) and _is_number(before) and is_condition_next:
+    """As in `x > 0 == y > 0`, where one of the two conditions may have its brackets."""
+    sides = [node.left, *node.comparators]
+    has_numbers = any(map(_is_number, sides)) or not all(isinstance(relation, EQUATING) for relation in node.ops)
+    for place, relation in enumerate(node.ops):
+        is_inner = 0 < place < len(node.ops) - 1
+        has_condition = any(isinstance(side, ast.Compare) for side in sides[place : place + 2])
+        is_half_bracketed = has_condition and has_numbers and len(node.ops) > 1
+        if isinstance(relation, EQUATING) and (is_half_bracketed or (is_inner and _is_number(sides[place]))):
             return True
     return False
 

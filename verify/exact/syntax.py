@@ -9,7 +9,7 @@ from verify.usercode.sources import first_line
 HARMLESS = {"abs", "all", "any", "enumerate", "len", "max", "min", "range", "sum", "zip", "combinations", "product"}
 HARMLESS |= {"Q", "ceil", "floor", "implies", "maximum", "minimum", "where", "sqrt", "exp", "log", "log2"}
 HARMLESS |= {"sin", "cos", "tan", "sinh", "cosh", "tanh", "tested", "chain"}
-HARMLESS |= {"conjunct", "last_operand", "distinct", "with_inverse", "walked", "lone"}
+HARMLESS |= {"conjunct", "last_operand", "distinct", "with_inverse", "walked", "lone", "lone_case"}
 MUTATORS = frozenset(("add", "append", "appendleft", "discard", "extend", "insert", "pop", "remove", "update"))
 SCOPES = (ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda, ast.ClassDef)
 WITHOUT_OWN_NODES = (*SCOPES, ast.Name, ast.Constant)
