@@ -100,3 +100,8 @@ def test_a_witness_with_special_functions_is_confirmed(check_claims):
 def test_what_only_the_algebra_of_sympy_could_settle_is_refused(check_claim, statement, verdict):
     result = check_claim(f"import sympy\n@claim\ndef c():\n    return {statement}")
     assert result.verdict == verdict and (verdict != "error" or "@trusted" in result.problem.message)
+
+
+def test_erfc_keeps_its_digits_far_out(expect_holding):
+    """Mills's bound, which is tight to one part in 2 x^2."""
+    expect_holding("x = 10**6 / 3\nreturn 0 < math.erfc(x) < exp(-x * x) / (x * sqrt(pi))")

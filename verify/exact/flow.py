@@ -173,7 +173,7 @@ class Flow:
 
 def delegate(source: Any) -> Any:
     """What follows `yield from`. A claim that is called may give one statement, and no generator."""
-    is_stated_here = _drain_of(sys._getframe(1)) and (isinstance(source, dict | Limit) or is_named(source))
+    is_stated_here = (isinstance(source, dict | Limit) or is_named(source)) and _drain_of(sys._getframe(1))
     source = [source] if is_truth(source) or type(source) is Chain or is_stated_here else source
     if state.tracing:
         state.branches.delegates[sys._getframe(1)] = source

@@ -86,8 +86,8 @@ class Misprints(ast.NodeTransformer):
         targets, values = node.targets[0], node.value
         if isinstance(targets, ast.Tuple) and isinstance(values, ast.Tuple):
             for place, value in enumerate(values.elts):
-                is_overwritten = _place(value) in map(_place, targets.elts[:place])
-                if is_overwritten and isinstance(value, ast.Subscript) and _can_repeat(value.value):
+                earlier = map(_place, targets.elts[:place])
+                if isinstance(value, ast.Subscript) and _place(value) in earlier and _can_repeat(value.value):
                     values.elts[place] = call("doubts.swapped", value, deepcopy(value.value), value)
         return node
 

@@ -1,6 +1,6 @@
 """The entries that numpy is given, and those that a `dtype` asks for."""
 
-from collections.abc import Iterable, Iterator, Mapping, Set, ValuesView
+from collections.abc import Iterable, Iterator, Mapping, Set
 from functools import partial, wraps
 from typing import Any
 
@@ -35,7 +35,7 @@ def data(x: Any) -> Any:
         return x
     if is_rational_list(x):
         return np.fromiter(x, object, len(x))
-    if isinstance(x, ValuesView) or _is_of_graph(x):
+    if isinstance(x, Mapping) and package_of(type(x)) == "networkx":  # a view, such as G.edges
         return data(list(x))
     if isinstance(x, Set):
         misuse(UNORDERED)
@@ -65,11 +65,6 @@ def _unpacked(x: Iterable[Any]) -> Any:
 
 def _refuse_whole(x: Any) -> None:
     misuse(f"numpy takes a {type(x).__name__} for one entry. Write list(x) for its members, or [x] for itself.")
-
-
-def _is_of_graph(x: Any) -> bool:
-    """A graph, or a view such as G.edges."""
-    return package_of(type(x)) == "networkx" and hasattr(x, "__iter__")
 
 
 def taking_sets(form: Any) -> Any:
